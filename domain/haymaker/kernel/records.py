@@ -1,0 +1,55 @@
+"""The hash-chained record: the form in which an event is stored, sent and checked."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import NamedTuple
+
+GENESIS = bytes(32)
+FINGERPRINT_DIGITS = 32
+
+
+class Record(NamedTuple):
+    seq: int
+    body: bytes
+    hash: bytes
+    sealed: bytes | None = None
+
+
+class Head(NamedTuple):
+    """The last record of a log, which stands for everything before it."""
+
+    seq: int
+    hash: bytes
+
+    @property
+    def fingerprint(self) -> str:
+        return f"{self.seq}:{self.hash.hex()[:FINGERPRINT_DIGITS]}"
+
+
+EMPTY = Head(0, GENESIS)
+
+
+class BrokenLog(Exception):
+    """A record that does not follow from those before it, or cannot be read."""
+
+    def __init__(self, seq: int, problem: str) -> None:
+        super().__init__(f"event {seq}: {problem}")
+        self.seq = seq
+        self.problem = problem
+
+
+def chain_hash(previous: bytes, body: bytes) -> bytes:
+    return sha256(previous + body).digest()
+
+
+def follow(head: Head, records: Iterable[Record]) -> Head:
+    """Check that the records extend `head` with no gap or change, and give the new head."""
+    seq, digest = head
+    for record in records:
+        seq += 1
+        if record.seq != seq:
+            raise BrokenLog(seq, f"it is missing; number {record.seq} stands in its place")
+        digest = chain_hash(digest, record.body)
+        if record.hash != digest:
+            raise BrokenLog(seq, "its hash does not match its contents")
+    return Head(seq, digest)

@@ -1,0 +1,256 @@
+"""What the server asks of a store. One test suite holds every store to it.
+
+Logs, secrets and settings are the record. All else is a projection: lose it, and it is rebuilt.
+"""
+
+from collections.abc import AsyncIterable, AsyncIterator, Collection, Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+from msgspec import Struct
+
+from haymaker.kernel.records import Head, Record
+
+FORMAT_VERSION = 1
+
+Status = Literal["lobby", "live", "finished"]
+
+
+class StoreUnusable(Exception):
+    """The store cannot be opened. The message is one line, and holds no password."""
+
+
+class StoreUnavailable(Exception):
+    """The store failed or did not answer. Whether a write took effect is unknown."""
+
+
+class Entry(NamedTuple):
+    """A record, with its event's wire name for those who read the store by hand."""
+
+    type: str
+    record: Record
+
+
+class Append(NamedTuple):
+    """Everything that one command writes, all or nothing."""
+
+    fight: str
+    after: Head
+    """The head that the entries extend; `EMPTY` creates the fight."""
+    entries: Sequence[Entry]
+    command: str | None = None
+    """A key that may take effect once in this fight."""
+    secrets: Mapping[str, bytes | None] | None = None
+    """Secrets to set, or with None to remove."""
+
+
+class Appended(NamedTuple):
+    outcome: Literal["stored", "conflict", "repeat"]
+    """A repeated command key wins over a conflict. A fight that is gone is a conflict."""
+    head: int
+    """The new head; the store's own on a conflict; the command's own on a repeat."""
+
+
+class Snapshot(NamedTuple):
+    seq: int
+    data: bytes
+
+
+class Row(Struct, frozen=True, kw_only=True):
+    """One fight in the archive."""
+
+    id: str
+    head: int
+    created: int
+    updated: int
+    title: str
+    ruleset: str
+    status: Status
+    fighters: tuple[str, ...]
+    """Their names."""
+    round: int
+    winner: str | None
+    open_disputes: int
+    public: bool
+    imported: bool
+    creator: str | None
+    """The id of the creator key that made it; None for the host."""
+
+
+class Search(Struct, frozen=True, kw_only=True):
+    status: Status | None = None
+    ruleset: str | None = None
+    fighter: str | None = None
+    """Words that must each be a whole word of some fighter's name, in any letter case."""
+    since: int | None = None
+    until: int | None = None
+    """`since <= created < until`, in milliseconds."""
+    disputed: bool = False
+    creator: str | None = None
+    before: tuple[int, str] | None = None
+    """The `created` and `id` of the previous page's last row."""
+    limit: int = 50
+
+
+class Logs(Protocol):
+    async def append(self, change: Append) -> Appended:
+        """Durable before it returns. Appends that wait together share one trip or commit."""
+
+    async def heads(self, fights: Sequence[str]) -> list[Head | None]: ...
+
+    async def read(self, fight: str, after: int, limit: int) -> list[Record]:
+        """Up to `limit` records past `after`. Raises `BrokenLog` for a malformed entry."""
+
+    async def install(
+        self, fight: str, pages: AsyncIterable[Sequence[Entry]], secrets: Mapping[str, bytes]
+    ) -> bool:
+        """Copy a whole fight in, visible only once complete. False if the id is taken.
+
+        If `pages` raises, or the process dies, nothing stays behind.
+        """
+
+    async def delete(self, fight: str) -> bool:
+        """Remove a whole fight, with its secrets and projections. False if there is none."""
+
+    def fights(self) -> AsyncIterator[str]:
+        """Every fight's id, found from the logs alone."""
+
+    async def secrets(self, fight: str) -> dict[str, bytes]: ...
+
+    async def set_secrets(self, fight: str, secrets: Mapping[str, bytes | None]) -> None:
+        """Does nothing for a fight that does not exist."""
+
+
+class Commands(Protocol):
+    """Which command keys have taken effect. `Logs.append` keeps this up in the same write."""
+
+    async def find(self, fight: str, key: str) -> int | None:
+        """The head that the command left."""
+
+    async def indexed(self, fight: str) -> int:
+        """The head up to which no key is missing. An append moves it only if it was current."""
+
+    async def index(self, fight: str, keys: Mapping[str, int], upto: int) -> None:
+        """Add keys read back from the log. `indexed` never moves backwards."""
+
+
+class Snapshots(Protocol):
+    async def put(self, fight: str, snapshot: Snapshot) -> None:
+        """Does nothing for a fight that does not exist."""
+
+    async def latest(self, fight: str, upto: int) -> Snapshot | None: ...
+
+    async def discard(self, fight: str, seq: int) -> None: ...
+
+
+class Archive(Protocol):
+    async def put(self, row: Row) -> None:
+        """Replaces the fight's row, unless that one has a later head."""
+
+    async def get(self, fight: str) -> Row | None: ...
+
+    async def search(self, search: Search) -> list[Row]:
+        """Newest first, at a cost that does not grow with the archive."""
+
+
+class Agenda(Protocol):
+    """Which fights need a node's attention, and when. Times are in milliseconds."""
+
+    async def lease(self, fights: Collection[str], node: str, until: int) -> None:
+        """Take or renew leases. Many nodes may lease one fight: a lease is never a lock."""
+
+    async def release(self, fight: str, node: str) -> None: ...
+
+    async def lapsed(self, now: int, limit: int) -> list[tuple[str, str]]:
+        """The fight and node of leases that ran out."""
+
+    async def schedule(self, fight: str, head: int, due: int | None) -> None:
+        """Set or clear when a fight is next due, unless that was set for a later head."""
+
+    async def due(self, now: int, limit: int) -> list[str]: ...
+
+
+class Listener(Protocol):
+    def appended(self, fight: str, head: int) -> None:
+        """Another node has written to a watched fight, or with head 0 deleted it."""
+
+    def heard(self, fight: str, message: bytes) -> None:
+        """Another node has announced something about a watched fight."""
+
+    def reconnected(self) -> None:
+        """The store was out of reach for a while, so hints may have been missed."""
+
+
+class News(Protocol):
+    """Hints between nodes. Any of them may be lost."""
+
+    def listen(self, listener: Listener) -> None: ...
+
+    async def watch(self, fight: str) -> None:
+        """Hints flow by the time that this returns."""
+
+    async def unwatch(self, fight: str) -> None: ...
+
+    async def announce(self, fight: str, message: bytes) -> None: ...
+
+    async def alive(self, nodes: Collection[str]) -> set[str]:
+        """Those of the nodes that have this store open now."""
+
+
+class Settings(Protocol):
+    """Values that all nodes share, such as the signing key."""
+
+    async def get(self, name: str) -> bytes | None: ...
+
+    async def all(self) -> dict[str, bytes]: ...
+
+    async def put(self, name: str, value: bytes | None) -> None: ...
+
+    async def setdefault(self, name: str, value: bytes) -> bytes:
+        """Store the value unless there is one already, and give whichever is stored."""
+
+
+class Store(Protocol):
+    @property
+    def node(self) -> str:
+        """A random name for this opening of the store."""
+
+    @property
+    def description(self) -> str:
+        """Where the fights are kept, for people, with no password."""
+
+    @property
+    def logs(self) -> Logs: ...
+
+    @property
+    def commands(self) -> Commands: ...
+
+    @property
+    def snapshots(self) -> Snapshots: ...
+
+    @property
+    def archive(self) -> Archive: ...
+
+    @property
+    def agenda(self) -> Agenda: ...
+
+    @property
+    def news(self) -> News: ...
+
+    @property
+    def settings(self) -> Settings: ...
+
+    async def warnings(self) -> list[str]:
+        """Ways in which this store could lose a fight, each naming the setting at fault."""
+
+    async def epoch(self) -> str:
+        """Changes whenever writes that were acknowledged may have been lost.
+
+        A failover does that, and so does the restart of a Redis that does not sync each write.
+        """
+
+    async def ping(self) -> None: ...
+
+    async def forget(self, fight: str) -> None:
+        """Drop one fight's projections: command keys, snapshots, row and due time."""
+
+    async def close(self) -> None: ...
