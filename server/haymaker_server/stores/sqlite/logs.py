@@ -1,0 +1,194 @@
+"""Fights' records and secrets in SQLite.
+
+Python's driver gives up the interpreter lock for every row, and a busy event loop is slow to hand
+it back. So rows travel many to a statement, in both directions.
+"""
+
+from collections.abc import AsyncIterable, AsyncIterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from sqlite3 import Connection
+
+from haymaker.kernel.records import EMPTY, BrokenLog, Head, Record
+from haymaker_server.stores.contract import Append, Appended, Entry, StoreUnavailable
+from haymaker_server.stores.numbering import last_seq
+from haymaker_server.stores.sqlite.database import Database
+from haymaker_server.stores.sqlite.projections import drop_listing
+
+__all__ = ["SqliteLogs"]
+
+_ROWS_AN_INSERT = 100
+_ROWS_A_READ = 2000
+_FIGHTS_A_QUERY = 500
+
+_LAST_EVENT = """
+    fights LEFT JOIN events ON events.fight = number
+    AND seq = (SELECT max(seq) FROM events WHERE fight = number)
+"""
+_STANDING = f"""
+    SELECT number, commands_indexed, coalesce(seq, 0), CAST(hash AS BLOB),
+        (SELECT head FROM commands WHERE fight = number AND key = ?)
+    FROM {_LAST_EVENT} WHERE id = ?
+"""
+_RECORDS = """
+    SELECT group_concat(
+        CAST(seq AS INTEGER) || ' ' || CASE
+            WHEN typeof(body) = 'blob' AND typeof(hash) = 'blob'
+                AND typeof(sealed) IN ('blob', 'null')
+            THEN hex(body) || ' ' || hex(hash) || ' ' || iif(sealed IS NULL, '-', hex(sealed))
+            ELSE '? ? ?' END, ' ')
+    FROM (
+        SELECT * FROM events WHERE fight = (SELECT number FROM fights WHERE id = ?) AND seq > ?
+        ORDER BY seq LIMIT ?
+    )
+"""
+
+
+class SqliteLogs:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def append(self, change: Append) -> Appended:
+        head = last_seq(change.after.seq, change.entries)
+        return await self._database.write(partial(_append, change, head))
+
+    async def heads(self, fights: Sequence[str]) -> list[Head | None]:
+        found: dict[str, Head] = {}
+        for start in range(0, len(fights), _FIGHTS_A_QUERY):
+            some = fights[start : start + _FIGHTS_A_QUERY]
+            rows = await self._database.select(
+                f"SELECT id, seq, CAST(hash AS BLOB) FROM {_LAST_EVENT}"
+                f" WHERE seq IS NOT NULL AND id IN ({', '.join('?' * len(some))})",
+                *some,
+            )
+            found.update((fight, Head(seq, digest)) for fight, seq, digest in rows)
+        return [found.get(fight) for fight in fights]
+
+    async def read(self, fight: str, after: int, limit: int) -> list[Record]:
+        records: list[Record] = []
+        while (size := min(limit - len(records), _ROWS_A_READ)) > 0:
+            page = await self._database.read(partial(_read, fight, after, size))
+            records += page
+            if len(page) < size:
+                break
+            after = page[-1].seq
+        return records
+
+    async def install(
+        self, fight: str, pages: AsyncIterable[Sequence[Entry]], secrets: Mapping[str, bytes]
+    ) -> bool:
+        database = self._database
+        if await database.read(lambda db: _number(db, fight)) is not None:
+            return False
+        number = await database.write(lambda db: _create(db, None))
+        try:
+            head = 0
+            async for page in pages:
+                if page:
+                    head = last_seq(head, page)
+                    await database.write(partial(_insert, number, page))
+            last_seq(head, ())
+            return await database.write(partial(_reveal, number, fight, secrets))
+        finally:
+            # Failing this, the next start sweeps it away.
+            with suppress(StoreUnavailable):
+                await database.execute("DELETE FROM fights WHERE number = ? AND id IS NULL", number)
+
+    async def delete(self, fight: str) -> bool:
+        def work(db: Connection) -> bool:
+            drop_listing(db, fight)
+            return db.execute("DELETE FROM fights WHERE id = ?", (fight,)).rowcount > 0
+
+        return await self._database.write(work)
+
+    async def fights(self) -> AsyncIterator[str]:
+        last = ""
+        while rows := await self._database.select(
+            "SELECT id FROM fights WHERE id > ? ORDER BY id LIMIT ?", last, _FIGHTS_A_QUERY
+        ):
+            for (last,) in rows:
+                yield last
+
+    async def secrets(self, fight: str) -> dict[str, bytes]:
+        query = "SELECT name, value FROM secrets JOIN fights ON fight = number WHERE id = ?"
+        return dict(await self._database.select(query, fight))
+
+    async def set_secrets(self, fight: str, secrets: Mapping[str, bytes | None]) -> None:
+        def work(db: Connection) -> None:
+            if (number := _number(db, fight)) is not None:
+                _keep_secrets(db, number, secrets)
+
+        await self._database.write(work)
+
+
+def _append(change: Append, head: int, db: Connection) -> Appended:
+    standing = db.execute(_STANDING, (change.command, change.fight)).fetchone()
+    number, indexed, seq, digest, repeated = standing or (None, 0, *EMPTY, None)
+    if repeated is not None:
+        return Appended("repeat", repeated)
+    if (seq, digest) != change.after:
+        return Appended("conflict", seq)
+    if number is None:
+        number = _create(db, change.fight)
+    _insert(number, change.entries, db)
+    if change.command is not None:
+        db.execute("INSERT INTO commands VALUES (?, ?, ?)", (number, change.command, head))
+    if indexed == seq:
+        db.execute("UPDATE fights SET commands_indexed = ? WHERE number = ?", (head, number))
+    if change.secrets:
+        _keep_secrets(db, number, change.secrets)
+    return Appended("stored", head)
+
+
+def _number(db: Connection, fight: str) -> int | None:
+    row = db.execute("SELECT number FROM fights WHERE id = ?", (fight,)).fetchone()
+    return None if row is None else int(row[0])
+
+
+def _create(db: Connection, fight: str | None) -> int:
+    number = db.execute("INSERT INTO fights (id) VALUES (?)", (fight,)).lastrowid
+    assert number is not None
+    return number
+
+
+def _reveal(number: int, fight: str, secrets: Mapping[str, bytes], db: Connection) -> bool:
+    if _number(db, fight) is not None:
+        return False
+    if not db.execute("UPDATE fights SET id = ? WHERE number = ?", (fight, number)).rowcount:
+        raise StoreUnavailable("A server started during the copy and swept it away; try again.")
+    _keep_secrets(db, number, secrets)
+    return True
+
+
+def _insert(number: int, entries: Sequence[Entry], db: Connection) -> None:
+    for start in range(0, len(entries), _ROWS_AN_INSERT):
+        some = entries[start : start + _ROWS_AN_INSERT]
+        values: list[object] = []
+        for kind, record in some:
+            values += (number, kind, *record)
+        rows = ", ".join(["(?, ?, ?, ?, ?, ?)"] * len(some))
+        db.execute(
+            f"INSERT INTO events (fight, type, seq, body, hash, sealed) VALUES {rows}", values
+        )
+
+
+def _keep_secrets(db: Connection, number: int, secrets: Mapping[str, bytes | None]) -> None:
+    for name, value in secrets.items():
+        if value is None:
+            db.execute("DELETE FROM secrets WHERE fight = ? AND name = ?", (number, name))
+        else:
+            db.execute("REPLACE INTO secrets VALUES (?, ?, ?)", (number, name, value))
+
+
+def _read(fight: str, after: int, size: int, db: Connection) -> list[Record]:
+    (text,) = db.execute(_RECORDS, (fight, after, size)).fetchone()
+    if text is None:
+        return []
+    fields, unhex = text.split(" "), bytes.fromhex
+    if "?" in text:
+        raise BrokenLog(int(fields[fields.index("?") - 1]), "its row in the store is malformed")
+    parts = iter(fields)
+    return sorted(
+        Record(int(seq), unhex(body), unhex(digest), None if sealed == "-" else unhex(sealed))
+        for seq, body, digest, sealed in zip(parts, parts, parts, parts, strict=True)
+    )
