@@ -51,7 +51,7 @@ class _Shelf(NamedTuple):
             and (self.disputed or not search.disputed)
         )
 
-    def digest(self, creator: str | None, word: str | None) -> bytes:
+    def digest(self, creator: str | None, word: str) -> bytes:
         name = msgspec.msgpack.encode((self, creator, word))
         return blake2b(name, digest_size=_DIGEST_SIZE).digest()
 
@@ -78,7 +78,7 @@ class CardArchive(ABC):
         cards = sorted(
             shelf.digest(creator, word) + place
             for creator in {None, row.creator}
-            for word in (None, *_words(" ".join(row.fighters)))
+            for word in ("", *_words(" ".join(row.fighters)))
         )
         encode = msgspec.msgpack.encode
         await self._file(row.id, row.head, encode(row), cards, _SHELVES + encode(shelf))
@@ -93,7 +93,7 @@ class CardArchive(ABC):
         [named] = await self._scan([Span(_SHELVES, _SHELVES + _END, _MOST_SHELVES)])
         shelves = [_decode_shelf(card[_DIGEST_SIZE:]) for card in named]
         lists = [
-            [shelf.digest(search.creator, word) for word in words or [None]]
+            [shelf.digest(search.creator, word) for word in words or [""]]
             for shelf in shelves
             if shelf.suits(search)
         ]

@@ -1,0 +1,148 @@
+"""Fights' records and secrets in Redis."""
+
+import asyncio
+from collections.abc import AsyncIterable, AsyncIterator, Mapping, Sequence
+from contextlib import suppress
+from secrets import token_hex
+from typing import Any
+
+from haymaker.kernel.records import BrokenLog, Head, Record
+from haymaker_server.stores.contract import Append, Appended, Entry, StoreUnavailable
+from haymaker_server.stores.numbering import last_seq
+from haymaker_server.stores.redis import log_scripts
+from haymaker_server.stores.redis.keys import fight_key, fight_of
+from haymaker_server.stores.redis.line import Line, Refused, for_lua, named_values
+from haymaker_server.stores.redis.news import RedisNews
+from haymaker_server.stores.redis.projections import command_field, drop_listing
+
+__all__ = ["RedisLogs"]
+
+# Redis does one thing at a time, so long jobs go in pieces that let live play through.
+_ENTRIES_A_CALL = 1000
+_KEYS_A_SCAN = 2000
+_STAGING_SECONDS = 120
+_PARTS = ("events", "secrets", "commands", "snapshots")
+
+
+class RedisLogs:
+    def __init__(self, live: Line, bulk: Line, news: RedisNews) -> None:
+        self._live = live
+        self._bulk = bulk
+        self._news = news
+
+    async def append(self, change: Append) -> Appended:
+        fight, after, entries, command, secrets = change
+        last_seq(after.seq, entries)
+        prefix = fight_key(fight, "")
+        request = (
+            after,
+            entries,
+            None if command is None else command_field(command),
+            list(secrets.items()) if secrets else None,
+            self._news.route(fight),
+        )
+        keys = (prefix + "events", prefix + "commands", prefix + "secrets")
+        reply = await self._live.run(log_scripts.APPEND, keys, for_lua(request))
+        if isinstance(reply, int):
+            return Appended("stored", reply)
+        return Appended("repeat" if reply[0] == b"repeat" else "conflict", reply[1])
+
+    async def heads(self, fights: Sequence[str]) -> list[Head | None]:
+        calls = [
+            self._bulk.call("XREVRANGE", fight_key(fight, "events"), "+", "-", "COUNT", 1)
+            for fight in fights
+        ]
+        return [_head(reply) for reply in await asyncio.gather(*calls, return_exceptions=True)]
+
+    async def read(self, fight: str, after: int, limit: int) -> list[Record]:
+        key = fight_key(fight, "events")
+        records: list[Record] = []
+        while (size := min(limit - len(records), _ENTRIES_A_CALL)) > 0:
+            try:
+                page = await self._bulk.call("XRANGE", key, f"{after}-1", "+", "COUNT", size)
+            except Refused as error:
+                if error.wrong_type:
+                    raise BrokenLog(after + 1, "the fight's key is not a stream") from error
+                raise
+            records += _records(page)
+            if len(page) < size:
+                break
+            after = records[-1].seq
+        return records
+
+    async def install(
+        self, fight: str, pages: AsyncIterable[Sequence[Entry]], secrets: Mapping[str, bytes]
+    ) -> bool:
+        keys = [fight_key(fight, part) for part in _PARTS]
+        if await self._bulk.call("EXISTS", keys[0]):
+            return False
+        staged = fight_key(fight, f"staged:{token_hex(8)}")
+        try:
+            head = 0
+            async for page in pages:
+                for start in range(0, len(page), _ENTRIES_A_CALL):
+                    some = page[start : start + _ENTRIES_A_CALL]
+                    head = last_seq(head, some)
+                    request = for_lua((some, _STAGING_SECONDS))
+                    await self._bulk.run(log_scripts.STAGE, [staged], request)
+            request = for_lua((last_seq(head, ()), list(secrets.items())))
+            return bool(await self._bulk.run(log_scripts.REVEAL, [staged, *keys], request))
+        finally:
+            # Failing this, it expires.
+            with suppress(StoreUnavailable):
+                await self._bulk.call("UNLINK", staged)
+
+    async def delete(self, fight: str) -> bool:
+        # The listing goes first: a crash can then leave nothing that a rebuild would not mend.
+        await drop_listing(self._live, fight)
+        keys = [fight_key(fight, part) for part in _PARTS]
+        route = for_lua(self._news.route(fight))
+        return bool(await self._live.run(log_scripts.DELETE, keys, route))
+
+    async def fights(self) -> AsyncIterator[str]:
+        pattern = fight_key("*", "events")
+        seen: set[bytes] = set()  # SCAN may give a key twice
+        cursor = b"0"
+        while True:
+            cursor, keys = await self._bulk.call(
+                "SCAN", cursor, "MATCH", pattern, "COUNT", _KEYS_A_SCAN
+            )
+            for key in keys:
+                if key not in seen:
+                    seen.add(key)
+                    yield fight_of(key)
+            if cursor == b"0":
+                return
+
+    async def secrets(self, fight: str) -> dict[str, bytes]:
+        return named_values(await self._bulk.call("HGETALL", fight_key(fight, "secrets")))
+
+    async def set_secrets(self, fight: str, secrets: Mapping[str, bytes | None]) -> None:
+        keys = (fight_key(fight, "events"), fight_key(fight, "secrets"))
+        await self._live.run(log_scripts.SET_SECRETS, keys, for_lua(list(secrets.items())))
+
+
+def _head(reply: Any) -> Head | None:
+    """A damaged fight's head matches no record, and reading the fight says what is wrong."""
+    if isinstance(reply, Refused) and reply.wrong_type:
+        return Head(1, b"")
+    if isinstance(reply, BaseException):
+        raise reply
+    try:
+        return next((Head(record.seq, record.hash) for record in _records(reply)), None)
+    except BrokenLog as damage:
+        return Head(damage.seq, b"")
+
+
+def _records(page: list[Any]) -> list[Record]:
+    records = []
+    for name, fields in page:
+        seq, _, part = name.partition(b"-")
+        names = fields[::2]
+        if part == b"0" and names == [b"type", b"body", b"hash"]:
+            records.append(Record(int(seq), fields[3], fields[5]))
+        elif part == b"0" and names == [b"type", b"body", b"hash", b"sealed"]:
+            records.append(Record(int(seq), fields[3], fields[5], fields[7]))
+        else:
+            raise BrokenLog(int(seq), "its entry in the stream is malformed")
+    return records
