@@ -58,3 +58,20 @@ async def eventually(check):
             except StoreUnavailable:
                 pass
             await asyncio.sleep(0.01)
+
+
+class Hints(list):
+    """A listener that keeps what it is told."""
+
+    def __init__(self, store):
+        super().__init__()
+        store.news.listen(self)
+
+    def appended(self, fight, head):
+        self.append((fight, head))
+
+    def heard(self, fight, message):
+        self.append((fight, message))
+
+    def reconnected(self):
+        self.append("reconnected")

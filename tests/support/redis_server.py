@@ -18,7 +18,7 @@ DURABLE = {"appendonly": "yes", "appendfsync": "always"}
 def find_binary():
     """`HAYMAKER_TEST_REDIS` chooses another build, such as valkey-server."""
     name = os.environ.get("HAYMAKER_TEST_REDIS", "redis-server")
-    found = shutil.which(name) or shutil.which(name, path=TOOLS)
+    found = shutil.which(name, path=TOOLS) or shutil.which(name)
     if found is None:
         raise RuntimeError(f"{name} is not on PATH or in {TOOLS}; run tests/get_redis.sh")
     return found

@@ -41,7 +41,9 @@ class Dialler:
         endpoint = await self._ask_sentinels() if self._sentinels else address.endpoints[0]
         self._master = self._master or endpoint
         try:
-            return await self._dial(endpoint, address.login, address.database, check=True)
+            return await self._dial(
+                endpoint, address.login, address.database, CONNECT_SECONDS, check=True
+            )
         except StoreUnavailable:
             # That Sentinel may be cut off from the others, and out of date.
             self._sentinels = self._sentinels[1:] + self._sentinels[:1]
@@ -80,7 +82,7 @@ class Dialler:
         endpoint: Endpoint,
         login: Login,
         database: int,
-        patience: float = CONNECT_SECONDS,
+        patience: float,
         *,
         check: bool = False,
     ) -> Connection:
