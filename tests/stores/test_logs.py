@@ -14,6 +14,9 @@ async def test_records_come_back_byte_for_byte(store):
         made += entries(head_of(made), 1, body, sealed)
     assert await store.logs.append(Append("f", EMPTY, made)) == ("stored", 4)
     assert await store.logs.read("f", 0, 99) == records(made)
+    for after in range(4):
+        assert await store.logs.read("f", after, 1) == [made[after].record]
+    assert await store.logs.read("f", 1, 2) == records(made[1:3])
     assert await store.logs.heads(["none", "f"]) == [None, head_of(made)]
 
 

@@ -1,8 +1,6 @@
 import asyncio
 import random
 
-import pytest
-
 from haymaker_server.stores.contract import Search, Snapshot
 from tests.stores.chains import row, write
 
@@ -107,19 +105,20 @@ def matches(found, search):
     )
 
 
-async def fill(store, count, start=0):
-    dice = random.Random(start)
+async def fill(store, count):
+    dice = random.Random(1)
+    names = ["Ana", "Bo", "Cy Young", "Di", "A mob of ten men with no names"]
     rows = [
         row(
             f"f{n}",
             created=dice.randrange(500),
             status=dice.choices(["lobby", "live", "finished"], [1, 1, 20])[0],
             ruleset=dice.choices(["flurry", "aftermath"], [9, 1])[0],
-            fighters=tuple(dice.choices(["Ana", "Bo", "Cy Young", "Di"], [30, 30, 5, 1], k=2)),
+            fighters=tuple(dice.choices(names, [30, 30, 5, 1, 20], k=dice.choice([2, 3]))),
             open_disputes=dice.choices([0, 2], [9, 1])[0],
             creator=dice.choice([None, "club"]),
         )
-        for n in range(start, start + count)
+        for n in range(count)
     ]
     await asyncio.gather(*map(store.archive.put, rows))
     return rows
@@ -136,7 +135,7 @@ async def test_paging_through_any_filter_gives_every_match_newest_first(store):
         "until": [400],
         "disputed": [True],
     }
-    for fighter in [None, "Ana", "Di", "Ana Bo", "Di Ana", "Young Bo Cy"] * 8:
+    for fighter in [None, "Ana", "Di", "Ana Bo", "Di Ana", "Young Bo Cy", "mob Bo Ana"] * 7:
         asked = {name: dice.choice(some) for name, some in choices.items() if dice.random() < 0.25}
         asked |= {"fighter": fighter, "limit": dice.choice([37, 300])}
         listed, before = [], None
@@ -148,9 +147,12 @@ async def test_paging_through_any_filter_gives_every_match_newest_first(store):
         assert listed == [r for r in rows if matches(r, Search(**asked))]
 
 
-@pytest.mark.parametrize("asked", [{}, {"fighter": "Ana", "creator": "club", "status": "finished"}])
-async def test_a_page_reads_a_bounded_number_of_cards(store, monkeypatch, asked):
-    await fill(store, 600)
+async def test_a_page_reads_few_cards_however_few_fights_match(store, monkeypatch):
+    kinds = [
+        {"fighters": ("Ana", "Bo"), "status": "finished", "creator": "club"},
+        {"fighters": ("Cy", "Bo"), "ruleset": "aftermath", "open_disputes": 1},
+    ]
+    await asyncio.gather(*(store.archive.put(row(f"f{n}", **kinds[n % 2])) for n in range(200)))
     scan, seen = store.archive._scan, []
 
     async def counted(spans):
@@ -159,6 +161,14 @@ async def test_a_page_reads_a_bounded_number_of_cards(store, monkeypatch, asked)
         return runs
 
     monkeypatch.setattr(store.archive, "_scan", counted)
-    assert len(await store.archive.search(Search(**asked, limit=3))) == 3
-    shelves = 3 * 2 * 2
-    assert len(seen) <= shelves + shelves * 3
+    for asked, length in [
+        ({}, 3),
+        ({"fighter": "bo ana", "creator": "club"}, 3),
+        ({"fighter": "ana cy"}, 0),
+        ({"fighter": "cy", "creator": "club"}, 0),
+        ({"fighter": "ana", "disputed": True}, 0),
+        ({"status": "finished", "ruleset": "aftermath"}, 0),
+    ]:
+        seen.clear()
+        assert len(await store.archive.search(Search(**asked, limit=3))) == length
+        assert len(seen) <= len(kinds) * (1 + 3)

@@ -62,6 +62,7 @@ async def test_a_full_redis_takes_a_whole_command_or_none(node, own_redis):
     server = own_redis()
     store = await node(server.url)
     await store.settings.put("key", b"1")
+    await write(store, "old")
     head = await write(store, "f")
     with server.client() as client:
         client.config_set("maxmemory", client.info()["used_memory"] + 1_000_000)
@@ -78,8 +79,12 @@ async def test_a_full_redis_takes_a_whole_command_or_none(node, own_redis):
     late = await node(server.url)
     assert await late.settings.setdefault("key", b"2") == b"1"
     assert await late.epoch() == await store.epoch()
+    hints = Hints(late)
+    await late.news.watch("f")
+    assert await late.logs.delete("old")
     server.call("CONFIG", "SET", "maxmemory", 0)
     assert await store.logs.append(change) == ("stored", head.seq + 8)
+    assert (await eventually(lambda: hints))[0] in [("f", head.seq + 8), "reconnected"]
 
 
 async def test_a_write_whose_reply_is_lost_is_not_sent_again(node, own_redis):
@@ -165,8 +170,8 @@ async def test_nodes_follow_a_sentinel_failover(node, own_redis, cause):
     replica = await replica_of(primary, own_redis)
     watch = {
         "sentinel monitor": f"main 127.0.0.1 {primary.port} 1",
-        "sentinel down-after-milliseconds": "main 500",
-        "sentinel failover-timeout": "main 3000",
+        "sentinel down-after-milliseconds": "main 1000" if cause == "crash" else "main 60000",
+        "sentinel failover-timeout": "main 10000",
     }
     sentinel, gone = own_redis(watch, sentinel=True), own_redis()
     gone.kill()

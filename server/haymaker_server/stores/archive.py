@@ -1,15 +1,16 @@
 """The archive's search, for any store that can scan a sorted set of byte strings.
 
 Each combination of status, rule set and dispute is a *shelf*. On its shelf a fight is listed once
-by itself and once for each word of its fighters' names, and all of that again under its creator.
-A *card* is a list's digest followed by the fight's *place*, which sorts by age. So a page is the
-top of a few short ranges, however many fights there are and however few of them match.
+for each *term* (none, each word of its fighters' names, each pair of words), and again under its
+creator. A *card* is a list's digest followed by the fight's *place*, which sorts by age. So a page
+is the top of a few short ranges, however many fights there are and however few of them match.
 """
 
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from hashlib import blake2b
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import msgspec
@@ -24,7 +25,12 @@ _SHELVES = bytes(_DIGEST_SIZE)
 """The list that names every shelf ever used."""
 _END = b"\xff" * (_TIME_SIZE + 1)
 _MOST_SHELVES = 10_000
-_CROSSING_STRIDE = 256
+_LONGEST_STRIDE = 1024
+_MOST_WORDS_PAIRED = 8
+_CROWD = "*"
+"""Stands for the other half of every pair, in a fight with too many words to pair."""
+
+Term = tuple[str, ...]
 
 
 class Span(NamedTuple):
@@ -51,8 +57,8 @@ class _Shelf(NamedTuple):
             and (self.disputed or not search.disputed)
         )
 
-    def digest(self, creator: str | None, word: str) -> bytes:
-        name = msgspec.msgpack.encode((self, creator, word))
+    def digest(self, creator: str | None, term: Term) -> bytes:
+        name = msgspec.msgpack.encode((self, creator, term))
         return blake2b(name, digest_size=_DIGEST_SIZE).digest()
 
 
@@ -76,9 +82,9 @@ class CardArchive(ABC):
     async def put(self, row: Row) -> None:
         shelf, place = _Shelf.of(row), _place(row.created, row.id)
         cards = sorted(
-            shelf.digest(creator, word) + place
+            shelf.digest(creator, term) + place
             for creator in {None, row.creator}
-            for word in ("", *_words(" ".join(row.fighters)))
+            for term in _terms(_words(" ".join(row.fighters)))
         )
         encode = msgspec.msgpack.encode
         await self._file(row.id, row.head, encode(row), cards, _SHELVES + encode(shelf))
@@ -93,9 +99,10 @@ class CardArchive(ABC):
         [named] = await self._scan([Span(_SHELVES, _SHELVES + _END, _MOST_SHELVES)])
         shelves = [_decode_shelf(card[_DIGEST_SIZE:]) for card in named]
         lists = [
-            [shelf.digest(search.creator, word) for word in words or [""]]
+            [shelf.digest(search.creator, term) for term in terms]
             for shelf in shelves
             if shelf.suits(search)
+            for terms in _ways_to_match(words)
         ]
         low = b"" if search.since is None else _place(search.since)
         high = min(
@@ -118,11 +125,11 @@ class CardArchive(ABC):
     async def _newest(
         self, lists: list[list[bytes]], low: bytes, high: bytes, wanted: int
     ) -> list[bytes]:
-        """The greatest places that are in every one of some shelf's lists."""
+        """The greatest places that are in every list of some group."""
         found: list[bytes] = []
         walks = [(digests, high) for digests in lists if low < high]
+        size = wanted
         while walks:
-            size = wanted if len(lists[0]) == 1 else max(wanted, _CROSSING_STRIDE)
             spans = [Span(d + low, d + top, size) for digests, top in walks for d in digests]
             scans = iter(await self._scan(spans))
             unfinished = []
@@ -134,7 +141,22 @@ class CardArchive(ABC):
             if len(found) == wanted:
                 low = found[-1]
             walks = [(digests, top) for digests, top in unfinished if low < top]
+            size = max(size, min(size * 2, _LONGEST_STRIDE))
         return found
+
+
+def _terms(words: list[str]) -> list[Term]:
+    singles: list[Term] = [(), *((word,) for word in words)]
+    if len(words) > _MOST_WORDS_PAIRED:
+        return singles + [(word, _CROWD) for word in words]
+    return singles + list(combinations(words, 2))
+
+
+def _ways_to_match(words: list[str]) -> list[list[Term]]:
+    """A fight has all the words if it has all the terms of one of these."""
+    if len(words) < 2:
+        return [[tuple(words)]]
+    return [list(pairwise(words)), [(word, _CROWD) for word in words]]
 
 
 def _resume_below(runs: list[list[bytes]], size: int) -> bytes:
@@ -162,7 +184,7 @@ def _words(text: str) -> list[str]:
         letter if (kind := unicodedata.category(letter))[0] in "LMN" or kind == "So" else " "
         for letter in folded
     )
-    return list(set("".join(kept).split()))
+    return sorted(set("".join(kept).split()))
 
 
 def _readable(stored: bytes | None) -> Row | None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from redis.asyncio import Connection
+from redis.exceptions import OutOfMemoryError
 
 from haymaker_server.stores.contract import Listener, StoreUnavailable
 from haymaker_server.stores.redis.dialler import Dialler
@@ -139,6 +140,10 @@ class RedisNews:
         while True:
             try:
                 await self._subscribe()
+            except OutOfMemoryError:
+                # A full Redis 8 refuses SUBSCRIBE. Nobody can append either, so fights may be
+                # read meanwhile, and `reconnected` follows once there is room.
+                self._answer(len(self._waiting))
             except Exception as error:
                 if not isinstance(error, (StoreUnavailable, *FAILURES)):
                     log.exception("The subscription to Redis broke")

@@ -4,6 +4,7 @@ Python's driver gives up the interpreter lock for every row, and a busy event lo
 it back. So rows travel many to a statement, in both directions.
 """
 
+from binascii import a2b_hex
 from collections.abc import AsyncIterable, AsyncIterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -31,12 +32,10 @@ _STANDING = f"""
     FROM {_LAST_EVENT} WHERE id = ?
 """
 _RECORDS = """
-    SELECT group_concat(
-        CAST(seq AS INTEGER) || ' ' || CASE
-            WHEN typeof(body) = 'blob' AND typeof(hash) = 'blob'
-                AND typeof(sealed) IN ('blob', 'null')
-            THEN hex(body) || ' ' || hex(hash) || ' ' || iif(sealed IS NULL, '-', hex(sealed))
-            ELSE '? ? ?' END, ' ')
+    SELECT min(seq) FILTER (WHERE typeof(seq) != 'integer' OR typeof(body) != 'blob'
+            OR typeof(hash) != 'blob' OR typeof(sealed) NOT IN ('blob', 'null')),
+        group_concat(seq), group_concat(hex(body)), group_concat(hex(hash)),
+        group_concat(CASE WHEN sealed IS NULL THEN '-' ELSE hex(sealed) END)
     FROM (
         SELECT * FROM events WHERE fight = (SELECT number FROM fights WHERE id = ?) AND seq > ?
         ORDER BY seq LIMIT ?
@@ -181,14 +180,12 @@ def _keep_secrets(db: Connection, number: int, secrets: Mapping[str, bytes | Non
 
 
 def _read(fight: str, after: int, size: int, db: Connection) -> list[Record]:
-    (text,) = db.execute(_RECORDS, (fight, after, size)).fetchone()
-    if text is None:
+    malformed, *columns = db.execute(_RECORDS, (fight, after, size)).fetchone()
+    if malformed is not None:
+        seq = malformed if isinstance(malformed, int) else after + 1
+        raise BrokenLog(seq, "its row in the store is malformed")
+    if columns[0] is None:
         return []
-    fields, unhex = text.split(" "), bytes.fromhex
-    if "?" in text:
-        raise BrokenLog(int(fields[fields.index("?") - 1]), "its row in the store is malformed")
-    parts = iter(fields)
-    return sorted(
-        Record(int(seq), unhex(body), unhex(digest), None if sealed == "-" else unhex(sealed))
-        for seq, body, digest, sealed in zip(parts, parts, parts, parts, strict=True)
-    )
+    seqs, bodies, hashes, seals = (column.split(",") for column in columns)
+    sealed = (None if each == "-" else a2b_hex(each) for each in seals)
+    return sorted(map(Record, map(int, seqs), map(a2b_hex, bodies), map(a2b_hex, hashes), sealed))
