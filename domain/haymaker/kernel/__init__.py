@@ -1,0 +1,1 @@
+"""What every rule set stands on: events, state, dice, the board, prompts and the runner."""

@@ -1,0 +1,75 @@
+"""What follows from a ruling."""
+
+from haymaker.kernel import events
+from haymaker.kernel.effects import check_for_end
+from haymaker.kernel.procedures import Procedure, look
+from haymaker.kernel.ruleset import RuleSet
+from haymaker.kernel.state import REMOVED, YIELDED, FighterId, health_left, shape_of
+
+
+def adjudicate(rules: RuleSet, rulings: list[events.Ruling]) -> Procedure[None]:
+    for ruling in rulings:
+        yield from _carry_out(rules, ruling)
+    yield from rules.tidy()
+    if (yield from look()).status == "live" and any(each.may_end_fight for each in rulings):
+        yield from check_for_end(rules.still_in)
+
+
+def _carry_out(rules: RuleSet, ruling: events.Ruling) -> Procedure[None]:
+    match ruling:
+        case events.FighterJoined():
+            if (yield from look()).status == "live":
+                yield from rules.welcome(ruling.fighter)
+            for condition in ruling.conditions:
+                yield from rules.impose(ruling.fighter, condition, None, "from_the_start")
+        case events.EndRuled():
+            yield events.FightEnded(ruling.winner, "gm")
+        case events.DamageRuled():
+            yield from rules.inflict(ruling)
+        case events.HealingRuled():
+            kinds = (ruling.kind,) if ruling.kind else rules.wound_kinds
+            yield from heal(ruling.fighter, ruling.amount, kinds)
+            yield from _with_room_to_return(ruling.fighter, rules.revive(ruling.fighter))
+        case events.ConditionImposed():
+            yield from rules.impose(ruling.fighter, ruling.condition, ruling.source, "gm")
+        case events.ConditionLifted():
+            yield from _with_room_to_return(ruling.fighter, _lift(rules, ruling))
+        case events.MoveRuled():
+            yield events.FighterMoved(ruling.fighter, (ruling.hex,), "gm", ruling.facing)
+
+
+def heal(fighter: FighterId, amount: int, kinds: tuple[str, ...]) -> Procedure[None]:
+    patient = (yield from look()).fighters[fighter]
+    wounds, healed = dict(patient.known_wounds), 0
+    for kind in kinds:
+        part = min(wounds[kind], amount - healed)
+        wounds[kind] -= part
+        healed += part
+    most = patient.sheet.max_health
+    health = health_left(most, wounds)
+    yield events.DamageHealed(
+        fighter=fighter,
+        amount=healed,
+        cause="gm",
+        shape=shape_of(health, most),
+        health=health,
+        wounds=wounds,
+    )
+
+
+def _lift(rules: RuleSet, ruling: events.ConditionLifted) -> Procedure[None]:
+    if ruling.condition in (YIELDED, REMOVED):
+        yield events.ConditionEnded(ruling.fighter, ruling.condition, "gm")
+    else:
+        yield from rules.lift(ruling.fighter, ruling.condition)
+
+
+def _with_room_to_return(fighter: FighterId, recovery: Procedure[None]) -> Procedure[None]:
+    """Those who are out block nothing, so someone may be standing on them when they get up."""
+    before = yield from look()
+    yield from recovery
+    now = (yield from look()).fighters[fighter]
+    if before.fighters[fighter].out and not now.out:
+        room = before.ground().nearest_free(now.at)
+        if room is not None and room != now.at:
+            yield events.FighterMoved(fighter, (room,), "making_room")

@@ -1,0 +1,84 @@
+"""What all events share."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, NamedTuple, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from haymaker.kernel.state import State
+from haymaker.kernel.table import BOT, GM, HOST, SERVER, Table
+
+_TITLES = {GM: "The GM", BOT: "A bot", HOST: "The host", SERVER: "The server"}
+
+
+class Names(NamedTuple):
+    """What narration calls people."""
+
+    fighters: Mapping[str, str]
+    seats: Mapping[str, str]
+
+    def __call__(self, fighter: str | None, /) -> str:
+        return "The GM" if fighter is None else self.fighters.get(fighter, fighter)
+
+    def seat(self, seat: str | None) -> str:
+        seat = seat or SERVER
+        return _TITLES.get(seat) or self.seats.get(seat, seat)
+
+
+class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):
+    private: ClassVar[tuple[str, ...]] = ()
+    """Fields to seal when a fighter concerned is hidden. Each must default to None."""
+
+    at: int = 0
+    by: str | None = None
+    command: str | None = None
+    seal: bytes | None = None
+    sealed_for: tuple[str, ...] = ()
+
+    @classmethod
+    def wire_name(cls) -> str:
+        return str(cls.__struct_config__.tag)
+
+    def concerns(self) -> tuple[str, ...]:
+        """Whose secrets the private fields are. They may change no other fighter's state."""
+        fighter = getattr(self, "fighter", None)
+        return () if fighter is None else (fighter,)
+
+    def bare(self) -> Self:
+        """What happened, without when, at whose command or under what seal."""
+        return replace(self, at=0, by=None, command=None, seal=None, sealed_for=())
+
+    def narrate(self, name: Names) -> str:
+        raise NotImplementedError
+
+
+class PlayEvent(Event, frozen=True):
+    """Something that a rewind can void."""
+
+    restart_point: ClassVar[bool] = False
+    """After this no procedure holds anything, so the rules start afresh from the state."""
+
+    def apply(self, state: Any) -> State:
+        """Apply what is recorded, sealed or not. Never roll, and never read a rule."""
+        unchanged: State = state
+        return unchanged
+
+
+class TableEvent(Event, frozen=True):
+    """Something that stands whatever is rewound."""
+
+    def enter(self, table: Table, seq: int) -> Table:
+        return table
+
+
+def words(identifier: str) -> str:
+    return identifier.replace("_", " ")
+
+
+def title(identifier: str) -> str:
+    return words(identifier).title()
+
+
+def because(reason: str | None) -> str:
+    return f": {reason}" if reason else "."

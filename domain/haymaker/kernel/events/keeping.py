@@ -1,0 +1,149 @@
+"""The life of a fight's record: its making, pauses, rewinds, disputes and secrets."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from haymaker.kernel.events.base import Names, TableEvent, because
+from haymaker.kernel.table import Dispute, Table
+
+Verdict = Literal["stands", "upheld", "rewound"]
+
+_VERDICTS = {
+    "stands": "the roll stands",
+    "upheld": "it is upheld, and will be put right by hand",
+    "rewound": "the fight goes back to before the roll",
+}
+
+
+class FightCreated(TableEvent, frozen=True, tag="fight_created"):
+    fight: str
+    ruleset: str
+    rules_version: int
+    title: str
+    options: dict[str, Any]
+    previous: str | None = None
+    """The fight from which the party has come."""
+
+    def narrate(self, name: Names) -> str:
+        return f"A new fight under the {self.ruleset.title()} rules: {self.title}"
+
+
+class FightPaused(TableEvent, frozen=True, tag="fight_paused"):
+    def enter(self, table: Table, seq: int) -> Table:
+        return replace(table, paused_at=self.at)
+
+    def narrate(self, name: Names) -> str:
+        return f"{name.seat(self.by)} pauses the fight."
+
+
+class FightResumed(TableEvent, frozen=True, tag="fight_resumed"):
+    def enter(self, table: Table, seq: int) -> Table:
+        return replace(table, paused_at=None)
+
+    def narrate(self, name: Names) -> str:
+        return f"{name.seat(self.by)} resumes the fight."
+
+
+class FightContinued(TableEvent, frozen=True, tag="fight_continued"):
+    next: str
+
+    def enter(self, table: Table, seq: int) -> Table:
+        return replace(table, next=self.next)
+
+    def narrate(self, name: Names) -> str:
+        return "The party goes on to its next fight."
+
+
+class FightPublished(TableEvent, frozen=True, tag="fight_published"):
+    public: bool
+
+    def enter(self, table: Table, seq: int) -> Table:
+        return replace(table, public=self.public)
+
+    def narrate(self, name: Names) -> str:
+        return f"{name.seat(self.by)} makes the fight {'public' if self.public else 'private'}."
+
+
+class Rewound(TableEvent, frozen=True, tag="rewound"):
+    prompt: int
+    reason: str | None = None
+
+    def narrate(self, name: Names) -> str:
+        return f"{name.seat(self.by)} rewinds to prompt {self.prompt}{because(self.reason)}"
+
+
+class FightForked(Rewound, frozen=True, kw_only=True, tag="fight_forked"):
+    fight: str
+    parent: str
+    title: str
+
+    def enter(self, table: Table, seq: int) -> Table:
+        return Table(
+            fight=self.fight,
+            title=self.title,
+            created=self.at,
+            parent=self.parent,
+            hidden=table.hidden,
+        )
+
+    def narrate(self, name: Names) -> str:
+        return f"A new fight branches from {self.parent} at prompt {self.prompt}: {self.title}"
+
+
+class RollDisputed(TableEvent, frozen=True, tag="roll_disputed"):
+    roll: int
+    reason: str
+
+    def enter(self, table: Table, seq: int) -> Table:
+        dispute = Dispute(seq, self.roll, self.by or "", self.reason)
+        return replace(table, disputes=(*table.disputes, dispute))
+
+    def narrate(self, name: Names) -> str:
+        return f"{name.seat(self.by)} disputes roll {self.roll}: {self.reason}"
+
+
+class DisputeRuled(TableEvent, frozen=True, tag="dispute_ruled"):
+    dispute: int
+    roll: int
+    verdict: Verdict
+    reason: str
+
+    def enter(self, table: Table, seq: int) -> Table:
+        return replace(table, disputes=tuple(d for d in table.disputes if d.id != self.dispute))
+
+    def narrate(self, name: Names) -> str:
+        verdict = _VERDICTS[self.verdict]
+        return f"On the dispute of roll {self.roll}, the GM rules that {verdict}: {self.reason}"
+
+
+class FighterConcealed(TableEvent, frozen=True, tag="fighter_concealed"):
+    fighter: str
+
+    def enter(self, table: Table, seq: int) -> Table:
+        return replace(table, hidden=(*table.hidden, self.fighter))
+
+    def narrate(self, name: Names) -> str:
+        return f"The sheet of {name(self.fighter)} is hidden."
+
+
+class Opened(Struct, frozen=True):
+    seq: int
+    sealed: bytes
+
+
+class Unsealed(TableEvent, frozen=True, tag="unsealed"):
+    opened: tuple[Opened, ...]
+    fighters: tuple[str, ...] = ()
+    """Hidden no longer. Many seals take several events, and the last of them names these."""
+
+    def enter(self, table: Table, seq: int) -> Table:
+        return replace(table, hidden=tuple(f for f in table.hidden if f not in self.fighters))
+
+    def narrate(self, name: Names) -> str:
+        if self.fighters:
+            return f"The sheet of {' and '.join(name(each) for each in self.fighters)} is unsealed."
+        if len(self.opened) == 1:
+            return f"Event {self.opened[0].seq} is unsealed."
+        return f"{len(self.opened)} events are unsealed."

@@ -1,0 +1,64 @@
+"""Prompts and their answers."""
+
+from typing import ClassVar
+
+from haymaker.kernel.board import Hex, show
+from haymaker.kernel.events.base import Names, PlayEvent
+from haymaker.kernel.prompts import Answer, How, Option
+from haymaker.kernel.table import GM
+
+_HOW = {
+    "only_option": " (the only option)",
+    "timeout": " (time ran out)",
+    "standing_order": " (a standing order)",
+}
+
+
+class PromptOpened(PlayEvent, frozen=True, tag="prompt_opened"):
+    private: ClassVar = ("options", "default")
+
+    fighter: str | None
+    """None asks the GM."""
+    kind: str
+    question: str
+    options: tuple[Option, ...] | None = None
+    default: str | None = None
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.fighter)} is asked: {self.question}"
+
+
+class PromptWithdrawn(PlayEvent, frozen=True, tag="prompt_withdrawn"):
+    prompt: int
+
+    def narrate(self, name: Names) -> str:
+        return f"Prompt {self.prompt} is withdrawn."
+
+
+class OptionChosen(PlayEvent, frozen=True, tag="option_chosen"):
+    fighter: str | None
+    kind: str
+    option: str
+    label: str
+    how: How
+    prompt: int | None = None
+    """None where there was nothing to ask."""
+    hex: Hex | None = None
+    text: str | None = None
+    faces: tuple[int, ...] | None = None
+    keep_movement: bool = False
+
+    @property
+    def answer(self) -> Answer:
+        return Answer(self.option, self.hex, self.text, self.faces, self.keep_movement)
+
+    def narrate(self, name: Names) -> str:
+        said = f"{name(self.fighter)} chooses: {self.label}"
+        if self.hex:
+            said += f", to {show(self.hex)}"
+        if self.keep_movement:
+            said += ", keeping their movement"
+        if self.text:
+            said += f', "{self.text}"'
+        for_them = " (answered by the GM)" if self.by == GM and self.fighter else ""
+        return f"{said}{_HOW.get(self.how, for_them)}."

@@ -1,0 +1,71 @@
+"""Who sits at the table, whom they run, and what they say."""
+
+from msgspec.structs import replace
+
+from haymaker.kernel.events.base import Names, TableEvent, words
+from haymaker.kernel.table import Control, Seat, Table
+
+
+class SeatOpened(TableEvent, frozen=True, tag="seat_opened"):
+    seat: str
+    name: str
+
+    def enter(self, table: Table, seq: int) -> Table:
+        return replace(table, seats={**table.seats, self.seat: Seat(self.name)})
+
+    def narrate(self, name: Names) -> str:
+        return f"A seat is set for {self.name}."
+
+
+class LinkIssued(TableEvent, frozen=True, tag="link_issued"):
+    seat: str
+
+    def narrate(self, name: Names) -> str:
+        return f"{name.seat(self.by)} issues a new link for the seat {self.seat}."
+
+
+class LinkRevoked(TableEvent, frozen=True, tag="link_revoked"):
+    seat: str
+
+    def narrate(self, name: Names) -> str:
+        return f"{name.seat(self.by)} revokes the link for the seat {self.seat}."
+
+
+class ControlGiven(TableEvent, frozen=True, tag="control_given"):
+    fighter: str
+    control: Control
+
+    def enter(self, table: Table, seq: int) -> Table:
+        orders = {key: held for key, held in table.orders.items() if key != self.fighter}
+        return replace(table, control={**table.control, self.fighter: self.control}, orders=orders)
+
+    def narrate(self, name: Names) -> str:
+        runner = {
+            "player": f"the player in the seat {self.control.seat}",
+            "gm": "the GM",
+            "bot": f"a {self.control.policy} bot",
+        }[self.control.by]
+        return f"{name(self.fighter)} is run by {runner}."
+
+
+class OrdersSet(TableEvent, frozen=True, tag="orders_set"):
+    fighter: str
+    kind: str
+    option: str | None
+
+    def enter(self, table: Table, seq: int) -> Table:
+        held = {k: v for k, v in table.orders.get(self.fighter, {}).items() if k != self.kind}
+        if self.option is not None:
+            held[self.kind] = self.option
+        return replace(table, orders={**table.orders, self.fighter: held})
+
+    def narrate(self, name: Names) -> str:
+        order = "none" if self.option is None else words(self.option)
+        return f"{name(self.fighter)}'s standing order for {words(self.kind)}: {order}."
+
+
+class ChatPosted(TableEvent, frozen=True, tag="chat_posted"):
+    text: str
+
+    def narrate(self, name: Names) -> str:
+        return f"{name.seat(self.by)} says: {self.text}"

@@ -1,0 +1,151 @@
+"""A fight as its log leaves it."""
+
+from collections.abc import Sequence
+from typing import Protocol, Self
+
+import msgspec
+from msgspec import Struct
+
+from haymaker.kernel import events
+from haymaker.kernel.codec import Logged
+from haymaker.kernel.records import BrokenLog, Head, Record
+from haymaker.kernel.rerun import Step
+from haymaker.kernel.rolls import FREE_ROLL
+from haymaker.kernel.ruleset import RuleSet
+from haymaker.kernel.state import State
+from haymaker.kernel.table import Table
+
+
+class OpenPrompt(Struct, frozen=True):
+    id: int
+    whole: events.PromptOpened
+    public: events.PromptOpened
+
+
+class History(Protocol):
+    """The past of a fight, for the few commands and events that refer to it."""
+
+    def record(self, seq: int) -> Record: ...
+
+    def fight_at(self, seq: int) -> "Fight": ...
+
+    def sealed_records(self) -> Sequence[Record]: ...
+
+
+class Fight(Struct, kw_only=True):
+    """The fold of a log. Only `apply` changes one, so `copy` it first if it is shared."""
+
+    rules: RuleSet
+    rules_version: int
+    seq: int
+    hash: bytes
+    updated: int
+    table: Table
+    state: State
+    """Folded with every sealed part that the records came with."""
+    public: State
+    """Folded from bodies alone. The same object, for as long as nothing has been opened."""
+    checkpoint: State
+    """The state at the last restart point."""
+    trail: list[Step]
+    """The rules' events since then."""
+    prompt: OpenPrompt | None = None
+    last_prompt: int | None = None
+    clock_started: int = 0
+    """When the prompt opened, moved on by any time since spent paused."""
+    voided: tuple[tuple[int, int], ...] = ()
+    """First and last numbers of the stretches whose play events are not in force."""
+
+    @classmethod
+    def begin(cls, rules: RuleSet, record: Record, created: events.FightCreated) -> Self:
+        kind = rules.state_type
+        try:
+            state = kind(options=msgspec.convert(created.options, kind.options_type))
+        except msgspec.ValidationError as error:
+            raise BrokenLog(record.seq, f"its options cannot be read: {error}") from None
+        return cls(
+            rules=rules,
+            rules_version=created.rules_version,
+            seq=record.seq,
+            hash=record.hash,
+            updated=created.at,
+            table=Table(fight=created.fight, title=created.title, created=created.at),
+            state=state,
+            public=state,
+            checkpoint=state,
+            trail=[],
+        )
+
+    @property
+    def id(self) -> str:
+        return self.table.fight
+
+    @property
+    def head(self) -> Head:
+        return Head(self.seq, self.hash)
+
+    @property
+    def finished(self) -> bool:
+        return self.state.status == "finished"
+
+    @property
+    def deadline(self) -> int | None:
+        """When the open prompt times out. The GM is never hurried into ending a fight."""
+        limit = self.state.options.time_limit
+        if limit is None or self.prompt is None or self.prompt.whole.fighter is None:
+            return None
+        return None if self.table.paused_at is not None else self.clock_started + limit * 1000
+
+    def is_voided(self, seq: int) -> bool:
+        """Whether a play event with this number has been rewound away."""
+        return any(first <= seq <= last for first, last in self.voided)
+
+    def copy(self) -> Self:
+        return msgspec.structs.replace(self, trail=self.trail.copy())
+
+    def apply(self, logged: Logged, history: History) -> None:
+        record, event, public = logged
+        seq = record.seq
+        try:
+            if isinstance(event, events.PlayEvent):
+                self._play(seq, event, public)  # type: ignore[arg-type]
+            elif isinstance(event, events.TableEvent):
+                self._keep(seq, event, history)
+        except (LookupError, msgspec.ValidationError) as error:
+            problem = f"it does not fit the fight so far ({type(error).__name__}: {error})"
+            raise BrokenLog(seq, problem) from error
+        self.seq, self.hash, self.updated = seq, record.hash, event.at
+
+    def _play(self, seq: int, event: events.PlayEvent, public: events.PlayEvent) -> None:
+        undivided = self.public is self.state and public is event
+        self.state = event.apply(self.state)
+        self.public = self.state if undivided else public.apply(self.public)
+        kind = type(event)
+        if kind is events.PromptOpened:
+            self.prompt = OpenPrompt(seq, event, public)  # type: ignore[arg-type]
+            self.last_prompt, self.clock_started = seq, event.at
+        elif kind is events.OptionChosen or kind is events.PromptWithdrawn:
+            self.prompt = None
+        elif kind is events.DiceRolled and event.purpose == FREE_ROLL:  # type: ignore[attr-defined]
+            return
+        if event.restart_point:
+            self.checkpoint, self.trail = self.state, []
+        else:
+            self.trail.append((seq, event))
+
+    def _keep(self, seq: int, event: events.TableEvent, history: History) -> None:
+        if isinstance(event, events.Rewound):
+            self._go_back(seq, event.prompt, history)
+        elif isinstance(event, events.FightResumed) and self.table.paused_at is not None:
+            self.clock_started += event.at - max(self.table.paused_at, self.clock_started)
+        self.table = event.enter(self.table, seq)
+
+    def _go_back(self, seq: int, prompt: int, history: History) -> None:
+        then = history.fight_at(prompt) if 0 < prompt < seq else None
+        if then is None or then.prompt is None or then.prompt.id != prompt:
+            raise BrokenLog(seq, f"it goes back to {prompt}, which is not an earlier prompt")
+        self.state, self.public, self.checkpoint = then.state, then.public, then.checkpoint
+        # The prompt itself is left off, because the next event asks it again.
+        self.trail = then.trail[:-1]
+        self.prompt, self.last_prompt = None, prompt
+        self.voided = (*then.voided, (prompt + 1, seq))

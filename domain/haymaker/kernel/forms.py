@@ -1,0 +1,83 @@
+"""What people fill in: a fighter's sheet and a fight's options. Each rule set extends both.
+
+These are plain dataclasses so that their ranges are checked once, on the way in. Reading an old
+log never checks them again.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self
+
+import msgspec
+from pydantic import Field, StrictBool, StrictInt
+
+from haymaker.kernel.board import CENTRE, distance, show
+from haymaker.kernel.parsing import NO_UNKNOWN_KEYS, HexField, parse, within
+from haymaker.kernel.refusals import invalid
+
+YEAR_IN_SECONDS = 366 * 24 * 3600
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    __pydantic_config__ = NO_UNKNOWN_KEYS
+
+    @classmethod
+    def read(cls, data: object, where: str) -> Self:
+        form = parse(cls, data, where)
+        form.check(where)
+        return form
+
+    def check(self, where: str) -> None:
+        """Refuse what is wrong only in combination."""
+
+    def written(self) -> dict[str, Any]:
+        written: dict[str, Any] = msgspec.msgpack.decode(msgspec.msgpack.encode(self))
+        return written
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet(Form):
+    @property
+    def max_health(self) -> int:
+        raise NotImplementedError
+
+    def derived(self) -> dict[str, int]:
+        """Figures that the rules work out from the sheet, for display."""
+        return {}
+
+
+@dataclass(frozen=True, slots=True)
+class Options(Form):
+    board_radius: Annotated[
+        StrictInt, Field(ge=1, le=30, description="Hexes from the centre to the board's edge")
+    ] = 8
+    blocked: Annotated[
+        tuple[HexField, ...], Field(max_length=2000, description="Hexes that nobody can enter")
+    ] = ()
+    friendly_fire: Annotated[StrictBool, Field(description="Allies can be attacked")] = False
+    gm_ends: Annotated[
+        StrictBool, Field(description="With one side left, wait for the GM to end the fight")
+    ] = False
+    round_limit: Annotated[
+        StrictInt, Field(ge=1, le=100_000, description="The fight is a draw after this round")
+    ] = 200
+    dice: Annotated[
+        Literal["server", "table"],
+        Field(description="Who rolls: the server, or players who type in real dice"),
+    ] = "server"
+    time_limit: Annotated[
+        Annotated[StrictInt, Field(ge=1, le=YEAR_IN_SECONDS)] | None,
+        Field(description="Seconds to answer a prompt before its default is chosen"),
+    ] = None
+    witness_wait: Annotated[
+        Annotated[StrictInt, Field(ge=1, le=3600)] | None,
+        Field(description="Seconds that a draw waits for a witness; null waits for the GM"),
+    ] = 3
+    unseal_at_end: Annotated[
+        StrictBool, Field(description="A promise to open every hidden sheet when the fight ends")
+    ] = False
+
+    def check(self, where: str) -> None:
+        for blocked in self.blocked:
+            if distance(CENTRE, blocked) > self.board_radius:
+                raise invalid(within(where, "blocked"), f"{show(blocked)} is off the board")

@@ -1,0 +1,103 @@
+"""The options of a prompt, and whether an answer is one of them."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from haymaker.kernel.board import Hex, show
+from haymaker.kernel.refusals import Code, Refusal
+
+How = Literal["answered", "only_option", "timeout", "standing_order"]
+
+
+class Dice(Struct, frozen=True):
+    count: int
+    sides: int
+
+
+class Extras(Struct, frozen=True, omit_defaults=True):
+    """What an answer carries beside its option. Each is named as the answer's field is."""
+
+    hex: tuple[Hex, ...] | None = None
+    text: bool = False
+    faces: Dice | None = None
+    keep_movement: bool = False
+
+
+class Option(Struct, frozen=True, omit_defaults=True):
+    id: str
+    label: str
+    """Public once chosen, so it never holds a number from a sheet."""
+    action: str
+    target: str | None = None
+    needs: Extras | None = None
+    """What the answer must carry."""
+    allows: Extras | None = None
+    """What the answer may carry."""
+
+
+class Answer(Struct, frozen=True):
+    option: str
+    hex: Hex | None = None
+    text: str | None = None
+    faces: tuple[int, ...] | None = None
+    keep_movement: bool = False
+
+
+class Choice(Struct, frozen=True):
+    """A legal answer, as a rule sees it."""
+
+    action: str
+    target: str | None = None
+    hex: Hex | None = None
+    keep_movement: bool = False
+
+
+NOTHING = Extras()
+SOMETHING_ELSE = Option(
+    "something_else", "Something else", "something_else", needs=Extras(text=True)
+)
+
+
+def plain(action: str, label: str) -> Option:
+    return Option(action, label, action)
+
+
+def choice(option: Option, answer: Answer | None = None) -> Choice:
+    if answer is None:
+        return Choice(option.action, option.target)
+    return Choice(option.action, option.target, answer.hex, answer.keep_movement)
+
+
+def chosen(options: Sequence[Option], answer: Answer) -> Option:
+    """The option that an answer picks, provided that it carries just what it should."""
+    for option in options:
+        if option.id == answer.option:
+            _check_extras(option, answer)
+            return option
+    offered = ", ".join(option.id for option in options[:20])
+    raise _illegal("option", f"{answer.option!r} is not on offer; choose from {offered}")
+
+
+def _check_extras(option: Option, answer: Answer) -> None:
+    needs, allows = option.needs or NOTHING, option.allows or NOTHING
+    for name in Extras.__struct_fields__:
+        given = getattr(answer, name)
+        if getattr(needs, name) and not given:
+            raise _illegal(name, f"{option.id} needs it")
+        if given and not (getattr(needs, name) or getattr(allows, name)):
+            raise _illegal(name, f"{option.id} does not take it")
+    if answer.hex and answer.hex not in (needs.hex or allows.hex or ()):
+        raise _illegal("hex", f"{show(answer.hex)} is not among the hexes on offer")
+    if answer.faces and needs.faces:
+        check_faces(needs.faces, answer.faces)
+
+
+def check_faces(dice: Dice, faces: Sequence[int]) -> None:
+    if len(faces) != dice.count or not all(1 <= face <= dice.sides for face in faces):
+        raise _illegal("faces", f"give {dice.count} of them, each from 1 to {dice.sides}")
+
+
+def _illegal(field: str, problem: str) -> Refusal:
+    return Refusal(Code.ILLEGAL_CHOICE, f"{field}: {problem}", field)

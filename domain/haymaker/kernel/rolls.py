@@ -1,0 +1,62 @@
+"""A request for dice, and the arithmetic from faces to the reading that a rule sees."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+T_co = TypeVar("T_co", covariant=True)
+
+FREE_ROLL = "free"
+"""The purpose of a roll made outside the rules."""
+
+
+class Modifier(Struct, frozen=True, omit_defaults=True):
+    source: str
+    value: int
+    kind: Literal["bonus", "favour", "chance"]
+    """A bonus adds to the total, and a chance to the number needed. Favour adds dice."""
+    rule: str | None = None
+
+
+class Roll(Struct, Generic[T_co], frozen=True, kw_only=True):
+    fighter: str | None
+    purpose: str
+    rule: str
+    sides: int
+    count: int = 1
+    """The dice that count. Favour and slight roll more, and drop the extra."""
+    read: Callable[[int], T_co]
+    """From the total to all that the rule learns. A reading that is text is logged in public."""
+    modifiers: tuple[Modifier, ...] = ()
+    needed: int | None = None
+    least: int | None = None
+    """A floor under the total."""
+    target: str | None = None
+    sheets: tuple[str, ...] = ()
+    """The fighters whose sheets the numbers would give away."""
+    detail: str | None = None
+
+    @property
+    def favour(self) -> int:
+        return sum([term.value for term in self.modifiers if term.kind == "favour"])
+
+    @property
+    def dice(self) -> int:
+        return self.count + abs(self.favour)
+
+    def kept(self, faces: Sequence[int]) -> tuple[int, ...]:
+        """Indices of the highest faces with favour, the lowest with slight; ties to the first."""
+        indices = range(len(faces))
+        if len(faces) == self.count:
+            return tuple(indices)
+        best_first = sorted(indices, key=faces.__getitem__, reverse=self.favour > 0)
+        return tuple(sorted(best_first[: self.count]))
+
+    def total(self, kept_sum: int) -> int:
+        total = kept_sum + sum([term.value for term in self.modifiers if term.kind == "bonus"])
+        return total if self.least is None else max(self.least, total)
+
+
+def as_total(total: int) -> int:
+    return total

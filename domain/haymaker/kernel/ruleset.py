@@ -1,0 +1,117 @@
+"""What a rule set gives the kernel."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, ClassVar, Literal
+
+from msgspec import Struct
+
+from haymaker.kernel.codec import Codec, Upcast
+from haymaker.kernel.events import KERNEL_EVENTS, DamageRuled, PlayEvent, Ruling
+from haymaker.kernel.procedures import Procedure
+from haymaker.kernel.state import FighterId, State
+
+Standing = Literal["Core", "Ref", "House"]
+
+
+class Rule(Struct, frozen=True):
+    id: str
+    standing: Standing
+    text: str
+
+
+class Action(Struct, frozen=True):
+    id: str
+    name: str
+    text: str
+
+
+class ConditionKind(Struct, frozen=True):
+    id: str
+    name: str
+    text: str
+    out: bool = False
+    """It puts a fighter out of the fight."""
+    needs_source: bool = False
+    """It ties the fighter to another, as a hold does."""
+
+
+class PromptKind(Struct, frozen=True):
+    id: str
+    name: str
+    orders: tuple[str, ...]
+    """The actions that a standing order may name."""
+
+
+SITUATIONAL = Rule(
+    "situational", "House", "The GM may give a named modifier to a fighter's next check."
+)
+FREE = Rule("free_roll", "House", "Anyone seated may roll dice for what the rules leave out.")
+
+
+class RuleSet(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    version: ClassVar[int]
+    """Raised by any change to the events that the rules emit, once released."""
+    state_type: ClassVar[type[State]]
+    events: ClassVar[tuple[type[PlayEvent], ...]]
+    upcasts: ClassVar[Mapping[str, Upcast]] = {}
+    wound_kinds: ClassVar[tuple[str, ...]]
+    """The first is what plain damage means, and what heals first."""
+    grants: ClassVar[Mapping[str, Literal["bonus", "favour", "chance"]]]
+    """What the GM can grant (`modifier`, `favour`), and the kind of modifier that each is."""
+    rules: ClassVar[tuple[Rule, ...]]
+    actions: ClassVar[tuple[Action, ...]]
+    conditions: ClassVar[tuple[ConditionKind, ...]]
+    prompts: ClassVar[tuple[PromptKind, ...]]
+
+    @cached_property
+    def codec(self) -> Codec:
+        return Codec((*KERNEL_EVENTS, *self.events), self.upcasts)
+
+    @cached_property
+    def rulebook(self) -> Mapping[str, Rule]:
+        return {rule.id: rule for rule in (*self.rules, SITUATIONAL, FREE)}
+
+    @abstractmethod
+    def play(self) -> Procedure[None]:
+        """Play from a restart point to the next. `fight_started` is the first."""
+
+    @abstractmethod
+    def welcome(self, fighter: FighterId) -> Procedure[None]:
+        """Find a latecomer their place in a fight that is under way."""
+
+    @abstractmethod
+    def inflict(self, damage: DamageRuled) -> Procedure[None]:
+        """Deal the GM's damage."""
+
+    @abstractmethod
+    def impose(
+        self, fighter: FighterId, condition: str, source: FighterId | None, cause: str
+    ) -> Procedure[None]:
+        """Begin a condition from outside the rules, for as long as it usually lasts."""
+
+    @abstractmethod
+    def lift(self, fighter: FighterId, condition: str) -> Procedure[None]:
+        """End a condition at the GM's word, so that `tidy` does not bring it back."""
+
+    @abstractmethod
+    def revive(self, fighter: FighterId) -> Procedure[None]:
+        """After healing, end whatever the fighter's wounds no longer call for."""
+
+    @abstractmethod
+    def tidy(self) -> Procedure[None]:
+        """After any ruling: drop those who should drop, and end holds that cannot last."""
+
+    def still_in(self, fighter: Any) -> bool:
+        """Whether the fighter keeps their side from losing."""
+        return not fighter.out
+
+    def object_to(self, state: Any, ruling: Ruling) -> None:  # noqa: B027
+        """Raise a refusal for a ruling that makes no sense under these rules."""
+
+    def warnings(self, state: Any) -> list[str]:
+        """What is legal about a new fight, but probably not meant."""
+        return []

@@ -1,0 +1,122 @@
+"""The state of play: what a rewind takes back. Each rule set extends it."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal, Self
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from haymaker.kernel.board import Ground, Hex
+from haymaker.kernel.forms import Options, Sheet
+from haymaker.kernel.rolls import Modifier
+
+FighterId = str
+Status = Literal["lobby", "live", "finished"]
+Shape = Literal["unhurt", "hurt", "badly_hurt", "spent"]
+
+YIELDED = "yielded"
+REMOVED = "removed"
+
+
+class Concealed(Exception):
+    """Something was read that this viewer may not see."""
+
+
+class Condition(Struct, frozen=True, omit_defaults=True):
+    name: str
+    cause: str
+    source: FighterId | None = None
+    """Who holds the fighter, or whom they may strike back at."""
+    until: int | None = None
+    """The round in which it ends; the rule set says at which moment."""
+    out: bool = False
+
+
+class Fighter(Struct, frozen=True, kw_only=True):
+    id: FighterId
+    name: str
+    side: str
+    at: Hex
+    facing: int
+    known_sheet: Sheet | None = field(name="sheet")
+    derived: Mapping[str, int] | None
+    health: int | None
+    max_health: int | None
+    wounds: Mapping[str, int] | None
+    """Damage carried, by the rule set's kinds of wound."""
+    shape: Shape
+    conditions: tuple[Condition, ...] = ()
+    out: str | None = None
+    """The condition that has put them out of the fight."""
+    granted: tuple[Modifier, ...] = ()
+    """The GM's modifiers for their next check."""
+
+    @property
+    def sheet(self) -> Sheet:
+        if self.known_sheet is None:
+            raise Concealed(self.id)
+        return self.known_sheet
+
+    @property
+    def known_wounds(self) -> Mapping[str, int]:
+        if self.wounds is None:
+            raise Concealed(self.id)
+        return self.wounds
+
+    def condition(self, name: str) -> Condition | None:
+        for condition in self.conditions:
+            if condition.name == name:
+                return condition
+        return None
+
+    def has(self, name: str) -> bool:
+        return self.condition(name) is not None
+
+    def under(self, conditions: tuple[Condition, ...]) -> Self:
+        out = next((each.name for each in reversed(conditions) if each.out), None)
+        return replace(self, conditions=conditions, out=out)
+
+
+class State(Struct, frozen=True, kw_only=True):
+    fighter_type: ClassVar[type[Fighter]] = Fighter
+    sheet_type: ClassVar[type[Sheet]] = Sheet
+    options_type: ClassVar[type[Options]] = Options
+
+    options: Options
+    fighters: Mapping[FighterId, Fighter] = {}
+    """In the order of joining. Nobody ever leaves it, so that an id is always good."""
+    status: Status = "lobby"
+    round: int = 0
+    winner: str | None = None
+
+    def having(self, fighter: Fighter) -> Self:
+        return replace(self, fighters={**self.fighters, fighter.id: fighter})
+
+    def altering(self, fighter: FighterId, **changes: Any) -> Self:
+        return self.having(replace(self.fighters[fighter], **changes))
+
+    def ground(self) -> Ground:
+        standing = [fighter.at for fighter in self.fighters.values() if not fighter.out]
+        return Ground(self.options.board_radius, frozenset((*standing, *self.options.blocked)))
+
+    def targets(self, attacker: FighterId) -> list[FighterId]:
+        """Everyone whom a prompt may offer to attack, foes before allies."""
+        side = self.fighters[attacker].side
+        others = [f for f in self.fighters.values() if not f.out and f.id != attacker]
+        foes = [other.id for other in others if other.side != side]
+        if not self.options.friendly_fire:
+            return foes
+        return foes + [other.id for other in others if other.side == side]
+
+
+def health_left(max_health: int, wounds: Mapping[str, int]) -> int:
+    return max(0, max_health - sum(wounds.values()))
+
+
+def shape_of(health: int, max_health: int) -> Shape:
+    """All that others learn of a hidden fighter's health."""
+    if health == max_health:
+        return "unhurt"
+    if health * 2 > max_health:
+        return "hurt"
+    return "badly_hurt" if health else "spent"

@@ -1,0 +1,135 @@
+"""The state of the table: seats, the dice chain, disputes. A rewind leaves all of it alone."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from haymaker.kernel.rolls import FREE_ROLL, Modifier, Roll
+
+GM = "gm"
+SPECTATOR = "spectator"
+INVITE = "invite"
+RESERVED_SEATS = (GM, SPECTATOR, INVITE)
+
+# Those who act without a seat. No seat's id can start with @.
+BOT = "@bot"
+HOST = "@host"
+SERVER = "@server"
+
+STRIKES_TO_BAR = 2
+
+Controller = Literal["player", "gm", "bot"]
+Policy = Literal["sensible", "random"]
+
+
+class Seat(Struct, frozen=True):
+    name: str
+    strikes: int = 0
+    """Draws that its witnesses have degraded since the GM last readmitted it."""
+
+
+class Control(Struct, frozen=True, omit_defaults=True):
+    by: Controller
+    seat: str | None = None
+    policy: Policy | None = None
+
+
+class Chain(Struct, frozen=True):
+    nonce: bytes
+    length: int
+    used: int
+
+
+class Witness(Struct, frozen=True):
+    id: int
+    seat: str
+    commitment: bytes
+    node: str
+
+
+class Pledge(Struct, frozen=True):
+    """A witness's part in one draw."""
+
+    id: int
+    commitment: bytes
+
+
+class OpenDraw(Struct, frozen=True):
+    id: int
+    opened: int
+    witnesses: tuple[Witness, ...]
+    secrets: tuple[bytes | None, ...]
+
+    @property
+    def silent(self) -> list[Witness]:
+        return [w for w, secret in zip(self.witnesses, self.secrets, strict=True) if not secret]
+
+
+class FreeRoll(Struct, frozen=True, omit_defaults=True):
+    count: int
+    sides: int
+    bonus: int = 0
+    label: str = ""
+    needed: int | None = None
+    under: bool = False
+    """Succeed at or under the number needed, not at or over it."""
+    fighter: str | None = None
+
+    def as_roll(self) -> Roll[str | int]:
+        return Roll(
+            fighter=self.fighter,
+            purpose=FREE_ROLL,
+            rule="free_roll",
+            sides=self.sides,
+            count=self.count,
+            read=self._read,
+            modifiers=(Modifier("as called", self.bonus, "bonus"),) if self.bonus else (),
+            needed=self.needed,
+            detail=self.label or None,
+        )
+
+    def _read(self, total: int) -> str | int:
+        if self.needed is None:
+            return total
+        made = total <= self.needed if self.under else total >= self.needed
+        return "success" if made else "failure"
+
+
+class Dispute(Struct, frozen=True):
+    id: int
+    roll: int
+    seat: str
+    reason: str
+
+
+class Table(Struct, frozen=True, kw_only=True):
+    fight: str
+    title: str
+    created: int
+    parent: str | None = None
+    next: str | None = None
+    public: bool = False
+    seats: Mapping[str, Seat] = {}
+    control: Mapping[str, Control] = {}
+    orders: Mapping[str, Mapping[str, str]] = {}
+    """Standing orders: by fighter and kind of prompt, the option or action to choose."""
+    hidden: tuple[str, ...] = ()
+    paused_at: int | None = None
+    disputes: tuple[Dispute, ...] = ()
+    """Those that await a ruling."""
+    chain: Chain | None = None
+    witnesses: tuple[Witness, ...] = ()
+    draw: OpenDraw | None = None
+    free_roll: FreeRoll | None = None
+    """One that has been called for and not yet rolled."""
+
+    def runs(self, seat: str, fighter: str | None) -> bool:
+        """Whether a seat may act for a fighter, and see their secrets."""
+        if seat == GM:
+            return True
+        control = self.control.get(fighter or "")
+        return control is not None and control.seat == seat
+
+    def witness(self, number: int) -> Witness | None:
+        return next((each for each in self.witnesses if each.id == number), None)

@@ -1,0 +1,31 @@
+"""What the server must do for a fight unasked, and when."""
+
+from typing import Literal, NamedTuple
+
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.prompts import Answer
+
+
+class Duty(NamedTuple):
+    kind: Literal["give_up_on_draw", "standing_order", "bot", "timeout"]
+    due: int
+    answer: Answer | None = None
+
+
+def next_duty(fight: Fight) -> Duty | None:
+    table, prompt = fight.table, fight.prompt
+    if table.draw is not None:
+        wait = fight.state.options.witness_wait
+        return None if wait is None else Duty("give_up_on_draw", table.draw.opened + wait * 1000)
+    if prompt is None or prompt.whole.fighter is None or table.paused_at is not None:
+        return None
+    asked = prompt.whole
+    if order := table.orders.get(prompt.whole.fighter, {}).get(asked.kind):
+        for option in asked.options or ():
+            if order in (option.id, option.action) and option.needs is None:
+                return Duty("standing_order", fight.updated, Answer(option.id))
+    if table.control[prompt.whole.fighter].by == "bot":
+        return Duty("bot", fight.updated)
+    if (deadline := fight.deadline) is not None and asked.default:
+        return Duty("timeout", deadline, Answer(asked.default))
+    return None

@@ -1,0 +1,73 @@
+"""What it takes to set up a fight."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, StrictBool, StrictInt, StrictStr
+
+from haymaker.kernel.parsing import HexField, Model
+from haymaker.kernel.table import Controller, Policy
+
+Id = Annotated[StrictStr, Field(pattern=r"^\w[\w-]*$", max_length=48)]
+Facing = Annotated[StrictInt, Field(ge=0, le=5)]
+Amount = Annotated[StrictInt, Field(ge=0, le=100_000)]
+
+
+class Entrant(Model):
+    """A fighter, or with `count` several alike."""
+
+    id: Id | None = Field(None, description="Made from the name if left out")
+    name: StrictStr | None = None
+    side: StrictStr | None = Field(None, description="A side of their own if left out")
+    sheet: dict[str, Any] = Field({}, description="See the rule set's `sheet` schema")
+    at: HexField | None = Field(None, description="Placed by side if left out")
+    facing: Facing | None = Field(None, description="Towards the nearest foe if left out")
+    hidden: StrictBool = Field(False, description="Only the GM and the owner see the sheet")
+    control: Controller | None = Field(
+        None, description="By default a player, but for a latecomer the GM"
+    )
+    seat: Id | None = Field(None, description="Lets one player run several; by default the id")
+    policy: Policy | None = Field(None, description="For a bot; sensible by default")
+    count: Annotated[StrictInt, Field(ge=1, le=1000)] | None = Field(
+        None, description="Makes this many, numbered from 1"
+    )
+    damage: Amount = Field(0, description="Damage already taken")
+    wounds: dict[str, Amount] = Field({}, description="More of it, by kind of wound")
+    conditions: Annotated[tuple[StrictStr, ...], Field(max_length=16)] = ()
+
+
+class Webhook(Model):
+    """Where to post each hand-over. It is kept with the fight's secrets, never in its log."""
+
+    url: Annotated[StrictStr, Field(max_length=2000)]
+    format: Literal["json", "discord"] = "json"
+    mentions: dict[Id, Annotated[StrictStr, Field(pattern=r"^[0-9]{1,20}$")]] = Field(
+        {}, description="Discord user ids, by seat"
+    )
+
+
+class Encounter(Model):
+    ruleset: StrictStr
+    title: StrictStr | None = None
+    start: StrictBool = Field(True, description="False opens a lobby")
+    options: dict[str, Any] = Field({}, description="See the rule set's `options` schema")
+    fighters: tuple[Entrant, ...] = ()
+    webhook: Webhook | None = None
+
+
+class Joining(Model):
+    """A player who comes to a lobby by its invite."""
+
+    name: StrictStr
+    side: StrictStr = "party"
+    sheet: dict[str, Any] = Field({})
+    hidden: StrictBool = False
+
+
+class Sequel(Model):
+    """The next fight for a party."""
+
+    title: StrictStr | None = None
+    start: StrictBool = False
+    party: tuple[Id, ...] | None = Field(None, description="By default, the players' fighters")
+    options: dict[str, Any] = Field({}, description="Changes to the last fight's options")
+    fighters: tuple[Entrant, ...] = Field((), description="Those whom the party meets")

@@ -1,0 +1,35 @@
+"""How large a fight may grow."""
+
+import unicodedata
+from dataclasses import dataclass
+
+from haymaker.kernel.refusals import Code, Refusal, invalid
+
+
+@dataclass(frozen=True)
+class Limits:
+    fighters: int = 100
+    events: int = 1_000_000
+    name_length: int = 120
+    text_length: int = 2000
+    open_disputes: int = 100
+
+    def name(self, text: str, field: str) -> str:
+        name = _fitted(text, self.name_length, field)
+        if any(unicodedata.category(letter) in ("Cc", "Zl", "Zp") for letter in name):
+            raise invalid(field, "should be one line, with no control characters")
+        return name
+
+    def text(self, text: str, field: str) -> str:
+        return _fitted(text, self.text_length, field)
+
+    def optional_text(self, text: str | None, field: str) -> str | None:
+        return self.text(text, field) if text and text.strip() else None
+
+
+def _fitted(text: str, longest: int, field: str) -> str:
+    if len(text) > longest:
+        raise Refusal(Code.TOO_LARGE, f"{field}: is longer than {longest} characters", field)
+    if not text.strip():
+        raise invalid(field, "should not be blank")
+    return text.strip()

@@ -1,0 +1,159 @@
+"""Brings fighters into a fight, and gives each to whoever runs them."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from haymaker.kernel import events
+from haymaker.kernel.board import Ground, Hex, show
+from haymaker.kernel.legality import check_ruling, check_wound_kind, find_fighter, vitals
+from haymaker.kernel.parsing import within
+from haymaker.kernel.refusals import Code, Refusal, invalid
+from haymaker.kernel.table import RESERVED_SEATS, Control, Controller, Policy
+from haymaker.referee import commands, placement
+from haymaker.referee.desk import Desk
+from haymaker.referee.encounters import Entrant
+
+
+class _Recruit(NamedTuple):
+    id: str
+    name: str
+    side: str
+    entrant: Entrant
+    where: str
+    """The entrant's place in the request, for refusals."""
+    first: bool
+
+
+def muster(
+    desk: Desk, entrants: Sequence[Entrant], control: Controller, reason: str | None = None
+) -> None:
+    desk.require_no_draw()
+    most = desk.limits.fighters
+    if len(desk.state.fighters) + sum(entrant.count or 1 for entrant in entrants) > most:
+        raise Refusal(Code.LIMIT_REACHED, f"fighters: a fight holds {most} at most", "fighters")
+    recruits = list(_recruits(desk, entrants))
+    everyone = [*desk.state.fighters.values(), *recruits]
+    sides = list(dict.fromkeys(each.side for each in everyone))  # type: ignore[attr-defined]
+    hexes = _positions(desk.state.ground(), recruits, sides)
+    standing = [(each.side, each.at) for each in desk.state.fighters.values() if not each.out]
+    standing += [(recruit.side, hexes[recruit.id]) for recruit in recruits]
+    for recruit in recruits:
+        entrant, at = recruit.entrant, hexes[recruit.id]
+        foes = [where for side, where in standing if side != recruit.side]
+        facing = placement.face(at, sides.index(recruit.side), foes)
+        try:
+            joined = events.FighterJoined(
+                fighter=recruit.id,
+                name=recruit.name,
+                side=recruit.side,
+                hex=at,
+                facing=facing if entrant.facing is None else entrant.facing,
+                conditions=entrant.conditions,
+                reason=reason,
+                more=recruit is not recruits[-1],
+                **vitals(
+                    desk.state.sheet_type.read(entrant.sheet, "sheet"), _wounds(desk, entrant)
+                ),
+            )
+            _admit(desk, joined, entrant, entrant.control or control)
+        except Refusal as refusal:
+            if refusal.field is None:
+                raise
+            field, message = within(recruit.where, refusal.field), refusal.message
+            raise Refusal(refusal.code, within(recruit.where, message), field) from None
+    desk.deal()
+
+
+def hand_over(desk: Desk, command: commands.HandOver) -> None:
+    for fighter in command.fighters:
+        name = find_fighter(desk.state, fighter, "fighters").name
+        give_control(desk, fighter, name, command.control, command.seat, command.policy)
+
+
+def give_control(
+    desk: Desk, fighter: str, name: str, by: Controller, seat: str | None, policy: Policy | None
+) -> None:
+    if seat is not None and by != "player":
+        raise invalid("seat", "is only for a fighter whom a player runs")
+    if policy is not None and by != "bot":
+        raise invalid("policy", "is only for a fighter whom a bot runs")
+    if by == "player":
+        seat = seat or fighter
+        if seat in RESERVED_SEATS:
+            raise invalid("seat", f"{seat!r} is reserved; give the player's seat another name")
+        if seat not in desk.table.seats:
+            if len(desk.table.seats) >= 2 * desk.limits.fighters:
+                raise Refusal(Code.LIMIT_REACHED, "The table has no room for another seat")
+            desk.write(events.SeatOpened(seat, name if seat == fighter else seat))
+    policy = (policy or "sensible") if by == "bot" else None
+    desk.write(events.ControlGiven(fighter, Control(by, seat, policy)))
+
+
+def free_id(name: str, taken: Collection[str]) -> str:
+    stem = re.sub(r"\W+", "-", name.casefold())[:40].strip("-") or "fighter"
+    candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(each for each in candidates if each not in taken and each not in RESERVED_SEATS)
+
+
+def ids_in_use(desk: Desk) -> set[str]:
+    return {*desk.state.fighters, *desk.table.control, *desk.table.seats, *desk.table.hidden}
+
+
+def _admit(desk: Desk, joined: events.FighterJoined, entrant: Entrant, by: Controller) -> None:
+    check_ruling(desk.fight.rules, desk.state, joined)
+    if joined.fighter in desk.table.hidden:
+        # A rewind took that fighter away, but their sealed records would go to the new owner.
+        raise invalid("id", f"{joined.fighter!r} once belonged to a hidden fighter")
+    runner = desk.runner
+    give_control(desk, joined.fighter, joined.name, by, entrant.seat, entrant.policy)
+    if entrant.hidden:
+        desk.write(events.FighterConcealed(joined.fighter))
+    runner.rule(joined)
+
+
+def _recruits(desk: Desk, entrants: Sequence[Entrant]) -> Iterator[_Recruit]:
+    taken = ids_in_use(desk) | {each.id for each in entrants if each.id and not each.count}
+    for index, entrant in enumerate(entrants):
+        where = f"fighters[{index}]"
+        if entrant.name is None and entrant.id is None:
+            raise invalid(within(where, "name"), "is required")
+        name = desk.limits.name(entrant.name or entrant.id or "", within(where, "name"))
+        stem = entrant.id or free_id(name, () if entrant.count else taken)
+        side = desk.limits.name(stem if entrant.side is None else entrant.side, f"{where}.side")
+        if entrant.count is None:
+            taken.add(stem)
+            yield _Recruit(stem, name, side, entrant, where, True)
+            continue
+        # A second wave of the same kind goes on from the last number used.
+        numbers = (number for number in count(1) if f"{stem}{number}" not in taken)
+        for nth, number in zip(range(entrant.count), numbers, strict=False):
+            taken.add(f"{stem}{number}")
+            yield _Recruit(f"{stem}{number}", f"{name} {number}", side, entrant, where, nth == 0)
+
+
+def _positions(ground: Ground, recruits: list[_Recruit], sides: list[str]) -> dict[str, Hex]:
+    """Those who name a hex go first, so that nobody is placed in their way."""
+    hexes: dict[str, Hex] = {}
+    for recruit in sorted(recruits, key=lambda each: not (each.entrant.at and each.first)):
+        wanted = recruit.entrant.at
+        if wanted and recruit.first and not ground.is_free(wanted):
+            problem = f"{show(wanted)} is taken, blocked or off the board"
+            raise invalid(within(recruit.where, "at"), problem)
+        side = sides.index(recruit.side)
+        at = ground.nearest_free(wanted) if wanted else placement.place(ground, side)
+        if at is None:
+            raise invalid(recruit.where, "the board is full; raise the option board_radius")
+        hexes[recruit.id] = at
+        ground = ground._replace(taken=ground.taken | {at})
+    return hexes
+
+
+def _wounds(desk: Desk, entrant: Entrant) -> dict[str, int]:
+    rules = desk.fight.rules
+    for kind in entrant.wounds:
+        check_wound_kind(rules, kind, "wounds")
+    wounds = {kind: entrant.wounds.get(kind, 0) for kind in rules.wound_kinds}
+    wounds[rules.wound_kinds[0]] += entrant.damage
+    return wounds

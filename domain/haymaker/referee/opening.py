@@ -1,0 +1,109 @@
+"""How fights begin: new, from a lobby's invite, as a sequel, or as a fork."""
+
+from msgspec.structs import replace
+
+from haymaker import rules
+from haymaker.kernel import events
+from haymaker.kernel.codec import Logged, encode
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.legality import find_fighter
+from haymaker.kernel.records import GENESIS, Record, chain_hash
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.state import REMOVED
+from haymaker.referee.desk import Call, Desk
+from haymaker.referee.encounters import Encounter, Entrant, Joining, Sequel
+from haymaker.referee.limits import Limits
+from haymaker.referee.mustering import muster
+from haymaker.referee.reviewing import prompt_to_reopen
+
+
+def create(
+    fight: str, encounter: Encounter, call: Call, limits: Limits, previous: str | None
+) -> tuple[Fight, Logged]:
+    ruleset = rules.named(encounter.ruleset)
+    options = ruleset.state_type.options_type.read(encounter.options, "options")
+    title = limits.name(encounter.title or _untitled(encounter)[: limits.name_length], "title")
+    created = events.FightCreated(
+        fight, ruleset.name, ruleset.version, title, options.written(), previous
+    )
+    created = replace(created, at=call.at, by=call.by, command=call.id)
+    body = encode(created)
+    record = Record(1, body, chain_hash(GENESIS, body))
+    return Fight.begin(ruleset, record, created), Logged(record, created, created)
+
+
+def set_up(desk: Desk, encounter: Encounter) -> None:
+    desk.write(desk.dealer.anchor("start"))
+    muster(desk, encounter.fighters, "player")
+    if encounter.start:
+        desk.rule(events.FightStarted())
+
+
+def join(desk: Desk, joining: Joining) -> None:
+    """The caller is the new seat, which also names the fighter."""
+    if desk.state.status != "lobby":
+        raise Refusal(Code.NOT_NOW, "The fight has started; ask the GM to add you")
+    if desk.call.by in desk.table.seats:
+        raise Refusal(Code.UNAVAILABLE, "Someone has just taken that seat; try again")
+    entrant = Entrant(id=desk.call.by, **joining.model_dump())
+    try:
+        muster(desk, [entrant], "player")
+    except Refusal as refusal:
+        field = refusal.field and refusal.field.removeprefix("fighters[0].")
+        raise Refusal(refusal.code, refusal.message.removeprefix("fighters[0]."), field) from None
+
+
+def sequel(fight: Fight, plan: Sequel) -> Encounter:
+    """The party goes on with its sheets, wounds and seats, and the fight's options."""
+    state, table = fight.state, fight.table
+    players = [
+        fighter.id
+        for fighter in state.fighters.values()
+        if table.control[fighter.id].by == "player" and not fighter.has(REMOVED)
+    ]
+    party = []
+    for member in players if plan.party is None else plan.party:
+        fighter, control = find_fighter(state, member, "party"), table.control[member]
+        party.append(
+            Entrant.model_construct(
+                id=fighter.id,
+                name=fighter.name,
+                side=fighter.side,
+                sheet=fighter.sheet.written(),
+                wounds=dict(fighter.known_wounds),
+                hidden=member in table.hidden,
+                control=control.by,
+                seat=control.seat,
+                policy=control.policy,
+            )
+        )
+    return Encounter(
+        ruleset=fight.rules.name,
+        title=plan.title,
+        start=plan.start,
+        options=state.options.written() | plan.options,
+        fighters=(*party, *plan.fighters),
+    )
+
+
+def fork(desk: Desk, fight: str, prompt: int, title: str | None) -> None:
+    """On a copy of the parent's log. The same seats are set again, to be given fresh links."""
+    parent = desk.table
+    reopened = prompt_to_reopen(desk, prompt)
+    title = desk.limits.name(
+        title or f"What if: {parent.title}"[: desk.limits.name_length], "title"
+    )
+    desk.standing_runner = None
+    desk.write(events.FightForked(prompt, fight=fight, parent=parent.fight, title=title))
+    desk.write(desk.dealer.anchor("fork"))
+    for key, seat in parent.seats.items():
+        desk.write(events.SeatOpened(key, seat.name))
+    for fighter, control in parent.control.items():
+        desk.write(events.ControlGiven(fighter, control))
+    desk.write(reopened)
+
+
+def _untitled(encounter: Encounter) -> str:
+    names = [" ".join((each.name or each.id or "").split()) for each in encounter.fighters]
+    printable = len(names) == 2 and all(name and name.isprintable() for name in names)
+    return " v ".join(names) if printable else f"{encounter.ruleset.title()} fight"

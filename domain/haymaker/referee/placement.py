@@ -1,0 +1,29 @@
+"""Where fighters stand when nobody says."""
+
+from collections.abc import Iterable
+
+from haymaker.kernel.board import CENTRE, Ground, Hex, around, bearing, distance, neighbour
+
+_FURTHER_SIDES = (2, 5, 1, 4, 3, 0)
+_FURTHER_SIDES_AT = 3
+
+
+def place(ground: Ground, side: int) -> Hex | None:
+    """The first two sides form facing lines. Each further side gathers a little way off."""
+    if side >= 2:
+        direction = _FURTHER_SIDES[(side - 2) % 6]
+        return ground.nearest_free(neighbour(CENTRE, direction, _FURTHER_SIDES_AT))
+
+    def rank(where: Hex) -> tuple[bool, int, int, int]:
+        q, r = where
+        lines_back = -q if side == 0 else q - 1
+        return (lines_back < 0, abs(lines_back), abs(r), -r)
+
+    return min(filter(ground.is_free, around(CENTRE, ground.radius)), key=rank, default=None)
+
+
+def face(at: Hex, side: int, foes: Iterable[Hex]) -> int:
+    """Towards the nearest foe; of equals, the one across the line."""
+    ahead = neighbour(at, 0 if side == 0 else 3) if side < 2 else CENTRE
+    nearest = min(foes, key=lambda foe: (distance(at, foe), foe != ahead, foe), default=ahead)
+    return bearing(at, nearest)

@@ -1,0 +1,42 @@
+"""The Counterattack: a whole Flurry, paid for with a reaction."""
+
+from haymaker.kernel.effects import end_condition
+from haymaker.kernel.events import ConditionBegan
+from haymaker.kernel.procedures import Procedure, ask
+from haymaker.kernel.prompts import Option, plain
+from haymaker.kernel.state import FighterId
+from haymaker.rules.flurry.events import ReactionSpent
+from haymaker.rules.flurry.state import COUNTERATTACK, PRONE, FlurryState, look
+
+DECLINE = plain("decline", "Keep your reaction")
+
+
+def can_counterattack(state: FlurryState, fighter: FighterId, provoker: FighterId) -> bool:
+    owed = state.fighters[fighter]
+    return owed.reaction and not owed.has(PRONE) and state.reaches(fighter, provoker)
+
+
+def counterattack(fighter: FighterId, provoker: FighterId, cause: str) -> Procedure[None]:
+    # A Flurry can provoke a Counterattack, which is a Flurry: one of the two must import late.
+    from haymaker.rules.flurry.flurry import flurry
+
+    def options(state: FlurryState) -> list[Option]:
+        still_owed = state.fighters[fighter].has(COUNTERATTACK)
+        if not (still_owed and can_counterattack(state, fighter, provoker)):
+            return []
+        label = f"Counterattack {state.fighters[provoker].name}"
+        return [Option("counterattack", label, "counterattack", provoker), DECLINE]
+
+    if not can_counterattack((yield from look()), fighter, provoker):
+        return
+    yield ConditionBegan(fighter, COUNTERATTACK, cause, source=provoker)
+    choice = yield from ask(fighter, "counterattack", "Spend your reaction to hit back?", options)
+    match choice and choice.action:
+        case "counterattack":
+            yield from end_condition(fighter, COUNTERATTACK, "taken")
+            yield ReactionSpent(fighter)
+            yield from flurry(fighter, provoker)
+        case "decline":
+            yield from end_condition(fighter, COUNTERATTACK, "declined")
+        case None:
+            yield from end_condition(fighter, COUNTERATTACK, "lost")

@@ -1,0 +1,40 @@
+"""The turn order."""
+
+from haymaker.kernel.procedures import Procedure, roll
+from haymaker.kernel.rolls import Modifier, Roll, as_total
+from haymaker.kernel.state import FighterId
+from haymaker.rules.flurry.events import InitiativeTaken
+from haymaker.rules.flurry.state import FlurryState, look
+
+
+def roll_initiative(fighter: FighterId) -> Procedure[None]:
+    def dice(state: FlurryState) -> Roll[int] | None:
+        if fighter in state.order:
+            return None
+        count, sides = state.options.check_count_and_sides
+        bonus = state.fighters[fighter].sheet.initiative
+        return Roll(
+            fighter=fighter,
+            purpose="initiative",
+            rule="initiative",
+            count=count,
+            sides=sides,
+            modifiers=(Modifier("initiative", bonus, "bonus", "initiative"),) if bonus else (),
+            read=as_total,
+            sheets=(fighter,),
+        )
+
+    total = yield from roll(dice)
+    if total is not None:
+        yield InitiativeTaken(fighter, _place((yield from look()), fighter, total), total)
+
+
+def _place(state: FlurryState, newcomer: FighterId, total: int) -> int:
+    """Highest first. Ties go to the higher `initiative`, then to whoever joined first."""
+    joined = {fighter: number for number, fighter in enumerate(state.fighters)}
+
+    def rank(fighter: FighterId, rolled: int | None) -> tuple[int, int, int]:
+        return (rolled or 0, state.fighters[fighter].sheet.initiative, -joined[fighter])
+
+    own = rank(newcomer, total)
+    return sum(rank(other, state.fighters[other].initiative) > own for other in state.order)

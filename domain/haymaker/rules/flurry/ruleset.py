@@ -1,0 +1,108 @@
+"""Flurry as the kernel sees it, with what it makes of the GM's rulings."""
+
+from typing import ClassVar
+
+from haymaker.kernel.adjudication import heal
+from haymaker.kernel.effects import end_condition, wound
+from haymaker.kernel.events import ConditionBegan, ConditionImposed, DamageRuled, Ruling
+from haymaker.kernel.events.base import title
+from haymaker.kernel.procedures import Procedure
+from haymaker.kernel.refusals import invalid
+from haymaker.kernel.ruleset import RuleSet
+from haymaker.kernel.state import FighterId
+from haymaker.rules.flurry import book, conditions, turn
+from haymaker.rules.flurry.checks import unreachable_outcomes
+from haymaker.rules.flurry.counterattack import can_counterattack, counterattack
+from haymaker.rules.flurry.events import InitiativeTaken, ReactionSpent, TurnBegan
+from haymaker.rules.flurry.forms import USUAL_BANDS, USUAL_DICE
+from haymaker.rules.flurry.initiative import roll_initiative
+from haymaker.rules.flurry.state import (
+    COUNTERATTACK,
+    DAMAGE,
+    DAZED,
+    FALLEN,
+    GRABBED,
+    OPEN,
+    FlurryState,
+    look,
+)
+
+
+class Flurry(RuleSet):
+    name = "flurry"
+    title = "Flurry"
+    version = 1
+    state_type = FlurryState
+    events = (InitiativeTaken, TurnBegan, ReactionSpent)
+    wound_kinds = (DAMAGE,)
+    grants: ClassVar = {"modifier": "bonus", "favour": "favour"}
+    rules = book.RULES
+    actions = book.ACTIONS
+    conditions = book.CONDITIONS
+    prompts = book.PROMPTS
+
+    def play(self) -> Procedure[None]:
+        return turn.play()
+
+    def welcome(self, fighter: FighterId) -> Procedure[None]:
+        return roll_initiative(fighter)
+
+    def inflict(self, damage: DamageRuled) -> Procedure[None]:
+        """Armour slights dice, and the GM names a figure: each point takes one off it."""
+        armour = (yield from look()).fighters[damage.fighter].sheet.armour if damage.as_blow else 0
+        yield from wound(damage.fighter, {DAMAGE: max(0, damage.amount - armour)}, "gm")
+
+    def impose(
+        self, fighter: FighterId, condition: str, source: FighterId | None, cause: str
+    ) -> Procedure[None]:
+        if condition == OPEN:
+            yield from conditions.leave_open(fighter, cause)
+        elif condition == DAZED:
+            yield from conditions.daze(fighter, cause)
+        elif condition == COUNTERATTACK and source:
+            yield from counterattack(fighter, source, cause)
+        elif not (yield from look()).fighters[fighter].has(condition):
+            yield ConditionBegan(fighter, condition, cause, source, out=condition == FALLEN)
+
+    def lift(self, fighter: FighterId, condition: str) -> Procedure[None]:
+        lifted = (yield from look()).fighters[fighter]
+        if condition == FALLEN and lifted.health == 0:
+            to_leave_one = lifted.known_wounds[DAMAGE] - lifted.sheet.health + 1
+            yield from heal(fighter, to_leave_one, self.wound_kinds)
+        yield from end_condition(fighter, condition, "gm")
+
+    def revive(self, fighter: FighterId) -> Procedure[None]:
+        if (yield from look()).fighters[fighter].health:
+            yield from end_condition(fighter, FALLEN, "healed")
+
+    def tidy(self) -> Procedure[None]:
+        for fighter in (yield from look()).fighters:
+            yield from conditions.fall_if_spent(fighter)
+        yield from conditions.end_broken_grabs()
+
+    def object_to(self, state: FlurryState, ruling: Ruling) -> None:
+        if isinstance(ruling, DamageRuled) and ruling.location is not None:
+            raise invalid("location", "Flurry has no hit locations")
+        if not isinstance(ruling, ConditionImposed) or ruling.source is None:
+            return
+        fighter, source = ruling.fighter, ruling.source
+        if ruling.condition == GRABBED and (state.grabber_of(fighter) or state.held_by(source)):
+            raise invalid("source", "one of the two is already in a grab")
+        if ruling.condition == GRABBED and not state.reaches(source, fighter):
+            raise invalid("source", "is too far away to grab them")
+        if ruling.condition == COUNTERATTACK and not (
+            state.status == "live" and can_counterattack(state, fighter, source)
+        ):
+            raise invalid("condition", "it needs a live fight, a reaction, reach and their feet")
+
+    def warnings(self, state: FlurryState) -> list[str]:
+        options, found = state.options, []
+        if options.check_dice != USUAL_DICE and options.bands == USUAL_BANDS:
+            found.append(
+                f"The bands are those for {USUAL_DICE}; set bands for {options.check_dice}."
+            )
+        for fighter in state.fighters.values():
+            if missing := unreachable_outcomes(options, fighter.sheet.bod):
+                outcomes = " or ".join(map(title, missing))
+                found.append(f"{fighter.name} can never roll a {outcomes} with these bands.")
+        return found

@@ -1,0 +1,76 @@
+"""Flurry's state, and what can be read off it."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from msgspec import field
+
+from haymaker.kernel.board import distance
+from haymaker.kernel.procedures import LOOK, Procedure
+from haymaker.kernel.state import Concealed, Fighter, FighterId, State
+from haymaker.rules.flurry.forms import FlurryOptions, FlurrySheet
+
+OPEN = "open"
+PRONE = "prone"
+DAZED = "dazed"
+GRABBED = "grabbed"
+COUNTERATTACK = "counterattack"
+FALLEN = "fallen"
+
+DAMAGE = "damage"
+
+
+class FlurryFighter(Fighter, frozen=True, kw_only=True):
+    known_sheet: FlurrySheet | None = field(name="sheet")
+    reaction: bool = True
+    initiative: int | None = None
+
+    @property
+    def sheet(self) -> FlurrySheet:
+        if self.known_sheet is None:
+            raise Concealed(self.id)
+        return self.known_sheet
+
+
+class FlurryState(State, frozen=True, kw_only=True):
+    fighter_type: ClassVar = FlurryFighter
+    sheet_type: ClassVar = FlurrySheet
+    options_type: ClassVar = FlurryOptions
+
+    options: FlurryOptions
+    fighters: Mapping[FighterId, FlurryFighter] = {}
+    order: tuple[FighterId, ...] = ()
+    """Those who are out keep their place, so that nobody is skipped or goes twice."""
+    turn: FighterId | None = None
+
+    def both_in(self, fighter: FighterId, foe: FighterId) -> bool:
+        return not (self.fighters[fighter].out or self.fighters[foe].out)
+
+    def reaches(self, fighter: FighterId, foe: FighterId) -> bool:
+        """Both are in the fight, and the first has the second within reach."""
+        one, other = self.fighters[fighter], self.fighters[foe]
+        if one.out or other.out:
+            return False
+        apart = distance(one.at, other.at)
+        return apart == 1 or apart <= one.sheet.reach
+
+    def grabber_of(self, fighter: FighterId) -> FighterId | None:
+        grabbed = self.fighters[fighter].condition(GRABBED)
+        return grabbed.source if grabbed else None
+
+    def held_by(self, grabber: FighterId) -> FighterId | None:
+        for fighter in self.fighters.values():
+            if fighter.conditions and self.grabber_of(fighter.id) == grabber:
+                return fighter.id
+        return None
+
+    def round_of_next_turn(self, fighter: FighterId) -> int:
+        if self.turn is None or fighter not in self.order:
+            return self.round + 1
+        still_to_come = self.order.index(fighter) > self.order.index(self.turn)
+        return self.round if still_to_come else self.round + 1
+
+
+def look() -> Procedure[FlurryState]:
+    state: FlurryState = yield LOOK
+    return state

@@ -1,0 +1,131 @@
+"""A fight in memory whose dice a test can force."""
+
+import random
+from collections import deque
+
+from haymaker import views
+from haymaker.kernel import events
+from haymaker.kernel.parsing import parse
+from haymaker.referee.desk import Dealer
+from haymaker.referee.encounters import Encounter, Entrant
+from haymaker.tabletop import Tabletop
+
+
+class LoadedDealer(Dealer):
+    """Shows the faces that it is given, and fails if the rules want others."""
+
+    def __init__(self, entropy):
+        super().__init__(entropy(32), entropy, length=64)
+        self.loaded = deque()
+
+    def draw(self, link, secrets):
+        return self
+
+    def faces(self, sides, dice):
+        assert len(self.loaded) >= dice, f"the rules want {dice}d{sides}; {list(self.loaded)} left"
+        faces = tuple(self.loaded.popleft() for _ in range(dice))
+        assert all(1 <= face <= sides for face in faces), f"{faces} cannot come from d{sides}"
+        return faces
+
+
+def fair_fight(encounter, seed=0, **more):
+    """With the real dice, from a seed."""
+    return Tabletop(parse(Encounter, encounter), random.Random(seed).randbytes, **more)
+
+
+def encounter(ruleset, options=None, start=True, **fighters):
+    """Each keyword is a fighter: their sheet, with any of an entrant's own keys mixed in.
+
+    The first is on the side red and the rest on blue, unless they say otherwise.
+    """
+    entrants = []
+    for number, (fighter, given) in enumerate(fighters.items()):
+        own = {key: value for key, value in given.items() if key in Entrant.model_fields}
+        sheet = {key: value for key, value in given.items() if key not in own}
+        side = "blue" if number else "red"
+        entrants.append(
+            {"id": fighter, "name": fighter.title(), "side": side, "sheet": sheet} | own
+        )
+    return {"ruleset": ruleset, "start": start, "options": options or {}, "fighters": entrants}
+
+
+class Ring(Tabletop):
+    """`ring.ana.chooses("flurry:bo", dice=[10, 10])`, `ring.gm("heal", fighter="bo", amount=3)`."""
+
+    def __init__(self, encounter, dice=()):
+        entropy = random.Random(0).randbytes
+        dealer = LoadedDealer(entropy)
+        dealer.loaded.extend(dice)
+        super().__init__(parse(Encounter, encounter), entropy, dealer)
+        self._require_dice_used()
+
+    def __getattr__(self, fighter):
+        if "fight" in self.__dict__ and fighter in self.state.fighters:
+            return Corner(self, fighter)
+        raise AttributeError(fighter)
+
+    @property
+    def state(self):
+        return self.fight.state
+
+    @property
+    def prompt(self):
+        return views.EVERYTHING.prompt(self.fight)
+
+    @property
+    def asks(self):
+        """Who is being asked, and what kind of thing."""
+        return self.prompt and (self.prompt.fighter, self.prompt.kind)
+
+    @property
+    def options(self):
+        return [option.id for option in self.prompt.options]
+
+    def option(self, option_id):
+        return next(option for option in self.prompt.options if option.id == option_id)
+
+    def command(self, seat, type, dice=(), **fields):
+        """Send a command that must use exactly these faces. Gives its events."""
+        self.dealer.loaded = deque(dice)
+        logged = self.send(seat, {"type": type, **fields})
+        self._require_dice_used()
+        return [each.event for each in logged]
+
+    def gm(self, type, dice=(), **fields):
+        return self.command("gm", type, dice, **fields)
+
+    def events(self, kind):
+        return [logged.event for logged in self.logged if isinstance(logged.event, kind)]
+
+    def rolls(self, purpose=None):
+        return [e for e in self.events(events.DiceRolled) if purpose in (None, e.purpose)]
+
+    def damage_to(self, fighter):
+        return [e.amount for e in self.events(events.DamageTaken) if e.fighter == fighter]
+
+    def narration(self):
+        return [logged.event.narrate(views.names(self.fight)) for logged in self.logged]
+
+    def _require_dice_used(self):
+        assert not self.dealer.loaded, f"the rules never rolled {list(self.dealer.loaded)}"
+
+
+class Corner:
+    """One fighter of a ring: their present state, and their answers."""
+
+    def __init__(self, ring, fighter):
+        self._ring, self._id = ring, fighter
+
+    def __getattr__(self, name):
+        return getattr(self._ring.state.fighters[self._id], name)
+
+    @property
+    def condition_names(self):
+        return [condition.name for condition in self.conditions]
+
+    def chooses(self, option, dice=(), **extras):
+        prompt = self._ring.prompt
+        assert prompt is not None, "nobody is being asked"
+        assert prompt.fighter == self._id, f"{prompt.fighter} is being asked, about {prompt.kind}"
+        seat = self._ring.fight.table.control[self._id].seat or "gm"
+        return self._ring.command(seat, "answer", dice, prompt=prompt.id, option=option, **extras)
