@@ -1,0 +1,57 @@
+"""The two policies. A rule set with no tactics of its own still gets both."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from haymaker.bots import flurry
+from haymaker.bots.menu import Menu
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.prompts import Answer, Option
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.ruleset import RuleSet
+from haymaker.kernel.state import State
+from haymaker.kernel.table import Policy
+from haymaker.views import Prompt, Viewer
+
+Pick = Callable[[int], int]
+"""Gives a number from 0 up to, but not including, its argument."""
+
+Tactics = Callable[[Any, Menu], Option | Answer | None]
+"""From the visible state and what is on offer. None leaves it to the default."""
+
+TACTICS: Mapping[str, Tactics] = {"flurry": flurry.tactics}
+
+
+def choose(policy: Policy, fight: Fight, pick: Pick) -> Answer:
+    """Answer the open prompt as its fighter would, blind to what is hidden from them."""
+    fighter = fight.prompt and fight.prompt.public.fighter
+    viewer = Viewer.as_fighter(fighter or "", fight.table)
+    prompt = viewer.prompt(fight)
+    if prompt is None:
+        raise Refusal(Code.NOT_NOW, "No prompt is open for a bot to answer")
+    return decide(policy, fight.rules, viewer.play(fight), prompt, pick)
+
+
+def decide(policy: Policy, rules: RuleSet, state: State, prompt: Prompt, pick: Pick) -> Answer:
+    """The same, given the state as the prompt's fighter sees it."""
+    if policy == "random":
+        return _at_random([each for each in prompt.options if _playable(each)], pick)
+    menu = Menu(state, prompt)
+    tactics = TACTICS.get(rules.name)
+    wanted = tactics(state, menu) if tactics and prompt.fighter else None
+    if isinstance(wanted, Answer):
+        return wanted
+    return Answer((wanted or menu.default).id)
+
+
+def _playable(option: Option) -> bool:
+    """A bot has nothing to describe, and no dice of its own."""
+    return option.needs is None or not (option.needs.text or option.needs.faces)
+
+
+def _at_random(options: list[Option], pick: Pick) -> Answer:
+    option = options[pick(len(options))]
+    hexes = option.needs.hex if option.needs else None
+    if option.allows and option.allows.hex and pick(2):
+        hexes = option.allows.hex
+    return Answer(option.id, hexes[pick(len(hexes))] if hexes else None)
