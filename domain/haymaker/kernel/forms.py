@@ -4,6 +4,7 @@ These are plain dataclasses so that their ranges are checked once, on the way in
 log never checks them again.
 """
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
@@ -25,10 +26,19 @@ class Form:
     def read(cls, data: object, where: str) -> Self:
         form = parse(cls, data, where)
         form.check(where)
+        form.check_given(data if isinstance(data, dict) else (), None, where)
+        return form
+
+    def amended(self, changes: Mapping[str, Any], where: str) -> Self:
+        form = self.read({**self.written(), **changes}, where)
+        form.check_given(changes, self, where)
         return form
 
     def check(self, where: str) -> None:
         """Refuse what is wrong only in combination."""
+
+    def check_given(self, keys: Collection[str], before: Self | None, where: str) -> None:
+        """Refuse a field that was given without another that must come with it."""
 
     def written(self) -> dict[str, Any]:
         written: dict[str, Any] = msgspec.msgpack.decode(msgspec.msgpack.encode(self))

@@ -145,7 +145,7 @@ class Runner:
         if not options:
             return None
         first = options[0]
-        if len(options) == 1 and not (ask.always or first.allows):
+        if len(options) == 1 and not (ask.always or first.needs or first.allows):
             self.ledger.write(
                 events.OptionChosen(ask.fighter, ask.kind, first.id, first.label, "only_option")
             )

@@ -3,7 +3,8 @@
 from typing import Literal, NamedTuple
 
 from haymaker.kernel.fight import Fight
-from haymaker.kernel.prompts import Answer
+from haymaker.kernel.prompts import Answer, Option
+from haymaker.kernel.state import FighterId, State
 
 
 class Duty(NamedTuple):
@@ -22,10 +23,21 @@ def next_duty(fight: Fight) -> Duty | None:
     asked = prompt.whole
     if order := table.orders.get(prompt.whole.fighter, {}).get(asked.kind):
         for option in asked.options or ():
-            if order in (option.id, option.action) and option.needs is None:
+            if _carries_out(option, order, prompt.whole.fighter, fight.state):
                 return Duty("standing_order", fight.updated, Answer(option.id))
     if table.control[prompt.whole.fighter].by == "bot":
         return Duty("bot", fight.updated)
     if (deadline := fight.deadline) is not None and asked.default:
         return Duty("timeout", deadline, Answer(asked.default))
     return None
+
+
+def _carries_out(option: Option, order: str, fighter: FighterId, state: State) -> bool:
+    """An order that names no target is never turned on an ally."""
+    if option.needs is not None:
+        return False
+    if order == option.id:
+        return True
+    target = state.fighters.get(option.target or "")
+    at_ally = target is not None and target.side == state.fighters[fighter].side
+    return order == option.action and not at_ally

@@ -1,6 +1,7 @@
 """Brings fighters into a fight, and gives each to whoever runs them."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
@@ -92,13 +93,20 @@ def give_control(
 
 
 def free_id(name: str, taken: Collection[str]) -> str:
-    stem = re.sub(r"\W+", "-", name.casefold())[:40].strip("-") or "fighter"
+    letters = "".join(each if _fits_an_id(each) else "-" for each in name.casefold())
+    stem = re.sub("-+", "-", letters).strip("-")[:40].rstrip("-") or "fighter"
     candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(each for each in candidates if each not in taken and each not in RESERVED_SEATS)
 
 
 def ids_in_use(desk: Desk) -> set[str]:
     return {*desk.state.fighters, *desk.table.control, *desk.table.seats, *desk.table.hidden}
+
+
+def _fits_an_id(letter: str) -> bool:
+    """Python's `\\w` will not do: it takes ², which an id may not hold, and drops vowel signs."""
+    category = unicodedata.category(letter)
+    return category[0] in "LM" or category in ("Nd", "Pc")
 
 
 def _admit(desk: Desk, joined: events.FighterJoined, entrant: Entrant, by: Controller) -> None:

@@ -81,7 +81,7 @@ def sequel(fight: Fight, plan: Sequel) -> Encounter:
         ruleset=fight.rules.name,
         title=plan.title,
         start=plan.start,
-        options=state.options.written() | plan.options,
+        options=state.options.amended(plan.options, "options").written(),
         fighters=(*party, *plan.fighters),
     )
 

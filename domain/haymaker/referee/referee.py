@@ -50,7 +50,7 @@ _HANDLERS: dict[type, Callable[[Desk, Any], None]] = {
 }
 
 # A fight that has reached its limit of events can still finish its draw and be ended.
-_ALLOWED_WHEN_FULL = (commands.Reveal, commands.End)
+_ALLOWED_WHEN_FULL = (commands.Reveal, commands.Withdraw, commands.DropWitness, commands.End)
 
 
 class Decision(NamedTuple):
@@ -68,7 +68,7 @@ def obey(command: commands.Command) -> Act:
             raise Refusal(Code.FORBIDDEN, "This link is for watching; it has no seat at the table")
         if seat != GM and command.gm_only:
             raise Refusal(Code.FORBIDDEN, f"Only the GM can use {command.type}")
-        if desk.fight.seq >= desk.limits.events and not (isinstance(command, _ALLOWED_WHEN_FULL)):
+        if desk.fight.seq >= desk.limits.events and not isinstance(command, _ALLOWED_WHEN_FULL):
             message = f"A fight holds {desk.limits.events} events at most; end it and start another"
             raise Refusal(Code.LIMIT_REACHED, message)
         _HANDLERS[type(command)](desk, command)

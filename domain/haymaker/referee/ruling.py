@@ -2,7 +2,7 @@
 
 from haymaker.kernel import events
 from haymaker.kernel.effects import sides_in
-from haymaker.kernel.legality import vitals
+from haymaker.kernel.legality import check_ruling, vitals
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.rolls import Modifier
 from haymaker.kernel.ruleset import SITUATIONAL
@@ -31,13 +31,16 @@ def resume(desk: Desk, command: commands.Resume) -> None:
 
 
 def end(desk: Desk, command: commands.End) -> None:
+    reason = _reason(desk, command)
+    # Checked before any dice: whether a refusal came would otherwise tell the GM what they show.
+    check_ruling(desk.fight.rules, desk.state, events.EndRuled(command.winner or None))
     if desk.table.draw is not None:
         degrade(desk, "gm")
         if desk.fight.finished:
             return
     sides = sides_in(desk.state, desk.fight.rules.still_in)
     winner = command.winner or (sides.pop() if len(sides) == 1 else None)
-    desk.rule(events.EndRuled(winner, reason=_reason(desk, command)))
+    desk.rule(events.EndRuled(winner, reason=reason))
 
 
 def add_fighters(desk: Desk, command: commands.AddFighters) -> None:
@@ -78,7 +81,7 @@ def edit_sheet(desk: Desk, command: commands.EditSheet) -> None:
     fighter = desk.state.fighters[own_fighter(desk, command.fighter)]
     if desk.call.by != GM and desk.state.status != "lobby":
         raise Refusal(Code.FORBIDDEN, "Once the fight has started, only the GM edits a sheet")
-    sheet = desk.state.sheet_type.read(fighter.sheet.written() | command.sheet, "sheet")
+    sheet = fighter.sheet.amended(command.sheet, "sheet")
     desk.rule(
         events.SheetEdited(
             fighter=fighter.id,
@@ -92,7 +95,7 @@ def edit_sheet(desk: Desk, command: commands.EditSheet) -> None:
 
 def edit_options(desk: Desk, command: commands.EditOptions) -> None:
     before = desk.state.options.written()
-    after = desk.state.options_type.read(before | command.options, "options").written()
+    after = desk.state.options.amended(command.options, "options").written()
     changed = tuple(key for key, value in after.items() if value != before[key])
     if not changed:
         raise invalid("options", "these are the options already")

@@ -99,6 +99,8 @@ class FreeRollCalled(TableEvent, frozen=True, tag="free_roll_called"):
         roll = self.roll
         dice = f"{roll.count}d{roll.sides}{f'{roll.bonus:+}' if roll.bonus else ''}"
         label = f" ({roll.label})" if roll.label else ""
+        if roll.needed is not None:
+            label += f", needing {roll.needed} or {'less' if roll.under else 'more'}"
         return f"{name.seat(self.by)} calls for a free roll of {dice}{label}."
 
 

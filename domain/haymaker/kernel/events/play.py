@@ -8,6 +8,41 @@ from haymaker.kernel.board import Hex, show
 from haymaker.kernel.events.base import Names, PlayEvent, title, words
 from haymaker.kernel.state import Condition, Shape, State
 
+# A cause that has no wording here is shown as it is, in brackets.
+_MOVES = {
+    "move": "moves to {}",
+    "shove": "is shoved back to {}",
+    "gm": "is now at {}",
+    "making_room": "gets up at {}, where there is room",
+}
+_CAUSES = {
+    "gm": ", by the GM's ruling",
+    "from_the_start": " from the start",
+    "bad_thing": ", as their Bad Thing",
+    "no_health_left": ", with no health left",
+    "grab": "",
+    "trip": " from the Trip",
+    "shove": " from the Shove",
+    "escape": " after the Escape",
+    "turn_began": ", now that their turn has come",
+    "turn_ended": ", now that their turn is over",
+    "stood_up": ": they stand up",
+    "healed": ", having been healed",
+    "released": ": they are let go",
+    "out_of_reach": ": they are out of reach",
+    "fallen": ": they have fallen",
+    "yielded": ": they have yielded",
+    "removed": ": they have been removed",
+    "grabber_fallen": ": their grabber has fallen",
+    "grabber_yielded": ": their grabber has yielded",
+    "grabber_removed": ": their grabber has been removed",
+}
+_COUNTERATTACK_ENDINGS = {"taken": "hits back", "declined": "does not hit back"}
+
+
+def _why(cause: str) -> str:
+    return _CAUSES.get(cause, f" ({words(cause)})")
+
 
 class FighterMoved(PlayEvent, frozen=True, tag="fighter_moved"):
     fighter: str
@@ -21,8 +56,10 @@ class FighterMoved(PlayEvent, frozen=True, tag="fighter_moved"):
         return state.altering(self.fighter, at=self.path[-1], facing=facing)
 
     def narrate(self, name: Names) -> str:
-        how = "" if self.cause == "move" else f" ({words(self.cause)})"
-        return f"{name(self.fighter)} moves to {show(self.path[-1])}{how}."
+        where = show(self.path[-1])
+        if self.cause in _MOVES:
+            return f"{name(self.fighter)} {_MOVES[self.cause].format(where)}."
+        return f"{name(self.fighter)} moves to {where} ({words(self.cause)})."
 
 
 class HealthChanged(PlayEvent, frozen=True, kw_only=True):
@@ -41,7 +78,9 @@ class HealthChanged(PlayEvent, frozen=True, kw_only=True):
         )
 
     def _left(self) -> str:
-        return f"is {words(self.shape)}" if self.health is None else f"has {self.health} left"
+        if self.health is None:
+            return f"looks {words(self.shape)}"
+        return f"has {self.health or 'no'} health left"
 
 
 class DamageTaken(HealthChanged, frozen=True, kw_only=True, tag="damage_taken"):
@@ -51,13 +90,19 @@ class DamageTaken(HealthChanged, frozen=True, kw_only=True, tag="damage_taken"):
 
     def narrate(self, name: Names) -> str:
         kinds = [f"{amount} {kind}" for kind, amount in (self.kinds or {}).items() if amount]
-        how = ", ".join([words(self.cause), *kinds])
-        return f"{name(self.fighter)} takes {self.amount} damage ({how}) and {self._left()}."
+        origins = {
+            "blow": f" from {name(self.source)}" if self.source else "",
+            "self_damage": " from their own blow",
+            "gm": " by the GM's ruling",
+        }
+        notes = kinds if self.cause in origins else [words(self.cause), *kinds]
+        how = origins.get(self.cause, "") + (f" ({', '.join(notes)})" if notes else "")
+        return f"{name(self.fighter)} takes {self.amount or 'no'} damage{how} and {self._left()}."
 
 
 class DamageHealed(HealthChanged, frozen=True, kw_only=True, tag="damage_healed"):
     def narrate(self, name: Names) -> str:
-        return f"{name(self.fighter)} recovers {self.amount} and {self._left()}."
+        return f"{name(self.fighter)} heals {self.amount or 'no'} damage and {self._left()}."
 
 
 class ConditionBegan(PlayEvent, frozen=True, tag="condition_began"):
@@ -81,7 +126,7 @@ class ConditionBegan(PlayEvent, frozen=True, tag="condition_began"):
         if self.condition == "counterattack":
             return f"{name(self.fighter)} may Counterattack {name(self.source)}."
         by = f" by {name(self.source)}" if self.source else ""
-        return f"{name(self.fighter)} is {title(self.condition)}{by} ({words(self.cause)})."
+        return f"{name(self.fighter)} is {title(self.condition)}{by}{_why(self.cause)}."
 
 
 class ConditionEnded(PlayEvent, frozen=True, tag="condition_ended"):
@@ -97,9 +142,10 @@ class ConditionEnded(PlayEvent, frozen=True, tag="condition_ended"):
 
     def narrate(self, name: Names) -> str:
         if self.condition == "counterattack":
-            return f"{name(self.fighter)}'s Counterattack is {words(self.cause)}."
+            ending = _COUNTERATTACK_ENDINGS.get(self.cause, "loses the chance to hit back")
+            return f"{name(self.fighter)} {ending}."
         of = f" from {words(self.only)}" if self.only else ""
-        ended = f"{title(self.condition)}{of} ({words(self.cause)})"
+        ended = f"{title(self.condition)}{of}{_why(self.cause)}"
         return f"{name(self.fighter)} is no longer {ended}."
 
 

@@ -46,12 +46,12 @@ class DiceRolled(PlayEvent, frozen=True, tag="dice_rolled"):
         if self.detail:
             purpose += f" ({self.detail})"
         if self.target:
-            purpose += f" against {name(self.target)}"
-        verb = "rolls real dice," if self.entered else "rolls"
-        outcome = f": {title(self.outcome)}" if self.outcome else ""
-        dice = f"{len(self.faces)}d{self.sides}"
+            target = "themselves" if self.target == self.fighter else name(self.target)
+            purpose += f" against {target}"
+        outcome = f". {title(self.outcome)}" if self.outcome else ""
+        dice = f"{len(self.faces)}d{self.sides}{' with real dice' if self.entered else ''}"
         who = name(self.fighter) if self.fighter else "The table"
-        return f"{who} {verb} {dice} for {purpose}: {self.arithmetic()}{outcome}."
+        return f"{who} rolls {dice} for {purpose}: {self.arithmetic()}{outcome}."
 
     def arithmetic(self) -> str:
         """Such as `[9, 7, (2)] (favour: Bo is Open) +4 BOD = 20`; dropped dice are in brackets."""
@@ -85,4 +85,4 @@ class ModifiersSpent(PlayEvent, frozen=True, tag="modifiers_spent"):
         return state.altering(self.fighter, granted=())
 
     def narrate(self, name: Names) -> str:
-        return f"{name(self.fighter)} has used what the GM granted."
+        return f"{name(self.fighter)} has used up what the GM granted."

@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from haymaker.kernel.board import Hex, show
-from haymaker.kernel.events.base import Names, PlayEvent, because, title
+from haymaker.kernel.events.base import Names, PlayEvent, because, title, words
 from haymaker.kernel.rolls import Modifier
 from haymaker.kernel.state import REMOVED, YIELDED, Condition, Shape, State
 
@@ -56,7 +56,8 @@ class FighterJoined(SheetRuling, frozen=True, kw_only=True, tag="fighter_joined"
         )
 
     def narrate(self, name: Names) -> str:
-        return f"{self.name} joins {self.side}, at {show(self.hex)}{because(self.reason)}"
+        side = "their own side" if self.side == self.fighter else f"the side {self.side}"
+        return f"{self.name} joins on {side}, at {show(self.hex)}{because(self.reason)}"
 
 
 class SheetEdited(SheetRuling, frozen=True, kw_only=True, tag="sheet_edited"):
@@ -134,7 +135,7 @@ class HealingRuled(Ruling, frozen=True, tag="healing_ruled"):
     """None heals each kind of wound in the rule set's order."""
 
     def deed(self, name: Names) -> str:
-        return f"heals {name(self.fighter)} by {self.amount}"
+        return f"gives {name(self.fighter)} up to {self.amount} health back"
 
 
 class ConditionImposed(Ruling, frozen=True, tag="condition_imposed"):
@@ -176,7 +177,7 @@ class ModifierGranted(Ruling, frozen=True, tag="modifier_granted"):
     def deed(self, name: Names) -> str:
         term = self.modifier
         what = f"{term.value:+}{' favour' if term.kind == 'favour' else ''} ({term.source})"
-        return f"gives {name(self.fighter)} {what} on their next roll"
+        return f"gives {name(self.fighter)} {what} on their next check"
 
 
 class OptionsEdited(Ruling, frozen=True, tag="options_edited"):
@@ -188,4 +189,11 @@ class OptionsEdited(Ruling, frozen=True, tag="options_edited"):
         return replace(state, options=msgspec.convert(self.options, state.options_type))
 
     def deed(self, name: Names) -> str:
-        return "sets " + ", ".join(f"{key} to {self.options.get(key)}" for key in self.changed)
+        settings = (f"{words(key)} to {_setting(self.options.get(key))}" for key in self.changed)
+        return f"sets {' and '.join(settings)}"
+
+
+def _setting(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value in (None, []) else str(value)

@@ -41,7 +41,7 @@ class ControlGiven(TableEvent, frozen=True, tag="control_given"):
 
     def narrate(self, name: Names) -> str:
         runner = {
-            "player": f"the player in the seat {self.control.seat}",
+            "player": f"the player at the seat {self.control.seat}",
             "gm": "the GM",
             "bot": f"a {self.control.policy} bot",
         }[self.control.by]
@@ -60,8 +60,12 @@ class OrdersSet(TableEvent, frozen=True, tag="orders_set"):
         return replace(table, orders={**table.orders, self.fighter: held})
 
     def narrate(self, name: Names) -> str:
-        order = "none" if self.option is None else words(self.option)
-        return f"{name(self.fighter)}'s standing order for {words(self.kind)}: {order}."
+        prompts = f"{words(self.kind)} prompts"
+        if self.option is None:
+            return f"{name(self.fighter)} cancels their standing order for {prompts}."
+        action, _, target = self.option.partition(":")
+        order = f"{words(action)} {name(target)}" if target else words(action)
+        return f"{name(self.fighter)} leaves a standing order for {prompts}: {order}."
 
 
 class ChatPosted(TableEvent, frozen=True, tag="chat_posted"):

@@ -107,7 +107,11 @@ CONDITIONS = (
 )
 
 PROMPTS = (
-    PromptKind("turn", "Your turn", ("flurry", "grab", "shove", "trip", "approach", "end_turn")),
+    PromptKind(
+        "turn",
+        "Your turn",
+        ("flurry", "grab", "shove", "trip", "escape", "approach", "stand", "end_turn"),
+    ),
     PromptKind("partial_success", "A partial Flurry", ("settle", "press")),
     PromptKind("partial_manoeuvre", "A partial Grab, Shove, Trip or Escape", ("settle", "press")),
     PromptKind("good_thing", "A Good Thing", ("extra_blow", "grab", "shove", "trip", "none")),

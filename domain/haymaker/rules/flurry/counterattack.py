@@ -16,6 +16,15 @@ def can_counterattack(state: FlurryState, fighter: FighterId, provoker: FighterI
     return owed.reaction and not owed.has(PRONE) and state.reaches(fighter, provoker)
 
 
+def end_lost_counterattacks() -> Procedure[None]:
+    """A ruling may end the fight before the Counterattack's own prompt finds that it is void."""
+    state = yield from look()
+    for fighter in state.fighters.values():
+        owed = fighter.condition(COUNTERATTACK)
+        if owed and owed.source and not can_counterattack(state, fighter.id, owed.source):
+            yield from end_condition(fighter.id, COUNTERATTACK, "lost")
+
+
 def counterattack(fighter: FighterId, provoker: FighterId, cause: str) -> Procedure[None]:
     # A Flurry can provoke a Counterattack, which is a Flurry: one of the two must import late.
     from haymaker.rules.flurry.flurry import flurry

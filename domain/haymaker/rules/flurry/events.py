@@ -21,7 +21,10 @@ class InitiativeTaken(PlayEvent, frozen=True, tag="initiative_taken"):
         return replace(state.altering(self.fighter, initiative=self.total), order=order)
 
     def narrate(self, name: Names) -> str:
-        return f"{name(self.fighter)} takes place {self.place + 1} in the turn order so far."
+        if self.place == 0:
+            return f"{name(self.fighter)} is first in the turn order so far."
+        others = "one other" if self.place == 1 else f"{self.place} others"
+        return f"{name(self.fighter)} comes after {others} in the turn order so far."
 
 
 class TurnBegan(PlayEvent, frozen=True, tag="turn_began"):

@@ -1,8 +1,9 @@
 """Flurry's sheet and options."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field, StrictBool, StrictInt, StrictStr
 
@@ -70,3 +71,9 @@ class FlurryOptions(Options):
         Options.check(self, where)
         if any(higher <= lower for higher, lower in pairwise(self.bands)):
             raise invalid(within(where, "bands"), "should run from the highest to the lowest")
+
+    def check_given(self, keys: Collection[str], before: Self | None, where: str) -> None:
+        banded_for = USUAL_DICE if before is None else before.check_dice
+        if self.check_dice != banded_for and "bands" not in keys:
+            problem = f"must be given with {self.check_dice}; {list(self.bands)} suit {banded_for}"
+            raise invalid(within(where, "bands"), problem)

@@ -7,9 +7,16 @@ from haymaker.rules.flurry.events import InitiativeTaken
 from haymaker.rules.flurry.state import FlurryState, look
 
 
+def next_without_a_place(state: FlurryState) -> FighterId | None:
+    if len(state.order) == len(state.fighters):
+        return None
+    standing = (fighter.id for fighter in state.fighters.values() if not fighter.out)
+    return next((fighter for fighter in standing if fighter not in state.order), None)
+
+
 def roll_initiative(fighter: FighterId) -> Procedure[None]:
     def dice(state: FlurryState) -> Roll[int] | None:
-        if fighter in state.order:
+        if fighter in state.order or state.fighters[fighter].out:
             return None
         count, sides = state.options.check_count_and_sides
         bonus = state.fighters[fighter].sheet.initiative

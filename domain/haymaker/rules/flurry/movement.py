@@ -4,7 +4,7 @@ from haymaker.kernel.board import Hex, distance
 from haymaker.kernel.events import FighterMoved
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.state import FighterId
-from haymaker.rules.flurry.conditions import end_broken_grabs, let_go
+from haymaker.rules.flurry.conditions import let_go
 from haymaker.rules.flurry.counterattack import can_counterattack, counterattack
 from haymaker.rules.flurry.state import GRABBED, PRONE, FlurryState, look
 
@@ -45,17 +45,19 @@ def move(mover: FighterId, path: tuple[Hex, ...]) -> Procedure[None]:
 
 def _walk(mover: FighterId, path: tuple[Hex, ...]) -> Procedure[None]:
     if path:
+        # On the way, they may have hit back and taken hold of someone.
+        yield from let_go(mover)
         yield FighterMoved(mover, path, "move")
-        yield from end_broken_grabs()
 
 
 def _left_behind(state: FlurryState, mover: FighterId, here: Hex, step: Hex) -> list[FighterId]:
     """The foes, in turn order, who could strike at the mover here but not after the step."""
     side = state.fighters[mover].side
     there = state.altering(mover, at=here)
+    in_turn_order = dict.fromkeys((*state.order, *state.fighters))
     return [
         foe.id
-        for foe in map(state.fighters.__getitem__, state.order)
+        for foe in map(state.fighters.__getitem__, in_turn_order)
         if foe.side != side
         and can_counterattack(there, foe.id, mover)
         and distance(foe.at, step) > foe.sheet.reach

@@ -12,7 +12,11 @@ from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import FighterId
 from haymaker.rules.flurry import book, conditions, turn
 from haymaker.rules.flurry.checks import unreachable_outcomes
-from haymaker.rules.flurry.counterattack import can_counterattack, counterattack
+from haymaker.rules.flurry.counterattack import (
+    can_counterattack,
+    counterattack,
+    end_lost_counterattacks,
+)
 from haymaker.rules.flurry.events import InitiativeTaken, ReactionSpent, TurnBegan
 from haymaker.rules.flurry.forms import USUAL_BANDS, USUAL_DICE
 from haymaker.rules.flurry.initiative import roll_initiative
@@ -79,6 +83,7 @@ class Flurry(RuleSet):
         for fighter in (yield from look()).fighters:
             yield from conditions.fall_if_spent(fighter)
         yield from conditions.end_broken_grabs()
+        yield from end_lost_counterattacks()
 
     def object_to(self, state: FlurryState, ruling: Ruling) -> None:
         if isinstance(ruling, DamageRuled) and ruling.location is not None:
@@ -87,13 +92,14 @@ class Flurry(RuleSet):
             return
         fighter, source = ruling.fighter, ruling.source
         if ruling.condition == GRABBED and (state.grabber_of(fighter) or state.held_by(source)):
-            raise invalid("source", "one of the two is already in a grab")
+            raise invalid("source", "already holds someone, or the fighter is already held")
         if ruling.condition == GRABBED and not state.reaches(source, fighter):
             raise invalid("source", "is too far away to grab them")
         if ruling.condition == COUNTERATTACK and not (
             state.status == "live" and can_counterattack(state, fighter, source)
         ):
-            raise invalid("condition", "it needs a live fight, a reaction, reach and their feet")
+            needs = "a fight under way, a reaction, the source in reach, and not to be Prone"
+            raise invalid("condition", f"a Counterattack needs {needs}")
 
     def warnings(self, state: FlurryState) -> list[str]:
         options, found = state.options, []

@@ -15,7 +15,7 @@ from haymaker.rules.flurry.escape import escape
 from haymaker.rules.flurry.events import TurnBegan
 from haymaker.rules.flurry.flurry import flurry
 from haymaker.rules.flurry.grab import can_grab, grab
-from haymaker.rules.flurry.initiative import roll_initiative
+from haymaker.rules.flurry.initiative import next_without_a_place, roll_initiative
 from haymaker.rules.flurry.shove import can_shove, shove
 from haymaker.rules.flurry.state import GRABBED, PRONE, FlurryState, look
 from haymaker.rules.flurry.trip import can_trip, trip
@@ -34,12 +34,13 @@ def still_in(fighter: Fighter) -> bool:
 
 def play() -> Procedure[None]:
     state = yield from look()
-    if state.turn is None:
-        for fighter in state.fighters:
-            yield from roll_initiative(fighter)
-    else:
+    if state.turn is not None:
         yield from take_turn(state.turn)
     yield from check_for_end(still_in)
+    # Everyone, at the start. Later, anyone who was out then and whom the GM has brought back.
+    while fighter := next_without_a_place((yield from look())):
+        yield from roll_initiative(fighter)
+        yield from check_for_end(still_in)
     yield from begin_next_turn()
 
 
@@ -98,10 +99,21 @@ def turn_options(
     if state.fighters[fighter].out:
         return []
     allows = MAY_KEEP_MOVEMENT if may_move else None
-    offered = list(_actions(state, fighter, allows)) if may_act else []
+    side, targets = state.fighters[fighter].side, state.targets(fighter)
+    foes = [each for each in targets if state.fighters[each].side != side]
+    offered: list[Option] = []
+    if may_act:
+        offered += _attacks(state, fighter, foes, allows)
+        offered += _escapes(state, fighter, allows)
     if may_move:
-        offered += _ways_to_close(state, fighter)
+        offered += _approaches(state, fighter, foes)
+        if state.fighters[fighter].has(PRONE) and not state.fighters[fighter].has(GRABBED):
+            offered.append(STAND)
     offered.append(END_TURN)
+    # Allies come after the end of the turn, so that the default never turns on one.
+    if allies := targets[len(foes) :]:
+        offered += _attacks(state, fighter, allies, allows) if may_act else ()
+        offered += _approaches(state, fighter, allies) if may_move else ()
     if may_move and (hexes := movement.destinations(state, fighter)):
         offered.append(Option("move", "Move", "move", needs=Extras(hex=hexes)))
     if held := state.held_by(fighter):
@@ -111,8 +123,10 @@ def turn_options(
     return offered
 
 
-def _actions(state: FlurryState, fighter: FighterId, allows: Extras | None) -> Iterator[Option]:
-    for foe in state.targets(fighter):
+def _attacks(
+    state: FlurryState, fighter: FighterId, targets: list[FighterId], allows: Extras | None
+) -> Iterator[Option]:
+    for foe in targets:
         if not state.reaches(fighter, foe):
             continue
         name = state.fighters[foe].name
@@ -123,14 +137,17 @@ def _actions(state: FlurryState, fighter: FighterId, allows: Extras | None) -> I
             yield Option(f"shove:{foe}", f"Shove {name}", "shove", foe, None, allows)
         if can_trip(state, fighter, foe):
             yield Option(f"trip:{foe}", f"Trip {name}", "trip", foe, None, allows)
+
+
+def _escapes(state: FlurryState, fighter: FighterId, allows: Extras | None) -> Iterator[Option]:
     if grabber := state.grabber_of(fighter):
         name = state.fighters[grabber].name
         yield Option("escape", f"Escape from {name}", "escape", grabber, None, allows)
 
 
-def _ways_to_close(state: FlurryState, fighter: FighterId) -> Iterator[Option]:
-    for foe in state.targets(fighter):
+def _approaches(
+    state: FlurryState, fighter: FighterId, targets: list[FighterId]
+) -> Iterator[Option]:
+    for foe in targets:
         if not state.reaches(fighter, foe) and movement.path_towards(state, fighter, foe):
             yield Option(f"approach:{foe}", f"Approach {state.fighters[foe].name}", "approach", foe)
-    if state.fighters[fighter].has(PRONE) and not state.fighters[fighter].has(GRABBED):
-        yield STAND
