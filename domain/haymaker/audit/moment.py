@@ -1,0 +1,65 @@
+"""One event in its setting, as each examiner is shown it."""
+
+from typing import NamedTuple, Protocol
+
+from haymaker.audit.report import Check
+from haymaker.kernel import events
+from haymaker.kernel.codec import Logged
+from haymaker.kernel.fight import Fight, OpenPrompt
+from haymaker.kernel.records import BrokenLog
+from haymaker.kernel.rolls import FREE_ROLL
+from haymaker.kernel.state import State
+from haymaker.kernel.table import Table
+
+
+class Moment(NamedTuple):
+    seq: int
+    event: events.Event
+    logged: Logged
+    actor: str
+    """Whose command the event belongs to."""
+    table: Table
+    """This and the next three are as they stood before the event."""
+    state: State
+    prompt: OpenPrompt | None
+    deadline: int | None
+    after: Fight
+    """Good only until the next moment."""
+
+    @property
+    def withheld(self) -> bool:
+        return is_withheld(self.logged)
+
+    @property
+    def begins_command(self) -> bool:
+        return self.event.command is not None
+
+    def require(self, holds: object, problem: str) -> None:
+        if not holds:
+            raise BrokenLog(self.seq, problem)
+
+
+class Examiner(Protocol):
+    """Raises `BrokenLog` at the first fault that it finds, and is shown nothing after that."""
+
+    def see(self, now: Moment) -> None: ...
+
+    def conclude(self, last: Moment, whole: bool) -> Check:
+        """Unless the log is `whole`, it may stop in the middle of a command."""
+
+
+def is_withheld(logged: Logged) -> bool:
+    return logged.public.seal is not None and logged.record.sealed is None
+
+
+def is_answer(event: events.Event) -> bool:
+    return isinstance(event, events.OptionChosen) and event.how != "only_option"
+
+
+def is_input(event: events.Event) -> bool:
+    """Whether a play event is somebody's decision, rather than what the rules made of one."""
+    return isinstance(event, events.Ruling) or is_answer(event)
+
+
+def is_free_roll(event: events.Event) -> bool:
+    return isinstance(event, events.DiceRolled) and event.purpose == FREE_ROLL

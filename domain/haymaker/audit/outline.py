@@ -1,0 +1,79 @@
+"""What holds under any rules, and so can be checked of a fight whose sheets are hidden."""
+
+from haymaker.audit.moment import Moment, is_answer, is_free_roll
+from haymaker.kernel import events
+from haymaker.kernel.prompts import chosen
+from haymaker.kernel.records import BrokenLog
+from haymaker.kernel.refusals import Refusal
+from haymaker.kernel.rolls import Roll, as_total
+from haymaker.kernel.state import health_left, shape_of
+
+# A roll does not record the floor under its total. No rule has one above this.
+_HIGHEST_FLOOR = 1
+
+
+def check_outline(now: Moment, veiled: set[str]) -> None:
+    """`veiled` are the fighters whose health this copy cannot follow."""
+    event, prompt = now.event, now.prompt
+    if isinstance(event, events.OptionChosen) and is_answer(event):
+        _check_answer(now, event)
+    elif isinstance(event, events.PromptWithdrawn):
+        now.require(prompt and prompt.id == event.prompt, "it withdraws a prompt that is not open")
+    elif prompt and not (isinstance(event, events.Ruling) or is_free_roll(event)):
+        raise BrokenLog(now.seq, f"play goes on while prompt {prompt.id} awaits its answer")
+    if isinstance(event, events.DiceRolled):
+        _check_arithmetic(now, event)
+    elif isinstance(event, events.DamageTaken) and event.fighter not in veiled:
+        _check_health(now, event)
+
+
+def _check_answer(now: Moment, answer: events.OptionChosen) -> None:
+    if now.prompt is None or now.prompt.id != answer.prompt:
+        raise BrokenLog(now.seq, "it answers a prompt that is not open")
+    asked = now.prompt.whole
+    same = (asked.fighter, asked.kind) == (answer.fighter, answer.kind)
+    now.require(same, "it answers for another fighter, or another question")
+    if asked.options is None:
+        return
+    try:
+        option = chosen(asked.options, answer.answer)
+    except Refusal as refusal:
+        raise BrokenLog(now.seq, f"it is not legal: {refusal.message}") from None
+    now.require(option.label == answer.label, "its label is not that of the option")
+    by_default = answer.how != "timeout" or answer.option == asked.default
+    now.require(by_default, "a timeout must choose the default")
+
+
+def _check_arithmetic(now: Moment, rolled: events.DiceRolled) -> None:
+    faces, kept = rolled.faces, rolled.kept
+    roll = Roll(
+        fighter=None,
+        purpose="",
+        rule="",
+        sides=rolled.sides,
+        count=len(kept),
+        read=as_total,
+        modifiers=rolled.modifiers or (),
+    )
+    if now.withheld:
+        by_height = [
+            sorted(range(len(faces)), key=faces.__getitem__, reverse=r) for r in (False, True)
+        ]
+        extremes = [tuple(sorted(order[: len(kept)])) for order in by_height]
+        now.require(kept and kept in extremes, "it keeps neither its best dice nor its worst")
+        return
+    now.require(roll.dice == len(faces), "its favours and slights call for another number of dice")
+    now.require(kept and roll.kept(faces) == kept, "it keeps the wrong dice")
+    total = roll.total(sum(faces[index] for index in kept))
+    floored = (
+        rolled.total is not None and total < rolled.total and 0 <= rolled.total <= _HIGHEST_FLOOR
+    )
+    now.require(rolled.total == total or floored, f"its dice and modifiers add up to {total}")
+
+
+def _check_health(now: Moment, hurt: events.DamageTaken) -> None:
+    victim, wounds = now.state.fighters[hurt.fighter], hurt.wounds or {}
+    added = sum(wounds.values()) - sum(victim.known_wounds.values())
+    health = health_left(victim.sheet.max_health, wounds)
+    due = (added, health, shape_of(health, victim.sheet.max_health))
+    now.require((hurt.amount, hurt.health, hurt.shape) == due, "its damage and health do not agree")

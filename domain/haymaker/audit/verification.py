@@ -1,0 +1,95 @@
+"""Gathers the separate verdicts into one report."""
+
+from collections.abc import Iterator, Sequence
+
+from haymaker.audit.evidence import Comparison, Fingerprint, check_head
+from haymaker.audit.examination import EXAMINED, Examination
+from haymaker.audit.integrity import check_log, check_signature, claimed_head
+from haymaker.audit.luck import luck
+from haymaker.audit.report import Check, Fault, Report, counted, some, worst
+from haymaker.fightfile import FightFile
+from haymaker.kernel import events
+from haymaker.receipts import Receipt
+
+
+def verify(
+    file: FightFile,
+    *,
+    head: Fingerprint | None = None,
+    key: bytes | None = None,
+    receipts: Sequence[Receipt] = (),
+) -> Report:
+    """Never raises, whatever the file holds."""
+    return investigate(file, head, key, receipts)[0]
+
+
+def investigate(
+    file: FightFile, head: Fingerprint | None, key: bytes | None, receipts: Sequence[Receipt]
+) -> tuple[Report, Examination]:
+    header, log = file.header, check_log(file)
+    exam = Examination(log.records, whole=len(log.records) >= max(header.head, len(file.records)))
+    checks = {
+        "log": worst(filter(None, [log.check, exam.check("log")])),
+        "signature": check_signature(header, key),
+        **{name: check for name in EXAMINED if (check := exam.check(name))},
+    }
+    register, warnings = exam.register, list(_warnings(exam))
+    if head is not None:
+        checks["head"] = check_head(log, head)
+    if receipts:
+        comparison = Comparison(log, header.key, exam, receipts)
+        checks["receipt"] = comparison.check
+        warnings += comparison.warnings
+        for roll in register.rolls.values():
+            roll.seen_by_you = roll.draw in comparison.seen
+    rolled = [exam.logged[seq - 1].public for seq in register.rolls]
+    fight = exam.fight
+    report = Report(
+        verdict=worst(checks.values()).verdict,
+        first_bad=_first_bad(checks),
+        fight=header.fight,
+        title=fight.table.title if fight else None,
+        ruleset=fight.rules.name if fight else None,
+        rules_version=fight.rules_version if fight else None,
+        head=claimed_head(header).fingerprint,
+        key=header.key.hex(),
+        checks=checks,
+        warnings=warnings,
+        sealed=exam.seals.sealed,
+        rolls=list(register.rolls.values()),
+        anchors=register.anchors,
+        changes=register.changes,
+        rewinds=register.rewinds,
+        disputes=list(register.disputes.values()),
+        luck=luck([r for r in rolled if isinstance(r, events.DiceRolled)], register.fighters),
+    )
+    return report, exam
+
+
+def _first_bad(checks: dict[str, Check]) -> Fault | None:
+    bad = worst(checks.values())
+    if bad.verdict != "fail":
+        return None
+    return Fault(next(name for name in checks if checks[name] is bad), bad.event, bad.detail)
+
+
+def _warnings(exam: Examination) -> Iterator[str]:
+    draws = exam.draws.draws
+    if degraded := [drawn.opened for drawn in draws if drawn.degraded]:
+        yield (
+            f"{counted(len(degraded), 'draw')} went unanswered (event {some(degraded)}). The host "
+            "knew those dice and could have preferred them. That casts doubt on this fight's "
+            "witnessed rolls too, since the host could have chosen which of them to let stand."
+        )
+    if lost := [drawn.cause for drawn in draws if drawn.lost]:
+        yield (
+            f"The server struck off a witness as lost after the choice at event {some(lost)}, "
+            "before its dice. Only that witness can say whether they were really gone."
+        )
+    if restored := [each.seq for each in exam.register.anchors if each.reason == "restore"]:
+        yield (
+            f"The server changed its dice at event {some(restored)}, citing a restore. "
+            "Nothing in the log can prove that there was one."
+        )
+    if exam.fight and exam.fight.table.draw:
+        yield f"Draw {exam.fight.table.draw.id} is still waiting for its witnesses."
