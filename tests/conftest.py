@@ -1,4 +1,4 @@
-"""Fixtures for every area: a real Redis, and each kind of store."""
+"""Fixtures for every area: a real Redis, each kind of store, and a server."""
 
 import itertools
 
@@ -6,6 +6,7 @@ import pytest
 
 from haymaker_server.stores import open_store
 from tests.support.redis_server import RedisServer
+from tests.support.server import serve
 
 DATABASES = 1024
 _turns = itertools.count()
@@ -36,4 +37,13 @@ def store_url(request):
 async def store(store_url, tmp_path):
     opened = await open_store(store_url, tmp_path / "data")
     yield opened
+    await opened.close()
+
+
+@pytest.fixture
+async def site(tmp_path):
+    """A server on SQLite. For both stores, use `serve(store)`."""
+    opened = await open_store(None, tmp_path / "site")
+    async with serve(opened) as serving:
+        yield serving
     await opened.close()

@@ -37,6 +37,9 @@ class BrokenLog(Exception):
         self.seq = seq
         self.problem = problem
 
+    def __reduce__(self) -> tuple[type, tuple[int, str]]:
+        return type(self), (self.seq, self.problem)
+
 
 def chain_hash(previous: bytes, body: bytes) -> bytes:
     return sha256(previous + body).digest()

@@ -35,6 +35,9 @@ class Refusal(Exception):
         self.message = message
         self.field = field
 
+    def __reduce__(self) -> tuple[type, tuple[Code, str, str | None]]:
+        return type(self), (self.code, self.message, self.field)
+
 
 def invalid(field: str, problem: str) -> Refusal:
     return Refusal(Code.INVALID, f"{field}: {problem}", field)

@@ -1,0 +1,47 @@
+"""How a server is set up."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from haymaker.referee.limits import Limits
+
+DEFAULT_PORT = 8420
+
+
+def default_data_folder() -> Path:
+    return user_data_path("haymaker", appauthor=False)
+
+
+@dataclass(frozen=True)
+class ServerLimits(Limits):
+    frame_bytes: int = 256 * 1024
+    """Also the largest body of a request that is not an upload."""
+    upload_bytes: int = 64 * 1024 * 1024
+    nesting: int = 16
+    sockets: int = 20_000
+    sockets_a_fight: int = 2_000
+    commands_a_second: int = 500
+    """For each seat, which may save up ten seconds' worth."""
+    hello_seconds: int = 10
+    unsent_bytes: int = 1024 * 1024
+    """A reader who falls this far behind is dropped."""
+    idle_seconds: int = 60
+    """A fight with no sockets leaves memory after this."""
+    work_seconds: int = 60
+    """For one audit, import or reckoning of odds."""
+    work_queue: int = 32
+
+
+@dataclass(frozen=True)
+class Config:
+    data: Path = field(default_factory=default_data_folder)
+    store: str | None = field(default=None, repr=False)
+    replicas: int = 0
+    public_url: str | None = None
+    host_keys: tuple[str, ...] = field(default=(), repr=False)
+    """Accepted as the host key, beside the stored one unless `stored_host_key` is off."""
+    stored_host_key: bool = True
+    heartbeat_seconds: float = 15
+    limits: ServerLimits = field(default_factory=ServerLimits)

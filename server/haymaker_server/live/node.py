@@ -1,0 +1,83 @@
+"""What all the fights on one server process share."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Collection, Coroutine
+from typing import TYPE_CHECKING, Any
+
+from haymaker.kernel.signing import Signer
+from haymaker_server.clock import now
+from haymaker_server.config import Config
+from haymaker_server.failures import as_refusal
+from haymaker_server.live.projector import Projector
+from haymaker_server.stores.contract import Store, StoreUnavailable
+from haymaker_server.wire.building import Change
+
+if TYPE_CHECKING:
+    from haymaker_server.live.fight import LiveFight
+
+log = logging.getLogger("haymaker")
+
+_BOTS_AT_ONCE = 16
+_LIVENESS_LASTS_MS = 250
+# After the store comes back, other nodes need a moment to show that they are still there.
+_GRACE_MS = 3000
+
+
+class Node:
+    def __init__(self, config: Config, store: Store, signer: Signer) -> None:
+        self.config = config
+        self.limits = config.limits
+        self.store = store
+        self.id = store.node
+        self.signer = signer
+        self.projector = Projector(store)
+        self.bot_turns = asyncio.Semaphore(_BOTS_AT_ONCE)
+        """However many bots are playing, a person's command waits behind no more than these."""
+        self.observers: list[Callable[[LiveFight, Change], None]] = []
+        """Told of each command that this node stores."""
+        self.last_outage = 0
+        self._epoch: bytes | None = None
+        self._seen_alive: dict[str, int] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    async def epoch(self) -> bytes:
+        if self._epoch is None:
+            self._epoch = (await self.store.epoch()).encode()
+        return self._epoch
+
+    def doubt_store(self) -> None:
+        self._epoch, self.last_outage = None, now()
+
+    async def dead_among(self, nodes: Collection[str]) -> set[str]:
+        moment = now()
+        unsure = {n for n in nodes if moment - self._seen_alive.get(n, 0) > _LIVENESS_LASTS_MS}
+        if not unsure or moment - self.last_outage < _GRACE_MS:
+            return set()
+        alive = await self.store.news.alive(unsure)
+        self._seen_alive.update(dict.fromkeys(alive, moment))
+        return unsure - alive
+
+    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
+        """Run a chore whose failure nobody is waiting to hear of."""
+        task = asyncio.create_task(self.surviving(work))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(lambda _: work.close())
+
+    async def surviving(self, work: Coroutine[Any, Any, object]) -> None:
+        try:
+            await work
+        except StoreUnavailable as error:
+            if now() - self.last_outage > _GRACE_MS:
+                log.warning("The store is not answering: %s", error)
+            self.doubt_store()
+        except Exception as error:
+            as_refusal(error)
+
+    async def finish_chores(self, patience: float) -> None:
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=patience)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)

@@ -1,0 +1,170 @@
+"""Keeps each fight's archive row and due time in step with its log, even across a crash.
+
+A node leases a fight before writing to it, and lets go only once both are flushed. If it dies in
+between, the lease lapses and any node projects the fight again.
+"""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.state import REMOVED
+from haymaker.referee.duties import next_duty
+from haymaker_server import tokens
+from haymaker_server.clock import now
+from haymaker_server.stores.contract import Row, Store
+
+LEASE_MS = 6000
+_RENEW_MS = 2000
+_QUIET_MS = 30_000
+# A duty that is due at once is nearly always done at once, by the node that is already there.
+_RESCUE_MS = 4000
+_AT_ONCE = 16
+
+
+class Projected(Protocol):
+    id: str
+    fight: Fight
+    secrets: dict[str, bytes]
+
+
+def archive_row(fight: Fight, secrets: Mapping[str, bytes], stored_as: str) -> Row:
+    table, state = fight.table, fight.public
+    creator = secrets.get(tokens.CREATOR)
+    return Row(
+        id=stored_as,
+        head=fight.seq,
+        created=table.created,
+        updated=fight.updated,
+        title=table.title,
+        ruleset=fight.rules.name,
+        status=state.status,
+        fighters=tuple(each.name for each in state.fighters.values() if not each.has(REMOVED)),
+        round=state.round,
+        winner=state.winner,
+        open_disputes=len(table.disputes),
+        public=table.public and tokens.IMPORTED not in secrets,
+        imported=tokens.IMPORTED in secrets,
+        creator=None if creator is None else creator.decode(),
+    )
+
+
+def due_time(fight: Fight, secrets: Mapping[str, bytes]) -> int | None:
+    duty = None if tokens.IMPORTED in secrets else next_duty(fight)
+    if duty is None:
+        return None
+    on_the_clock = duty.kind == "timeout" and duty.due > now()
+    return duty.due if on_the_clock else max(duty.due, now()) + _RESCUE_MS
+
+
+async def project(store: Store, source: Projected) -> Row:
+    fight = source.fight
+    row = archive_row(fight, source.secrets, source.id)
+    await store.archive.put(row)
+    await store.agenda.schedule(source.id, fight.seq, due_time(fight, source.secrets))
+    return row
+
+
+class _Lease:
+    def __init__(self) -> None:
+        self.source: Projected | None = None
+        self.last_used = now()
+        self.flushed: Row | None = None
+        self.scheduled = False
+
+
+class Projector:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._leases: dict[str, _Lease] = {}
+        self._changed: set[str] = set()
+        self._renewed = 0
+        self._turn = asyncio.Lock()
+        self._releasing: dict[str, asyncio.Event] = {}
+
+    def holds(self, fight: str) -> bool:
+        return fight in self._leases
+
+    async def lease(self, fight: str) -> None:
+        lease = self._leases.get(fight)
+        if lease is None:
+            if releasing := self._releasing.get(fight):
+                await releasing.wait()
+            await self._store.agenda.lease([fight], self._store.node, now() + LEASE_MS)
+            lease = self._leases.setdefault(fight, _Lease())
+        lease.last_used = now()
+
+    def changed(self, source: Projected) -> None:
+        if lease := self._leases.get(source.id):
+            lease.source = source
+            self._changed.add(source.id)
+
+    def forget(self, fight: str) -> None:
+        """For a fight that has been deleted."""
+        if lease := self._leases.get(fight):
+            lease.source = None
+
+    async def tick(self) -> None:
+        moment = now()
+        if self._leases and moment - self._renewed >= _RENEW_MS:
+            await self._store.agenda.lease(list(self._leases), self._store.node, moment + LEASE_MS)
+            self._renewed = moment
+        await self._flush(list(self._changed), exactly=False)
+        await self._release(moment - _QUIET_MS)
+
+    async def flush(self) -> None:
+        """Bring the archive fully up to date with what this node has written."""
+        await self._flush(list(self._leases), exactly=True)
+
+    async def close(self) -> None:
+        await self._release(now() + 1)
+
+    async def _flush(self, fights: list[str], exactly: bool) -> None:
+        async with self._turn:
+            for start in range(0, len(fights), _AT_ONCE):
+                some = fights[start : start + _AT_ONCE]
+                stale = [fight for fight in some if self._is_stale(fight, exactly)]
+                self._changed.difference_update(some)
+                try:
+                    await asyncio.gather(*map(self._project, stale))
+                except BaseException:
+                    self._changed.update(stale)
+                    raise
+                await asyncio.sleep(0)
+
+    def _is_stale(self, fight: str, exactly: bool) -> bool:
+        """While play goes on, a row is written only when a search would find it differently."""
+        lease = self._leases.get(fight)
+        if lease is None or lease.source is None:
+            return False
+        source, flushed = lease.source, lease.flushed
+        if flushed is None or exactly or flushed.head == source.fight.seq:
+            return flushed is None or flushed.head != source.fight.seq
+        if lease.scheduled or next_duty(source.fight):
+            return True
+        row = archive_row(source.fight, source.secrets, fight)
+        return (
+            replace(row, head=flushed.head, updated=flushed.updated, round=flushed.round) != flushed
+        )
+
+    async def _project(self, fight: str) -> None:
+        lease = self._leases.get(fight)
+        if lease is not None and lease.source is not None:
+            scheduled = next_duty(lease.source.fight) is not None
+            lease.flushed, lease.scheduled = await project(self._store, lease.source), scheduled
+
+    async def _release(self, unused_since: int) -> None:
+        quiet = [fight for fight, lease in self._leases.items() if lease.last_used < unused_since]
+        await self._flush(quiet, exactly=True)
+        for fight in quiet:
+            lease = self._leases.get(fight)
+            if lease is not None and lease.last_used < unused_since:
+                del self._leases[fight]
+                self._releasing[fight] = asyncio.Event()
+                try:
+                    await self._store.agenda.release(fight, self._store.node)
+                finally:
+                    self._releasing.pop(fight).set()

@@ -1,0 +1,97 @@
+"""A node's regular rounds: heartbeats, missed hints, idle fights, and other nodes' loose ends."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from haymaker.kernel.records import BrokenLog
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker_server.clock import now
+from haymaker_server.failures import as_refusal
+from haymaker_server.live.hall import Hall
+from haymaker_server.live.projector import LEASE_MS, project
+
+_SWEEP_SECONDS = 0.5
+_CHECK_SECONDS = 3
+_SWEEP_LIMIT = 200
+# Fights are visited a few at a time, so that no round holds up play.
+_SLICE = 50
+_HEARTBEATS_BEFORE_FORGETTING = 3
+
+
+class Rounds:
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+        self._node = hall.node
+        self._tasks: list[asyncio.Task[None]] = []
+
+    def start(self) -> None:
+        node = self._node
+        rounds = (
+            (_SWEEP_SECONDS, node.projector.tick),
+            (_SWEEP_SECONDS, self._sweep),
+            (_CHECK_SECONDS, self._check),
+            (node.config.heartbeat_seconds, self._beat),
+        )
+        self._tasks = [asyncio.create_task(self._every(*each)) for each in rounds]
+        node.spawn(self._take_over_from_the_dead())
+
+    async def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _every(self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        while True:
+            await asyncio.sleep(seconds)
+            await self._node.surviving(work())
+
+    async def _sweep(self) -> None:
+        agenda = self._node.store.agenda
+        for fight, node in await agenda.lapsed(now(), _SWEEP_LIMIT):
+            await self._take_over(fight, node)
+        # A little early, so that the fight's own timer can be exact.
+        for fight in await agenda.due(now() + int(2000 * _SWEEP_SECONDS), _SWEEP_LIMIT):
+            if not self._node.projector.holds(fight):
+                await self._project_again(fight)
+
+    async def _take_over_from_the_dead(self) -> None:
+        """After a restart there is no need to wait for the last process's leases to lapse."""
+        leases = await self._node.store.agenda.lapsed(now() + LEASE_MS, 100 * _SWEEP_LIMIT)
+        dead = await self._node.dead_among({node for _, node in leases} - {self._node.id})
+        for fight, node in leases:
+            if node in dead:
+                await self._take_over(fight, node)
+
+    async def _take_over(self, fight: str, node: str) -> None:
+        await self._project_again(fight)
+        if node != self._node.id or not self._node.projector.holds(fight):
+            await self._node.store.agenda.release(fight, node)
+
+    async def _project_again(self, fight: str) -> None:
+        store = self._node.store
+        try:
+            await project(store, await self._hall.open(fight))
+        except (Refusal, BrokenLog) as error:
+            code = as_refusal(error, fight).code
+            if code == Code.NOT_FOUND:
+                await store.forget(fight)
+            elif code != Code.UNAVAILABLE and (head := (await store.logs.heads([fight]))[0]):
+                await store.agenda.schedule(fight, head.seq, None)
+
+    async def _check(self) -> None:
+        node, fights = self._node, list(self._hall.fights.values())
+        unused_since = now() - node.limits.idle_seconds * 1000
+        for start in range(0, len(fights), _SLICE):
+            await self._hall.check_heads(fights[start : start + _SLICE])
+            for live in fights[start : start + _SLICE]:
+                if live.ended_by or (live.last_used < unused_since and not live.busy):
+                    await self._hall.evict(live)
+
+    async def _beat(self) -> None:
+        patience = _HEARTBEATS_BEFORE_FORGETTING * self._node.config.heartbeat_seconds
+        for live in list(self._hall.fights.values()):
+            if live.audience.members:
+                live.audience.broadcast(live.heartbeat())
+                live.audience.renew_presence(now() - int(patience * 1000))
+                await asyncio.sleep(0)

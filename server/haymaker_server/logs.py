@@ -1,0 +1,164 @@
+"""Reads fights back from a store: any moment, at about the same cost however long the log."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from functools import partial
+from typing import TypeVar
+
+from haymaker import snapshots
+from haymaker.chronicle import first_moment
+from haymaker.kernel.codec import Logged, envelope
+from haymaker.kernel.events import FightForked, Rewound
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.records import EMPTY, BrokenLog, Head, Record, follow
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker_server.stores.contract import Entry, Snapshot, Store
+
+T = TypeVar("T")
+
+PAGE = 1000
+SNAPSHOT_EVERY = 250
+
+
+def no_such_fight() -> Refusal:
+    return Refusal(Code.NOT_FOUND, "There is no such fight on this server")
+
+
+def command_key(by: str, command: str) -> str:
+    """No seat's id holds a colon."""
+    return f"{by}:{command}"
+
+
+def entries(logged: Sequence[Logged]) -> list[Entry]:
+    return [Entry(each.event.wire_name(), each.record) for each in logged]
+
+
+def wants_snapshot(seq_before: int, logged: Sequence[Logged]) -> bool:
+    """One follows each rewind too, so that a fold need not chase one rewind back to another."""
+    crossed = logged[-1].record.seq // SNAPSHOT_EVERY > seq_before // SNAPSHOT_EVERY
+    return crossed or any(isinstance(each.event, Rewound) for each in logged)
+
+
+class _NotRead(Exception):
+    def __init__(self, fetch: Callable[[], Awaitable[None]]) -> None:
+        self.fetch = fetch
+
+
+class StoredLog:
+    """One fight's log, up to a head that the caller has seen. Make one for each task."""
+
+    def __init__(self, store: Store, fight: str, head: int) -> None:
+        self._store = store
+        self._fight = fight
+        self._head = head
+        self._records: dict[int, Record] = {}
+        self._moments: dict[int, Fight] = {}
+        self._sealed: list[Record] | None = None
+
+    async def pages(
+        self, after: Head = EMPTY, upto: int | None = None
+    ) -> AsyncIterator[list[Record]]:
+        """The records past `after`, each checked against the chain."""
+        upto = self._head if upto is None else upto
+        while after.seq < upto:
+            page = await self._store.logs.read(self._fight, after.seq, min(PAGE, upto - after.seq))
+            if not page:
+                raise BrokenLog(after.seq + 1, "it is missing")
+            after = follow(after, page)
+            yield page
+
+    async def everything(self) -> list[Record]:
+        return [record async for page in self.pages() for record in page]
+
+    async def read(self, seq: int) -> Record:
+        if seq not in self._records:
+            found = await self._store.logs.read(self._fight, seq - 1, 1)
+            if not found or found[0].seq != seq:
+                raise BrokenLog(seq, "it is missing")
+            self._records[seq] = found[0]
+        return self._records[seq]
+
+    async def head_at(self, seq: int) -> Head:
+        return Head(seq, (await self.read(seq)).hash) if seq else EMPTY
+
+    async def fold(self, upto: int) -> Fight:
+        """The fight after that event. Snapshots that are missing on the way are made again."""
+        first = await self.read(1)
+        follow(EMPTY, [first])
+        fight = await self._nearest_snapshot(first_moment(first), upto)
+        read = fight.rules.codec.read
+        async for page in self.pages(fight.head, upto):
+            for logged in map(read, page):
+                if isinstance(logged.event, Rewound):
+                    await self.consulting(partial(fight.apply, logged, self))
+                else:
+                    fight.apply(logged, self)
+                    if fight.seq % SNAPSHOT_EVERY:
+                        continue
+                await self.save_snapshot(fight)
+        return fight
+
+    async def save_snapshot(self, fight: Fight) -> None:
+        await self._store.snapshots.put(self._fight, Snapshot(fight.seq, snapshots.pack(fight)))
+
+    async def index_commands(self) -> None:
+        """Make good any command keys that the store has lost."""
+        indexed = await self._store.commands.indexed(self._fight)
+        if indexed >= self._head:
+            return
+        keys: dict[str, int] = {}
+        key = None
+        async for page in self.pages(await self.head_at(indexed)):
+            for record in page:
+                event = envelope(record)
+                if event.type == FightForked.wire_name():
+                    keys.clear()
+                if event.command is not None:
+                    key = command_key(event.by or "", event.command)
+                if key is not None:
+                    keys[key] = record.seq
+        await self._store.commands.index(self._fight, keys, self._head)
+
+    async def consulting(self, work: Callable[[], T]) -> T:
+        """Run pure code that has this as its history, fetching whatever it turns out to need."""
+        while True:
+            try:
+                return work()
+            except _NotRead as missing:
+                await missing.fetch()
+
+    def record(self, seq: int) -> Record:
+        if seq not in self._records:
+            raise _NotRead(partial(self._fetch_record, seq))
+        return self._records[seq]
+
+    def fight_at(self, seq: int) -> Fight:
+        if seq not in self._moments:
+            raise _NotRead(partial(self._fetch_moment, seq))
+        return self._moments[seq]
+
+    def sealed_records(self) -> Sequence[Record]:
+        if self._sealed is None:
+            raise _NotRead(self._fetch_sealed)
+        return self._sealed
+
+    async def _fetch_record(self, seq: int) -> None:
+        await self.read(seq)
+
+    async def _fetch_moment(self, seq: int) -> None:
+        self._moments[seq] = await self.fold(seq)
+
+    async def _fetch_sealed(self) -> None:
+        self._sealed = [each async for page in self.pages() for each in page if each.sealed]
+
+    async def _nearest_snapshot(self, first: Fight, upto: int) -> Fight:
+        while snapshot := await self._store.snapshots.latest(self._fight, upto):
+            fight = snapshots.unpack(first, snapshot.data)
+            if (
+                fight is not None
+                and snapshot.seq > 0
+                and fight.head == await self.head_at(snapshot.seq)
+            ):
+                return fight
+            await self._store.snapshots.discard(self._fight, snapshot.seq)
+            upto = snapshot.seq - 1
+        return first

@@ -1,0 +1,139 @@
+"""A running server, wired together: what its routes and sockets stand on."""
+
+import os
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+
+import msgspec
+
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.records import EMPTY
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.table import GM, INVITE, SPECTATOR
+from haymaker.referee.commands import Command, read_command
+from haymaker.referee.desk import Call, Dealer, Desk
+from haymaker.referee.encounters import Encounter
+from haymaker.referee.referee import Referee, obey
+from haymaker_server import tokens
+from haymaker_server.clock import now
+from haymaker_server.config import Config
+from haymaker_server.keys import Keys, load_signer
+from haymaker_server.live.audience import Access
+from haymaker_server.live.fight import LiveFight, Repeat
+from haymaker_server.live.hall import Hall
+from haymaker_server.live.node import Node
+from haymaker_server.live.rounds import Rounds
+from haymaker_server.logs import StoredLog, entries, no_such_fight
+from haymaker_server.stores.contract import Append, Store
+from haymaker_server.throttle import Throttle
+from haymaker_server.wire.building import Change
+from haymaker_server.worker import Worker
+
+_CHORE_SECONDS_AT_EXIT = 2
+
+
+class Service:
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        self.config, self.limits, self.store = node.config, node.limits, node.store
+        self.hall = Hall(node)
+        self.keys = Keys(node.config, node.store.settings)
+        self.worker = Worker(node.limits)
+        self.sockets = 0
+        self._throttle = Throttle(node.limits.commands_a_second)
+
+    async def enter(self, fight: str, token: str | None) -> tuple[LiveFight, Access]:
+        """A maker's key reads its own fights as a spectator would. Playing takes a seat's token."""
+        live = await self.hall.open(fight)
+        if token and (seat := live.seat_of(tokens.digest(token))):
+            return live, Access(seat, tokens.digest(token))
+        maker = await self.keys.identify(token) if token else None
+        if maker is not None and maker.owns(creator_of(live)):
+            return live, Access(SPECTATOR, as_maker=True)
+        if not token and live.admits(Access(SPECTATOR)):
+            return live, Access(SPECTATOR)
+        problem = "That token is not for this fight" if token else "This fight needs a token"
+        raise Refusal(Code.UNAUTHORIZED, f"{problem}; use the whole link that the GM gave you")
+
+    async def command(
+        self, live: LiveFight, access: Access, command_id: str, body: object, by_socket: bool
+    ) -> tuple[Command | None, Change | Repeat]:
+        command: Command | None = None
+        try:
+            self._throttle.charge(live, access.seat)
+            command = read_command(body, self.limits.nesting)
+            act = obey(command)
+        except Refusal as refusal:
+            # The id is looked up before any refusal, so even this one goes through the fight.
+            def act(desk: Desk, refusal: Refusal = refusal) -> None:
+                raise refusal
+
+        return command, await live.submit(access, command_id, act, by_socket=by_socket)
+
+    async def create(
+        self,
+        encounter: Encounter,
+        creator: str | None,
+        previous: str | None = None,
+        inherited: Mapping[str, bytes] | None = None,
+    ) -> tuple[LiveFight, dict[str, str]]:
+        """The new fight, and a token for each seat that did not inherit one."""
+        fight_id, secrets = tokens.new_fight_id(), await self.fresh_secrets(creator)
+        referee = Referee(Dealer(secrets[tokens.DICE_KEY], os.urandom), self.limits)
+        log = StoredLog(self.store, fight_id, 0)
+        call = Call(GM, os.urandom(6).hex(), now(), log)
+        logged, fight = await log.consulting(
+            lambda: referee.create(fight_id, encounter, call, previous)
+        )
+        secrets |= inherited or {}
+        if encounter.webhook is not None:
+            secrets[tokens.WEBHOOK] = msgspec.msgpack.encode(encounter.webhook.model_dump())
+        wanted = [
+            seat for seat in seats_with_links(fight) if tokens.token_name(seat) not in secrets
+        ]
+        issued, hashes = tokens.issue(wanted)
+        secrets |= hashes
+        await self.node.projector.lease(fight_id)
+        append = Append(fight_id, EMPTY, entries(logged), None, secrets)
+        if (await self.store.logs.append(append)).outcome != "stored":
+            raise Refusal(Code.UNAVAILABLE, "The new fight's id was taken; try again")
+        live = await self.hall.adopt(fight, secrets)
+        live.referee = referee
+        return live, issued
+
+    async def delete(self, fight: str) -> bool:
+        self.node.projector.forget(fight)
+        deleted = await self.store.logs.delete(fight)
+        if live := self.hall.fights.get(fight):
+            await self.hall.evict(live, no_such_fight())
+        return deleted
+
+    async def fresh_secrets(self, creator: str | None) -> dict[str, bytes]:
+        secrets = {tokens.DICE_KEY: os.urandom(32), tokens.EPOCH: await self.node.epoch()}
+        return secrets if creator is None else secrets | {tokens.CREATOR: creator.encode()}
+
+
+def creator_of(live: LiveFight) -> str | None:
+    creator = live.secrets.get(tokens.CREATOR)
+    return None if creator is None else creator.decode()
+
+
+def seats_with_links(fight: Fight) -> list[str]:
+    invite = [INVITE] if fight.state.status == "lobby" else []
+    return [GM, SPECTATOR, *invite, *fight.table.seats]
+
+
+@asynccontextmanager
+async def running(config: Config, store: Store) -> AsyncIterator[Service]:
+    node = Node(config, store, await load_signer(store.settings))
+    service = Service(node)
+    rounds = Rounds(service.hall)
+    rounds.start()
+    try:
+        yield service
+    finally:
+        await rounds.stop()
+        for live in service.hall.fights.values():
+            live.retire(Refusal(Code.UNAVAILABLE, "The server is stopping; connect again"))
+        await node.finish_chores(_CHORE_SECONDS_AT_EXIT)
+        await node.surviving(node.projector.close())

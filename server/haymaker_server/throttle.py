@@ -1,0 +1,22 @@
+"""Limits how fast each seat sends commands."""
+
+from weakref import WeakKeyDictionary
+
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker_server.clock import now
+
+_SAVED_UP_MS = 10_000
+
+
+class Throttle:
+    def __init__(self, a_second: int) -> None:
+        self._a_second = a_second
+        self._paid_until: WeakKeyDictionary[object, dict[str, float]] = WeakKeyDictionary()
+
+    def charge(self, fight: object, seat: str) -> None:
+        seats, moment = self._paid_until.setdefault(fight, {}), now()
+        paid_until = max(seats.get(seat, 0), moment - _SAVED_UP_MS) + 1000 / self._a_second
+        if paid_until > moment:
+            message = f"A seat may send {self._a_second} commands a second; slow down"
+            raise Refusal(Code.RATE_LIMITED, message)
+        seats[seat] = paid_until

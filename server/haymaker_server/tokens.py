@@ -1,0 +1,41 @@
+"""A fight's secrets: the hashes of its tokens, and the key behind its dice."""
+
+import secrets
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
+
+DICE_KEY = "dice_key"
+EPOCH = "epoch"
+"""The store's epoch when the dice were last anchored. Without it, they are anchored afresh."""
+CREATOR = "creator"
+IMPORTED = "imported"
+WEBHOOK = "webhook"
+
+_TOKEN = "token:"
+
+
+def new_token() -> str:
+    # Hex, so that no token looks like a flag, and a double click selects all of it.
+    return secrets.token_hex(24)
+
+
+def new_fight_id() -> str:
+    return secrets.token_hex(8)
+
+
+def digest(token: str) -> bytes:
+    return sha256(token.encode(errors="replace")).digest()
+
+
+def token_name(seat: str) -> str:
+    return _TOKEN + seat
+
+
+def issue(seats: Iterable[str]) -> tuple[dict[str, str], dict[str, bytes]]:
+    """A token for each seat, and the secrets to store for them."""
+    tokens = {seat: new_token() for seat in seats}
+    return tokens, {token_name(seat): digest(token) for seat, token in tokens.items()}
+
+
+def seats_by_digest(stored: Mapping[str, bytes]) -> dict[bytes, str]:
+    return {v: name.removeprefix(_TOKEN) for name, v in stored.items() if name.startswith(_TOKEN)}

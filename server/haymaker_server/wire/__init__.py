@@ -1,0 +1,1 @@
+"""The frames of the protocol, their two encodings, and their schemas."""
