@@ -3,10 +3,12 @@
 from haymaker.kernel.parsing import nearest
 from haymaker.kernel.refusals import invalid
 from haymaker.kernel.ruleset import RuleSet
+from haymaker.rules.aftermath import Aftermath
 from haymaker.rules.flurry import Flurry
 
 RULESETS: list[RuleSet] = [
     Flurry(),
+    Aftermath(),
 ]
 """Every version that was ever released stays here, so that its fights can go on and be audited."""
 

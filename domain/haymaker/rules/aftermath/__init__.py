@@ -1,0 +1,6 @@
+"""Aftermath: a countdown of phases, a d20 under a chance, and thirty places to be hit."""
+
+from haymaker.rules.aftermath.attacks import resolve_attack
+from haymaker.rules.aftermath.ruleset import Aftermath
+
+__all__ = ["Aftermath", "resolve_attack"]

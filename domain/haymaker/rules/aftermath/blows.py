@@ -1,0 +1,72 @@
+"""What follows a hit: its location, and for a blow its damage."""
+
+from collections.abc import Callable
+from functools import partial
+
+from haymaker.kernel.procedures import Procedure, roll
+from haymaker.kernel.rolls import Modifier, Roll
+from haymaker.kernel.state import FighterId
+from haymaker.rules.aftermath.armour import piece_at
+from haymaker.rules.aftermath.attributes import nearest
+from haymaker.rules.aftermath.checks import Attack, Strike
+from haymaker.rules.aftermath.events import HitLocated
+from haymaker.rules.aftermath.harm import hurt, risk_shock
+from haymaker.rules.aftermath.locations import NAMES, location_at
+from haymaker.rules.aftermath.state import LETHAL, SUBDUAL, AftermathState
+from haymaker.rules.aftermath.strength import strength_roll
+
+
+def roll_location(
+    attacker: FighterId | None, target: FighterId, still_on: Callable[[AftermathState], bool]
+) -> Procedure[int | None]:
+    def d100(state: AftermathState) -> Roll[int] | None:
+        if not still_on(state):
+            return None
+        return Roll(
+            fighter=attacker,
+            purpose="location",
+            rule="hit_location",
+            sides=100,
+            read=partial(location_at, state.options.hit_locations),
+            target=target,
+        )
+
+    location = yield from roll(d100)
+    if location is not None:
+        yield HitLocated(target, location, NAMES[location], attacker)
+    return location
+
+
+def land_blow(
+    attack: Attack, strike: Strike | None, groups_higher: int = 0, halved_by_rigid: bool = False
+) -> Procedure[None]:
+    attacker, target = attack.attacker, attack.target
+
+    def both_in(state: AftermathState) -> bool:
+        return not (state.fighters[attacker].out or state.fighters[target].out)
+
+    def die(location: int, state: AftermathState) -> Roll[int] | None:
+        if not both_in(state):
+            return None
+        armour = piece_at(state.fighters[target].sheet.armour, location)
+        damage_roll = partial(
+            strength_roll, state.fighters[attacker], "damage",
+            target=target, groups_higher=groups_higher, against_armour=True,
+        )  # fmt: skip
+        if halved_by_rigid and armour.rigid:
+            return damage_roll(
+                "damage",
+                read=lambda rolled: max(0, nearest(rolled, 2) - armour.value),
+                detail=f"halved by rigid armour, then less {armour.value}",
+            )
+        return damage_roll("damage", terms=(Modifier("armour", -armour.value, "bonus", "armour"),))
+
+    if strike not in (Strike.HIT, Strike.CRITICAL):
+        return
+    location = yield from roll_location(attacker, target, both_in)
+    damage = None if location is None else (yield from roll(partial(die, location)))
+    if damage is None:
+        return
+    lethal = damage // 2 if strike is Strike.CRITICAL else damage // 4
+    yield from hurt(target, {SUBDUAL: damage - lethal, LETHAL: lethal}, attack.action, attacker)
+    yield from risk_shock(target, damage)

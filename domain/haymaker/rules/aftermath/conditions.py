@@ -1,0 +1,120 @@
+"""How conditions begin and end, and what cuts an Action or a walk short."""
+
+from haymaker.kernel.effects import end_condition
+from haymaker.kernel.events import ConditionBegan, ConditionEnded
+from haymaker.kernel.procedures import Procedure
+from haymaker.kernel.state import Condition, FighterId
+from haymaker.rules.aftermath.events import ActionAborted, WalkEnded
+from haymaker.rules.aftermath.state import (
+    COUNTERATTACK,
+    DAZED,
+    LEAPING,
+    MOTIONLESS,
+    OPEN,
+    PINNED,
+    PRONE,
+    AftermathFighter,
+    AftermathState,
+    look,
+)
+
+LEAPING_KICK = "leaping_kick"
+
+
+def begin(
+    fighter: FighterId, condition: str, cause: str, source: FighterId | None = None
+) -> Procedure[None]:
+    if not (yield from look()).fighters[fighter].has(condition):
+        yield ConditionBegan(fighter, condition, cause, source)
+
+
+def daze(fighter: FighterId, cause: str) -> Procedure[None]:
+    """Until the next Combat Turn closes."""
+    state = yield from look()
+    already = state.fighters[fighter].condition(DAZED)
+    if already is None or already.until != state.round + 1:
+        yield ConditionBegan(fighter, DAZED, cause, until=state.round + 1)
+
+
+def leave_open(fighter: FighterId, cause: str) -> Procedure[None]:
+    """Until their next Action resolves or the next Combat Turn closes."""
+    until = (yield from look()).round + 1
+    yield ConditionBegan(fighter, OPEN, cause, until=until, stacks=True)
+
+
+def recover_guard(fighter: FighterId) -> Procedure[None]:
+    """For when an Action of theirs resolves."""
+    for condition in (yield from look()).fighters[fighter].conditions:
+        if condition.name == OPEN and condition.cause != LEAPING_KICK:
+            yield ConditionEnded(fighter, OPEN, "action_resolved", only=condition.cause)
+
+
+def land_from_leaps() -> Procedure[None]:
+    """For the close of each phase."""
+    for fighter in (yield from look()).fighters.values():
+        if fighter.declared and fighter.declared.action == LEAPING_KICK:
+            continue
+        for condition in fighter.conditions:
+            if condition.name == LEAPING or condition.cause == LEAPING_KICK:
+                yield _ended(fighter.id, condition, "phase_ended")
+
+
+def run_out(state: AftermathState) -> list[ConditionEnded]:
+    """The endings that the close of this Combat Turn brings."""
+    return [
+        _ended(fighter.id, condition, "turn_ended")
+        for fighter in state.fighters.values()
+        for condition in fighter.conditions
+        if condition.until is not None and condition.until <= state.round
+    ]
+
+
+def _ended(fighter: FighterId, condition: Condition, cause: str) -> ConditionEnded:
+    only = condition.cause if condition.name == OPEN else None
+    return ConditionEnded(fighter, condition.name, cause, only)
+
+
+def abort_action(fighter: FighterId, cause: str) -> Procedure[None]:
+    if declared := (yield from look()).fighters[fighter].declared:
+        yield ActionAborted(fighter, declared.action, cause)
+
+
+def stop_walking(fighter: FighterId, cause: str) -> Procedure[None]:
+    if (yield from look()).fighters[fighter].heading:
+        yield WalkEnded(fighter, cause)
+
+
+def end_hold(victim: FighterId, cause: str) -> Procedure[None]:
+    if hold := (yield from look()).fighters[victim].hold:
+        yield from end_condition(victim, MOTIONLESS, cause)
+        yield ConditionEnded(victim, hold.name, cause)
+
+
+def end_what_cannot_last() -> Procedure[None]:
+    """For when someone has dropped, left or been moved."""
+    state = yield from look()
+    for fighter in state.fighters.values():
+        if fighter.out:
+            yield from abort_action(fighter.id, fighter.out)
+        if fighter.heading and not state.is_able(fighter.id):
+            yield WalkEnded(fighter.id, fighter.out or "cannot_step")
+        if cause := _why_hold_breaks(state, fighter):
+            yield from end_hold(fighter.id, cause)
+        owed = fighter.condition(COUNTERATTACK)
+        if owed and owed.source and not can_strike_freely(state, fighter.id, owed.source):
+            yield ConditionEnded(fighter.id, COUNTERATTACK, "lost")
+
+
+def can_strike_freely(state: AftermathState, fighter: FighterId, target: FighterId) -> bool:
+    return state.is_able(fighter) and state.reaches(fighter, target)
+
+
+def _why_hold_breaks(state: AftermathState, victim: AftermathFighter) -> str | None:
+    holder = state.holder_of(victim.id)
+    if holder is None:
+        return None
+    if gone := state.fighters[holder].out:
+        return f"holder_{gone}"
+    if not state.reaches(holder, victim.id):
+        return victim.out or "out_of_reach"
+    return "not_prone" if victim.has(PINNED) and not victim.has(PRONE) else None

@@ -1,0 +1,137 @@
+"""An idle fighter's phase: whether they are asked, what they are offered, and what follows."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from haymaker.kernel.board import distance
+from haymaker.kernel.procedures import Procedure, ask
+from haymaker.kernel.prompts import SOMETHING_ELSE, Extras, Option, plain
+from haymaker.kernel.state import FighterId
+from haymaker.rules.aftermath import holds, stepping
+from haymaker.rules.aftermath.actions import declare, has_time_for_an_action
+from haymaker.rules.aftermath.attacks import ATTACKS, routes
+from haymaker.rules.aftermath.conditions import stop_walking
+from haymaker.rules.aftermath.events import TurnPassed
+from haymaker.rules.aftermath.stand import can_stand
+from haymaker.rules.aftermath.state import AftermathFighter, AftermathState, Heading, look
+from haymaker.rules.aftermath.tighten import can_tighten
+
+STAND = plain("stand", "Stand up")
+PASS = plain("pass", "Pass for the rest of the turn")
+WAIT = plain("wait", "Wait a phase")
+
+
+def is_idle(fighter: AftermathFighter, phase: int) -> bool:
+    busy = fighter.declared is not None or fighter.finished_in == phase
+    return not (busy or fighter.passed) and fighter.can_act and phase <= fighter.sheet.pace.bap
+
+
+def is_asked(state: AftermathState, fighter: FighterId, phase: int) -> bool:
+    """Someone with nothing worth deciding waits unasked."""
+    actor = state.fighters[fighter]
+    if not is_idle(actor, phase):
+        return False
+    has_time = has_time_for_an_action(actor, phase)
+    if victim := state.victim_of(fighter):
+        return (
+            phase == actor.sheet.pace.bap
+            or (has_time and can_tighten(state, fighter, victim.id))
+            or bool(holds.hexes_to_walk_to(state, fighter))
+        )
+    return has_time or (not _has_foe_adjacent(state, actor) and stepping.can_step(state, fighter))
+
+
+def take_phase(fighter: FighterId) -> Procedure[None]:
+    state = yield from look()
+    walker = state.fighters[fighter]
+    if walker.heading and is_idle(walker, state.phase):
+        if stepping.way_ahead(state, fighter, walker.heading):
+            yield from stepping.step(fighter, walker.heading)
+            return
+        yield from stop_walking(fighter, "as_near_as_can_be")
+
+    choice = yield from ask(fighter, "turn", "What do you do?", partial(_options, fighter))
+    if choice is None or choice.action == "wait":
+        return
+    if choice.action == "pass":
+        yield TurnPassed(fighter)
+    elif choice.action in ("move", "approach"):
+        yield from stepping.step(fighter, Heading(choice.hex, choice.target))
+    elif choice.action == "walk" and choice.target and choice.hex:
+        yield from holds.walk_victim(fighter, choice.target, choice.hex)
+    elif choice.action == "release":
+        yield from holds.let_go(fighter)
+        yield from take_phase(fighter)
+    else:
+        yield from declare(fighter, choice)
+
+
+def _options(fighter: FighterId, state: AftermathState) -> list[Option]:
+    if not is_asked(state, fighter, state.phase):
+        return []
+    actor = state.fighters[fighter]
+    has_time = has_time_for_an_action(actor, state.phase)
+    if victim := state.victim_of(fighter):
+        return list(_holders_options(state, fighter, victim, has_time))
+    return list(_free_options(state, actor, has_time))
+
+
+def _holders_options(
+    state: AftermathState, holder: FighterId, victim: AftermathFighter, has_time: bool
+) -> Iterator[Option]:
+    if has_time and can_tighten(state, holder, victim.id):
+        yield Option("tighten", f"Tighten the hold on {victim.name}", "tighten", victim.id)
+    yield PASS
+    yield WAIT
+    if hexes := tuple(holds.hexes_to_walk_to(state, holder)):
+        yield Option("walk", f"Walk {victim.name}", "walk", victim.id, needs=Extras(hex=hexes))
+    yield Option("release", f"Let go of {victim.name}", "release", victim.id)
+
+
+def _free_options(
+    state: AftermathState, actor: AftermathFighter, has_time: bool
+) -> Iterator[Option]:
+    """Allies come after `pass`, so that attacking one is never the default."""
+    targets = [state.fighters[each] for each in state.targets(actor.id)]
+    targets.sort(key=lambda target: distance(actor.at, target.at))
+    foes = [target for target in targets if target.side != actor.side]
+    allies = [target for target in targets if target.side == actor.side]
+    if has_time:
+        yield from _attacks(state, actor.id, foes)
+        if holder := state.holder_of(actor.id):
+            yield Option("escape", f"Escape from {state.fighters[holder].name}", "escape", holder)
+        if can_stand(state, actor.id):
+            yield STAND
+    yield from _approaches(state, actor.id, foes)
+    yield PASS
+    yield WAIT
+    if hexes := stepping.destinations(state, actor.id):
+        yield Option("move", "Step or walk", "move", needs=Extras(hex=hexes))
+    yield from _approaches(state, actor.id, allies)
+    if has_time:
+        yield from _attacks(state, actor.id, allies)
+        yield SOMETHING_ELSE
+
+
+def _attacks(
+    state: AftermathState, attacker: FighterId, targets: list[AftermathFighter]
+) -> Iterator[Option]:
+    for action, technique in ATTACKS.items():
+        for target in targets:
+            if possible := routes(state, attacker, action, target.id):
+                label = f"{technique.label} {target.name}"
+                ends = Extras(hex=tuple([route.end for route in possible]))
+                yield Option(f"{action}:{target.id}", label, action, target.id, allows=ends)
+
+
+def _approaches(
+    state: AftermathState, fighter: FighterId, targets: list[AftermathFighter]
+) -> Iterator[Option]:
+    for target in targets:
+        if stepping.way_ahead(state, fighter, Heading(foe=target.id)):
+            yield Option(f"approach:{target.id}", f"Approach {target.name}", "approach", target.id)
+
+
+def _has_foe_adjacent(state: AftermathState, fighter: AftermathFighter) -> bool:
+    others = state.fighters.values()
+    return any(each.side != fighter.side and state.reaches(fighter.id, each.id) for each in others)

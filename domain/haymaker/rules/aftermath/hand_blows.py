@@ -1,0 +1,47 @@
+"""Hand blows: one attack for each free hand."""
+
+from haymaker.kernel.procedures import Procedure
+from haymaker.kernel.state import FighterId
+from haymaker.rules.aftermath.blows import land_blow
+from haymaker.rules.aftermath.checks import Attack, Chance, attack_roll, brought_to, skill, total
+from haymaker.rules.aftermath.position import Route, combat_moves
+from haymaker.rules.aftermath.state import AftermathFighter, AftermathState, look
+
+MAIN_HAND = "main hand"
+OFF_HAND = "off hand"
+
+
+def free_hands(fighter: AftermathFighter) -> tuple[str, ...]:
+    """The best first. Objects fill the main hand before the other."""
+    return (MAIN_HAND, OFF_HAND)[len(fighter.sheet.holding) :]
+
+
+def routes(state: AftermathState, attacker: FighterId, target: FighterId) -> list[Route]:
+    return combat_moves(state, attacker, target) if free_hands(state.fighters[attacker]) else []
+
+
+def hand_blows(attack: Attack) -> Procedure[None]:
+    attacker = (yield from look()).fighters[attack.attacker]
+    hands = free_hands(attacker)
+    for hand in hands[:1] if attacker.hold else hands:
+        yield from _blow(attack, hand)
+
+
+def one_hand_blow(attack: Attack) -> Procedure[None]:
+    for hand in free_hands((yield from look()).fighters[attack.attacker])[:1]:
+        yield from _blow(attack, hand)
+
+
+def _blow(attack: Attack, hand: str) -> Procedure[None]:
+    def chance(state: AftermathState) -> Chance | None:
+        attacker = state.fighters[attack.attacker]
+        if hand not in free_hands(attacker):
+            return None
+        bcs = skill(attacker, attacker.sheet.striking_bcs)
+        if hand == MAIN_HAND:
+            return bcs
+        mean = (total(bcs) + attacker.sheet.offhand) // 2
+        return brought_to(bcs, min(mean, total(bcs)), OFF_HAND, "off_hand")
+
+    strike = yield from attack_roll(attack, chance, detail=hand)
+    yield from land_blow(attack, strike)

@@ -1,0 +1,115 @@
+"""Chokes, pins and limblocks: what their force does, and what a holder may do."""
+
+from functools import partial
+
+from haymaker.kernel.board import Hex, neighbours
+from haymaker.kernel.events import ConditionBegan, FighterMoved
+from haymaker.kernel.procedures import Procedure, roll
+from haymaker.kernel.rolls import Roll
+from haymaker.kernel.state import FighterId
+from haymaker.rules.aftermath.armour import piece_at
+from haymaker.rules.aftermath.attributes import nearest
+from haymaker.rules.aftermath.conditions import abort_action, begin, end_hold, stop_walking
+from haymaker.rules.aftermath.events import ForceApplied, HoldTaken, ObjectsDropped
+from haymaker.rules.aftermath.harm import SYSTEM_SHOCK, hurt, knock_out, risk_shock
+from haymaker.rules.aftermath.state import (
+    CHOKED,
+    LIMBLOCKED,
+    MOTIONLESS,
+    PINNED,
+    PRONE,
+    SUBDUAL,
+    AftermathState,
+    look,
+)
+from haymaker.rules.aftermath.strength import strength_roll
+
+RULE_OF = {CHOKED: "choke", PINNED: "pin", LIMBLOCKED: "limblock"}
+
+
+def force_of(bcs: int, rolled: int) -> int:
+    """The Effect Die x (1 + BCS / 20)."""
+    return nearest(rolled * (20 + bcs), 20)
+
+
+def take_hold(
+    holder: FighterId, victim: FighterId, hold: str, location: int, cause: str
+) -> Procedure[None]:
+    yield HoldTaken(holder, victim, location)
+    yield ConditionBegan(victim, hold, cause, source=holder)
+    yield from abort_action(victim, "held")
+    yield from stop_walking(victim, "held")
+    objects = (yield from look()).fighters[victim].sheet.holding
+    if hold == LIMBLOCKED and objects:
+        yield ObjectsDropped(victim, objects)
+
+
+def apply_force(holder: FighterId, victim: FighterId) -> Procedure[None]:
+    force = yield from roll(partial(_force_roll, holder, victim))
+    state = yield from look()
+    held, grip = state.fighters[victim], state.fighters[holder].grip
+    if force is None or grip is None:
+        return
+    so_far = (state.fighters[holder].force or 0) + force
+    yield ForceApplied(holder, victim, force, so_far)
+    compared = so_far if state.options.hold_totals else force
+    damage = max(0, force - piece_at(held.sheet.armour, grip.location).value)
+
+    if held.has(CHOKED):
+        yield from hurt(victim, {SUBDUAL: damage}, "choke", holder)
+        if compared > held.sheet.hlh:
+            yield from knock_out(victim, SYSTEM_SHOCK)
+    elif held.has(LIMBLOCKED):
+        yield from hurt(victim, {SUBDUAL: damage}, "limblock", holder)
+        yield from risk_shock(victim, damage)
+    elif compared > held.sheet.str:
+        yield from hold_motionless(holder, victim, "pin")
+
+
+def hold_motionless(holder: FighterId, victim: FighterId, cause: str) -> Procedure[None]:
+    yield from begin(victim, MOTIONLESS, cause, source=holder)
+    yield from abort_action(victim, MOTIONLESS)
+
+
+def limblocked_earlier(state: AftermathState, holder: FighterId) -> FighterId | None:
+    """The victim of a limblock that they took in an earlier Combat Turn."""
+    victim, grip = state.victim_of(holder), state.fighters[holder].grip
+    if victim and victim.has(LIMBLOCKED) and grip and grip.round < state.round:
+        return victim.id
+    return None
+
+
+def let_go(holder: FighterId) -> Procedure[None]:
+    if victim := (yield from look()).victim_of(holder):
+        yield from end_hold(victim.id, "released")
+
+
+def hexes_to_walk_to(state: AftermathState, holder: FighterId) -> dict[Hex, Hex]:
+    """Where a limblock's holder may go, and where that puts the victim."""
+    victim, walker = state.victim_of(holder), state.fighters[holder]
+    if victim is None or not victim.has(LIMBLOCKED) or victim.has(PRONE) or walker.has(PRONE):
+        return {}
+    ground = state.ground_without(holder, victim.id)
+    pairs = zip(neighbours(walker.at), neighbours(victim.at), strict=True)
+    return {own: theirs for own, theirs in pairs if ground.is_free(own) and ground.is_free(theirs)}
+
+
+def walk_victim(holder: FighterId, victim: FighterId, to: Hex) -> Procedure[None]:
+    theirs = hexes_to_walk_to((yield from look()), holder)[to]
+    yield FighterMoved(victim, (theirs,), "walked_in_a_limblock")
+    yield FighterMoved(holder, (to,), "walking_a_victim")
+
+
+def _force_roll(holder: FighterId, victim: FighterId, state: AftermathState) -> Roll[int] | None:
+    hold, grappler = state.fighters[victim].hold, state.fighters[holder]
+    if hold is None or hold.source != holder:
+        return None
+    bcs = grappler.sheet.unarmed_bcs
+    return strength_roll(
+        grappler,
+        "force",
+        RULE_OF[hold.name],
+        target=victim,
+        read=partial(force_of, bcs),
+        detail=f"multiplied by 1 + {bcs}/20",
+    )

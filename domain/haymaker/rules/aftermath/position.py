@@ -1,0 +1,99 @@
+"""Facing, combat moves and leaps."""
+
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from haymaker.kernel.board import Hex, bearing, distance, neighbour, neighbours
+from haymaker.kernel.procedures import Procedure
+from haymaker.kernel.state import Fighter, FighterId
+from haymaker.rules.aftermath.events import FighterTurned
+from haymaker.rules.aftermath.state import AftermathState, look
+
+LONGEST_LEAP = 2
+LONGEST_RANGE = 1 + LONGEST_LEAP + 1
+"""A combat move, a leap, and reach."""
+
+
+class Arc(Enum):
+    FRONT = "front"
+    SIDE = "side"
+    REAR = "rear"
+
+
+_ROUND_THE_BODY = (Arc.FRONT, Arc.FRONT, Arc.SIDE, Arc.REAR, Arc.SIDE, Arc.FRONT)
+
+
+class Route(NamedTuple):
+    """How an attacker gets to where they strike from."""
+
+    end: Hex
+    path: tuple[Hex, ...] = ()
+    leapt: int = 0
+
+
+def arc(target: Fighter, origin: Hex) -> Arc:
+    if origin == target.at:
+        return Arc.FRONT
+    return _ROUND_THE_BODY[(bearing(target.at, origin) - target.facing) % 6]
+
+
+def in_zone(guard: Fighter, where: Hex) -> bool:
+    """A fighter's zone is their three front hexes."""
+    return distance(guard.at, where) == 1 and arc(guard, where) is Arc.FRONT
+
+
+def facing_towards(fighter: Fighter, where: Hex) -> int:
+    return fighter.facing if fighter.at == where else bearing(fighter.at, where)
+
+
+def turn_to(fighter: FighterId, other: FighterId) -> Procedure[None]:
+    fighters = (yield from look()).fighters
+    facing = facing_towards(fighters[fighter], fighters[other].at)
+    if facing != fighters[fighter].facing:
+        yield FighterTurned(fighter, facing, other)
+
+
+def combat_moves(state: AftermathState, attacker: FighterId, target: FighterId) -> list[Route]:
+    """Every way to have the target in reach after one hex or none, the shortest first."""
+    start, goal = state.fighters[attacker].at, state.fighters[target].at
+    apart = distance(start, goal)
+    routes = [Route(start)] if apart <= 1 else []
+    if apart <= 2 and state.is_able(attacker):
+        ground = state.ground()
+        beside = [where for where in neighbours(start) if distance(where, goal) == 1]
+        routes += [Route(where, (where,)) for where in beside if ground.is_free(where)]
+    return routes
+
+
+def into_their_hex(state: AftermathState, attacker: FighterId, target: FighterId) -> list[Route]:
+    """The combat move that only a grapple or a throw may make. A hex holds two at most."""
+    start, goal = state.fighters[attacker].at, state.fighters[target].at
+    if distance(start, goal) != 1 or not state.is_able(attacker):
+        return []
+    return [Route(goal, (goal,))] if state.ground_without(target).is_free(goal) else []
+
+
+def leaps(state: AftermathState, attacker: FighterId, target: FighterId) -> list[Route]:
+    """The shortest way to each hex beside the target that a leap can end in, shortest first."""
+    shortest: dict[Hex, Route] = {}
+    every = _every_leap(state, attacker, state.fighters[target].at)
+    for route in sorted(every, key=lambda route: (len(route.path), -route.leapt, route)):
+        shortest.setdefault(route.end, route)
+    return list(shortest.values())
+
+
+def _every_leap(state: AftermathState, attacker: FighterId, goal: Hex) -> Iterator[Route]:
+    start, ground = state.fighters[attacker].at, state.ground_without(attacker)
+    take_offs: dict[Hex, tuple[Hex, ...]] = {start: ()}
+    take_offs.update({where: (where,) for where in neighbours(start) if ground.is_free(where)})
+    for landing in filter(ground.is_free, neighbours(goal)):
+        for back in range(6):
+            flight: tuple[Hex, ...] = (landing,)
+            while len(flight) <= LONGEST_LEAP:
+                before = neighbour(flight[0], back)
+                if before in take_offs:
+                    yield Route(landing, take_offs[before] + flight, len(flight))
+                if not ground.is_free(before):
+                    break
+                flight = (before, *flight)

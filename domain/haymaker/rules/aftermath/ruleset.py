@@ -1,0 +1,66 @@
+"""Aftermath as the kernel sees it."""
+
+from typing import ClassVar
+
+from haymaker.kernel.events import ConditionImposed, DamageRuled, Ruling
+from haymaker.kernel.procedures import Procedure, nothing
+from haymaker.kernel.ruleset import RuleSet
+from haymaker.kernel.state import FighterId
+from haymaker.rules.aftermath import book, phases, rulings
+from haymaker.rules.aftermath.actions import still_in
+from haymaker.rules.aftermath.events import EVENTS
+from haymaker.rules.aftermath.state import LETHAL, SUBDUAL, AftermathFighter, AftermathState
+
+
+class Aftermath(RuleSet):
+    name = "aftermath"
+    title = "Aftermath"
+    version = 1
+    state_type = AftermathState
+    events = EVENTS
+    wound_kinds = (SUBDUAL, LETHAL)
+    grants: ClassVar = {"modifier": "chance"}
+    rules = book.RULES
+    actions = book.ACTIONS
+    conditions = book.CONDITIONS
+    prompts = book.PROMPTS
+
+    def play(self) -> Procedure[None]:
+        return phases.play()
+
+    def welcome(self, fighter: FighterId) -> Procedure[None]:
+        """Their sheet gives their place: they take part in any phase at or below their BAP."""
+        return nothing()
+
+    def inflict(self, damage: DamageRuled) -> Procedure[None]:
+        return rulings.inflict(damage)
+
+    def impose(
+        self, fighter: FighterId, condition: str, source: FighterId | None, cause: str
+    ) -> Procedure[None]:
+        return rulings.impose(fighter, condition, source, cause)
+
+    def lift(self, fighter: FighterId, condition: str) -> Procedure[None]:
+        return rulings.lift(fighter, condition)
+
+    def revive(self, fighter: FighterId) -> Procedure[None]:
+        return rulings.revive(fighter)
+
+    def tidy(self) -> Procedure[None]:
+        return rulings.tidy()
+
+    def still_in(self, fighter: AftermathFighter) -> bool:
+        return still_in(fighter)
+
+    def object_to(self, state: AftermathState, ruling: Ruling) -> None:
+        if isinstance(ruling, DamageRuled):
+            rulings.object_to_damage(state, ruling)
+        elif isinstance(ruling, ConditionImposed):
+            rulings.object_to_condition(state, ruling)
+
+    def warnings(self, state: AftermathState) -> list[str]:
+        return [
+            f"{fighter.name} has a BCS of 0. Skills are scores out of 100: a BCS of 4 is 20."
+            for fighter in state.fighters.values()
+            if fighter.sheet.striking_bcs == 0
+        ]

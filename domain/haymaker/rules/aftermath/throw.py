@@ -1,0 +1,158 @@
+"""Throws and foot sweeps."""
+
+from collections.abc import Callable
+from functools import partial
+
+from haymaker.kernel.procedures import Procedure, ask, roll
+from haymaker.kernel.prompts import Option, plain
+from haymaker.kernel.rolls import Modifier, Roll
+from haymaker.kernel.state import FighterId
+from haymaker.rules.aftermath.blows import roll_location
+from haymaker.rules.aftermath.checks import (
+    Attack,
+    Chance,
+    Result,
+    Strike,
+    attack_roll,
+    averaged,
+    saving_throw,
+    skill,
+    skill_roll,
+    term,
+)
+from haymaker.rules.aftermath.conditions import abort_action, begin, daze
+from haymaker.rules.aftermath.events import ThrowResolved, ThrowRow
+from haymaker.rules.aftermath.free_attack import free_attack
+from haymaker.rules.aftermath.grapple import can_lay_hands
+from haymaker.rules.aftermath.harm import hurt, save_against_shock
+from haymaker.rules.aftermath.landing import land
+from haymaker.rules.aftermath.locations import BELOW_THE_BELT
+from haymaker.rules.aftermath.position import Route, combat_moves, into_their_hex, turn_to
+from haymaker.rules.aftermath.state import PRONE, SUBDUAL, AftermathState, look
+from haymaker.rules.aftermath.strength import strength_roll
+
+StillOn = Callable[[AftermathState], bool]
+
+ROWS: dict[ThrowRow, int] = {"10+": 10, "7-9": 7, "4-6": 4, "2-3": 2, "0-1": 0}
+"""The least effect number of each."""
+
+BREAKFALL = plain("breakfall", "Break the fall")
+TAKE_THE_FALL = plain("decline", "Take it as it comes")
+
+
+def can_throw(state: AftermathState, thrower: FighterId, target: FighterId) -> bool:
+    standing = not (state.fighters[thrower].has(PRONE) or state.fighters[target].has(PRONE))
+    return standing and can_lay_hands(state, thrower, target)
+
+
+def routes(state: AftermathState, thrower: FighterId, target: FighterId) -> list[Route]:
+    if not can_throw(state, thrower, target):
+        return []
+    return into_their_hex(state, thrower, target) + combat_moves(state, thrower, target)
+
+
+def throw(attack: Attack) -> Procedure[None]:
+    thrower, target = attack.attacker, attack.target
+    still_on = partial(_still_on, attack)
+
+    strike = yield from attack_roll(attack, partial(_chance, attack))
+    if strike in (Strike.MISS, None):
+        return
+    location = yield from roll_location(thrower, target, still_on)
+    if location is None:
+        return
+    sweep = location in BELOW_THE_BELT
+    deft = yield from saving_throw(thrower, "dft", "free_attack", "throw_free_attack", still_on)
+    strong = None
+    if not sweep:
+        strong = yield from saving_throw(thrower, "str", "extra_metre", "extra_metre", still_on)
+    effect = yield from roll(partial(_effect_die, attack, strike is Strike.CRITICAL))
+    if effect is None:
+        return
+    effect = max(0, effect - (yield from _breakfall(target, still_on)))
+    if not still_on((yield from look())):
+        return
+
+    row = next(row for row, least in ROWS.items() if effect >= least)
+    yield ThrowResolved(thrower, target, row, sweep, effect)
+    cause = "sweep" if sweep else "throw"
+    match row:
+        case "0-1":
+            yield from abort_action(target, cause)
+        case "2-3":
+            yield from daze(target, cause)
+        case "4-6" | "7-9" | "10+":
+            if not sweep:
+                yield from land(thrower, target, farther=strong is Result.SUCCESS)
+            yield from _fall(thrower, target, row, cause)
+    if deft is Result.SUCCESS:
+        yield from free_attack(thrower, target, cause)
+
+
+def _fall(thrower: FighterId, target: FighterId, row: ThrowRow, cause: str) -> Procedure[None]:
+    def damage_die(state: AftermathState) -> Roll[int] | None:
+        if state.fighters[thrower].out or state.fighters[target].out:
+            return None
+        return strength_roll(state.fighters[thrower], "damage", "throw_rows", target=target)
+
+    if (yield from look()).fighters[target].out:
+        return
+    yield from turn_to(target, thrower)
+    yield from begin(target, PRONE, cause)
+    yield from abort_action(target, cause)
+    if (yield from saving_throw(target, "dft", "avoiding_daze", "throw_rows")) is Result.FAILURE:
+        yield from daze(target, cause)
+    if row in ("7-9", "10+") and (damage := (yield from roll(damage_die))) is not None:
+        yield from hurt(target, {SUBDUAL: damage}, cause, thrower)
+    if row == "10+":
+        yield from save_against_shock(target, "throw_rows")
+
+
+def _breakfall(target: FighterId, still_on: StillOn) -> Procedure[int]:
+    """What the target takes off the effect number."""
+
+    def may_try(state: AftermathState) -> bool:
+        return still_on(state) and state.fighters[target].sheet.trained
+
+    def options(state: AftermathState) -> list[Option]:
+        return [BREAKFALL, TAKE_THE_FALL] if may_try(state) else []
+
+    def chance(state: AftermathState) -> Chance | None:
+        falling = state.fighters[target]
+        return averaged(skill(falling, falling.sheet.unarmed_bcs)) if may_try(state) else None
+
+    def own_die(state: AftermathState) -> Roll[int] | None:
+        falling = state.fighters[target]
+        return strength_roll(falling, "breakfall_effect", "breakfall") if may_try(state) else None
+
+    choice = yield from ask(target, "breakfall", "Try to break your fall?", options)
+    if choice is None or choice.action != "breakfall":
+        return 0
+    if (yield from skill_roll(target, "breakfall", chance)) is not Result.SUCCESS:
+        return 0
+    return (yield from roll(own_die)) or 0
+
+
+def _still_on(attack: Attack, state: AftermathState) -> bool:
+    pair = (attack.attacker, attack.target)
+    return state.reaches(*pair) and can_throw(state, *pair)
+
+
+def _chance(attack: Attack, state: AftermathState) -> Chance | None:
+    if not _still_on(attack, state):
+        return None
+    thrower = state.fighters[attack.attacker]
+    chance = skill(thrower, thrower.sheet.unarmed_bcs)
+    if thrower.at == state.fighters[attack.target].at:
+        chance.append(term("same hex", +1, "same_hex"))
+    return chance
+
+
+def _effect_die(attack: Attack, critical: bool, state: AftermathState) -> Roll[int] | None:
+    if not _still_on(attack, state):
+        return None
+    terms = (Modifier("critical", +10, "bonus", "effect_number"),) if critical else ()
+    thrower = state.fighters[attack.attacker]
+    return strength_roll(
+        thrower, "effect_number", "effect_number", target=attack.target, terms=terms
+    )
