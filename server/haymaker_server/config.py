@@ -44,4 +44,6 @@ class Config:
     """Accepted as the host key, beside the stored one unless `stored_host_key` is off."""
     stored_host_key: bool = True
     heartbeat_seconds: float = 15
+    webhook_hosts: tuple[str, ...] = ()
+    """Webhooks may go to these and no others. Each is a name or address, with an optional port."""
     limits: ServerLimits = field(default_factory=ServerLimits)

@@ -28,6 +28,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     flag(parser, "--port", _port, DEFAULT_PORT, help=f"default {DEFAULT_PORT}; 0 picks a free one")
     switch(parser, "--share", help="open the server to the local network")
     flag(parser, "--public-url", _public_url, metavar="URL", help="what links start with")
+    flag(
+        parser,
+        "--webhook-hosts",
+        default="",
+        metavar="HOSTS",
+        help="where webhooks may go, such as discord.com,localhost:9000 (default: nowhere)",
+    )
     add_store_flags(parser)
     flag(parser, "--replicas", int, 0, metavar="N", help="wait for N Redis replicas on each write")
 
@@ -62,6 +69,7 @@ async def _serve(arguments: argparse.Namespace, listener: socket.socket) -> None
             public_url=arguments.public_url or shared,
             host_keys=tuple(key for key in (given_key, run_key) if key),
             stored_host_key=not given_key,
+            webhook_hosts=tuple(arguments.webhook_hosts.replace(",", " ").split()),
         )
         for warning in await store.warnings():
             print(f"Warning: {warning}", file=sys.stderr, flush=True)
