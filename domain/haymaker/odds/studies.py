@@ -1,0 +1,13 @@
+"""The rule sets that the odds know more of than the kernel tells."""
+
+from collections.abc import Mapping
+
+from haymaker.kernel.ruleset import RuleSet
+from haymaker.odds.flurry import FlurryStudy
+from haymaker.odds.study import Study
+
+STUDIES: Mapping[str, type[Study]] = {"flurry": FlurryStudy}
+
+
+def study_of(rules: RuleSet) -> Study:
+    return STUDIES.get(rules.name, Study)(rules)

@@ -1,0 +1,6 @@
+"""The ready-made encounters, and what an ENCOUNTER on the command line can be."""
+
+from haymaker_server.encounters.ready_made import ReadyMade, ready_made
+from haymaker_server.encounters.sources import ENCOUNTER_HELP, load_encounter, read_source
+
+__all__ = ["ENCOUNTER_HELP", "ReadyMade", "load_encounter", "read_source", "ready_made"]
