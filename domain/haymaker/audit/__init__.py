@@ -1,10 +1,21 @@
-"""Judges a fight from its log alone, taking nobody's word for anything.
+"""Judges a fight from its log alone, taking nobody's word for anything."""
 
-report = verify(fightfile.read(data))
-report.verdict, report.first_bad, report.exit_status
-"""
-
-from haymaker.audit.report import Check, Report
+from haymaker.audit.evidence import Fingerprint
+from haymaker.audit.explanation import Explanation, explain
+from haymaker.audit.luck import Luck
+from haymaker.audit.report import Check, Report, exit_status
 from haymaker.audit.verification import verify
+from haymaker.audit.wording import explanation_text, report_text
 
-__all__ = ["Check", "Report", "verify"]
+__all__ = [
+    "Check",
+    "Explanation",
+    "Fingerprint",
+    "Luck",
+    "Report",
+    "exit_status",
+    "explain",
+    "explanation_text",
+    "report_text",
+    "verify",
+]

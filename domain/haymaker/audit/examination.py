@@ -34,7 +34,7 @@ class Examination:
         self.replay: Replay | None = None
         self.fight: Fight | None = None
         self._found: dict[str, list[Check]] = {name: [] for name in ("log", *EXAMINED)}
-        self._whole = True
+        self.whole = True
         if not whole or not records:
             self._stop(len(records) + 1, "the log is not intact")
         if records and (chronicle := self._read(records)):
@@ -44,7 +44,7 @@ class Examination:
         return worst(self._found[name]) if self._found[name] else None
 
     def _stop(self, seq: int, why: str) -> None:
-        self._whole = False
+        self.whole = False
         for name in EXAMINED:
             self._found[name].append(Check("unchecked", f"not from event {seq} on: {why}", seq))
 
@@ -105,7 +105,7 @@ class Examination:
         self.fight = last.after
         self.register.strike_out(last.after.voided)
         for name, examiner in examiners.items():
-            self._holds(name, last.seq, partial(examiner.conclude, last, self._whole))
+            self._holds(name, last.seq, partial(examiner.conclude, last, self.whole))
 
     def _holds(self, name: str, seq: int, examine: Callable[[], Check | None]) -> bool:
         try:

@@ -1,0 +1,60 @@
+"""The audit of a fight, made from just the export that the asker could download."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Response
+from msgspec import Struct
+
+from haymaker import audit, fightfile
+from haymaker.fightfile import FightFile
+from haymaker_server.http.access import Reader, TheService, Visit
+from haymaker_server.http.exchange import described
+from haymaker_server.http.exports import visible_pages
+from haymaker_server.service import Service
+from haymaker_server.wire.encodings import to_json
+
+router = APIRouter(prefix="/v1/fights/{id}", tags=["proof"])
+
+
+class LuckReport(Struct, frozen=True):
+    luck: list[audit.Luck]
+
+
+@router.get("/audit", **described(audit.Report))
+async def audit_fight(service: TheService, visit: Reader) -> Response:
+    """What `haymaker verify --json` gives. Here it is the host's word: run that for proof."""
+    return await _judged(service, visit, audit.verify)
+
+
+@router.get("/rolls/{seq}", **described(audit.Explanation))
+async def explain_roll(
+    service: TheService, visit: Reader, seq: Annotated[int, Path(ge=1)]
+) -> Response:
+    """How one roll came about, and the hashes by which to check it."""
+    return await _judged(service, visit, partial(audit.explain, seq=seq))
+
+
+@router.get("/luck", **described(LuckReport))
+async def read_luck(service: TheService, visit: Reader) -> Response:
+    """Each fighter's faces against what fair dice would show."""
+    return await _judged(service, visit, _luck)
+
+
+def _luck(file: FightFile) -> LuckReport:
+    return LuckReport(audit.verify(file).luck)
+
+
+async def _judged(service: Service, visit: Visit, judge: Callable[[FightFile], object]) -> Response:
+    fight = visit.live.fight
+    header = fightfile.signed_header(fight.id, fight.head, service.node.signer)
+    packed = [fightfile.pack(header, ())]
+    packed += [fightfile.pack_records(page) async for page in visible_pages(visit)]
+    encoded = await service.worker.run(_in_worker, judge, packed)
+    return Response(encoded, 200, {"Cache-Control": "no-store"}, "application/json")
+
+
+def _in_worker(judge: Callable[[FightFile], object], packed: list[bytes]) -> bytes:
+    """Bytes in and bytes out, so that the event loop has nothing large to pickle or encode."""
+    return to_json(judge(fightfile.read(b"".join(packed))))
