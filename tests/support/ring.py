@@ -84,14 +84,14 @@ class Ring(Tabletop):
     def option(self, option_id):
         return next(option for option in self.prompt.options if option.id == option_id)
 
-    def command(self, seat, type, dice=(), **fields):
+    def command(self, seat, type, /, dice=(), **fields):
         """Send a command that must use exactly these faces. Gives its events."""
         self.dealer.loaded = deque(dice)
         logged = self.send(seat, {"type": type, **fields})
         self._require_dice_used()
         return [each.event for each in logged]
 
-    def gm(self, type, dice=(), **fields):
+    def gm(self, type, /, dice=(), **fields):
         return self.command("gm", type, dice, **fields)
 
     def events(self, kind):

@@ -71,8 +71,12 @@ def set_orders(desk: Desk, command: commands.SetOrders) -> None:
     if command.kind not in kinds:
         raise invalid("kind", f"{command.kind!r} is not one of {', '.join(kinds)}")
     orders = kinds[command.kind]
-    if command.option is not None and command.option.partition(":")[0] not in orders:
-        raise invalid("option", f"{command.option!r} is not one of {', '.join(orders)}")
+    if command.option is not None:
+        action, aimed, target = command.option.partition(":")
+        if action not in orders:
+            raise invalid("option", f"{command.option!r} is not one of {', '.join(orders)}")
+        if aimed:
+            find_fighter(desk.state, target, "option")
     desk.write(events.OrdersSet(fighter, command.kind, command.option))
 
 
