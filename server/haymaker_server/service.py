@@ -4,8 +4,6 @@ import os
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
-import msgspec
-
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.records import EMPTY
 from haymaker.kernel.refusals import Code, Refusal
@@ -26,6 +24,7 @@ from haymaker_server.live.rounds import Rounds
 from haymaker_server.logs import StoredLog, entries, no_such_fight
 from haymaker_server.stores.contract import Append, Store
 from haymaker_server.throttle import Throttle
+from haymaker_server.webhooks.courier import Courier
 from haymaker_server.wire.building import Change
 from haymaker_server.worker import Worker
 
@@ -39,6 +38,8 @@ class Service:
         self.hall = Hall(node)
         self.keys = Keys(node.config, node.store.settings)
         self.worker = Worker(node.limits)
+        self.courier = Courier(node)
+        node.observers.append(self.courier.stored)
         self.sockets = 0
         self._throttle = Throttle(node.limits.commands_a_second)
 
@@ -87,7 +88,7 @@ class Service:
         )
         secrets |= inherited or {}
         if encounter.webhook is not None:
-            secrets[tokens.WEBHOOK] = msgspec.msgpack.encode(encounter.webhook.model_dump())
+            secrets[tokens.WEBHOOK] = self.courier.secret_for(encounter.webhook, "webhook.url")
         wanted = [
             seat for seat in seats_with_links(fight) if tokens.token_name(seat) not in secrets
         ]
@@ -99,6 +100,7 @@ class Service:
             raise Refusal(Code.UNAVAILABLE, "The new fight's id was taken; try again")
         live = await self.hall.adopt(fight, secrets)
         live.referee = referee
+        self.courier.consider(live)
         return live, issued
 
     async def delete(self, fight: str) -> bool:
@@ -127,7 +129,7 @@ def seats_with_links(fight: Fight) -> list[str]:
 async def running(config: Config, store: Store) -> AsyncIterator[Service]:
     node = Node(config, store, await load_signer(store.settings))
     service = Service(node)
-    rounds = Rounds(service.hall)
+    rounds = Rounds(service.hall, service.courier.consider)
     rounds.start()
     try:
         yield service
@@ -137,3 +139,4 @@ async def running(config: Config, store: Store) -> AsyncIterator[Service]:
             live.retire(Refusal(Code.UNAVAILABLE, "The server is stopping; connect again"))
         await node.finish_chores(_CHORE_SECONDS_AT_EXIT)
         await node.surviving(node.projector.close())
+        await service.courier.close()

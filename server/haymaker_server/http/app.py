@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker_server.failures import as_refusal
-from haymaker_server.http import audit, catalogue, exports, fights, health, links
+from haymaker_server.http import audit, catalogue, exports, fights, health, links, webhooks
 from haymaker_server.http.exchange import SHAPE_KEY, SHAPES, refuse
 from haymaker_server.service import Service
 from haymaker_server.sockets import serve_socket
@@ -26,6 +26,7 @@ ROUTERS = (
     catalogue.router,
     fights.router,
     links.router,
+    webhooks.router,
     exports.router,
     audit.router,
 )

@@ -81,6 +81,8 @@ class Projector:
         self._store = store
         self._leases: dict[str, _Lease] = {}
         self._changed: set[str] = set()
+        self.pinned: set[str] = set()
+        """Fights with more left to do, whose leases are kept however quiet they are."""
         self._renewed = 0
         self._turn = asyncio.Lock()
         self._releasing: dict[str, asyncio.Event] = {}
@@ -161,7 +163,7 @@ class Projector:
         await self._flush(quiet, exactly=True)
         for fight in quiet:
             lease = self._leases.get(fight)
-            if lease is not None and lease.last_used < unused_since:
+            if lease is not None and lease.last_used < unused_since and fight not in self.pinned:
                 del self._leases[fight]
                 self._releasing[fight] = asyncio.Event()
                 try:

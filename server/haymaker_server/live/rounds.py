@@ -8,6 +8,7 @@ from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker_server.clock import now
 from haymaker_server.failures import as_refusal
+from haymaker_server.live.fight import LiveFight
 from haymaker_server.live.hall import Hall
 from haymaker_server.live.projector import LEASE_MS, project
 
@@ -20,7 +21,8 @@ _HEARTBEATS_BEFORE_FORGETTING = 3
 
 
 class Rounds:
-    def __init__(self, hall: Hall) -> None:
+    def __init__(self, hall: Hall, taken_over: Callable[[LiveFight], None]) -> None:
+        self._taken_over = taken_over
         self._hall = hall
         self._node = hall.node
         self._tasks: list[asyncio.Task[None]] = []
@@ -65,6 +67,8 @@ class Rounds:
 
     async def _take_over(self, fight: str, node: str) -> None:
         await self._project_again(fight)
+        if live := self._hall.fights.get(fight):
+            self._taken_over(live)
         if node != self._node.id or not self._node.projector.holds(fight):
             await self._node.store.agenda.release(fight, node)
 

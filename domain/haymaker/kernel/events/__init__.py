@@ -59,6 +59,7 @@ from haymaker.kernel.events.seating import (
     LinkRevoked,
     OrdersSet,
     SeatOpened,
+    WebhookChanged,
 )
 
 __all__ = [
@@ -116,6 +117,7 @@ __all__ = [
     "SheetEdited",
     "TableEvent",
     "Unsealed",
+    "WebhookChanged",
     "WitnessEnlisted",
     "WitnessLeft",
     "WitnessReturned",
@@ -168,6 +170,7 @@ KERNEL_EVENTS: tuple[type[Event], ...] = (
     ModifierGranted,
     OptionsEdited,
     SeatOpened,
+    WebhookChanged,
     LinkIssued,
     LinkRevoked,
     ControlGiven,

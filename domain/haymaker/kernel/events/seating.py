@@ -31,6 +31,13 @@ class LinkRevoked(TableEvent, frozen=True, tag="link_revoked"):
         return f"{name.seat(self.by)} revokes the link for the seat {self.seat}."
 
 
+class WebhookChanged(TableEvent, frozen=True, tag="webhook_changed"):
+    active: bool
+
+    def narrate(self, name: Names) -> str:
+        return f"{name.seat(self.by)} {'sets' if self.active else 'removes'} the fight's webhook."
+
+
 class ControlGiven(TableEvent, frozen=True, tag="control_given"):
     fighter: str
     control: Control

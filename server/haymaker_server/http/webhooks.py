@@ -1,0 +1,31 @@
+"""Setting and removing a fight's webhook."""
+
+from fastapi import APIRouter, Request, Response
+
+from haymaker.kernel.events import WebhookChanged
+from haymaker.referee.encounters import Webhook
+from haymaker_server import tokens
+from haymaker_server.http.access import TheGm, TheService, Visit
+from haymaker_server.http.exchange import described, read_model
+
+router = APIRouter(prefix="/v1/fights/{id}/webhook", tags=["webhooks"])
+
+
+@router.put("", **described(takes=Webhook, status=204))
+async def set_webhook(request: Request, service: TheService, visit: TheGm) -> Response:
+    """It posts from the next hand-over on. The log records that there is one, but not where."""
+    return await _change(
+        visit, service.courier.secret_for(await read_model(request, Webhook), "url")
+    )
+
+
+@router.delete("", **described(status=204))
+async def remove_webhook(visit: TheGm) -> Response:
+    return await _change(visit, None)
+
+
+async def _change(visit: Visit, secret: bytes | None) -> Response:
+    changed = WebhookChanged(secret is not None)
+    secrets = {tokens.WEBHOOK: secret}
+    await visit.live.submit(visit.access, None, lambda desk: desk.write(changed), secrets)
+    return Response(status_code=204)

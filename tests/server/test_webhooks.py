@@ -1,0 +1,164 @@
+"""Posts to a receiver on loopback."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+
+import pytest
+
+from haymaker_server.stores import open_store
+from tests.support.server import LONG_DUEL, PATIENCE, ServerProcess, answer, serve
+
+LOOPBACK = ("127.0.0.1",)
+
+
+class Receiver:
+    """Answers with each of `statuses` in turn, and then with `usual`. None never answers."""
+
+    def __init__(self, statuses=(), usual=204):
+        self.statuses, self.usual = list(statuses), usual
+        self.posts = asyncio.Queue()
+
+    async def next(self):
+        async with asyncio.timeout(PATIENCE):
+            return await self.posts.get()
+
+    @asynccontextmanager
+    async def listening(self):
+        server = await asyncio.start_server(self._take, "127.0.0.1", 0)
+        self.url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/hooks/marked-secret"
+        try:
+            yield self
+        finally:
+            server.close()
+
+    async def _take(self, reader, writer):
+        try:
+            head = (await reader.readuntil(b"\r\n\r\n")).lower()
+            length = int(head.split(b"content-length: ")[1].split()[0])
+            status = self.statuses.pop(0) if self.statuses else self.usual
+            self.posts.put_nowait(json.loads(await reader.readexactly(length)))
+            if status is None:
+                await reader.read()
+            else:
+                more = f"Location: {self.url}\r\nContent-Length: 0\r\nConnection: close"
+                writer.write(f"HTTP/1.1 {status} X\r\n{more}\r\n\r\n".encode())
+        finally:
+            writer.close()
+
+
+async def pass_the_turn(fight):
+    prompt = (await fight.read())["prompt"]
+    return await fight.command(prompt["fighter"], answer(prompt, "end_turn"))
+
+
+async def test_each_hand_over_and_the_end_are_posted_once_in_order(store):
+    async with Receiver().listening() as hook, serve(store, webhook_hosts=LOOPBACK) as site:
+        fight = await site.create(webhook={"url": hook.url}, options={"time_limit": 3600})
+        opening = await fight.read()
+        await fight.do("ana", "chat", text="Ready?")
+        await fight.do("gm", "heal", fighter="ana", amount=1)
+        second = await pass_the_turn(fight)
+        await fight.do("bo", "yield")
+        posts = [await hook.next() for _ in range(3)]
+        exported = (await fight.request("GET", "/export")).content
+
+    assert [post["type"] for post in posts] == ["hand_over", "hand_over", "ended"]
+    assert posts[0]["turn"]["seat"] == opening["prompt"]["fighter"]
+    assert posts[0]["deadline"] == opening["prompt"]["deadline"]
+    assert posts[0]["fingerprint"] == f"{opening['head']}:{opening['hash'][:32]}"
+    assert posts[1]["turn"]["prompt"] == second["prompt"]["id"]
+    assert posts[1]["happened"][0] == "Ana says: Ready?"
+    assert posts[2]["winner"] == "red"
+    assert b"marked-secret" not in exported
+
+
+async def test_a_player_facing_a_bot_is_told_each_time_that_the_bot_is_done(store):
+    fighters = [LONG_DUEL["fighters"][0], LONG_DUEL["fighters"][1] | {"control": "bot"}]
+    async with Receiver().listening() as hook, serve(store, webhook_hosts=LOOPBACK) as site:
+        fight = await site.create(webhook={"url": hook.url}, fighters=fighters, start=False)
+        await fight.do("ana", "set_orders", kind="counterattack", option="decline")
+        await fight.do("gm", "start")
+        first = await hook.next()
+        await pass_the_turn(fight)
+        second = await hook.next()
+    assert first["turn"]["seat"] == second["turn"]["seat"] == "ana"
+    assert any(line.startswith("Bo chooses") for line in second["happened"])
+
+
+async def test_discord_mentions_that_seat_alone_and_shows_names_as_text(store):
+    hostile = "@everyone <@99> **bold** [a](https://example.invalid)"
+    fighters = [each | {"name": hostile} for each in LONG_DUEL["fighters"]]
+    mentions = {"ana": "11", "bo": "22"}
+    async with Receiver().listening() as hook, serve(store, webhook_hosts=LOOPBACK) as site:
+        webhook = {"url": hook.url, "format": "discord", "mentions": mentions}
+        fight = await site.create(webhook=webhook, fighters=fighters, options={"time_limit": 99})
+        await hook.next()
+        for _ in range(12):
+            await fight.do("ana", "chat", text="🥊*" * 500)
+        prompt = (await pass_the_turn(fight))["prompt"]
+        post = await hook.next()
+    user, content = mentions[prompt["fighter"]], post["content"]
+    assert post["allowed_mentions"] == {"parse": [], "users": [user]}
+    assert f"<@{user}> **\\@everyone \\<\\@99\\> \\*\\*bold\\*\\* \\[a\\](https\\://" in content
+    assert f"<t:{prompt['deadline'] // 1000}:R>" in content
+    assert len(content.encode("utf-16-le")) // 2 <= 2000
+
+
+async def test_a_failed_post_is_tried_again_but_a_refused_or_redirected_one_is_not(store):
+    receiver = Receiver([503, 204, 307, 404])
+    async with receiver.listening() as hook, serve(store, webhook_hosts=LOOPBACK) as site:
+        fight = await site.create(webhook={"url": hook.url})
+        for _ in range(3):
+            await pass_the_turn(fight)
+        ids = [(await hook.next())["id"] for _ in range(5)]
+    assert ids[0] == ids[1]
+    assert len(set(ids)) == 4
+
+
+async def test_a_receiver_that_hangs_delays_nobody_and_a_killed_server_still_posts(tmp_path):
+    async with (
+        Receiver(usual=None).listening() as hook,
+        ServerProcess(tmp_path, None, "--webhook-hosts", "127.0.0.1") as server,
+    ):
+        fight = await server.create(webhook={"url": hook.url})
+        await hook.next()
+        prompt = (await pass_the_turn(fight))["prompt"]
+        hook.usual = 204
+        await server.restart()
+        assert (await hook.next())["turn"]["prompt"] == prompt["id"]
+        assert "marked-secret" not in server.output
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "http://127.0.0.1:2/",
+        "http://localhost:1/",
+        "http://127.0.0.1:1@localhost:2/",
+        "ftp://127.0.0.1:1/",
+        "http://[",
+        "",
+    ],
+)
+async def test_a_host_that_the_operator_has_not_allowed_is_refused(tmp_path, url):
+    store = await open_store(None, tmp_path)
+    async with serve(store, webhook_hosts=("127.0.0.1:1",)) as site:
+        made = await site.request("POST", "/v1/fights", json=LONG_DUEL | {"webhook": {"url": url}})
+        fight = await site.create()
+        set_later = await fight.request("PUT", "/webhook", json={"url": url})
+    await store.close()
+    assert (made.status_code, made.json()["field"]) == (422, "webhook.url")
+    assert (set_later.status_code, set_later.json()["field"]) == (422, "url")
+
+
+async def test_the_gm_can_set_and_remove_a_webhook_later(store):
+    async with Receiver().listening() as hook, serve(store, webhook_hosts=LOOPBACK) as site:
+        fight = await site.create()
+        prompts = []
+        for method in ("PUT", "DELETE", "PUT"):
+            changed = await fight.request(method, "/webhook", json={"url": hook.url})
+            assert changed.status_code == 204
+            prompts.append((await pass_the_turn(fight))["prompt"]["id"])
+            if method == "PUT":
+                assert (await hook.next())["turn"]["prompt"] == prompts[-1]
