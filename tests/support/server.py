@@ -108,7 +108,7 @@ class Hosted:
         """The frame that settles it, whatever that is."""
         return (await self.request("POST", "/commands", seat, json=frame(command, id))).json()
 
-    async def do(self, seat, type, **fields):
+    async def do(self, seat, type, /, **fields):
         settled = await self.command(seat, {"type": type, **fields})
         assert settled["type"] == "update", settled
         return settled
