@@ -1,0 +1,67 @@
+# Each target does its own set-up. PYTHON names the interpreter (3.11 or later).
+PYTHON ?= python3
+BIN := .venv/bin
+WEB := clients/web
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+.PHONY: run test lint format web lock chaos bench bench-quick tools
+
+run: .venv/.runtime
+	$(BIN)/haymaker serve $(FLAGS)
+
+test: lint tools
+	cd $(WEB) && npm run --silent check
+	$(BIN)/pytest --numprocesses=2 --dist=worksteal
+
+lint: .venv/.development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/.development
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+# After a change to the protocol or the pages. Both results are committed.
+web: tools
+	cd $(WEB) && npm run generate && npm run build
+
+# After a change to the dependencies in pyproject.toml.
+LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+lock: .venv/.development
+	$(LOCK) pyproject.toml --group dev --output-file requirements-dev.lock
+	$(LOCK) pyproject.toml --constraint requirements-dev.lock --output-file requirements.lock
+
+chaos: .venv/.development
+	tests/get_redis.sh
+	$(BIN)/python -m tests.chaos --faults 200 $(FLAGS)
+
+bench: .venv/.development bench/peers/node_modules/.package-lock.json
+	tests/get_redis.sh
+	$(BIN)/python -m bench $(FLAGS)
+
+bench-quick: .venv/.development bench/peers/node_modules/.package-lock.json
+	tests/get_redis.sh
+	@$(BIN)/python -m bench --quick
+
+tools: .venv/.development
+	tests/get_redis.sh
+	tests/get_proxy.sh
+	tests/get_browser.sh
+	$(MAKE) --no-print-directory $(WEB)/node_modules/.package-lock.json
+
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Haymaker needs Python 3.11 or later; name one with PYTHON=")'
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: requirements.lock pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --requirement requirements.lock --editable .
+	touch $@
+
+.venv/.development: requirements-dev.lock pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --requirement requirements-dev.lock --editable .
+	touch $@ .venv/.runtime
