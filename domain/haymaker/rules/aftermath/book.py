@@ -131,7 +131,7 @@ _HOLDS = (
         "and can be walked a hex a phase.",
     ),
     Rule("tighten", "House", "An Action that rolls the force of a choke or a pin again."),
-    Rule("escape", "House", "An Action, and a d20 under the better of BCS and STR AST, or on it."),
+    Rule("escape", "House", "An Action: a d20 at or under the better of BCS and STR AST."),
 )
 
 _THROWS = (
