@@ -1,0 +1,39 @@
+"""Play Haymaker from Python.
+
+    async with connect(link) as fight:
+        async for prompt in fight.prompts():
+            await fight.answer(prompt)
+
+What is named here is the public interface. The modules beneath are not.
+"""
+
+from haymaker.kernel.prompts import Option
+from haymaker.kernel.records import Head
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker.receipts import Receipt
+from haymaker.views import Prompt
+from haymaker_client.errors import Diverged, Tampered, Unreachable
+from haymaker_client.links import Link
+from haymaker_client.live import LiveFight, connect
+from haymaker_client.news import Event, News, Notice
+from haymaker_client.server import Created, Server
+
+__all__ = [
+    "Code",
+    "Created",
+    "Diverged",
+    "Event",
+    "Head",
+    "Link",
+    "LiveFight",
+    "News",
+    "Notice",
+    "Option",
+    "Prompt",
+    "Receipt",
+    "Refusal",
+    "Server",
+    "Tampered",
+    "Unreachable",
+    "connect",
+]

@@ -1,0 +1,56 @@
+"""What can go wrong, beside the server's own refusals."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from haymaker.kernel.refusals import Code, Refusal
+
+
+class Unreachable(Refusal):
+    """No Haymaker server answered. A request that was sent may still have taken effect."""
+
+    def __init__(self, url: str, reason: str) -> None:
+        super().__init__(Code.UNAVAILABLE, f"cannot reach a Haymaker server at {url}: {reason}")
+
+
+class Diverged(Refusal):
+    """The server no longer holds the history that it showed: it was restored, or it is lying."""
+
+    def __init__(self, seq: int) -> None:
+        super().__init__(
+            Code.DIVERGED,
+            f"the server's log has diverged: it no longer holds event {seq} as you were shown it. "
+            "Either an older copy was restored, or the fight was rewritten; keep your receipt",
+        )
+        self.seq = seq
+
+
+class Tampered(Exception):
+    """The server sent what no honest one could. Not a `Refusal`, so that no retry hides it."""
+
+    def __init__(self, seq: int, problem: str) -> None:
+        super().__init__(f"the server cannot be trusted, at event {seq}: {problem}")
+        self.seq = seq
+        self.problem = problem
+
+
+def read_refusal(frame: Mapping[str, Any]) -> Refusal:
+    message, field = str(frame.get("message")), frame.get("field")
+    try:
+        return Refusal(Code(frame.get("code", "")), message, field)
+    except ValueError:
+        code = Code.UNAVAILABLE if frame.get("retry") else Code.INTERNAL
+        return Refusal(code, f"{message} ({frame.get('code')})", field)
+
+
+def reason_for(error: BaseException) -> str:
+    """The innermost cause says most: "connection refused", not "all attempts failed"."""
+    while cause := error.__cause__ or error.__context__:
+        if isinstance(error, TimeoutError) or not str(cause):
+            break
+        error = cause
+    if isinstance(error, ConnectionRefusedError):
+        return "connection refused; is `haymaker serve` running there?"
+    if isinstance(error, TimeoutError) or "Timeout" in type(error).__name__:
+        return "it did not answer in time"
+    return str(error) or type(error).__name__

@@ -1,0 +1,227 @@
+"""A fight, live: what it looks like now, what happens in it, and what you do."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from haymaker import rules
+from haymaker.kernel.events.base import Names, words
+from haymaker.kernel.prompts import Option
+from haymaker.kernel.records import BrokenLog, Head
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.table import GM
+from haymaker.receipts import Receipt
+from haymaker.views import Prompt
+from haymaker_client.line import Line
+from haymaker_client.links import Link
+from haymaker_client.news import Event, News, Notice
+from haymaker_client.orders import Order, Outcome
+from haymaker_client.session import Session
+
+_WITHDRAWING_SECONDS = 3
+
+
+@asynccontextmanager
+async def connect(
+    link: Link | str,
+    *,
+    witness: bool = True,
+    receipt: Path | str | None = None,
+    patience: float = 5,
+) -> AsyncIterator["LiveFight"]:
+    """Join a fight, once its whole log has been checked and the witness has enlisted.
+
+    `receipt` is a file to keep the receipt in, or a folder for it. `patience` is how many seconds
+    a ping may go unanswered before the socket is taken for dead.
+    """
+    place = None if receipt is None else Path(receipt)
+    fight = LiveFight(Session(Link.parse(link), witness, place), patience)
+    try:
+        await fight._arrive()
+        yield fight
+    finally:
+        await fight._leave()
+
+
+class LiveFight:
+    """Made by `connect`. Once the fight cannot be followed, whatever waits on it raises why."""
+
+    def __init__(self, session: Session, patience: float) -> None:
+        self._session = session
+        self._change = asyncio.Event()
+        self._line = Line(session, patience, self._announce)
+        self._running = asyncio.create_task(self._line.run())
+        self._running.add_done_callback(self._stopped)
+        self._failure: BaseException | None = None
+
+    @property
+    def link(self) -> Link:
+        return self._session.link
+
+    @property
+    def seat(self) -> str:
+        return self._session.seat
+
+    @property
+    def state(self) -> Mapping[str, Any]:
+        """Each update makes a new one, so an old one can be kept."""
+        return self._session.state
+
+    @property
+    def prompt(self) -> Prompt | None:
+        """Whoever it is for. None while a draw is open, in a lobby and at the end."""
+        return self._session.prompt
+
+    @property
+    def my_prompt(self) -> Prompt | None:
+        """The prompt, if it waits for this seat. The GM may answer others' too."""
+        prompt = self.prompt
+        if prompt is None or self._session.read_only or self.state.get("paused_at") is not None:
+            return None
+        control = self.state["control"].get(prompt.fighter, {"by": GM})
+        whose = {GM: GM, "player": control.get("seat")}.get(control["by"])
+        return prompt if whose == self.seat else None
+
+    @property
+    def finished(self) -> bool:
+        return self._session.finished
+
+    @property
+    def plays(self) -> bool:
+        """False for a spectator, an invite link and an imported fight."""
+        return self._session.plays
+
+    @property
+    def events(self) -> Sequence[Event]:
+        """The whole log. Event `n` is `events[n - 1]`."""
+        return self._session.events
+
+    @property
+    def head(self) -> Head:
+        return Head(self.events[-1].seq, self.events[-1].record.hash)
+
+    @property
+    def notices(self) -> Sequence[Notice]:
+        return self._session.notices
+
+    @property
+    def connected(self) -> bool:
+        return self._session.connected and not self._running.done()
+
+    @property
+    def witnessing(self) -> bool:
+        return self.connected and self._session.witness.enlisted
+
+    @property
+    def receipt(self) -> Receipt:
+        return self._session.evidence.receipt
+
+    @property
+    def receipt_path(self) -> Path | None:
+        return self._session.evidence.path
+
+    async def send(self, command: str, /, **fields: Any) -> Sequence[Event]:
+        """Have a command take effect once, through any reconnection, and give its events.
+
+        Cancelling it stops the retries, but cannot call back what has been sent.
+        """
+        outcomes: list[Outcome] = []
+        order = Order({**fields, "type": command}, outcomes.append)
+        self._session.orders[order.id] = order
+        self._line.nudge()
+        try:
+            await self.until(lambda: outcomes)
+        finally:
+            self._session.orders.pop(order.id, None)
+        if isinstance(outcomes[0], Refusal):
+            raise outcomes[0]
+        return outcomes[0]
+
+    async def answer(
+        self, prompt: Prompt, option: Option | str | None = None, **extras: Any
+    ) -> Sequence[Event]:
+        """With no option, the default. Extras: `hex`, `text`, `faces`, `keep_movement`."""
+        chosen = option.id if isinstance(option, Option) else option or prompt.default
+        return await self.send("answer", prompt=prompt.id, option=chosen, **extras)
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Wait until something is true of the fight."""
+        while not condition():
+            if self._failure is not None:
+                raise self._failure
+            await self._change.wait()
+
+    async def prompts(self) -> AsyncIterator[Prompt]:
+        """Each of this seat's prompts, until the fight ends. A pause offers one afresh."""
+        offered, seen = 0, 0
+
+        def fresh() -> bool:
+            nonlocal offered, seen
+            if any(event.type == "fight_resumed" for event in self.events[seen:]):
+                offered = 0
+            seen = len(self.events)
+            return self.my_prompt is not None and self.my_prompt.id != offered
+
+        while True:
+            await self.until(lambda: self._failure is None and (self.finished or fresh()))
+            if (prompt := self.my_prompt) is None:
+                return
+            offered = prompt.id
+            yield prompt
+
+    async def follow(self, after: int = 0) -> AsyncIterator[News]:
+        """Every event past `after` and every notice, once each. It goes on past the fight's end."""
+        told, connected = 0, self.connected
+
+        def fresh() -> bool:
+            more = len(self.events) > after or len(self.notices) > told
+            return more or (self._failure is None and self.connected != connected)
+
+        while True:
+            await self.until(fresh)
+            news = News(tuple(self.events[after:]), tuple(self.notices[told:]))
+            after, told = after + len(news.events), len(self.notices)
+            connected = self.connected
+            yield news
+
+    async def witness(self, wanted: bool = True) -> None:
+        """Start or stop witnessing. Stop before anything that blocks the event loop for long."""
+        self._session.witness.want(wanted and self.plays)
+        self._line.nudge()
+        await self.until(lambda: self._session.witness.at_rest(self.finished))
+
+    def narrate(self, event: Event) -> str:
+        """Plain English, made here from the checked record. It may hold any text a user typed."""
+        names = Names(
+            {key: fighter["name"] for key, fighter in self.state["fighters"].items()},
+            {key: seat["name"] for key, seat in self.state["seats"].items()},
+        )
+        if ruleset := rules.current().get(self.state["ruleset"]):
+            with suppress(BrokenLog, LookupError):
+                return ruleset.codec.read(event.record).event.narrate(names)
+        return f"({words(event.type)})"
+
+    async def _arrive(self) -> None:
+        session = self._session
+        await self.until(lambda: session.events and session.witness.at_rest(self.finished))
+
+    async def _leave(self) -> None:
+        try:
+            if self.connected:
+                with suppress(Exception):
+                    async with asyncio.timeout(_WITHDRAWING_SECONDS):
+                        await self.witness(False)
+        finally:
+            self._running.cancel()
+            await asyncio.wait([self._running])
+
+    def _stopped(self, running: "asyncio.Task[None]") -> None:
+        closed = Refusal(Code.NOT_NOW, "This connection has been closed")
+        self._failure = closed if running.cancelled() else running.exception()
+        self._announce()
+
+    def _announce(self) -> None:
+        self._change.set()
+        self._change = asyncio.Event()

@@ -1,0 +1,100 @@
+"""A server's HTTP API."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Self
+
+import httpx
+
+from haymaker.kernel.refusals import Code, Refusal, invalid
+from haymaker.kernel.table import GM, INVITE, SPECTATOR
+from haymaker_client.errors import Unreachable, read_refusal, reason_for
+from haymaker_client.links import Link, fight_path, is_local, server_url
+
+_CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Created:
+    id: str
+    links: Mapping[str, Link]
+    """By seat, with `gm`, `spectator` and, for a lobby, `invite`. They lead where you connected."""
+    warnings: tuple[str, ...]
+    reply: Mapping[str, Any]
+    """As the server gave it. Its `links` start with the server's public address."""
+
+
+class Server:
+    """The token is a host key, a creator key or a seat's token. There is nothing to close."""
+
+    def __init__(self, url: str, token: str | None = None, *, timeout: float = 90) -> None:
+        self.url = server_url(url)
+        self._token = token and token.strip()
+        self._timeout = httpx.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS))
+        if self._token and not self._token.isprintable():
+            raise invalid("token", "has characters that no key or token has")
+
+    @classmethod
+    def of(cls, link: Link | str) -> Self:
+        """The link's server, spoken to as the link's seat."""
+        link = Link.parse(link)
+        return cls(link.server, link.token)
+
+    async def request(self, method: str, path: str, **more: Any) -> httpx.Response:
+        """A successful response, or a `Refusal`. Takes httpx's `json`, `params`, `content`..."""
+        headers = httpx.Headers(more.pop("headers", None), encoding="utf-8")
+        if self._token:
+            headers["Authorization"] = f"Bearer {self._token}"
+        # Loading the certificates would cost a plain request more than the request does.
+        secure = self.url.startswith("https:") and httpx.create_ssl_context()
+        try:
+            async with httpx.AsyncClient(
+                timeout=self._timeout, trust_env=not is_local(self.url), verify=secure
+            ) as http:
+                response = await http.request(method, self.url + path, headers=headers, **more)
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise Unreachable(self.url, reason_for(error)) from None
+        if not response.is_success:
+            raise self._refusal(response)
+        return response
+
+    async def json(self, method: str, path: str, **more: Any) -> Any:
+        """The same, decoded."""
+        response = await self.request(method, path, **more)
+        try:
+            return response.json()
+        except ValueError:
+            raise Unreachable(self.url, "what answered there does not speak JSON") from None
+
+    async def create(self, encounter: Mapping[str, Any]) -> Created:
+        """Takes the body of `POST /v1/fights`, and needs the host key or a creator key."""
+        reply = await self.json("POST", "/v1/fights", json=encounter)
+        try:
+            fight, tokens = reply["id"], reply["tokens"]
+            others = {seat: tokens[seat] for seat in (GM, SPECTATOR, INVITE) if seat in tokens}
+            seats = tokens["seats"] | others
+        except (LookupError, TypeError):
+            raise Unreachable(self.url, "what answered there made no fight") from None
+        links = {seat: Link(self.url, fight, token) for seat, token in seats.items()}
+        return Created(fight, links, tuple(reply.get("warnings", ())), reply)
+
+    async def export(self, fight: str) -> bytes:
+        """The signed `.fight` file, holding what this token may see."""
+        return (await self.request("GET", f"{fight_path(fight)}/export")).content
+
+    async def join(self, fight: str, name: str, **more: Any) -> Link:
+        """With a lobby's invite token, take a seat. Takes `side`, `sheet` and `hidden`."""
+        seat = await self.json("POST", f"{fight_path(fight)}/join", json={"name": name, **more})
+        return Link(self.url, fight, seat["token"])
+
+    def _refusal(self, response: httpx.Response) -> Refusal:
+        with suppress(ValueError):
+            if isinstance(body := response.json(), dict) and body.get("type") == "refused":
+                return read_refusal(body)
+        said = f"it answered {response.status_code} {response.reason_phrase}"
+        if response.status_code == httpx.codes.REQUEST_ENTITY_TOO_LARGE:
+            return Refusal(Code.TOO_LARGE, f"that is too large for {self.url}: {said}")
+        if response.has_redirect_location:
+            said += f", and points to {response.headers['location']}"
+        return Unreachable(self.url, said)

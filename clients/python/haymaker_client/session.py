@@ -1,0 +1,190 @@
+"""The protocol with no I/O: frames go in, are checked, and leave commands to be sent."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from haymaker.kernel.records import Head, Record
+from haymaker.kernel.refusals import RETRYABLE, Code, Refusal
+from haymaker.kernel.table import GM
+from haymaker.receipts import SignedHead
+from haymaker.views import Prompt
+from haymaker_client.draws import Draws
+from haymaker_client.errors import Diverged, Tampered, read_refusal
+from haymaker_client.evidence import Evidence
+from haymaker_client.history import History
+from haymaker_client.links import Link
+from haymaker_client.news import Event, Notice
+from haymaker_client.orders import Order, Outcome
+from haymaker_client.witness import Witness
+
+Frame = Mapping[str, Any]
+
+_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, msgspec.MsgspecError)
+_OF_AN_UNREAD_FRAME = (Code.TOO_LARGE, Code.MALFORMED, Code.INVALID)
+
+
+class Reconnect(Exception):
+    """This socket is no good, though another may be."""
+
+
+class Session:
+    """It outlives each socket."""
+
+    def __init__(self, link: Link, witness: bool, receipt: Path | None) -> None:
+        self.link = link
+        self.seat = ""
+        self.state: dict[str, Any] = {}
+        self.prompt: Prompt | None = None
+        self.finished = self.read_only = self.connected = False
+        self.events: list[Event] = []
+        """Those that `state` includes. The history runs ahead while a backlog comes in."""
+        self.notices: list[Notice] = []
+        self.history, self.draws = History(), Draws()
+        self.evidence = Evidence(receipt, self.notices.append)
+        self.witness = Witness(self.draws, self.evidence, self.notices.append)
+        self.orders: dict[str, Order] = {}
+        self._witness_if_seated = witness
+        self._welcome: Frame | None = None
+        self._recorded: dict[str, list[Event]] = {}
+        self._command: list[Event] = []
+
+    @property
+    def plays(self) -> bool:
+        return not self.read_only and (self.seat == GM or self.seat in self.state["seats"])
+
+    def hello(self) -> bytes:
+        seq, digest = self.history.head
+        resume = {"hash": digest} if seq else {}
+        hello = {"type": "hello", "token": self.link.token, "after": seq, **resume}
+        return msgspec.msgpack.encode(hello)
+
+    def disconnected(self) -> None:
+        self.connected, self._welcome = False, None
+        self.witness.reconnected()
+        for order in self.orders.values():
+            order.in_flight = False
+
+    def receive(self, data: bytes | str) -> Order | None:
+        """Gives an order that was refused for now, and should be sent again after a rest."""
+        try:
+            frame = msgspec.msgpack.decode(data)  # type: ignore[arg-type]
+            match frame.get("type"):
+                case "welcome":
+                    self._greet(frame)
+                case "update":
+                    self._update(frame)
+                case "heartbeat" if self.connected:
+                    self._sign(frame)
+                case "done":
+                    self.settle(frame["command"], ())
+                case "refused":
+                    return self._refuse(frame)
+        except _MALFORMED as error:
+            raise Tampered(self.history.head.seq, f"it makes no sense ({error!r})") from None
+        return None
+
+    def to_send(self) -> Iterator[bytes]:
+        if not self.connected:
+            return
+        self.orders |= {order.id: order for order in self.witness.orders(self.finished)}
+        # An answer sent before the witness is in place would be rolled without it.
+        errand = self.witness.errand
+        held = errand is not None and errand.command["type"] != "withdraw"
+        for order in sorted(self.orders.values(), key=lambda order: not order.urgent):
+            if not (order.in_flight or order.resting or (held and not order.urgent)):
+                order.in_flight = True
+                yield order.data
+
+    def settle(self, command: str, outcome: Outcome) -> None:
+        if order := self.orders.pop(command, None):
+            order.settle(outcome)
+
+    def refuse_largest(self, refusal: Refusal) -> None:
+        """For a frame that the server would not read, and so could not name."""
+        sent = [order for order in self.orders.values() if order.in_flight]
+        if sent:
+            self.settle(max(sent, key=lambda order: len(order.data)).id, refusal)
+
+    def _greet(self, welcome: Frame) -> None:
+        self.history.check_key(welcome["key"])
+        if welcome["head"] < self.history.head.seq:
+            raise Diverged(self.history.head.seq)
+        if self.seat not in ("", welcome["seat"]):
+            raise Tampered(self.history.head.seq, "it has put you in another seat")
+        self._welcome, self.seat = welcome, welcome["seat"]
+        self._catch_up(welcome)
+
+    def _update(self, update: Frame) -> None:
+        for record in update["events"]:
+            self._see(self.history.add(Record(*record[:4])))
+        if self._welcome is not None:
+            self._catch_up(self._welcome)
+        else:
+            changes = update["changes"]
+            fighters = self.state["fighters"] | changes.get("fighters", {})
+            staying = {key: fighter for key, fighter in fighters.items() if fighter is not None}
+            self._show(self.state | changes | {"fighters": staying}, update)
+
+    def _see(self, event: Event) -> None:
+        if "command" in event.fields:
+            self._command = []
+            order = self.orders.get(event["command"]) if event.get("by") == self.seat else None
+            if order is not None:
+                order.check_recorded(event)
+                self._recorded[order.id] = self._command
+        self._command.append(event)
+        self.draws.see(event)
+        self.witness.see(event, self.seat, self.connected)
+
+    def _catch_up(self, welcome: Frame) -> None:
+        if self.history.head.seq < welcome["head"]:
+            return
+        first, self.read_only = not self.events, welcome.get("read_only", False)
+        if self.history.fight != self.link.fight and not self.read_only:
+            raise Tampered(1, f"this is the log of another fight, {self.history.fight}")
+        if first:
+            self.evidence.begin(self.history, self.seat)
+        self._sign(welcome)
+        self._show(welcome["state"], welcome)
+        self._welcome, self.connected = None, True
+        if first:
+            self.witness.want(self._witness_if_seated and self.plays)
+
+    def _show(self, state: dict[str, Any], frame: Frame) -> None:
+        for command, events in self._recorded.items():
+            if order := self.orders.get(command):
+                self.witness.check_enlisted(order, events[-1].seq)
+        self.prompt = msgspec.convert(frame["prompt"], Prompt | None)
+        self.state, self.finished = state, frame["finished"]
+        self.events += self.history.events[len(self.events) :]
+        recorded, self._recorded = self._recorded, {}
+        for command, events in recorded.items():
+            self.settle(command, tuple(events))
+
+    def _sign(self, frame: Frame) -> None:
+        head = Head(frame["head"], frame["hash"])
+        if head.seq > self.history.head.seq:
+            raise Reconnect("some events did not arrive")
+        signed = SignedHead(*head, frame["signature"])
+        self.history.check_signed(frame["key"], signed)
+        self.evidence.add_head(signed)
+
+    def _refuse(self, frame: Frame) -> Order | None:
+        refusal, command = read_refusal(frame), frame.get("command")
+        retry = frame.get("retry", refusal.code in RETRYABLE)
+        if command is not None:
+            if retry:
+                return self.orders.get(command)
+            self.settle(command, refusal)
+        elif refusal.code == Code.DIVERGED:
+            raise Diverged(self.history.head.seq)
+        elif self.connected and refusal.code in _OF_AN_UNREAD_FRAME:
+            self.refuse_largest(refusal)
+        elif retry and self.events:
+            raise Reconnect(refusal.message)
+        else:
+            raise refusal
+        return None
