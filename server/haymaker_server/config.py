@@ -2,16 +2,25 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 
 from haymaker.referee.limits import Limits
 
 DEFAULT_PORT = 8420
+ANY_ORIGIN = "*"
 
 
 def default_data_folder() -> Path:
     return user_data_path("haymaker", appauthor=False)
+
+
+def origin_of(url: str) -> str:
+    """As a browser would send it."""
+    parts = urlsplit(url.lower())
+    usual_port = {"http": ":80", "https": ":443"}.get(parts.scheme, "")
+    return f"{parts.scheme}://{parts.netloc.removesuffix(usual_port)}"
 
 
 @dataclass(frozen=True)
@@ -46,4 +55,11 @@ class Config:
     heartbeat_seconds: float = 15
     webhook_hosts: tuple[str, ...] = ()
     """Webhooks may go to these and no others. Each is a name or address, with an optional port."""
+    allowed_origins: tuple[str, ...] = ()
+    """Other sites whose pages may use this server."""
+    metrics_key: str | None = field(default=None, repr=False)
     limits: ServerLimits = field(default_factory=ServerLimits)
+
+    @property
+    def secrets(self) -> list[str]:
+        return [secret for secret in (*self.host_keys, self.metrics_key) if secret]

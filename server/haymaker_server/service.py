@@ -1,32 +1,38 @@
 """A running server, wired together: what its routes and sockets stand on."""
 
+import logging
 import os
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from time import perf_counter
 
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.records import EMPTY
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.table import GM, INVITE, SPECTATOR
 from haymaker.referee.commands import Command, read_command
-from haymaker.referee.desk import Call, Dealer, Desk
+from haymaker.referee.desk import Call, Dealer
 from haymaker.referee.encounters import Encounter
 from haymaker.referee.referee import Referee, obey
 from haymaker_server import tokens
 from haymaker_server.clock import now
 from haymaker_server.config import Config
+from haymaker_server.failures import as_refusal
 from haymaker_server.keys import Keys, load_signer
 from haymaker_server.live.audience import Access
-from haymaker_server.live.fight import LiveFight, Repeat
+from haymaker_server.live.fight import LiveFight, Repeat, revoked
 from haymaker_server.live.hall import Hall
 from haymaker_server.live.node import Node
 from haymaker_server.live.rounds import Rounds
-from haymaker_server.logs import StoredLog, entries, no_such_fight
+from haymaker_server.logs import StoredLog, command_key, entries, no_such_fight
+from haymaker_server.metrics import Metrics, Reading
 from haymaker_server.stores.contract import Append, Store
 from haymaker_server.throttle import Throttle
 from haymaker_server.webhooks.courier import Courier
 from haymaker_server.wire.building import Change
 from haymaker_server.worker import Worker
+
+log = logging.getLogger("haymaker")
 
 _CHORE_SECONDS_AT_EXIT = 2
 
@@ -41,6 +47,9 @@ class Service:
         self.courier = Courier(node)
         node.observers.append(self.courier.stored)
         self.sockets = 0
+        self.draining = False
+        self.metrics = Metrics()
+        node.observers.append(self._count_events)
         self._throttle = Throttle(node.limits.commands_a_second)
 
     async def enter(self, fight: str, token: str | None) -> tuple[LiveFight, Access]:
@@ -50,7 +59,7 @@ class Service:
             return live, Access(seat, tokens.digest(token))
         maker = await self.keys.identify(token) if token else None
         if maker is not None and maker.owns(creator_of(live)):
-            return live, Access(SPECTATOR, as_maker=True)
+            return live, Access(SPECTATOR, as_maker=True, key=tokens.digest(token or ""))
         if not token and live.admits(Access(SPECTATOR)):
             return live, Access(SPECTATOR)
         problem = "That token is not for this fight" if token else "This fight needs a token"
@@ -59,17 +68,34 @@ class Service:
     async def command(
         self, live: LiveFight, access: Access, command_id: str, body: object, by_socket: bool
     ) -> tuple[Command | None, Change | Repeat]:
+        began = perf_counter()
+        try:
+            settled = await self._settle(live, access, command_id, body, by_socket)
+        except Exception as error:
+            refusal = as_refusal(error, live.id)
+            self.metrics.settled(refusal.code, perf_counter() - began)
+            raise refusal from None
+        outcome = "repeat" if isinstance(settled[1], Repeat) else "stored"
+        self.metrics.settled(outcome, perf_counter() - began)
+        return settled
+
+    async def _settle(
+        self, live: LiveFight, access: Access, command_id: str, body: object, by_socket: bool
+    ) -> tuple[Command | None, Change | Repeat]:
         command: Command | None = None
         try:
             self._throttle.charge(live, access.seat)
             command = read_command(body, self.limits.nesting)
-            act = obey(command)
-        except Refusal as refusal:
-            # The id is looked up before any refusal, so even this one goes through the fight.
-            def act(desk: Desk, refusal: Refusal = refusal) -> None:
-                raise refusal
-
-        return command, await live.submit(access, command_id, act, by_socket=by_socket)
+        except Refusal:
+            # The id is looked up before any refusal, but a flood must not queue for the fight.
+            head = await self.store.commands.find(live.id, command_key(access.seat, command_id))
+            if head is None:
+                raise
+            await live.refresh()
+            with suppress(Refusal):
+                command = read_command(body, self.limits.nesting)
+            return command, Repeat(head)
+        return command, await live.submit(access, command_id, obey(command), by_socket=by_socket)
 
     async def create(
         self,
@@ -81,9 +107,9 @@ class Service:
         """The new fight, and a token for each seat that did not inherit one."""
         fight_id, secrets = tokens.new_fight_id(), await self.fresh_secrets(creator)
         referee = Referee(Dealer(secrets[tokens.DICE_KEY], os.urandom), self.limits)
-        log = StoredLog(self.store, fight_id, 0)
-        call = Call(GM, os.urandom(6).hex(), now(), log)
-        logged, fight = await log.consulting(
+        history = StoredLog(self.store, fight_id, 0)
+        call = Call(GM, os.urandom(6).hex(), now(), history)
+        logged, fight = await history.consulting(
             lambda: referee.create(fight_id, encounter, call, previous)
         )
         secrets |= inherited or {}
@@ -114,6 +140,41 @@ class Service:
         secrets = {tokens.DICE_KEY: os.urandom(32), tokens.EPOCH: await self.node.epoch()}
         return secrets if creator is None else secrets | {tokens.CREATOR: creator.encode()}
 
+    def drain(self) -> None:
+        """Send each socket elsewhere, once it has had the reply to any command under way."""
+        log.info("Stopping", extra={"node": self.node.id})
+        self.draining = True
+        for live in self.hall.fights.values():
+            for member in live.audience.members:
+                member.send_away(stopping())
+
+    async def expel_revoked_makers(self) -> None:
+        """A socket outlasts the request that checked its key."""
+        audiences = [live.audience.members for live in self.hall.fights.values()]
+        makers = [member for members in audiences for member in members if member.access.key]
+        for key in {member.access.key for member in makers}:
+            if key and await self.keys.holder(key) is None:
+                for member in makers:
+                    if member.access.key == key and any(member in each for each in audiences):
+                        member.expel(revoked())
+
+    def reading(self) -> Reading:
+        return self.metrics.read(
+            {
+                "haymaker_sockets": self.sockets,
+                "haymaker_fights_in_memory": len(self.hall.fights),
+                "haymaker_work_queue": self.worker.queued,
+                "haymaker_last_store_trouble_seconds": self.node.last_outage / 1000,
+            }
+        )
+
+    def _count_events(self, live: LiveFight, change: Change) -> None:
+        self.metrics.events += len(change.logged)
+
+
+def stopping() -> Refusal:
+    return Refusal(Code.UNAVAILABLE, "The server is stopping; connect again")
+
 
 def creator_of(live: LiveFight) -> str | None:
     creator = live.secrets.get(tokens.CREATOR)
@@ -130,13 +191,14 @@ async def running(config: Config, store: Store) -> AsyncIterator[Service]:
     node = Node(config, store, await load_signer(store.settings))
     service = Service(node)
     rounds = Rounds(service.hall, service.courier.consider)
-    rounds.start()
+    rounds.start(service.expel_revoked_makers)
+    log.info("Serving from %s", store.description, extra={"node": node.id})
     try:
         yield service
     finally:
         await rounds.stop()
         for live in service.hall.fights.values():
-            live.retire(Refusal(Code.UNAVAILABLE, "The server is stopping; connect again"))
+            live.retire(stopping())
         await node.finish_chores(_CHORE_SECONDS_AT_EXIT)
         await node.surviving(node.projector.close())
         await service.courier.close()

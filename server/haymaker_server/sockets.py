@@ -20,7 +20,7 @@ from haymaker_server.failures import as_refusal
 from haymaker_server.live.audience import Access
 from haymaker_server.live.fight import LiveFight, Repeat, revoked, staff
 from haymaker_server.live.outbox import Message, Outbox, Send, message
-from haymaker_server.service import Service
+from haymaker_server.service import Service, stopping
 from haymaker_server.wire import building
 from haymaker_server.wire.encodings import JSON, MSGPACK, Dialect, from_json, from_msgpack
 from haymaker_server.wire.frames import Done, Hello, Refused, Welcome
@@ -73,7 +73,9 @@ class Connection:
             async with self._lifetime:
                 live = await self._greet(fight)
                 while self._expelled is None:
-                    await self._obey(live, await self._next())
+                    data = await self._next()
+                    if self._expelled is None:
+                        await self._obey(live, data)
         except (_Gone, OSError) as error:
             if not isinstance(error, TimeoutError):
                 return
@@ -84,22 +86,26 @@ class Connection:
         await self._part(self._expelled or Refusal(Code.UNAVAILABLE, "The socket has stalled"))
 
     def expel(self, refusal: Refusal) -> None:
+        self.outbox.abandon()
+        self.send_away(refusal)
+
+    def send_away(self, refusal: Refusal) -> None:
         if self._expelled is None:
             self._expelled = refusal
-            self.outbox.abandon()
             # A command that is under way is left to finish, so that its outcome is known.
             if not self._commanding:
                 self._lifetime.reschedule(0)
 
     def _too_slow(self) -> None:
+        self._service.metrics.slow_readers += 1
         self.expel(Refusal(Code.UNAVAILABLE, "You fell too far behind; connect again and resume"))
 
-    async def _greet(self, fight: str) -> LiveFight:
+    async def _greet(self, fight_id: str) -> LiveFight:
         service, limits = self._service, self._service.limits
         if service.sockets > limits.sockets:
             raise Refusal(Code.UNAVAILABLE, f"This server holds {limits.sockets} sockets at most")
         hello = await self._hello()
-        live, self.access = await service.enter(fight, hello.token)
+        live, self.access = await service.enter(fight_id, hello.token)
         self.dialect = Dialect(self.dialect.binary, hello.raw, hello.narrate)
         self.wants_presence = hello.presence
         resume_from = await _resume_point(live, hello)
@@ -130,6 +136,8 @@ class Connection:
         return parse(Hello, frame, depth=self._service.limits.nesting)
 
     def _check_room(self, live: LiveFight) -> None:
+        if self._service.draining:
+            raise stopping()
         if live.ended_by is not None or not live.admits(self.access):
             raise live.ended_by or revoked()
         # Counted seat by seat, so that a crowd of watchers cannot keep a player out.
@@ -149,6 +157,8 @@ class Connection:
             )
         except Exception as error:
             self._put(Refused.of(as_refusal(error, live.id), command_id))
+            # A refusal may not have waited for anything, and a flood must let others have a turn.
+            await asyncio.sleep(0)
             return
         finally:
             self._commanding = False

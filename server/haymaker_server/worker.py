@@ -22,15 +22,15 @@ class Worker:
     def __init__(self, limits: ServerLimits) -> None:
         self._limits = limits
         self._processes = anyio.CapacityLimiter(_PROCESSES)
-        self._queued = 0
+        self.queued = 0
 
     async def run(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """The function, its arguments and its result are pickled. It may raise a `Refusal`."""
-        if self._queued >= self._limits.work_queue:
+        if self.queued >= self._limits.work_queue:
             raise Refusal(
                 Code.RATE_LIMITED, "The server has too much reading to do; try again soon"
             )
-        self._queued += 1
+        self.queued += 1
         try:
             with anyio.fail_after(self._limits.work_seconds):
                 return await anyio.to_process.run_sync(
@@ -42,7 +42,7 @@ class Worker:
             )
             raise Refusal(Code.LIMIT_REACHED, message) from None
         finally:
-            self._queued -= 1
+            self.queued -= 1
 
 
 def _politely(work: Callable[..., T], arguments: tuple[object, ...]) -> T:

@@ -2,7 +2,7 @@
 
 import argparse
 import os
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
@@ -17,8 +17,29 @@ def variable(name: str) -> str | None:
     return os.environ.get("HAYMAKER_" + name.lstrip("-").replace("-", "_").upper()) or None
 
 
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not text.isdecimal() or len(text) > 20 or not least <= int(text) <= most:
+            problem = f"{text[:40]!r} is not a whole number from {least} to {most}"
+            raise argparse.ArgumentTypeError(problem)
+        return int(text)
+
+    return read
+
+
+def one_of(choices: Sequence[str]) -> Callable[[str], str]:
+    """argparse's own `choices` would let a variable's value through unchecked."""
+
+    def read(text: str) -> str:
+        if text not in choices:
+            raise argparse.ArgumentTypeError(f"{text!r} is not one of {', '.join(choices)}")
+        return text
+
+    return read
+
+
 def flag(
-    parser: argparse.ArgumentParser,
+    parser: argparse._ActionsContainer,
     name: str,
     kind: Callable[[str], Any] = str,
     default: object = None,

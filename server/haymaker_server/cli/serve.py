@@ -1,25 +1,53 @@
 """`haymaker serve`."""
 
 import argparse
+import asyncio
 import logging
 import os
-import signal
+import re
 import socket
 import sys
+import threading
 from contextlib import suppress
+from dataclasses import replace
 from ipaddress import ip_address
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from haymaker_server import serving
 from haymaker_server.cli import Failure
-from haymaker_server.cli.flags import add_store_flags, flag, opened_store, switch
-from haymaker_server.config import DEFAULT_PORT, Config
+from haymaker_server.cli.flags import (
+    add_store_flags,
+    flag,
+    one_of,
+    opened_store,
+    switch,
+    variable,
+    whole_number,
+)
+from haymaker_server.cli.limits import add_limit_flags, read_limits
+from haymaker_server.config import ANY_ORIGIN, DEFAULT_PORT, Config, ServerLimits, origin_of
+from haymaker_server.crew import Crew, CrewFailed
+from haymaker_server.journal import FORMATS, LEVELS, Journal
 from haymaker_server.keys import make_host_key_once
 from haymaker_server.service import running
+from haymaker_server.stores.contract import Store
 from haymaker_server.tokens import new_token
+
+log = logging.getLogger("haymaker")
 
 _LOOPBACK = "127.0.0.1"
 _EVERYWHERE = ("0.0.0.0", "::")
+_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://([a-z0-9._-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?/?")
+_NEW_KEY = "Host key (shown this once; it creates fights): "
+# Windows waits on 63 pipes at most.
+_MOST_WORKERS = 60
+
+
+class _Opening(NamedTuple):
+    config: Config
+    banner: str
+    new_key: str | None
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,48 +64,137 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="where webhooks may go, such as discord.com,localhost:9000 (default: nowhere)",
     )
     add_store_flags(parser)
-    flag(parser, "--replicas", int, 0, metavar="N", help="wait for N Redis replicas on each write")
+    replicas = whole_number(0, 100)
+    flag(
+        parser,
+        "--replicas",
+        replicas,
+        0,
+        metavar="N",
+        help="Redis replicas to wait for",
+    )
+    workers = whole_number(1, _MOST_WORKERS)
+    flag(parser, "--workers", workers, 1, metavar="N", help="run N processes; needs Redis")
+    parser.add_argument(
+        "--allow-origin",
+        type=_origins,
+        action="extend",
+        metavar="ORIGIN",
+        help="let another site's pages in, such as https://vtt.example.org; repeatable; * for any",
+    )
+    flag(
+        parser,
+        "--heartbeat-seconds",
+        _period,
+        Config.heartbeat_seconds,
+        metavar="S",
+        help="between the signed heads sent to each socket (default %(default)s)",
+    )
+    flag(parser, "--log-format", one_of(FORMATS), "text", metavar="FORMAT", help="text or json")
+    flag(parser, "--log-level", one_of(LEVELS), metavar="LEVEL", help=", ".join(LEVELS))
+    add_limit_flags(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
-    # uvicorn raises the signal again once it has drained, and there is still the store to close.
-    signal.signal(signal.SIGTERM, lambda *_: None)
+    stop = serving.stop_on_signals()
+    if arguments.workers > 1 and not arguments.store:
+        raise Failure("several workers need a Redis to share; add --store redis://HOST")
+    journal = Journal(arguments.log_format, arguments.log_level)
+    config = _config(arguments)
+    journal.open(config.secrets)
+    config = replace(config, limits=_fitted_to_open_files(config.limits))
     host = arguments.host or (_EVERYWHERE[0] if arguments.share else _LOOPBACK)
     try:
         listener = serving.listen(host, arguments.port)
     except (OSError, UnicodeError) as error:
         reason = os.strerror(error.errno) if getattr(error, "errno", 0) > 0 else error  # type: ignore
         raise Failure(f"cannot listen on {host} port {arguments.port}: {reason}") from None
-    with listener, suppress(KeyboardInterrupt):
-        serving.run(_serve(arguments, listener))
+    with listener:
+        if arguments.workers == 1:
+            serving.run(_serve(arguments, config, listener, stop))
+        else:
+            _supervise(arguments, config, journal, listener, stop)
 
 
-async def _serve(arguments: argparse.Namespace, listener: socket.socket) -> None:
-    host, port = listener.getsockname()[:2]
-    here = _url(_LOOPBACK if host in _EVERYWHERE else host, port)
-    shared = _url(_lan_address(), port) if arguments.share and host in _EVERYWHERE else None
-    given_key = os.environ.get("HAYMAKER_HOST_KEY")
-    async with opened_store(arguments, replicas=arguments.replicas) as store:
-        new_key = None if given_key else await make_host_key_once(store.settings)
-        # Only the hash of the host key is kept, so someone at a terminal gets a key for this run.
-        run_key = new_token() if sys.stdout.isatty() and not new_key else None
-        config = Config(
-            data=arguments.data,
-            store=arguments.store,
-            replicas=arguments.replicas,
-            public_url=arguments.public_url or shared,
-            host_keys=tuple(key for key in (given_key, run_key) if key),
-            stored_host_key=not given_key,
-            webhook_hosts=tuple(arguments.webhook_hosts.replace(",", " ").split()),
-        )
-        for warning in await store.warnings():
-            print(f"Warning: {warning}", file=sys.stderr, flush=True)
-        async with running(config, store) as service:
-            server = serving.web_server(service)
-            print(_banner(config, here, store.description, new_key, run_key), flush=True)
+def _config(arguments: argparse.Namespace) -> Config:
+    given_key = variable("host-key")
+    try:
+        origins = arguments.allow_origin or _origins(variable("allow-origin") or "")
+    except argparse.ArgumentTypeError as error:
+        raise Failure(f"HAYMAKER_ALLOW_ORIGIN: {error}", 2) from None
+    return Config(
+        data=arguments.data,
+        store=arguments.store,
+        replicas=arguments.replicas,
+        public_url=arguments.public_url,
+        host_keys=(given_key,) if given_key else (),
+        stored_host_key=not given_key,
+        heartbeat_seconds=arguments.heartbeat_seconds,
+        webhook_hosts=tuple(arguments.webhook_hosts.replace(",", " ").split()),
+        allowed_origins=tuple(origins),
+        metrics_key=variable("metrics-key"),
+        limits=read_limits(arguments),
+    )
+
+
+def _fitted_to_open_files(limits: ServerLimits) -> ServerLimits:
+    """A server with no file to spare could neither refuse a socket nor reach its store."""
+    room = serving.allow_sockets(limits.sockets)
+    if room < limits.sockets:
+        level = logging.INFO if limits.sockets == ServerLimits.sockets else logging.WARNING
+        log.log(level, "The limit on open files leaves room for only %d sockets", room)
+    return replace(limits, sockets=room)
+
+
+async def _serve(
+    arguments: argparse.Namespace, config: Config, listener: socket.socket, stop: threading.Event
+) -> None:
+    async with opened_store(arguments, replicas=config.replicas) as store:
+        opening = await _open(arguments, config, listener, store)
+        async with running(opening.config, store) as service:
+            server = serving.WebServer(service, stop)
+            print(opening.banner, flush=True)
             serving.calm_the_collector()
             await server.serve([listener])
+
+
+def _supervise(
+    arguments: argparse.Namespace,
+    config: Config,
+    journal: Journal,
+    listener: socket.socket,
+    stop: threading.Event,
+) -> None:
+    async def prepare() -> _Opening:
+        async with opened_store(arguments, replicas=config.replicas) as store:
+            return await _open(arguments, config, listener, store)
+
+    opening = asyncio.run(prepare())
+    crew = Crew(opening.config, journal, listener)
+    try:
+        crew.run(arguments.workers, stop, lambda: print(opening.banner, flush=True))
+    except CrewFailed as error:
+        raise Failure(str(error)) from None
+    finally:
+        if opening.new_key and not crew.began:
+            print(_NEW_KEY + opening.new_key)
+
+
+async def _open(
+    arguments: argparse.Namespace, config: Config, listener: socket.socket, store: Store
+) -> _Opening:
+    host, port = listener.getsockname()[:2]
+    here = _url(_LOOPBACK if host in _EVERYWHERE else host, port)
+    if arguments.share and host in _EVERYWHERE and not config.public_url:
+        config = replace(config, public_url=_url(_lan_address(), port))
+    for warning in await store.warnings():
+        log.warning("%s", warning)
+    new_key = await make_host_key_once(store.settings) if config.stored_host_key else None
+    # Only the hash of the host key is kept, so someone at a terminal gets a key for this run.
+    run_key = new_token() if sys.stdout.isatty() and not new_key else None
+    if run_key:
+        config = replace(config, host_keys=(*config.host_keys, run_key))
+    return _Opening(config, _banner(config, here, store.description, new_key, run_key), new_key)
 
 
 def _banner(config: Config, here: str, store: str, new_key: str | None, run_key: str | None) -> str:
@@ -85,7 +202,7 @@ def _banner(config: Config, here: str, store: str, new_key: str | None, run_key:
     if config.public_url:
         lines.append(f"Players' links will start with {config.public_url}")
     if new_key:
-        lines.append(f"Host key (shown this once; it creates fights): {new_key}")
+        lines.append(_NEW_KEY + new_key)
     if run_key:
         lines.append(f"Host key, until this server stops: {run_key}")
     if key := new_key or run_key:
@@ -106,7 +223,7 @@ def _lan_address() -> str:
         for address in socket.gethostbyname_ex(socket.gethostname())[2]:
             if not ip_address(address).is_loopback:
                 return address
-    print("Warning: found no network address; set --public-url", file=sys.stderr)
+    log.warning("Found no network address; set --public-url")
     return _LOOPBACK
 
 
@@ -121,3 +238,18 @@ def _public_url(text: str) -> str:
     if parts.scheme not in ("http", "https") or not parts.netloc or parts.query or parts.fragment:
         raise argparse.ArgumentTypeError(f"{text!r} should look like https://fights.example.org")
     return text.rstrip("/")
+
+
+def _origins(text: str) -> list[str]:
+    given = text.lower().replace(",", " ").split()
+    for origin in given:
+        if origin != ANY_ORIGIN and not _ORIGIN.fullmatch(origin):
+            raise argparse.ArgumentTypeError(f"{origin!r} should look like https://vtt.example.org")
+    return [origin if origin == ANY_ORIGIN else origin_of(origin) for origin in given]
+
+
+def _period(text: str) -> float:
+    with suppress(ValueError):
+        if 0.05 <= float(text) <= 3600:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds from 0.05 to 3600")

@@ -69,7 +69,10 @@ async def _gm_or_owner(visit: Reader) -> Visit:
 async def _maker(service: TheService, token: Token) -> Maker:
     maker = await service.keys.identify(token) if token else None
     if maker is None:
-        raise Refusal(Code.UNAUTHORIZED, "This takes the host key, as Authorization: Bearer KEY")
+        raise Refusal(
+            Code.UNAUTHORIZED,
+            "Send the host key or a creator key as a Bearer token",
+        )
     return maker
 
 

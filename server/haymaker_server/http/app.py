@@ -14,8 +14,21 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker_server.failures import as_refusal
-from haymaker_server.http import audit, catalogue, exports, fights, health, links, webhooks
+from haymaker_server.http import (
+    archive,
+    audit,
+    catalogue,
+    exports,
+    fights,
+    forks,
+    health,
+    keys,
+    links,
+    replay,
+    webhooks,
+)
 from haymaker_server.http.exchange import SHAPE_KEY, SHAPES, refuse
+from haymaker_server.http.origins import guarded
 from haymaker_server.service import Service
 from haymaker_server.sockets import serve_socket
 from haymaker_server.stores.contract import StoreUnavailable
@@ -23,11 +36,15 @@ from haymaker_server.wire import schemas
 
 ROUTERS = (
     health.router,
+    keys.router,
     catalogue.router,
     fights.router,
     links.router,
     webhooks.router,
     exports.router,
+    archive.router,
+    replay.router,
+    forks.router,
     audit.router,
 )
 
@@ -42,7 +59,7 @@ def make_app(service: Service) -> ASGIApp:
         else:
             await api(scope, receive, send)
 
-    return app
+    return guarded(app, service.config)
 
 
 def make_api() -> FastAPI:

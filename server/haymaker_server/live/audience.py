@@ -25,6 +25,8 @@ class Access(NamedTuple):
     token: bytes | None = None
     """Its hash. None where the fight is public, or a maker's key was used."""
     as_maker: bool = False
+    key: bytes | None = None
+    """The hash of the maker's key."""
 
 
 class Member(Protocol):
@@ -34,6 +36,8 @@ class Member(Protocol):
     outbox: Outbox
 
     def expel(self, refusal: Refusal) -> None: ...
+
+    def send_away(self, refusal: Refusal) -> None: ...
 
 
 class _Announcement(msgspec.Struct):

@@ -55,7 +55,8 @@ class Node:
         if not unsure or moment - self.last_outage < _GRACE_MS:
             return set()
         alive = await self.store.news.alive(unsure)
-        self._seen_alive.update(dict.fromkeys(alive, moment))
+        fresh = {n: at for n, at in self._seen_alive.items() if moment - at <= _LIVENESS_LASTS_MS}
+        self._seen_alive = fresh | dict.fromkeys(alive, moment)
         return unsure - alive
 
     def spawn(self, work: Coroutine[Any, Any, object]) -> None:

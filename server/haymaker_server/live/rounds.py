@@ -27,12 +27,13 @@ class Rounds:
         self._node = hall.node
         self._tasks: list[asyncio.Task[None]] = []
 
-    def start(self) -> None:
+    def start(self, check_keys: Callable[[], Coroutine[Any, Any, None]]) -> None:
         node = self._node
         rounds = (
             (_SWEEP_SECONDS, node.projector.tick),
             (_SWEEP_SECONDS, self._sweep),
             (_CHECK_SECONDS, self._check),
+            (_CHECK_SECONDS, check_keys),
             (node.config.heartbeat_seconds, self._beat),
         )
         self._tasks = [asyncio.create_task(self._every(*each)) for each in rounds]

@@ -1,0 +1,120 @@
+"""Bounds that uvicorn does not set on what one connection can make a server hold or do."""
+
+import asyncio
+from typing import Any
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame
+
+from haymaker_server.config import ServerLimits
+
+__all__ = ["BoundedHttp", "BoundedSocket"]
+
+_HEAD_BYTES = 64 * 1024
+_MOST_FRAGMENTS = 16_384
+# One read can hold 40,000 tiny frames, and parsing them all at once would hold up every fight.
+_SLICE_BYTES = 4096
+_LINGER_SECONDS = 5.0
+
+
+class BoundedHttp(HttpToolsProtocol):
+    """A request's head comes whole within the time to say hello, and its body never stalls."""
+
+    def __init__(self, limits: ServerLimits, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._patience = limits.hello_seconds
+        self._timer: asyncio.TimerHandle | None = None
+        self._head_bytes: int | None = 0
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._wait()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._stop_waiting()
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        if self._head_bytes is not None:
+            if self._head_bytes > _HEAD_BYTES:
+                self.send_400_response(f"A request's head holds {_HEAD_BYTES} bytes at most.")
+                return
+            self._head_bytes += len(data)
+        if self._timer is None or self._head_bytes is None:
+            self._wait()
+        super().data_received(data)
+
+    def on_headers_complete(self) -> None:
+        self._head_bytes = None
+        super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self._head_bytes = 0
+        self._stop_waiting()
+        super().on_message_complete()
+
+    def _wait(self) -> None:
+        self._stop_waiting()
+        self._timer = self.loop.call_later(self._patience, self._give_up)
+
+    def _stop_waiting(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+
+    def _give_up(self) -> None:
+        if self.flow.read_paused:  # It is the server that is slow.
+            self._wait()
+        else:
+            self.transport.abort()
+
+
+class BoundedSocket(WebSocketsSansIOProtocol):
+    def __init__(self, limits: ServerLimits, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._unsent_bytes = limits.unsent_bytes
+        self._unparsed = b""
+
+    def data_received(self, data: bytes) -> None:
+        if self._unparsed:
+            self._unparsed += data
+            self.transport.pause_reading()
+        elif len(data) <= _SLICE_BYTES:
+            super().data_received(data)
+        else:
+            self._unparsed = data
+            self._parse_a_slice()
+
+    def handle_ping(self) -> None:
+        """Pongs go round the outbox, so they need their own bound."""
+        if self.transport.is_closing():
+            return
+        super().handle_ping()
+        if self.transport.get_write_buffer_size() > self._unsent_bytes:
+            self.transport.abort()
+
+    def handle_cont(self, event: Frame) -> None:
+        """Empty fragments add nothing to a message's size."""
+        if len(self.frames) < _MOST_FRAGMENTS:
+            super().handle_cont(event)
+        else:
+            self.transport.abort()
+
+    def on_task_complete(self, task: asyncio.Task[None]) -> None:
+        """Closing waits for the peer to read what is left, which a stalled one never does."""
+        super().on_task_complete(task)
+        if self.transport.get_write_buffer_size():
+            self.loop.call_later(_LINGER_SECONDS, self.transport.abort)
+
+    def _parse_a_slice(self) -> None:
+        data, self._unparsed = self._unparsed[:_SLICE_BYTES], self._unparsed[_SLICE_BYTES:]
+        if not self.transport.is_closing():
+            super().data_received(data)
+        if self.transport.is_closing():
+            self._unparsed = b""
+        elif self._unparsed:
+            self.transport.pause_reading()
+            self.loop.call_soon(self._parse_a_slice)
+        elif not self.read_paused:
+            self.transport.resume_reading()
