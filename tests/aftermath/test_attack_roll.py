@@ -1,5 +1,7 @@
 import pytest
 
+from haymaker.kernel.procedures import LOOK
+from haymaker.rules.aftermath import resolve_attack
 from haymaker.rules.aftermath.events import HitLocated
 from tests.aftermath.bouts import CHEST, HIT, MISS, QUICK, duel, hold, pass_until_turn, terms
 
@@ -145,3 +147,16 @@ def test_a_fight_can_bring_its_own_location_table():
     assert [(e.fighter, e.location, e.name) for e in ring.events(HitLocated)] == [
         ("bo", 30, "hand")
     ]
+
+
+def test_one_attack_can_be_resolved_by_itself_outside_the_countdown():
+    state = duel().state
+    attack = resolve_attack("ana", "throw", "bo", end=(0, 0))
+    request = attack.send(None)
+    while request is LOOK:
+        request = attack.send(state)
+    d20 = request.roll(state)
+    assert (d20.purpose, [d20.read(face) for face in (1, 8, 9)]) == (
+        "throw",
+        ["critical", "hit", "miss"],
+    )

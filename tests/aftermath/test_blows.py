@@ -150,7 +150,7 @@ def test_without_an_action_the_guard_comes_back_as_the_next_turn_closes():
     pass_until_turn(ring, 2)
     assert ring.ana.has("open")
     pass_until_turn(ring, 3)
-    assert endings(ring, "open") == ["turn_ended"]
+    assert endings(ring, "open") == ["combat_turn_closed"]
 
 
 def test_a_leaping_kick_is_one_attack_two_groups_higher():

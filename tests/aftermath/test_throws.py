@@ -72,8 +72,8 @@ def test_the_steps_come_in_order_and_the_first_saves_are_the_throwers():
     assert [(roll.fighter, roll.purpose, roll.needed) for roll in ring.rolls()] == [
         ("ana", "throw", 8),
         ("ana", "location", None),
-        ("ana", "free_attack", 8),
-        ("ana", "extra_metre", 10),
+        ("ana", "a_free_attack", 8),
+        ("ana", "an_extra_metre", 10),
         ("ana", "effect_number", None),
         ("bo", "avoiding_daze", 6),
         ("ana", "damage", None),

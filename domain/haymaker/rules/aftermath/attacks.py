@@ -34,7 +34,7 @@ ATTACKS = {
 def routes(
     state: AftermathState, attacker: FighterId, action: str, target: FighterId
 ) -> list[Route]:
-    """Every way to make this attack now, the usual one first. None means that it cannot be made."""
+    """Every way to make this attack now, the usual one first; empty if it cannot be made."""
     one, other = state.fighters[attacker], state.fighters[target]
     if distance(one.at, other.at) > LONGEST_RANGE or other.out:
         return []

@@ -62,7 +62,7 @@ def land_from_leaps() -> Procedure[None]:
 def run_out(state: AftermathState) -> list[ConditionEnded]:
     """The endings that the close of this Combat Turn brings."""
     return [
-        _ended(fighter.id, condition, "turn_ended")
+        _ended(fighter.id, condition, "combat_turn_closed")
         for fighter in state.fighters.values()
         for condition in fighter.conditions
         if condition.until is not None and condition.until <= state.round

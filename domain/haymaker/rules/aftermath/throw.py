@@ -62,10 +62,10 @@ def throw(attack: Attack) -> Procedure[None]:
     if location is None:
         return
     sweep = location in BELOW_THE_BELT
-    deft = yield from saving_throw(thrower, "dft", "free_attack", "throw_free_attack", still_on)
+    deft = yield from saving_throw(thrower, "dft", "a_free_attack", "throw_free_attack", still_on)
     strong = None
     if not sweep:
-        strong = yield from saving_throw(thrower, "str", "extra_metre", "extra_metre", still_on)
+        strong = yield from saving_throw(thrower, "str", "an_extra_metre", "extra_metre", still_on)
     effect = yield from roll(partial(_effect_die, attack, strike is Strike.CRITICAL))
     if effect is None:
         return
