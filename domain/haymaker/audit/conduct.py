@@ -16,7 +16,8 @@ _MUSTERING = (events.SeatOpened, events.ControlGiven, events.FighterConcealed, e
 _GM_ONLY = (
     events.Ruling, events.Rewound, events.FightPaused, events.FightResumed, events.FightPublished,
     events.FightContinued, events.DisputeRuled, events.SeatReadmitted, events.LinkIssued,
-    events.LinkRevoked, events.Unsealed, events.FightCreated, *_MUSTERING,
+    events.LinkRevoked, events.Unsealed, events.FightCreated, events.WebhookChanged,
+    *_MUSTERING,
 )  # fmt: skip
 
 

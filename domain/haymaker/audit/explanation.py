@@ -185,7 +185,8 @@ def _doubt(report: Report, exam: Examination, roll: RollEntry, followed: list[in
             f"It cannot be checked in full. {dice} and its arithmetic is right, but whether the "
             "rules give these modifiers and this outcome turns on a hidden sheet."
         )
-    if not exam.replay.confirmed.issuperset(followed):
+    effects = [s for s in followed if not isinstance(exam.logged[s - 1].event, events.PromptOpened)]
+    if not exam.replay.confirmed.issuperset(effects):
         return (
             f"It cannot be checked in full. {dice} and the rules give this result, but some of "
             "what followed turns on a hidden sheet."
@@ -200,11 +201,7 @@ def _doubt(report: Report, exam: Examination, roll: RollEntry, followed: list[in
 
 def _told(exam: Examination, seq: int) -> Told:
     event = exam.logged[seq - 1].event
-    try:
-        text = event.narrate(exam.register.names)
-    except (LookupError, TypeError, ValueError):  # A forged event need not make sense.
-        text = f"An unreadable {event.wire_name()}."
-    return Told(seq, event.wire_name(), event.by, text)
+    return Told(seq, event.wire_name(), event.by, exam.register.narrate(event))
 
 
 def _timeline_before(exam: Examination, seq: int) -> Iterator[tuple[int, events.Event]]:
@@ -242,10 +239,8 @@ def _followed(exam: Examination, seq: int) -> Iterator[int]:
     for record, event, _ in exam.logged[seq : exam.fight.seq]:
         if not isinstance(event, events.PlayEvent) or is_input(event):
             return
-        if isinstance(event, events.PromptOpened):
-            return
         yield record.seq
-        if event.restart_point:
+        if event.restart_point or isinstance(event, events.PromptOpened):
             return
 
 

@@ -2,14 +2,12 @@
 
 from haymaker.audit.moment import Moment, is_answer, is_free_roll
 from haymaker.kernel import events
+from haymaker.kernel.events.rulings import SheetRuling
 from haymaker.kernel.prompts import chosen
 from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.rolls import Roll, as_total
 from haymaker.kernel.state import health_left, shape_of
-
-# A roll does not record the floor under its total. No rule has one above this.
-_HIGHEST_FLOOR = 1
 
 
 def check_outline(now: Moment, veiled: set[str]) -> None:
@@ -25,6 +23,20 @@ def check_outline(now: Moment, veiled: set[str]) -> None:
         _check_arithmetic(now, event)
     elif isinstance(event, events.DamageTaken) and event.fighter not in veiled:
         _check_health(now, event)
+    elif isinstance(event, events.Ruling):
+        check_forms(now)
+
+
+def check_forms(now: Moment) -> None:
+    """The rules must never be run on a sheet or on options that a server would have refused."""
+    event, state = now.event, now.state
+    try:
+        if isinstance(event, events.FightCreated | events.OptionsEdited):
+            state.options_type.read(event.options, "options")
+        elif isinstance(event, SheetRuling) and not now.withheld:
+            state.sheet_type.read(event.sheet, "sheet")
+    except Refusal as refusal:
+        raise BrokenLog(now.seq, f"it is not legal: {refusal.message}") from None
 
 
 def _check_answer(now: Moment, answer: events.OptionChosen) -> None:
@@ -65,10 +77,10 @@ def _check_arithmetic(now: Moment, rolled: events.DiceRolled) -> None:
     now.require(roll.dice == len(faces), "its favours and slights call for another number of dice")
     now.require(kept and roll.kept(faces) == kept, "it keeps the wrong dice")
     total = roll.total(sum(faces[index] for index in kept))
-    floored = (
-        rolled.total is not None and total < rolled.total and 0 <= rolled.total <= _HIGHEST_FLOOR
-    )
-    now.require(rolled.total == total or floored, f"its dice and modifiers add up to {total}")
+    # A roll does not record whether it has a floor, but the only floor in any rule is 0.
+    now.require(rolled.total in (total, max(0, total)), f"its dice and modifiers add up to {total}")
+    if chance := [term.value for term in roll.modifiers if term.kind == "chance"]:
+        now.require(rolled.needed == sum(chance), f"its chances add up to {sum(chance)}")
 
 
 def _check_health(now: Moment, hurt: events.DamageTaken) -> None:

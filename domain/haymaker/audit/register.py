@@ -12,7 +12,7 @@ from haymaker.kernel.table import GM
 _CHANGES = (
     events.Ruling, events.ControlGiven, events.FighterConcealed, events.Unsealed,
     events.FightPaused, events.FightResumed, events.FightPublished, events.FightContinued,
-    events.LinkIssued, events.LinkRevoked, events.SeatReadmitted,
+    events.LinkIssued, events.LinkRevoked, events.SeatReadmitted, events.WebhookChanged,
 )  # fmt: skip
 
 
@@ -37,9 +37,11 @@ class Register:
         self._again_from: int | None = None
         self._rolled_again = False
 
-    @property
-    def names(self) -> events.Names:
-        return events.Names(self.fighters, self._seats)
+    def narrate(self, event: events.Event) -> str:
+        try:
+            return event.narrate(events.Names(self.fighters, self._seats))
+        except Exception:  # A forged event need not make sense.
+            return f"An unreadable {event.wire_name()}."
 
     def see(self, now: Moment) -> None:
         event = now.event
@@ -67,7 +69,7 @@ class Register:
                 dispute.verdict, dispute.ruling = event.verdict, event.reason
                 dispute.ruled_at = now.seq
         if not self._setting_up and _is_change(now):
-            change = Change(now.seq, event.wire_name(), now.actor, event.narrate(self.names))
+            change = Change(now.seq, event.wire_name(), now.actor, self.narrate(event))
             self.changes.append(change)
             if isinstance(event, events.PlayEvent):
                 self._voidable.append(change)

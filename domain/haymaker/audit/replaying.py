@@ -8,12 +8,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from haymaker.audit.moment import Moment, is_free_roll
-from haymaker.audit.outline import check_outline
+from haymaker.audit.outline import check_forms, check_outline
 from haymaker.audit.report import Check, counted
 from haymaker.kernel import events
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.records import BrokenLog
-from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.rerun import Departed, Step, rerun
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import Concealed, Fighter, State
@@ -61,13 +60,11 @@ class Replay:
             self._play(now, event)
         elif isinstance(event, events.Rewound):
             # A fork may be taken while its parent waits for dice.
-            self._run(whole=not isinstance(event, events.FightForked), draw_open=False)
+            forked = isinstance(event, events.FightForked)
+            self._run(whole=not forked, draw_open=now.table.draw is not None)
             self._begin(now.seq, now.after.checkpoint, now.after.trail)
         elif isinstance(event, events.FightCreated):
-            try:
-                now.state.options_type.read(event.options, "options")
-            except Refusal as refusal:
-                raise BrokenLog(now.seq, f"it is not legal: {refusal.message}") from None
+            check_forms(now)
 
     def conclude(self, last: Moment, whole: bool) -> Check:
         self._run(whole, draw_open=last.after.table.draw is not None)

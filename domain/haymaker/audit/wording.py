@@ -47,7 +47,8 @@ def explanation_text(told: Explanation) -> str:
     lines += _section(
         "Check it by hand", _workings(told.workings, told.sides) if told.workings else []
     )
-    lines += _section("Record", [f"fingerprint {told.fingerprint}", f"server key  {told.key}"])
+    record = {"fight": told.fight, "fingerprint": told.fingerprint, "server key": told.key}
+    lines += _section("Record", (f"{name:<11} {value}" for name, value in record.items()))
     lines += _section("Voided attempts before it", _latest(map(_told, told.voided_attempts)))
     lines += _section("GM changes before it", _latest(map(_change, told.changes)))
     lines += _section("Disputes", map(_dispute, told.disputes))

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,10 @@ def read_fight(name: str) -> fightfile.FightFile:
         raise Failure(f"cannot read {name}: {error}", UNREADABLE) from None
 
 
+def is_link(name: str) -> bool:
+    return ("://" in name or ("/fights/" in name and "#" in name)) and not os.path.exists(name)
+
+
 def as_json(value: object) -> str:
     """In ASCII, so that no user's text can act on a terminal."""
     return json.dumps(msgspec.to_builtins(value), indent=2)
@@ -72,7 +77,7 @@ def _read_receipt(name: str) -> receipts.Receipt:
 
 
 def _contents(name: str) -> bytes:
-    if "://" in name:
+    if is_link(name):
         # The link is not repeated, since it holds a token.
         raise Failure("that is a link; save it first with `haymaker export`", UNREADABLE)
     try:

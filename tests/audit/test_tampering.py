@@ -1,0 +1,283 @@
+"""Each field of each event type is altered, in fights of every rule set."""
+
+from functools import cache
+from typing import NamedTuple
+
+import msgpack
+import msgspec.inspect
+import pytest
+
+from haymaker import audit, fightfile, receipts, rules
+from haymaker.audit.integrity import check_log
+from haymaker.kernel import events
+from haymaker.kernel.records import Head
+from haymaker.kernel.table import GM, SERVER
+from haymaker.referee import playing
+from haymaker.referee.duties import next_duty
+from tests.audit.forgery import SIGNER, Forgery, PatientPlay, Scene, chained, signed, verify
+
+# What someone was free to say or choose. Any other value would have made an equally lawful log,
+# unless something later happens to depend on it. Only a fingerprint or a receipt pins these.
+FREE = {
+    "people's words": """
+        chat_posted.text roll_disputed.reason dispute_ruled.reason rewound.reason
+        fight_forked.reason fight_forked.title fight_created.title seat_opened.name
+    """,
+    "how the fight and its fighters were set up": """
+        fight_created.options fighter_joined.name fighter_joined.side fighter_joined.facing
+        fighter_joined.sheet fighter_joined.hex sheet_edited.name sheet_edited.side
+        sheet_edited.sheet
+    """,
+    "the GM's discretion": """
+        fight_published.public dispute_ruled.verdict healing_ruled.amount healing_ruled.kind
+        damage_ruled.as_blow damage_ruled.location modifier_granted.modifier
+        webhook_changed.active
+    """,
+    "a player's discretion": """
+        free_roll_called.roll orders_set.option option_chosen.keep_movement
+    """,
+    "facts from outside this log": """
+        fight_created.previous fight_continued.next witness_enlisted.node witness_returned.node
+        witness_left.reason
+    """,
+    "the server's own bookkeeping, which is in no seed": """
+        dice_anchored.nonce dice_anchored.length fighter_joined.more
+    """,
+    "a newer version might know it, so the verdict is `unchecked`": """
+        fight_created.ruleset fight_created.rules_version
+    """,
+}
+UNPINNED = {name for names in FREE.values() for name in names.split()}
+
+
+def is_free(event, field):
+    if field in ("at", "command"):
+        # A command's id is random, and its time is the server's word. Its later events repeat it.
+        return event.command is not None or field == "command"
+    if field == "reason" and isinstance(event, events.Ruling):
+        return True
+    return f"{event.wire_name()}.{field}" in UNPINNED
+
+
+def witnessing(ruleset):
+    scene = Scene(ruleset, links=2)
+    first = scene.enlist("ana")
+    scene.enlist("bo")
+    scene.do("ana", "carry_on", witness=first)
+    for _ in range(2):
+        scene.do("ana", "roll", dice="2d6+1", label="Notice", needed=8)
+        scene.witness_all()
+    scene.do("bo", "roll", dice="d20")
+    scene.time_out_draw()
+    scene.do(GM, "readmit", seat="bo")
+    return scene
+
+
+def ruling(ruleset):
+    scene = Scene(ruleset, {"gm_ends": True}, start=False)
+    scene.do(GM, "edit_sheet", fighter="ana", name="Anna")
+    scene.do(GM, "edit_options", options={"friendly_fire": True})
+    scene.do(GM, "damage", fighter="bo", amount=2)
+    scene.do(GM, "heal", fighter="bo", amount=1)
+    scene.do(GM, "apply_condition", fighter="bo", condition="prone")
+    scene.do(GM, "lift_condition", fighter="bo", condition="prone")
+    scene.do(GM, "move_fighter", fighter="bo", hex=[0, 1])
+    scene.do(GM, "grant", fighter="ana", name="luck", value=1)
+    scene.do(GM, "start")
+    scene.do("ana", "yield")
+    scene.do(GM, "remove_fighter", fighter="bo")
+    scene.do(GM, "end")
+    return scene
+
+
+def keeping(ruleset):
+    scene = Scene(ruleset, {"time_limit": 60})
+    prompt = scene.fight.prompt.id
+    scene.do("ana", "chat", text="Hello")
+    scene.do(GM, "pause")
+    scene.do(GM, "resume")
+    scene.do(GM, "publish")
+    scene.write(GM, events.WebhookChanged(True))
+    scene.write(GM, events.LinkIssued("ana"))
+    scene.write(GM, events.LinkRevoked("ana"))
+    scene.write(GM, events.FightContinued("the-sequel"))
+    scene.do("bo", "set_orders", kind="dice", option="roll")
+    duty = next_duty(scene.fight)
+    scene.now = duty.due
+    scene.act(SERVER, lambda desk: playing.choose(desk, duty.answer, "timeout"))
+    scene.do("ana", "roll", dice="d6")
+    dispute = scene.do("bo", "dispute", roll=scene.last(events.DiceRolled), reason="Cocked")
+    scene.do(GM, "rule_on_dispute", dispute=dispute[0].record.seq, verdict="stands", reason="Flat")
+    scene.do(GM, "rewind", prompt=prompt)
+    scene.fork(prompt)
+    return scene
+
+
+def hiding(ruleset):
+    scene = Scene(ruleset, {"unseal_at_end": True}, bo={"hidden": True})
+    scene.do(GM, "end")
+    return scene
+
+
+class Target(NamedTuple):
+    table: object
+    seq: int
+    upto: int
+    """As much of the log as the forger needs to remake."""
+
+
+@cache
+def targets(ruleset):
+    """One event of each type, and a sealed one of each type that can be, where it comes soonest."""
+    found = {}
+    for stage in (witnessing, ruling, keeping, hiding):
+        scene = stage(ruleset)
+        assert verify(scene).verdict == "pass"
+        for record, event, _ in scene.logged:
+            key = (type(event), False)
+            if record.sealed is None and key not in found:
+                found[key] = Target(scene, record.seq, scene.fight.seq)
+    wanted = set(rules.named(ruleset).codec.kinds.values())
+    played = {}
+    for seed in range(150):
+        if seed >= 6 and wanted <= {kind for kind, _ in found | played}:
+            break
+        play = PatientPlay(ruleset, seed, {"rulings"}, fighters=2, meddles=4, hidden=seed % 2 == 0)
+        while not play.done and play.table.fight.seq < 150:
+            play.step()
+        for record, event, _ in play.table.logged:
+            key = (type(event), record.sealed is not None)
+            if key not in found and (key not in played or record.seq < played[key].seq):
+                later = [r.seq for r, e, _ in play.table.logged[record.seq :] if e.command]
+                played[key] = Target(
+                    play.table, record.seq, [*later, len(play.table.logged) + 1][0] - 1
+                )
+    assert {kind for kind, _ in found | played} == wanted
+    return list((found | played).values())
+
+
+def altered(value):
+    """The same, but for one small change: for a map, one such for each of its first few keys."""
+    match value:
+        case bool():
+            return [not value]
+        case int():
+            return [value + 1]
+        case str():
+            return [value + "x"]
+        case bytes():
+            return [bytes([value[0] ^ 1]) + value[1:]]
+        case [first, *rest]:
+            return [[changed, *rest] for changed in altered(first)[:2]] + [rest]
+        case dict():
+            return [
+                value | {k: changed} for k in list(value)[:2] for changed in altered(value[k])[:1]
+            ]
+    return []
+
+
+def invented(kind):
+    """A well-formed value of a type, for a field that is absent or has few values."""
+    match type(kind).__name__:
+        case "UnionType":
+            return invented(kind.types[0])
+        case "LiteralType":
+            return kind.values[0]
+        case "VarTupleType" | "ListType":
+            return [invented(kind.item_type)]
+        case "TupleType":
+            return [invented(each) for each in kind.item_types]
+        case "DictType":
+            return {"x": 1}
+        case "StructType":
+            return {f.encode_name: invented(f.type) for f in kind.fields if f.required}
+        case name:
+            return {"BoolType": True, "IntType": 1, "StrType": "ana", "BytesType": bytes(32)}[name]
+
+
+@cache
+def fields_of(kind):
+    return msgspec.inspect.type_info(kind).fields
+
+
+def alterations(ruleset):
+    """Each as the event, the field, the honest target, and the forged bodies and sealed parts."""
+    for target in targets(ruleset):
+        record, event, _ = target.table.logged[target.seq - 1]
+        body = msgpack.unpackb(record.body)
+        private = msgpack.unpackb(record.sealed) if record.sealed else {}
+        for field in fields_of(type(event)):
+            name = field.encode_name
+            if record.sealed and name not in (*private, "seal", "sealed_for"):
+                continue
+            value = (body | private).get(name)
+            others = [v for v in getattr(field.type, "values", ()) if v != value]
+            values = others or altered(value) or [invented(field.type)]
+            for changed in values[: 1 if is_free(event, name) else None]:
+                if name == "by" and value is None:
+                    changed = "someone-else"
+                yield event, name, target, changed
+
+
+def forge(target, field, value):
+    records = target.table.records[: target.upto]
+    bodies, sealed = [r.body for r in records], [r.sealed for r in records]
+    one = Forgery(target.table, 0)
+    one.bodies, one.sealed = [msgpack.unpackb(bodies[target.seq - 1])], [sealed[target.seq - 1]]
+    if one.sealed[0] and field in msgpack.unpackb(one.sealed[0]):
+        one.reseal(1, **{field: value})
+    else:
+        one[1][field] = value
+    bodies[target.seq - 1], sealed[target.seq - 1] = msgpack.packb(one[1]), one.sealed[0]
+    return signed(target.table.fight.id, records), chained(bodies, sealed)
+
+
+every_rule_set = pytest.mark.parametrize("ruleset", rules.current())
+
+
+@every_rule_set
+def test_any_change_breaks_the_chain_or_once_rehashed_the_signed_head(ruleset):
+    for event, field, target, value in alterations(ruleset):
+        (header, honest), forged = forge(target, field, value)
+        seq, what = target.seq, f"{event.wire_name()}.{field}"
+        lazy = [*honest[: seq - 1], forged[seq - 1]._replace(hash=honest[seq - 1].hash)]
+        check = check_log(fightfile.FightFile(header, lazy + honest[seq:])).check
+        assert (check.verdict, check.event) == ("fail", seq), what
+        if field == "at":
+            assert check_log(fightfile.FightFile(header, forged)).check.verdict == "fail", what
+            rehashed = msgspec.structs.replace(header, hash=forged[-1].hash)
+            report = audit.verify(fightfile.FightFile(rehashed, forged))
+            assert report.checks["signature"].verdict == "fail", what
+
+
+@every_rule_set
+def test_a_forger_with_the_key_is_caught_on_every_field_that_was_not_free(ruleset):
+    missed, tried = [], 0
+    for event, field, target, value in alterations(ruleset):
+        if not is_free(event, field):
+            honest, forged = forge(target, field, value)
+            report = audit.verify(signed(honest.header.fight, forged))
+            tried += 1
+            if report.verdict != "fail":
+                missed.append(f"{event.wire_name()}.{field} = {value!r}")
+    assert missed == []
+    assert tried > 5 * len(rules.named(ruleset).codec.kinds)
+
+
+@every_rule_set
+def test_a_fingerprint_or_a_receipt_catches_a_change_to_any_free_field(ruleset):
+    tried = set()
+    for event, field, target, value in alterations(ruleset):
+        if is_free(event, field):
+            (header, _), forged = forge(target, field, value)
+            head = Head(header.head, header.hash)
+            kept = (receipts.SignedHead(*head, header.signature),)
+            report = audit.verify(
+                signed(header.fight, forged),
+                head=audit.Fingerprint.read(head.fingerprint),
+                receipts=[receipts.Receipt(header.fight, "ana", SIGNER.key, kept, (), ())],
+            )
+            caught = {report.checks["head"].verdict, report.checks["receipt"].verdict}
+            assert caught == {"fail"}, f"{event.wire_name()}.{field}"
+            tried.add(f"{event.wire_name()}.{field}")
+    assert tried >= UNPINNED
