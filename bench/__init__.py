@@ -1,0 +1,1 @@
+"""The benchmark: Haymaker beside its peers, in one run. Linux, two cores, loopback only."""
