@@ -1,22 +1,24 @@
 """Reads fights back from a store: any moment, at about the same cost however long the log."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
 from haymaker import snapshots
-from haymaker.chronicle import first_moment
+from haymaker.chronicle import UnknownRules, first_moment
 from haymaker.kernel.codec import Logged, envelope
 from haymaker.kernel.events import FightForked, Rewound
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.records import EMPTY, BrokenLog, Head, Record, follow
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker_server.stores.contract import Entry, Snapshot, Store
+from haymaker_server.stores.contract import Entry, Snapshot, Store, StoreUnavailable
 
 T = TypeVar("T")
 
 PAGE = 1000
 SNAPSHOT_EVERY = 250
+_FIRST_STRIDE = 64
 
 
 def no_such_fight() -> Refusal:
@@ -36,6 +38,17 @@ def wants_snapshot(seq_before: int, logged: Sequence[Logged]) -> bool:
     """One follows each rewind too, so that a fold need not chase one rewind back to another."""
     crossed = logged[-1].record.seq // SNAPSHOT_EVERY > seq_before // SNAPSHOT_EVERY
     return crossed or any(isinstance(each.event, Rewound) for each in logged)
+
+
+def _read_as(fight: Fight, page: Sequence[Record]) -> list[Logged]:
+    """Under rules that this release lacks, an intact event that cannot be read is no damage."""
+    try:
+        return list(map(fight.rules.codec.read, page))
+    except BrokenLog as error:
+        if fight.rules.version == fight.rules_version:
+            raise
+        version = f"version {fight.rules_version} of {fight.rules.title}"
+        raise UnknownRules(error.seq, f"it was played under {version}") from None
 
 
 class _NotRead(Exception):
@@ -85,24 +98,39 @@ class StoredLog:
         first = await self.read(1)
         follow(EMPTY, [first])
         fight = await self._nearest_snapshot(first_moment(first), upto)
-        read = fight.rules.codec.read
         async for page in self.pages(fight.head, upto):
-            for logged in map(read, page):
+            for logged in _read_as(fight, page):
                 if isinstance(logged.event, Rewound):
                     await self.consulting(partial(fight.apply, logged, self))
                 else:
                     fight.apply(logged, self)
                     if fight.seq % SNAPSHOT_EVERY:
                         continue
-                await self.save_snapshot(fight)
+                # A full store refuses writes, and its fights must still open.
+                with suppress(StoreUnavailable):
+                    await self.save_snapshot(fight)
         return fight
+
+    async def step(self, start: int, stops: Collection[str], by: int) -> int:
+        """The event that lies `by` stops on from `start`, or back. The log's ends stop it too."""
+        left, stride, forward = abs(by), _FIRST_STRIDE, by > 0
+        while left and start != (self._head if forward else 1):
+            end = min(start + stride, self._head) if forward else max(start - stride, 1)
+            after, upto = (start, end) if forward else (end - 1, start - 1)
+            passed = [r async for page in self.pages(await self.head_at(after), upto) for r in page]
+            for record in passed if forward else reversed(passed):
+                left -= envelope(record).type in stops
+                if not left:
+                    return record.seq
+            start, stride = end, min(stride * 2, PAGE)
+        return start
 
     async def save_snapshot(self, fight: Fight) -> None:
         await self._store.snapshots.put(self._fight, Snapshot(fight.seq, snapshots.pack(fight)))
 
-    async def index_commands(self) -> None:
-        """Make good any command keys that the store has lost."""
-        indexed = await self._store.commands.indexed(self._fight)
+    async def index_commands(self, trusting: bool = True) -> None:
+        """Make good any command keys that the store has lost. No key is ever taken away."""
+        indexed = await self._store.commands.indexed(self._fight) if trusting else 0
         if indexed >= self._head:
             return
         keys: dict[str, int] = {}
@@ -159,6 +187,7 @@ class StoredLog:
                 and fight.head == await self.head_at(snapshot.seq)
             ):
                 return fight
-            await self._store.snapshots.discard(self._fight, snapshot.seq)
+            with suppress(StoreUnavailable):
+                await self._store.snapshots.discard(self._fight, snapshot.seq)
             upto = snapshot.seq - 1
         return first

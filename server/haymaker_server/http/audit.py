@@ -11,7 +11,7 @@ from haymaker import audit, fightfile
 from haymaker.fightfile import FightFile
 from haymaker_server.http.access import Reader, TheService, Visit
 from haymaker_server.http.exchange import described
-from haymaker_server.http.exports import visible_pages
+from haymaker_server.http.exports import packed_file
 from haymaker_server.service import Service
 from haymaker_server.wire.encodings import to_json
 
@@ -47,11 +47,7 @@ def _luck(file: FightFile) -> LuckReport:
 
 
 async def _judged(service: Service, visit: Visit, judge: Callable[[FightFile], object]) -> Response:
-    fight = visit.live.fight
-    header = fightfile.signed_header(fight.id, fight.head, service.node.signer)
-    packed = [fightfile.pack(header, ())]
-    packed += [fightfile.pack_records(page) async for page in visible_pages(visit)]
-    encoded = await service.worker.run(_in_worker, judge, packed)
+    encoded = await service.worker.run(_in_worker, judge, await packed_file(visit))
     return Response(encoded, 200, {"Cache-Control": "no-store"}, "application/json")
 
 

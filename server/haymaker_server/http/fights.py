@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from haymaker.kernel.refusals import invalid
 from haymaker.referee.encounters import Encounter
+from haymaker.timeline import Step, stops
 from haymaker_server.failures import as_refusal
 from haymaker_server.http.access import AnyMaker, Reader, TheService
 from haymaker_server.http.exchange import described, read_json, read_model, refuse, reply
@@ -27,13 +28,21 @@ async def create_fight(request: Request, service: TheService, maker: AnyMaker) -
 
 
 @router.get("/{id}", **described(Moment))
-async def read_fight(visit: Reader, at: Annotated[int | None, Query(ge=1)] = None) -> Response:
-    """The fight now, or just after event `at`."""
-    fight, viewer = visit.live.fight, visit.viewer
+async def read_fight(
+    visit: Reader,
+    at: Annotated[int | None, Query(ge=1)] = None,
+    step: Step | None = None,
+    by: Annotated[int | None, Query(ge=-1000, le=1000)] = None,
+) -> Response:
+    """The fight now, or just after event `at`; then `by` steps on from there, or back."""
+    fight, viewer, log = visit.live.fight, visit.viewer, visit.live.log()
     if at is not None and at > fight.seq:
         raise invalid("at", f"the log ends at {fight.seq}")
+    if step is not None or by is not None:
+        ends = stops(fight.rules, step or "event")
+        at = await log.step(at or fight.seq, ends, 1 if by is None else by)
     if at is not None and at < fight.seq:
-        fight = await visit.live.log().fold(at)
+        fight = await log.fold(at)
     return reply(building.moment(fight, viewer))
 
 

@@ -6,6 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
+import msgspec
+
+from haymaker.fightfile import Header
 from haymaker.kernel.codec import Logged
 from haymaker.kernel.events import FightPublished, LinkIssued, LinkRevoked
 from haymaker.kernel.fight import Fight
@@ -76,6 +79,10 @@ class LiveFight:
         return access.token in self._seats
 
     def heartbeat(self) -> Heartbeat:
+        if self.read_only:
+            # Anyone can write a file that claims any fight's id, so our key never signs one.
+            own = msgspec.msgpack.decode(self.secrets[tokens.IMPORTED], type=Header)
+            return Heartbeat(own.head, own.hash, own.key, own.signature)
         head, signer = self.fight.head, self.node.signer
         if self._heartbeat is None or self._heartbeat.hash != head.hash:
             self._heartbeat = Heartbeat(*head, signer.key, signer.sign(self.fight.id, head))

@@ -1,0 +1,65 @@
+"""What is made from a whole `.fight` file. Each takes and gives bytes, to suit a worker process."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from haymaker import fightfile, transcripts
+from haymaker.chronicle import Chronicle
+from haymaker.summary import summarise
+from haymaker.timeline import timeline
+from haymaker_server.wire.encodings import decoded, to_json
+
+__all__ = ["FORMATS", "Format", "summary_json", "timeline_json", "transcript"]
+
+Format = Literal["fight", "jsonl", "markdown", "csv"]
+
+
+class Medium(NamedTuple):
+    suffix: str
+    media_type: str
+
+
+FORMATS: Mapping[Format, Medium] = {
+    "fight": Medium(".fight", "application/vnd.haymaker.fight"),
+    "jsonl": Medium(".jsonl", "application/x-ndjson"),
+    "markdown": Medium(".md", "text/markdown"),
+    "csv": Medium(".csv", "text/csv"),
+}
+
+
+def summary_json(packed: Iterable[bytes]) -> bytes:
+    return to_json(summarise(_chronicle(packed)))
+
+
+def timeline_json(packed: Iterable[bytes]) -> bytes:
+    return to_json(timeline(_chronicle(packed)))
+
+
+def transcript(kind: Format, packed: Iterable[bytes]) -> bytes:
+    if kind == "fight":
+        return b"".join(packed)
+    return _WRITERS[kind](_chronicle(packed)).encode()
+
+
+def _chronicle(packed: Iterable[bytes]) -> Chronicle:
+    return Chronicle(fightfile.read(b"".join(packed)).records)
+
+
+def _json_lines(chronicle: Chronicle) -> str:
+    events = (
+        decoded(line.logged.record, raw=True) | {"voided": line.voided, "narration": line.text}
+        for line in transcripts.story(chronicle)
+    )
+    return "".join(to_json(event).decode().translate(_INERT) + "\n" for event in events)
+
+
+# JSON allows these bare, but some readers end a line at them and terminals obey others.
+_INERT = {
+    point: f"\\u{point:04x}"
+    for point in (*range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
+}
+_WRITERS: Mapping[Format, Callable[[Chronicle], str]] = {
+    "jsonl": _json_lines,
+    "markdown": transcripts.markdown,
+    "csv": transcripts.rolls_csv,
+}
