@@ -103,6 +103,8 @@ def write(receipt: Receipt) -> bytes:
 
 def read(data: bytes) -> Receipt:
     """Takes UTF-8, -16 or -32, as an editor or a shell may have saved it. Ignores unknown keys."""
+    if not data.strip():
+        raise UnreadableReceipt("it is empty")
     try:
         found = json.loads(data, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:

@@ -6,7 +6,7 @@ from haymaker import audit, rules
 from haymaker.kernel import events
 from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.table import GM, SPECTATOR
-from tests.audit.forgery import Forgery, PatientPlay, Scene, attack_roll, export
+from tests.audit.forgery import Forgery, PatientPlay, Scene, attack_roll, export, verify
 from tests.support.random_play import EVERYTHING
 
 raw = bytes.fromhex
@@ -132,3 +132,14 @@ def test_users_text_cannot_act_on_a_terminal_or_pass_for_a_verdict():
     ):
         assert "\\x1b[2J" in text
         assert all(line.isprintable() and not line.startswith("FAIL") for line in text.split("\n"))
+
+
+def test_an_action_that_takes_time_is_traced_to_its_own_declaration():
+    scene = Scene("aftermath")
+    scene.play_until(events.DiceRolled)
+    for fighter in ("ana", "bo"):
+        roll = next(
+            r for r in verify(scene).rolls if (r.fighter, r.purpose) == (fighter, "hand_blows")
+        )
+        told = audit.explain(export(scene), roll.seq)
+        assert any(each.by == fighter and "Hand blows at" in each.text for each in told.declared)

@@ -176,6 +176,8 @@ class Conduct:
                 return now.actor in (left.seat, SERVER)
             case "dropped":
                 return now.actor == GM
+            case "barred":
+                return now.table.bars(left.seat)
             case "silent":
                 first = self._command[0] if self._command else None
                 return isinstance(first, events.DrawDegraded) and left.witness in first.silent

@@ -1,12 +1,12 @@
 """How one roll came about, and what proves it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
+from haymaker.audit.circumstances import consequences, declared, voided_attempts
 from haymaker.audit.evidence import Fingerprint
 from haymaker.audit.examination import Examination
-from haymaker.audit.moment import is_free_roll, is_input
 from haymaker.audit.report import Change, DisputeEntry, Level, Report, RollEntry, Verdict, some
 from haymaker.audit.verification import investigate
 from haymaker.audit.workings import Workings, workings
@@ -15,7 +15,6 @@ from haymaker.kernel import events
 from haymaker.kernel.records import Head
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.ruleset import Rule
-from haymaker.kernel.runner import DICE_PROMPT
 from haymaker.receipts import Receipt
 
 _SEEN = "Your own client saw this draw through, so nobody chose or foresaw these dice."
@@ -101,7 +100,7 @@ def explain(
     record, roll, _ = exam.logged[seq - 1]
     assert isinstance(roll, events.DiceRolled)
     rulebook = exam.fight.rules.rulebook if exam.replay else {}
-    followed = list(_followed(exam, seq))
+    followed = list(consequences(exam, seq))
     verdict, conclusion = _judge(report, exam, entry, followed)
     terms = [
         Term(m.source, m.value, m.kind, rulebook.get(m.rule or "")) for m in roll.modifiers or ()
@@ -117,7 +116,7 @@ def explain(
         fighter=roll.fighter,
         purpose=roll.purpose,
         target=roll.target,
-        declared=[_told(exam, each) for each in sorted(_declared(exam, seq))],
+        declared=[_told(exam, each) for each in sorted(declared(exam, seq, roll))],
         sides=roll.sides,
         faces=roll.faces,
         kept=roll.kept,
@@ -134,7 +133,7 @@ def explain(
         workings=workings(exam, seq, roll.sides),
         reroll=entry.reroll,
         voided=entry.voided,
-        voided_attempts=[_told(exam, each) for each in _voided_attempts(exam, seq)],
+        voided_attempts=[_told(exam, each) for each in voided_attempts(exam, seq)],
         changes=[change for change in report.changes if change.seq < seq],
         disputes=[dispute for dispute in report.disputes if dispute.roll == seq],
         warnings=report.warnings,
@@ -202,49 +201,3 @@ def _doubt(report: Report, exam: Examination, roll: RollEntry, followed: list[in
 def _told(exam: Examination, seq: int) -> Told:
     event = exam.logged[seq - 1].event
     return Told(seq, event.wire_name(), event.by, exam.register.narrate(event))
-
-
-def _timeline_before(exam: Examination, seq: int) -> Iterator[tuple[int, events.Event]]:
-    """Backwards, stepping over whatever had been rewound away by then."""
-    while (seq := seq - 1) > 0:
-        event = exam.logged[seq - 1].event
-        if isinstance(event, events.Rewound):
-            seq = event.prompt + 1
-        else:
-            yield seq, event
-
-
-def _declared(exam: Examination, seq: int) -> Iterator[int]:
-    free = is_free_roll(exam.logged[seq - 1].event)
-    first_throw = True
-    for earlier, event in _timeline_before(exam, seq):
-        if free:
-            if isinstance(event, events.FreeRollCalled):
-                yield earlier
-                return
-        elif isinstance(event, events.OptionChosen) and event.kind == DICE_PROMPT:
-            if first_throw:
-                yield earlier
-            first_throw = False
-        elif is_input(event):
-            yield earlier
-            return
-        elif isinstance(event, events.OptionChosen):
-            yield earlier
-
-
-def _followed(exam: Examination, seq: int) -> Iterator[int]:
-    """What the rules made of it, as far as the next question or the next turn."""
-    assert exam.fight is not None
-    for record, event, _ in exam.logged[seq : exam.fight.seq]:
-        if not isinstance(event, events.PlayEvent) or is_input(event):
-            return
-        yield record.seq
-        if event.restart_point or isinstance(event, events.PromptOpened):
-            return
-
-
-def _voided_attempts(exam: Examination, seq: int) -> list[int]:
-    since = exam.register.replayed_from.get(seq, seq)
-    in_force = {earlier for earlier, _ in _timeline_before(exam, seq)}
-    return [roll for roll in exam.register.rolls if since < roll < seq and roll not in in_force]

@@ -116,7 +116,7 @@ def _luck(luck: Luck) -> Iterator[str]:
     yield f"{luck.name}{', real dice' if luck.entered else ''}: {luck.text}."
     for die in luck.dice:
         average = f"average {die.mean:.1f} against {die.expected_mean:.1f}"
-        faces = " ".join(f"{face}x{times}" for face, times in die.faces.items())
+        faces = ", ".join(f"{face} (x{n})" if n > 1 else str(face) for face, n in die.faces.items())
         yield f"  d{die.sides}: {die.dice} rolled, {average}; faces {faces}"
 
 
