@@ -6,8 +6,11 @@ from typing import Any
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame
+from websockets.http11 import Request
+from websockets.protocol import OPEN
 
 from haymaker_server.config import ServerLimits
+from haymaker_server.live.outbox import PUSH
 
 __all__ = ["BoundedHttp", "BoundedSocket"]
 
@@ -86,6 +89,20 @@ class BoundedSocket(WebSocketsSansIOProtocol):
             self._unparsed = data
             self._parse_a_slice()
 
+    def handle_connect(self, event: Request) -> None:
+        super().handle_connect(event)
+        if not self.close_sent:
+            self.scope["extensions"][PUSH] = self._push  # type: ignore[assignment]
+
+    def send_receive_event_to_app(self) -> None:
+        """Reading stops only once frames pile up. Stopping for each costs two system calls."""
+        if self.read_paused or not self.queue.empty():
+            super().send_receive_event_to_app()
+        else:
+            self.read_paused = True
+            super().send_receive_event_to_app()
+            self.read_paused = False
+
     def handle_ping(self) -> None:
         """Pongs go round the outbox, so they need their own bound."""
         if self.transport.is_closing():
@@ -106,6 +123,12 @@ class BoundedSocket(WebSocketsSansIOProtocol):
         super().on_task_complete(task)
         if self.transport.get_write_buffer_size():
             self.loop.call_later(_LINGER_SECONDS, self.transport.abort)
+
+    def _push(self, frame: bytes) -> int:
+        if self.conn.state is not OPEN or self.transport.is_closing():
+            return 0
+        self.transport.write(frame)
+        return 0 if self.writable.is_set() else self.transport.get_write_buffer_size()
 
     def _parse_a_slice(self) -> None:
         data, self._unparsed = self._unparsed[:_SLICE_BYTES], self._unparsed[_SLICE_BYTES:]

@@ -2,9 +2,10 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
+
+from starlette.types import Message, Receive, Scope, Send
 
 from haymaker import views
 from haymaker.kernel.parsing import parse
@@ -19,13 +20,11 @@ from haymaker_server.clock import now
 from haymaker_server.failures import as_refusal
 from haymaker_server.live.audience import Access
 from haymaker_server.live.fight import LiveFight, Repeat, revoked, staff
-from haymaker_server.live.outbox import Message, Outbox, Send, message
+from haymaker_server.live.outbox import PUSH, Outbox, Push, framed
 from haymaker_server.service import Service, stopping
 from haymaker_server.wire import building
 from haymaker_server.wire.encodings import JSON, MSGPACK, Dialect, from_json, from_msgpack
 from haymaker_server.wire.frames import Done, Hello, Refused, Welcome
-
-Receive = Callable[[], Awaitable[Message]]
 
 TRY_AGAIN_LATER = 1013
 POLICY_VIOLATION = 1008
@@ -38,7 +37,7 @@ class _Gone(Exception):
     """The client has closed the socket."""
 
 
-async def serve_socket(service: Service, scope: Message, receive: Receive, send: Send) -> None:
+async def serve_socket(service: Service, scope: Scope, receive: Receive, send: Send) -> None:
     await receive()
     path = _PATH.fullmatch(scope["path"])
     if path is None:
@@ -49,17 +48,20 @@ async def serve_socket(service: Service, scope: Message, receive: Receive, send:
     try:
         with suppress(_Gone, OSError):
             await send({"type": "websocket.accept", "subprotocol": spoken})
-            await Connection(service, receive, send, spoken == MSGPACK).run(path[1])
+            push = scope["extensions"][PUSH]
+            await Connection(service, receive, send, push, spoken == MSGPACK).run(path[1])
     finally:
         service.sockets -= 1
 
 
 class Connection:
-    def __init__(self, service: Service, receive: Receive, send: Send, binary: bool) -> None:
+    def __init__(
+        self, service: Service, receive: Receive, send: Send, push: Push, binary: bool
+    ) -> None:
         self.access = Access(SPECTATOR)
         self.dialect = Dialect(binary)
         self.wants_presence = False
-        self.outbox = Outbox(send, service.limits.unsent_bytes, self._too_slow)
+        self.outbox = Outbox(push, service.limits.unsent_bytes, self._too_slow)
         self._service = service
         self._receive = receive
         self._send = send
@@ -191,7 +193,7 @@ class Connection:
         code = TRY_AGAIN_LATER if refusal.code in RETRYABLE else POLICY_VIOLATION
         with suppress(OSError, RuntimeError):
             async with asyncio.timeout(_PARTING_SECONDS):
-                await self._send(message(self.dialect.encode(Refused.of(refusal))))
+                await self._send(_message(self.dialect.encode(Refused.of(refusal))))
                 await self._send({"type": "websocket.close", "code": code, "reason": refusal.code})
 
     async def _next(self) -> bytes | str:
@@ -208,14 +210,18 @@ class Connection:
         return from_msgpack(data) if self.dialect.binary else from_json(data)
 
     def _put(self, frame: object) -> None:
-        self.outbox.put(message(self.dialect.encode(frame)))
+        self.outbox.put(framed(self.dialect.encode(frame)))
 
     async def _send_now(self, data: bytes | str) -> None:
         try:
             async with asyncio.timeout(_STALLED_BACKLOG_SECONDS):
-                await self._send(message(data))
+                await self._send(_message(data))
         except RuntimeError:
             raise _Gone from None
+
+
+def _message(data: bytes | str) -> Message:
+    return {"type": "websocket.send", "bytes" if isinstance(data, bytes) else "text": data}
 
 
 def _welcome(live: LiveFight, seat: str, viewer: Viewer) -> Welcome:

@@ -14,7 +14,9 @@ class Throttle:
         self._paid_until: WeakKeyDictionary[object, dict[str, float]] = WeakKeyDictionary()
 
     def charge(self, fight: object, seat: str) -> None:
-        seats, moment = self._paid_until.setdefault(fight, {}), now()
+        seats, moment = self._paid_until.get(fight), now()
+        if seats is None:
+            seats = self._paid_until[fight] = {}
         paid_until = max(seats.get(seat, 0), moment - _SAVED_UP_MS) + 1000 / self._a_second
         if paid_until > moment:
             message = f"A seat may send {self._a_second} commands a second; slow down"

@@ -9,7 +9,7 @@ import msgspec
 
 from haymaker.kernel.refusals import Refusal
 from haymaker_server.clock import now
-from haymaker_server.live.outbox import Message, Outbox, message
+from haymaker_server.live.outbox import Outbox, framed
 from haymaker_server.wire.building import Change
 from haymaker_server.wire.encodings import Dialect
 from haymaker_server.wire.frames import Presence
@@ -68,7 +68,7 @@ class Audience:
         return own
 
     def tell(self, change: Change) -> None:
-        encoded: dict[object, Message] = {}
+        encoded: dict[object, bytes] = {}
         has_secrets = change.has_secrets
         for member in self.members:
             dialect = member.dialect
@@ -76,16 +76,16 @@ class Audience:
             outgoing = encoded.get(alike)
             if outgoing is None:
                 update = change.update(*change.viewers(member.access.seat), dialect)
-                outgoing = encoded[alike] = message(dialect.encode(update))
+                outgoing = encoded[alike] = framed(dialect.encode(update))
             member.outbox.put(outgoing)
 
     def broadcast(self, frame: object) -> None:
-        encoded: dict[bool, Message] = {}
+        encoded: dict[bool, bytes] = {}
         for member in self.members:
             if member.wants_presence or not isinstance(frame, Presence):
                 binary = member.dialect.binary
                 if binary not in encoded:
-                    encoded[binary] = message(member.dialect.encode(frame))
+                    encoded[binary] = framed(member.dialect.encode(frame))
                 member.outbox.put(encoded[binary])
 
     def expel_all(self, refusal: Refusal) -> None:

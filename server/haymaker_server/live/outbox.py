@@ -1,92 +1,52 @@
 """The sending half of one socket. It never makes its caller wait, and it holds bounded memory."""
 
-import asyncio
-from collections import deque
-from collections.abc import Awaitable, Callable, Coroutine, Generator, MutableMapping
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable
 
-Message = MutableMapping[str, Any]
-Send = Callable[[Message], Awaitable[None]]
+from websockets.frames import Frame, Opcode
 
-# What an ASGI server raises for a socket that has closed.
-_CLOSED = (OSError, RuntimeError)
+PUSH = "haymaker.push"
+"""The ASGI extension through which a socket offers its `Push`."""
+
+Push = Callable[[bytes], int]
+"""Writes a whole WebSocket frame, and gives the bytes that a stalled reader has yet to take."""
 
 
-def message(data: bytes | str) -> Message:
-    return {"type": "websocket.send", "bytes" if isinstance(data, bytes) else "text": data}
+def framed(data: bytes | str) -> bytes:
+    """A server's frames are unmasked, so one of these serves any number of sockets."""
+    if isinstance(data, bytes):
+        return Frame(Opcode.BINARY, data).serialize(mask=False)
+    return Frame(Opcode.TEXT, data.encode()).serialize(mask=False)
 
 
 class Outbox:
-    __slots__ = ("_drain", "_limit", "_queue", "_queued", "_send", "_too_slow")
+    __slots__ = ("_held", "_limit", "_push", "_too_slow")
 
-    def __init__(self, send: Send, limit: int, too_slow: Callable[[], None]) -> None:
-        self._send = send
+    def __init__(self, push: Push, limit: int, too_slow: Callable[[], None]) -> None:
+        self._push = push
         self._limit = limit
-        self._too_slow = too_slow
-        self._queue: deque[Message] | None = None
-        self._queued = 0
-        self._drain: asyncio.Task[None] | None = None
+        self._too_slow: Callable[[], None] | None = too_slow
+        self._held: bytearray | None = None
 
-    def put(self, outgoing: Message) -> None:
-        if self._queue is not None:
-            self._queued += _size(outgoing)
-            if self._queued > self._limit and self._queue:
-                self._too_slow()
-            else:
-                self._queue.append(outgoing)
+    def put(self, frame: bytes) -> None:
+        if self._too_slow is None:
             return
-        # A send nearly always finishes at once, and waking a task for it would cost more than it.
-        sending: Coroutine[Any, Any, None] = self._send(outgoing)  # type: ignore[assignment]
-        try:
-            blocked_on = sending.send(None)
-        except (StopIteration, *_CLOSED):
-            return
-        self._queue = deque()
-        self._drain = asyncio.create_task(self._empty(_Unfinished(sending, blocked_on)))
+        if self._held is None:
+            behind = self._push(frame)
+        else:
+            self._held += frame
+            behind = len(self._held)
+        # No single frame, however large, is held against its reader.
+        if behind and behind - len(frame) > self._limit:
+            self._too_slow()
 
     def hold(self) -> None:
-        """Queue what is put from now on, while the owner sends what must come first."""
-        self._queue = deque()
+        """Keep what is put from now on, while the owner sends what must come first."""
+        self._held = bytearray()
 
     def release(self) -> None:
-        held, self._queue, self._queued = self._queue, None, 0
-        for outgoing in held or ():
-            self.put(outgoing)
+        held, self._held = self._held, None
+        if held:
+            self.put(bytes(held))
 
     def abandon(self) -> None:
-        self._queue, self._queued, self._send = None, 0, _discard
-        if self._drain is not None:
-            self._drain.cancel()
-
-    async def _empty(self, first: Awaitable[None]) -> None:
-        with suppress(*_CLOSED):
-            await first
-            while self._queue:
-                outgoing = self._queue.popleft()
-                self._queued -= _size(outgoing)
-                await self._send(outgoing)
-        self._queue, self._queued, self._drain = None, 0, None
-
-
-class _Unfinished:
-    """A coroutine that was started by hand, in a form that a task can finish."""
-
-    def __init__(self, coroutine: Coroutine[Any, Any, None], blocked_on: object) -> None:
-        self._coroutine = coroutine
-        self._blocked_on = blocked_on
-
-    def __await__(self) -> Generator[Any, None, None]:
-        try:
-            yield self._blocked_on
-            yield from self._coroutine.__await__()
-        finally:
-            self._coroutine.close()
-
-
-def _size(outgoing: Message) -> int:
-    return len(outgoing.get("bytes") or outgoing.get("text") or "")
-
-
-async def _discard(outgoing: Message) -> None:
-    pass
+        self._held = self._too_slow = None
