@@ -6,7 +6,7 @@ options:
 fighters:
   - name: Ana
     side: red
-    sheet: {bod: 7, health: 22, initiative: 3, speed: 6}
+    sheet: {bod: 6, health: 25, initiative: 3, speed: 6}
   - name: Bo
     side: blue
-    sheet: {bod: 3, health: 20, armour: 1, damage_die: 1d8, speed: 4}
+    sheet: {bod: 4, health: 18, armour: 1, damage_die: 1d8, speed: 4}

@@ -22,4 +22,4 @@ fighters:
     count: 8
     control: bot
     at: [3, 0]
-    sheet: {bod: 2, health: 8, damage_die: 1d4, initiative: -2}
+    sheet: {bod: 4, attack_favour: -1, health: 8, damage_die: 1d4, initiative: -2}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from haymaker.bots import flurry
+from haymaker.bots import aftermath, flurry
 from haymaker.bots.menu import Menu
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.prompts import Answer, Option
@@ -16,10 +16,10 @@ from haymaker.views import Prompt, Viewer
 Pick = Callable[[int], int]
 """Gives a number from 0 up to, but not including, its argument."""
 
-Tactics = Callable[[Any, Menu], Option | Answer | None]
+Tactics = Callable[[Any, Menu], Option | None]
 """From the visible state and what is on offer. None leaves it to the default."""
 
-TACTICS: Mapping[str, Tactics] = {"flurry": flurry.tactics}
+TACTICS: Mapping[str, Tactics] = {"flurry": flurry.tactics, "aftermath": aftermath.tactics}
 
 
 def choose(policy: Policy, fight: Fight, pick: Pick) -> Answer:
@@ -39,8 +39,6 @@ def decide(policy: Policy, rules: RuleSet, state: State, prompt: Prompt, pick: P
     menu = Menu(state, prompt)
     tactics = TACTICS.get(rules.name)
     wanted = tactics(state, menu) if tactics and prompt.fighter else None
-    if isinstance(wanted, Answer):
-        return wanted
     return Answer((wanted or menu.default).id)
 
 

@@ -18,7 +18,7 @@ from haymaker.odds.dice import chances_of
 from haymaker.odds.likeness import Likeness
 from haymaker.odds.study import Attempt, Study
 
-MOST_STEPS = 3_000_000
+MOST_STEPS = 1_500_000
 _MOST_ROLLS_IN_A_ROW = 100
 
 
@@ -42,6 +42,7 @@ class Scene(NamedTuple):
     attempt: Attempt
     replies: tuple[object, ...] = (None,)
     """What to send a new procedure to bring it here, and set it going."""
+    stops_at: tuple[type[PlayEvent], ...] = ()
 
 
 class Ending(NamedTuple):
@@ -77,6 +78,7 @@ class Branching:
         self._budget = budget
         self._likeness = Likeness()
         self._forks: dict[Hashable, _Fork] = {}
+        self._follows: dict[Hashable, dict[object, _Fork | Ending]] = {}
         self._start = self._run(list(scene.replies), scene.state, Ending())
 
     @property
@@ -104,12 +106,18 @@ class Branching:
         if depth == _MOST_ROLLS_IN_A_ROW:
             raise _too_many()
         self._budget.spend(100 + len(stop.state.fighters))
-        key = self._likeness.key(stop.procedure, stop.state, stop.so_far[:3])
+        place = self._likeness.key(stop.procedure, stop.state, stop.so_far[:3])
+        key = (place, self._likeness.key(stop.roll))
         if key not in self._forks:
-            fork = _Fork()
+            # Rolls at one place, as against different armours, share what follows a reading.
+            fork, follows = _Fork(), self._follows.setdefault(place, {})
             for reading, chance in self._readings(stop.state, stop.roll):
-                onward = self._run([*stop.replies, reading], stop.state, stop.so_far)
-                fork.branches.append((chance, self._explore(onward, depth + 1)))
+                self._budget.spend(2)
+                if reading not in follows:
+                    onward = self._run([*stop.replies, reading], stop.state, stop.so_far)
+                    self._budget.spend(len(onward.replies) + len(onward.state.fighters))
+                    follows[reading] = self._explore(onward, depth + 1)
+                fork.branches.append((chance, follows[reading]))
             self._forks[key] = fork
         return self._forks[key]
 
@@ -129,6 +137,8 @@ class Branching:
                 reply = None
                 if request is LOOK:
                     reply = state
+                elif isinstance(request, self._scene.stops_at):
+                    break
                 elif isinstance(request, PlayEvent):
                     state, so_far = request.apply(state), self._tally(request, so_far)
                     if request.restart_point:
@@ -145,7 +155,6 @@ class Branching:
                 request = procedure.send(reply)
         except StopIteration:
             pass
-        self._budget.spend(len(replies) + len(state.fighters))
         return _Stop(roll, procedure, replies, state, so_far)
 
     def _tally(self, event: PlayEvent, so_far: Ending) -> Ending:

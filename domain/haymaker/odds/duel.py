@@ -41,7 +41,8 @@ def action_odds(
     fighters = [{"id": role, "sheet": dict(sheets[role]), "at": hexes[role]} for role in sheets]
     written = {"ruleset": rules.name, "options": dict(options or {}), "fighters": fighters}
     lobby = parse(Encounter, written | {"start": False})
-    state, attempt = study.between(Tabletop(lobby, bytes).fight.state, ATTACKER, DEFENDER, action)
+    state = Tabletop(lobby, bytes).fight.state
+    attempt = study.between(state, ATTACKER, DEFENDER, action)
     branching = Branching(Scene(ATTACKER, state, attempt), study, Budget())
     first = of_first_roll(branching.first_roll, study)
     return with_endings(first, branching.endings(), study.rows(action))

@@ -16,10 +16,8 @@ class FlurryStudy(Study):
     actions: ClassVar = ("flurry", "grab", "shove", "trip")
     outcomes: ClassVar = tuple(map(str, Outcome))
 
-    def between(
-        self, state: FlurryState, attacker: str, foe: str, action: str
-    ) -> tuple[FlurryState, Attempt]:
+    def between(self, state: FlurryState, attacker: str, foe: str, action: str) -> Attempt:
         offered = turn_options(state, attacker, may_move=False, may_act=True)
         if all(option.action != action for option in offered):
             raise invalid("action", f"{action} needs {_NEEDS[action]}")
-        return state, partial(ACTIONS[action], attacker, foe)
+        return partial(ACTIONS[action], attacker, foe)

@@ -84,4 +84,5 @@ class _Weighing:
             return Scene(fighter, state, resolution)
         # Real dice and the server's fall alike: the roll that is waiting is the first roll.
         answer = () if self._kind == DICE_PROMPT else (choice(option),)
-        return Scene(fighter, state, self._tape.attempt, (*self._tape.replies, *answer))
+        replies = (*self._tape.replies, *answer)
+        return Scene(fighter, state, self._tape.attempt, replies, self._study.next_business)

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 from haymaker.kernel.ruleset import RuleSet
+from haymaker.odds.aftermath import AftermathStudy
 from haymaker.odds.flurry import FlurryStudy
 from haymaker.odds.study import Study
 
-STUDIES: Mapping[str, type[Study]] = {"flurry": FlurryStudy}
+STUDIES: Mapping[str, type[Study]] = {"flurry": FlurryStudy, "aftermath": AftermathStudy}
 
 
 def study_of(rules: RuleSet) -> Study:

@@ -17,6 +17,8 @@ class Study:
     """Those that can be weighed between two sheets, outside any fight."""
     outcomes: ClassVar[tuple[str, ...]] = ()
     """An attack roll's readings, best first."""
+    next_business: ClassVar[tuple[type[PlayEvent], ...]] = ()
+    """Events which show that the action being weighed is over, and another has begun."""
 
     def __init__(self, rules: RuleSet) -> None:
         self.rules = rules
@@ -51,6 +53,6 @@ class Study:
         """How far apart two fighters stand for `between`."""
         return 1
 
-    def between(self, state: Any, attacker: str, foe: str, action: str) -> tuple[Any, Attempt]:
-        """Where one of `actions` starts from, and how it goes. Refuses one that is not legal."""
+    def between(self, state: Any, attacker: str, foe: str, action: str) -> Attempt:
+        """One of `actions`, made from where they stand. Refuses one that is not legal."""
         raise NotImplementedError

@@ -38,7 +38,7 @@ class FighterKeys:
     def __init__(self, rules: RuleSet) -> None:
         self.sheet = schema_of(rules.state_type.sheet_type)["properties"]
         self.own = dict(schema_of(Entrant)["properties"])
-        self.wounds = dict.fromkeys(rules.wound_kinds, self.own["damage"])
+        self.wounds = {kind: {"type": "integer"} for kind in rules.wound_kinds}
         conditions = {"enum": [kind.id for kind in rules.conditions]}
         self.own["conditions"] = {"type": "array", "items": conditions}
         self.own["wounds"] = {"type": "object", "properties": self.wounds}

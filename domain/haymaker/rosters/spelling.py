@@ -60,6 +60,10 @@ class Speller:
                     return None
                 if not schema.get("default"):
                     return Left.OUT
+        if any(shape.get("type") in ("object", "array") for shape in filled):
+            node = unfolded(node)
+        if isinstance(node, Text) and len(filled) > 1:
+            node = Text(node.where, scalars.bare(node.text))
         refusals = []
         for shape in filled:
             try:
@@ -77,9 +81,9 @@ class Speller:
     def _shaped(self, node: Node, schema: Schema, path: str) -> object:
         kind = schema.get("type")
         if kind == "object":
-            return self._object(unfolded(node), schema, path)
+            return self._object(node, schema, path)
         if kind == "array":
-            return self._array(unfolded(node), schema, path)
+            return self._array(node, schema, path)
         if not isinstance(node, Text):
             raise node.refusal(path, "should be one value, not a list or a map")
         if "enum" in schema:

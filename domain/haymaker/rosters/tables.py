@@ -51,6 +51,10 @@ def read_table(text: str) -> list[Map]:
     if not rows:
         raise header.place.refusal("", "no fighters follow the header")
     _check_unheaded_cells(header, rows)
+    last = rows[-1]
+    if len(last.filled) == 1 and " " in last.filled[0] and _stands_out(last, rows[:-1]):
+        problem = f"{quoted(last.filled[0])} could be a note or a fighter"
+        raise last.place.refusal("", f"{problem}; start it with '# ', or fill in another cell")
     return [_fighter(header, row) for row in rows]
 
 
@@ -113,6 +117,10 @@ def _is_furniture(row: _Row, header: _Row) -> bool:
     if all(_RULE.fullmatch(cell) for cell in row.filled):
         return True
     return row.cells[0].startswith("# ") or row.cells == header.cells
+
+
+def _stands_out(row: _Row, others: list[_Row]) -> bool:
+    return bool(others) and all(len(other.filled) > len(row.filled) for other in others)
 
 
 def _check_unheaded_cells(header: _Row, rows: list[_Row]) -> None:

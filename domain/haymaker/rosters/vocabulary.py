@@ -25,19 +25,9 @@ ALIASES: Mapping[str, tuple[str, ...]] = {
     "damage_type": ("dmg type",),
     "attack_favour": ("favour",),
     "initiative": ("init",),
-    "wt": ("wit",),
-    "wl": ("will",),
-    "str": ("strength",),
-    "dft": ("deftness",),
-    "spd": ("speed",),
-    "hlh": ("health",),
     "unarmed_combat": ("unarmed",),
-    "offhand": ("off-hand dexterity",),
-    "drt": ("damage resistance total",),
-    "cda": ("combat dodge ability",),
-    "bap": ("base action phase",),
-    "mna": ("maximum number of actions",),
-    "pca": ("phases consumed in action",),
+    "holding": ("in hand",),
+    "shock_factor": ("sf",),
 }
 """Beside a field's own name and title. Each counts only where a schema has that field."""
 

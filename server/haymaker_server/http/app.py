@@ -24,7 +24,9 @@ from haymaker_server.http import (
     health,
     keys,
     links,
+    odds,
     replay,
+    rosters,
     webhooks,
 )
 from haymaker_server.http.exchange import SHAPE_KEY, SHAPES, refuse
@@ -46,6 +48,8 @@ ROUTERS = (
     replay.router,
     forks.router,
     audit.router,
+    odds.router,
+    rosters.router,
 )
 
 

@@ -1,0 +1,114 @@
+"""How a sensible bot plays Aftermath: whichever attack promises the most.
+
+These are a fighter's rough sums, made in microseconds. `haymaker.odds` has the exact ones.
+"""
+
+from functools import lru_cache
+
+from haymaker.bots.menu import Menu
+from haymaker.kernel.prompts import Option
+from haymaker.rules.aftermath.actions import has_time_for_an_action
+from haymaker.rules.aftermath.armour import Piece, piece_at
+from haymaker.rules.aftermath.attributes import ast, effect_die
+from haymaker.rules.aftermath.sheet import AftermathSheet
+from haymaker.rules.aftermath.state import (
+    CHOKED,
+    DAZED,
+    MOTIONLESS,
+    OPEN,
+    AftermathFighter,
+    AftermathState,
+)
+
+_LIKELY_LOCATIONS = (1, 5, 8, 13, 23)
+_WORTH_A_SECOND_KICK = 12
+"""The BCS below which half of it seldom beats a defence, and is not worth being Open for."""
+_WORTH_AN_ESCAPE = 8
+
+
+def tactics(state: AftermathState, menu: Menu) -> Option | None:
+    own = state.fighters[menu.fighter]
+    match menu.kind:
+        case "turn":
+            return _phase(state, own, menu)
+        case "counterattack":
+            return menu.first("kick")
+        case "second_kick":
+            worth_it = own.has(OPEN) or own.sheet.striking_bcs >= _WORTH_A_SECOND_KICK
+            return menu.first("try_again" if worth_it else "decline")
+        case "breakfall":
+            return menu.first("breakfall")
+    return None
+
+
+def _phase(state: AftermathState, own: AftermathFighter, menu: Menu) -> Option | None:
+    if victim := state.victim_of(own.id):
+        # A hold that cannot be tightened only keeps the holder from hitting.
+        return menu.first("tighten", "pass" if victim.has(MOTIONLESS) else "release")
+    good_at_escaping = max(own.sheet.unarmed_bcs, ast(own.sheet.str)) >= _WORTH_AN_ESCAPE
+    return (
+        (menu.first("escape") if good_at_escaping or own.has(CHOKED) else None)
+        or menu.first("stand")
+        or _best_attack(state, own, menu)
+        or menu.first("escape")
+        or menu.at_nearest("approach")
+        or menu.first("wait" if has_time_for_an_action(own, state.phase - 1) else "pass")
+    )
+
+
+def _best_attack(state: AftermathState, own: AftermathFighter, menu: Menu) -> Option | None:
+    # A kick needs no hand and no training, so it is on offer wherever a blow is.
+    aimed = menu.at_weakest("kick") or menu.at_weakest("leaping_kick")
+    if aimed is None or aimed.target is None:
+        return None
+    worth = _worth(own, state.fighters[aimed.target])
+    attacks = [o for o in menu.options if o.target == aimed.target and o.action in worth]
+    return max(attacks, key=lambda option: worth[option.action])
+
+
+def _worth(own: AftermathFighter, foe: AftermathFighter) -> dict[str, float]:
+    """Roughly the damage to expect. A hidden foe is taken to defend as the bot does, unarmoured."""
+    sheet, theirs = own.sheet, foe.known_sheet
+    defender = theirs or sheet
+    defence = defender.dodge + (0 if foe.has(OPEN) or foe.hold else defender.weapon_defence)
+    halving = 2 if own.has(DAZED) else 1
+    striking, unarmed = sheet.striking_bcs // halving, sheet.unarmed_bcs // halving
+    hands = (striking, min(striking, (striking + sheet.offhand) // 2))[len(sheet.holding) :]
+    armour = _armour(theirs)
+
+    def hits(bcs: int) -> float:
+        return min(max(bcs - defence, 1), 19) / 20
+
+    kick = hits(striking)
+    if sheet.striking_bcs >= _WORTH_A_SECOND_KICK:
+        kick += (1 - kick) * hits(striking // 2)
+    return {
+        "hand_blows": sum(map(hits, hands[:1] if own.hold else hands))
+        * _damage(sheet.str, 0, armour),
+        "kick": kick * _damage(sheet.str, 1, armour),
+        # The leap drops the bot's guard.
+        "leaping_kick": 0.8 * hits(unarmed) * _damage(sheet.str, 2, armour),
+        # A fall hurts less than this, but it stuns, costs the foe Actions and ignores armour.
+        "throw": 2 * hits(unarmed + 1) * _damage(sheet.str, 0, (Piece(0),)),
+    }
+
+
+def _armour(sheet: AftermathSheet | None) -> tuple[Piece, ...]:
+    suit = sheet.armour if sheet else 0
+    if isinstance(suit, int):
+        return (Piece(suit),)
+    return tuple([piece_at(suit, location) for location in _LIKELY_LOCATIONS])
+
+
+@lru_cache(maxsize=1024)
+def _damage(strength: int, groups_higher: int, armour: tuple[Piece, ...]) -> float:
+    die = effect_die(strength, groups_higher)
+    totals = [die.bonus]
+    for _ in range(die.dice):
+        totals = [total + face for total in totals for face in range(1, die.sides + 1)]
+    through = [
+        max(0, (total / 2 if piece.rigid and groups_higher == 2 else total) - piece.value)
+        for piece in armour
+        for total in totals
+    ]
+    return sum(through) / len(through)
