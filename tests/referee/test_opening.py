@@ -127,7 +127,12 @@ def test_the_party_goes_on_with_its_sheets_wounds_seats_secrets_and_options():
 
 @pytest.mark.parametrize(
     ("plan", "field"),
-    [({"party": ["eve"]}, "party"), ({"options": {"check_dice": "3d6"}}, "options.bands")],
+    [
+        ({"party": ["eve"]}, "party"),
+        ({"options": {"check_dice": "3d6"}}, "options.bands"),
+        ({"fighters": [{"name": "Ogre", "sheet": {"bod": 99}}]}, "fighters[0].sheet.bod"),
+        ({"fighters": [{"name": "Ogre"}, {"id": "ana"}]}, "fighters[1].id"),
+    ],
 )
 def test_a_bad_sequel_is_refused_by_field(plan, field):
     with pytest.raises(Refusal) as refused:

@@ -15,6 +15,7 @@ from haymaker.referee.duties import next_duty
 from haymaker.referee.encounters import Encounter
 from haymaker.referee.referee import Referee
 from haymaker.tabletop import Tabletop
+from tests.audit.forgery import time_out_draw, verify
 from tests.referee.refusing import refusal
 from tests.support.ring import encounter, fair_fight
 
@@ -180,6 +181,25 @@ def test_after_two_silences_only_the_gm_readmits_a_seat():
     table.send("gm", {"type": "readmit", "seat": "bo"})
     again = enlist(table, "bo", "c")
     assert table.fight.table.witness(again).seat == "bo"
+
+
+def test_a_barred_seat_loses_its_other_witness_too():
+    table = table_for_two()
+    ana, kept = enlist(table, "ana", "a"), enlist(table, "bo", "b")
+    for letter, held, following in (("c", "ab", "de"), ("f", "de", "gh")):
+        assert table.fight.table.witness(kept)
+        enlist(table, "bo", letter)
+        table.send("ana", {"type": "roll", "dice": "d6"})
+        for seat, witness, old, new in zip(
+            ("ana", "bo"), (ana, kept), held, following, strict=True
+        ):
+            answer = {"witness": witness, "secret": secret(old), "next": sealed(new)}
+            table.send(seat, {"type": "reveal", **answer})
+        logged = time_out_draw(table)
+    left = [each.event for each in logged if isinstance(each.event, events.WitnessLeft)]
+    assert [each.reason for each in left] == ["silent", "barred"]
+    assert [witness.id for witness in table.fight.table.witnesses] == [ana]
+    assert verify(table).first_bad is None
 
 
 @pytest.mark.parametrize("command", ["drop_witness", "end"])

@@ -131,5 +131,9 @@ class Table(Struct, frozen=True, kw_only=True):
         control = self.control.get(fighter or "")
         return control is not None and control.seat == seat
 
+    def bars(self, seat: str) -> bool:
+        """Whether a seat has degraded too many draws to go on witnessing."""
+        return seat in self.seats and self.seats[seat].strikes >= STRIKES_TO_BAR
+
     def witness(self, number: int) -> Witness | None:
         return next((each for each in self.witnesses if each.id == number), None)

@@ -35,6 +35,10 @@ class Entrant(Model):
     conditions: Annotated[tuple[StrictStr, ...], Field(max_length=16)] = ()
 
 
+class Veteran(Entrant):
+    """One of the party that a sequel carries over, who is not among the request's `fighters`."""
+
+
 class Webhook(Model):
     """Where to post each hand-over. It is kept with the fight's secrets, never in its log."""
 

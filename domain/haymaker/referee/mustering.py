@@ -14,7 +14,7 @@ from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.table import RESERVED_SEATS, Control, Controller, Policy
 from haymaker.referee import commands, placement
 from haymaker.referee.desk import Desk
-from haymaker.referee.encounters import Entrant
+from haymaker.referee.encounters import Entrant, Veteran
 
 
 class _Recruit(NamedTuple):
@@ -123,8 +123,9 @@ def _admit(desk: Desk, joined: events.FighterJoined, entrant: Entrant, by: Contr
 
 def _recruits(desk: Desk, entrants: Sequence[Entrant]) -> Iterator[_Recruit]:
     taken = ids_in_use(desk) | {each.id for each in entrants if each.id and not each.count}
+    party = sum(isinstance(each, Veteran) for each in entrants)
     for index, entrant in enumerate(entrants):
-        where = f"fighters[{index}]"
+        where = f"party[{index}]" if index < party else f"fighters[{index - party}]"
         if entrant.name is None and entrant.id is None:
             raise invalid(within(where, "name"), "is required")
         name = desk.limits.name(entrant.name or entrant.id or "", within(where, "name"))

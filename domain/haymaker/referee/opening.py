@@ -11,7 +11,7 @@ from haymaker.kernel.records import GENESIS, Record, chain_hash
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.state import REMOVED
 from haymaker.referee.desk import Call, Desk
-from haymaker.referee.encounters import Encounter, Entrant, Joining, Sequel
+from haymaker.referee.encounters import Encounter, Entrant, Joining, Sequel, Veteran
 from haymaker.referee.limits import Limits
 from haymaker.referee.mustering import muster
 from haymaker.referee.reviewing import prompt_to_reopen
@@ -65,7 +65,7 @@ def sequel(fight: Fight, plan: Sequel) -> Encounter:
     for member in players if plan.party is None else plan.party:
         fighter, control = find_fighter(state, member, "party"), table.control[member]
         party.append(
-            Entrant.model_construct(
+            Veteran.model_construct(
                 id=fighter.id,
                 name=fighter.name,
                 side=fighter.side,

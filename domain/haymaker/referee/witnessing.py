@@ -6,7 +6,7 @@ from haymaker.kernel import events
 from haymaker.kernel.dice import commitment
 from haymaker.kernel.events.drawing import Parting
 from haymaker.kernel.refusals import Code, Refusal, invalid
-from haymaker.kernel.table import STRIKES_TO_BAR, Witness
+from haymaker.kernel.table import Witness
 from haymaker.referee import commands
 from haymaker.referee.desk import Desk
 
@@ -15,7 +15,7 @@ WITNESSES_A_SEAT = 2
 
 def enlist(desk: Desk, command: commands.Enlist) -> None:
     seat, node = desk.call.by, _socket_node(desk)
-    if seat in desk.table.seats and desk.table.seats[seat].strikes >= STRIKES_TO_BAR:
+    if desk.table.bars(seat):
         raise Refusal(Code.FORBIDDEN, "This seat has missed two draws; ask the GM to readmit it")
     own = [witness for witness in desk.table.witnesses if witness.seat == seat]
     lost = [witness for witness in own if witness.id in desk.call.absent]
@@ -66,6 +66,9 @@ def degrade(desk: Desk, cause: Literal["timeout", "gm"]) -> None:
     desk.write(events.DrawDegraded(tuple(witness.id for witness in silent), cause))
     for witness in silent:
         dismiss(desk, witness.id, "silent")
+    for witness in desk.table.witnesses:
+        if desk.table.bars(witness.seat):
+            dismiss(desk, witness.id, "barred")
     desk.reveal(())
 
 

@@ -8,7 +8,7 @@ from haymaker.kernel.events.base import Names, TableEvent
 from haymaker.kernel.table import Chain, FreeRoll, OpenDraw, Pledge, Table, Witness
 
 AnchorReason = Literal["start", "used_up", "fork", "restore"]
-Parting = Literal["withdrew", "closed", "lost", "silent", "dropped"]
+Parting = Literal["withdrew", "closed", "lost", "silent", "barred", "dropped"]
 
 _ANCHOR_REASONS = {
     "start": "The server commits to its dice.",
@@ -21,6 +21,7 @@ _PARTINGS = {
     "closed": "has gone, and stops witnessing",
     "lost": "was cut off, and stops witnessing",
     "silent": "did not answer, and is dropped as a witness",
+    "barred": "has missed two draws, so their other witness is dropped too",
     "dropped": "is dropped as a witness by the GM",
 }
 
