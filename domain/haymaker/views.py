@@ -140,7 +140,10 @@ def _differing_fighters(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[
 
 
 def names(fight: Fight) -> Names:
+    present = {fighter.id: fighter.name for fighter in fight.public.fighters.values()}
     return Names(
-        {fighter.id: fighter.name for fighter in fight.public.fighters.values()},
+        {**fight.former_names, **present},
         {key: seat.name for key, seat in fight.table.seats.items()},
+        fight.rules.wording,
+        {fighter for fighter, control in fight.table.control.items() if control.by == "gm"},
     )

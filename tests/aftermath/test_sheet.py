@@ -240,3 +240,17 @@ def test_a_skill_too_low_to_give_a_bcs_draws_a_warning():
     (warning,) = Aftermath().warnings(duel(bo={"brawling": 4}).state)
     assert warning.startswith("Bo has a BCS of 0")
     assert Aftermath().warnings(duel().state) == []
+
+
+@pytest.mark.parametrize(
+    ("holding", "field", "saying"),
+    [
+        (["axe", "rope", "lamp"], "holding", "two objects at most"),
+        (["axe", "  "], "holding[1]", "should name the object"),
+        (["a\x1b[2J\nxe"], "holding[0]", "control characters"),
+    ],
+)
+def test_what_is_held_is_one_or_two_plain_names(holding, field, saying):
+    with pytest.raises(Refusal, match=saying) as refused:
+        duel(ana={"holding": holding})
+    assert refused.value.field == f"fighters[0].sheet.{field}"

@@ -1,6 +1,6 @@
 """A fight as its log leaves it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol, Self
 
 import msgspec
@@ -55,6 +55,8 @@ class Fight(Struct, kw_only=True):
     """When the prompt opened, moved on by any time since spent paused."""
     voided: tuple[tuple[int, int], ...] = ()
     """First and last numbers of the stretches whose play events are not in force."""
+    former_names: Mapping[str, str] = {}
+    """Everyone's name before a rewind, which may have taken latecomers out of the state."""
 
     @classmethod
     def begin(cls, rules: RuleSet, record: Record, created: events.FightCreated) -> Self:
@@ -144,6 +146,8 @@ class Fight(Struct, kw_only=True):
         then = history.fight_at(prompt) if 0 < prompt < seq else None
         if then is None or then.prompt is None or then.prompt.id != prompt:
             raise BrokenLog(seq, f"it goes back to {prompt}, which is not an earlier prompt")
+        present = {fighter.id: fighter.name for fighter in self.public.fighters.values()}
+        self.former_names = {**self.former_names, **present}
         self.state, self.public, self.checkpoint = then.state, then.public, then.checkpoint
         # The prompt itself is left off, because the next event asks it again.
         self.trail = then.trail[:-1]

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 from msgspec import Struct
 
 from haymaker.kernel.codec import Codec, Upcast
-from haymaker.kernel.events import KERNEL_EVENTS, DamageRuled, PlayEvent, Ruling
+from haymaker.kernel.events import KERNEL_EVENTS, DamageRuled, PlayEvent, Ruling, Wording
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.state import FighterId, State
 
@@ -66,6 +66,7 @@ class RuleSet(ABC):
     actions: ClassVar[tuple[Action, ...]]
     conditions: ClassVar[tuple[ConditionKind, ...]]
     prompts: ClassVar[tuple[PromptKind, ...]]
+    wording: ClassVar[Wording] = Wording()
 
     @cached_property
     def codec(self) -> Codec:

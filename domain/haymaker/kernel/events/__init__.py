@@ -61,6 +61,7 @@ from haymaker.kernel.events.seating import (
     SeatOpened,
     WebhookChanged,
 )
+from haymaker.kernel.events.wording import Wording
 
 __all__ = [
     "KERNEL_EVENTS",
@@ -121,6 +122,7 @@ __all__ = [
     "WitnessEnlisted",
     "WitnessLeft",
     "WitnessReturned",
+    "Wording",
 ]
 
 KERNEL_EVENTS: tuple[type[Event], ...] = (

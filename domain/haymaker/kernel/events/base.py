@@ -1,22 +1,29 @@
 """What all events share."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from haymaker.kernel.events.wording import PLAIN, Wording, title, words
 from haymaker.kernel.state import State
 from haymaker.kernel.table import BOT, GM, HOST, SERVER, Table
+
+__all__ = ["Event", "Names", "PlayEvent", "TableEvent", "because", "title", "words"]
 
 _TITLES = {GM: "The GM", BOT: "A bot", HOST: "The host", SERVER: "The server"}
 
 
 class Names(NamedTuple):
-    """What narration calls people."""
+    """What narration calls people, and how it words what happens to them."""
 
     fighters: Mapping[str, str]
     seats: Mapping[str, str]
+    wording: Wording = PLAIN
+    """The rule set's own."""
+    run_by_gm: Container[str] = ()
+    """The fighters for whom it goes without saying that the GM answers."""
 
     def __call__(self, fighter: str | None, /) -> str:
         return "The GM" if fighter is None else self.fighters.get(fighter, fighter)
@@ -70,14 +77,6 @@ class TableEvent(Event, frozen=True):
 
     def enter(self, table: Table, seq: int) -> Table:
         return table
-
-
-def words(identifier: str) -> str:
-    return identifier.replace("_", " ")
-
-
-def title(identifier: str) -> str:
-    return words(identifier).title()
 
 
 def because(reason: str | None) -> str:

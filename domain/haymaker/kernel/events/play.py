@@ -5,43 +5,8 @@ from typing import ClassVar, Literal
 from msgspec.structs import replace
 
 from haymaker.kernel.board import Hex, show
-from haymaker.kernel.events.base import Names, PlayEvent, title, words
+from haymaker.kernel.events.base import Names, PlayEvent, words
 from haymaker.kernel.state import Condition, Shape, State
-
-# A cause that has no wording here is shown as it is, in brackets.
-_MOVES = {
-    "move": "moves to {}",
-    "shove": "is shoved back to {}",
-    "gm": "is now at {}",
-    "making_room": "gets up at {}, where there is room",
-}
-_CAUSES = {
-    "gm": ", by the GM's ruling",
-    "from_the_start": " from the start",
-    "bad_thing": ", as their Bad Thing",
-    "no_health_left": ", with no health left",
-    "grab": "",
-    "trip": " from the Trip",
-    "shove": " from the Shove",
-    "escape": " after the Escape",
-    "turn_began": ", now that their turn has come",
-    "turn_ended": ", now that their turn is over",
-    "stood_up": ": they stand up",
-    "healed": ", having been healed",
-    "released": ": they are let go",
-    "out_of_reach": ": they are out of reach",
-    "fallen": ": they have fallen",
-    "yielded": ": they have yielded",
-    "removed": ": they have been removed",
-    "grabber_fallen": ": their grabber has fallen",
-    "grabber_yielded": ": their grabber has yielded",
-    "grabber_removed": ": their grabber has been removed",
-}
-_COUNTERATTACK_ENDINGS = {"taken": "hits back", "declined": "does not hit back"}
-
-
-def _why(cause: str) -> str:
-    return _CAUSES.get(cause, f" ({words(cause)})")
 
 
 class FighterMoved(PlayEvent, frozen=True, tag="fighter_moved"):
@@ -56,10 +21,7 @@ class FighterMoved(PlayEvent, frozen=True, tag="fighter_moved"):
         return state.altering(self.fighter, at=self.path[-1], facing=facing)
 
     def narrate(self, name: Names) -> str:
-        where = show(self.path[-1])
-        if self.cause in _MOVES:
-            return f"{name(self.fighter)} {_MOVES[self.cause].format(where)}."
-        return f"{name(self.fighter)} moves to {where} ({words(self.cause)})."
+        return f"{name(self.fighter)} {name.wording.move(self.cause, show(self.path[-1]))}."
 
 
 class HealthChanged(PlayEvent, frozen=True, kw_only=True):
@@ -90,13 +52,8 @@ class DamageTaken(HealthChanged, frozen=True, kw_only=True, tag="damage_taken"):
 
     def narrate(self, name: Names) -> str:
         kinds = [f"{amount} {kind}" for kind, amount in (self.kinds or {}).items() if amount]
-        origins = {
-            "blow": f" from {name(self.source)}" if self.source else "",
-            "self_damage": " from their own blow",
-            "gm": " by the GM's ruling",
-        }
-        notes = kinds if self.cause in origins else [words(self.cause), *kinds]
-        how = origins.get(self.cause, "") + (f" ({', '.join(notes)})" if notes else "")
+        how = name.wording.harm(self.cause, self.source and name(self.source))
+        how += f" ({', '.join(kinds)})" if kinds else ""
         return f"{name(self.fighter)} takes {self.amount or 'no'} damage{how} and {self._left()}."
 
 
@@ -123,10 +80,8 @@ class ConditionBegan(PlayEvent, frozen=True, tag="condition_began"):
         return state.having(fighter.under((*others, began)))
 
     def narrate(self, name: Names) -> str:
-        if self.condition == "counterattack":
-            return f"{name(self.fighter)} may Counterattack {name(self.source)}."
-        by = f" by {name(self.source)}" if self.source else ""
-        return f"{name(self.fighter)} is {title(self.condition)}{by}{_why(self.cause)}."
+        source = self.source and name(self.source)
+        return f"{name(self.fighter)} {name.wording.beginning(self.condition, self.cause, source)}."
 
 
 class ConditionEnded(PlayEvent, frozen=True, tag="condition_ended"):
@@ -141,12 +96,7 @@ class ConditionEnded(PlayEvent, frozen=True, tag="condition_ended"):
         return state.having(fighter.under(_without(fighter.conditions, self.condition, self.only)))
 
     def narrate(self, name: Names) -> str:
-        if self.condition == "counterattack":
-            ending = _COUNTERATTACK_ENDINGS.get(self.cause, "loses the chance to hit back")
-            return f"{name(self.fighter)} {ending}."
-        of = f" from {words(self.only)}" if self.only else ""
-        ended = f"{title(self.condition)}{of}{_why(self.cause)}"
-        return f"{name(self.fighter)} is no longer {ended}."
+        return f"{name(self.fighter)} {name.wording.ending(self.condition, self.cause, self.only)}."
 
 
 def _without(held: tuple[Condition, ...], name: str, cause: str | None) -> tuple[Condition, ...]:

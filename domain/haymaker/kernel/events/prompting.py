@@ -55,10 +55,11 @@ class OptionChosen(PlayEvent, frozen=True, tag="option_chosen"):
     def narrate(self, name: Names) -> str:
         said = f"{name(self.fighter)} chooses: {self.label}"
         if self.hex:
-            said += f", to {show(self.hex)}"
+            said += name.wording.hex(self.option.partition(":")[0], show(self.hex))
         if self.keep_movement:
             said += ", keeping their movement"
         if self.text:
             said += f', "{self.text}"'
-        for_them = " (answered by the GM)" if self.by == GM and self.fighter else ""
+        stood_in = self.by == GM and self.fighter and self.fighter not in name.run_by_gm
+        for_them = " (answered by the GM)" if stood_in else ""
         return f"{said}{_HOW.get(self.how, for_them)}."

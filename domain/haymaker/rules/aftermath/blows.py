@@ -51,7 +51,7 @@ def land_blow(
         armour = piece_at(state.fighters[target].sheet.armour, location)
         damage_roll = partial(
             strength_roll, state.fighters[attacker], "damage",
-            target=target, groups_higher=groups_higher, against_armour=True,
+            target=target, groups_higher=groups_higher, shows_targets_sheet=True,
         )  # fmt: skip
         if halved_by_rigid and armour.rigid:
             return damage_roll(

@@ -16,8 +16,15 @@ _SHEET = (
     Rule(
         "skills",
         "House",
-        "Hand blows, the kick and WDA use the better of Unarmed Combat and Brawling. All else "
-        "uses Unarmed Combat, and no other attack can be made without it.",
+        "The better of Unarmed Combat and Brawling serves for hand blows, kicks and WDA. Every "
+        "other roll takes Unarmed Combat, and the untrained have no other attack.",
+    ),
+    Rule(
+        "derived",
+        "Ref",
+        "To the nearest, WDA is a twentieth of the skill score, CDA a twentieth of DFT + SPD, and "
+        "DRT is HLH plus half of STR + WL. Rounded down, BAP is half of SPD and PCA is BAP over "
+        "MNA. MNA is the group of DFT, and the Shock Factor is 10 more than the group of HLH.",
     ),
 )
 
@@ -42,12 +49,14 @@ _TIME_AND_POSITION = (
     ),
     Rule("facing", "House", "A fighter has three front hexes, two side hexes and one rear hex."),
     Rule("combat_move", "Ref", "An attack may bring a move of one hex, which provokes nothing."),
-    Rule("free_attack", "Ref", "Stepping into an able foe's zone gives that foe a free attack."),
+    Rule(
+        "free_attack", "Ref", "A foe who is able may strike for free at whoever enters their zone."
+    ),
     Rule(
         "zone",
         "House",
-        "The zone is the three front hexes of someone who is standing and in no hold. A free "
-        "attack is one hand blow or one kick.",
+        "The zone is the three front hexes of someone who is standing and in no hold. They "
+        "strike once, with a hand or a foot.",
     ),
     Rule("stand", "House", "Standing up is an Action, and cannot be done in a hold."),
 )
@@ -57,7 +66,7 @@ _THE_ATTACK_ROLL = (
         "d20", "House", "On a d20, 20 always fails and 1 always succeeds. A 1 to hit is critical."
     ),
     Rule("defence", "Ref", "The target's WDA and CDA come off the chance to hit."),
-    Rule("guard", "House", "WDA counts only from the front, and not while Open or held."),
+    Rule("guard", "House", "The Open, the held and those attacked from side or rear have no WDA."),
     Rule("movement_factor", "House", "A step in this phase or the one before doubles CDA."),
     Rule("target_prone", "Ref", "An attack on a Prone target has +2."),
     Rule("flanking", "Ref", "An attack has +5 from the side and +10 from the rear."),
@@ -72,7 +81,8 @@ _THE_ATTACK_ROLL = (
         "Damage past half of DRT gives attacks -2. Past three quarters, it gives -4 instead.",
     ),
     Rule("attacker_held", "Ref", "An attacker who is held has -5."),
-    Rule("dazed", "Ref", "Dazed halves a fighter's BCS and their whole defence."),
+    Rule("dazed", "Ref", "The Dazed have half their BCS, and half their defence."),
+    Rule("daze_length", "House", "Dazed wears off as the following Combat Turn closes."),
     Rule(
         "hit_location",
         "House",
@@ -93,13 +103,19 @@ _BLOWS = (
     Rule(
         "kick",
         "Core",
-        "One attack, with the Effect Die a group higher. After a miss the kicker may try again "
+        "It rolls the next group's Effect Die. After a miss the kicker may try again "
         "at Average BCS, which costs them their WDA.",
+    ),
+    Rule(
+        "second_kick",
+        "House",
+        "A second try leaves the kicker Open until their next Action, or at the latest until the "
+        "following Combat Turn closes.",
     ),
     Rule(
         "leaping_kick",
         "Core",
-        "One attack, two groups higher, after a leap of up to two metres and perhaps a combat "
+        "A single kick, up two groups, after a leap of up to two metres and perhaps a combat "
         "move. It provokes nothing, and rigid armour halves its damage.",
     ),
     Rule("leaping_defence", "Core", "Declaring a leaping kick sets WDA to 0 and doubles CDA."),
@@ -130,6 +146,13 @@ _HOLDS = (
         "On a limb. The force is damage, at once and each round. The victim drops what they hold "
         "and can be walked a hex a phase.",
     ),
+    Rule("both_hands", "Ref", "It takes two empty hands to grapple or to throw."),
+    Rule(
+        "holds",
+        "House",
+        "A hold aborts its victim's Action and deals subdual damage, less armour. Neither fighter "
+        "can step, and the holder cannot attack. A side whose last fighter is Motionless has lost.",
+    ),
     Rule("tighten", "House", "An Action that rolls the force of a choke or a pin again."),
     Rule("escape", "House", "An Action: a d20 at or under the better of BCS and STR AST."),
 )
@@ -143,10 +166,16 @@ _THROWS = (
     Rule(
         "breakfall",
         "Core",
-        "A target with Unarmed Combat may roll Average BCS, to take a STR Effect Die off the "
+        "A trained target who makes their Average BCS takes a STR Effect Die off the "
         "effect number.",
     ),
     Rule("landing", "Core", "The target lands on the far side, or 60 degrees either way of it."),
+    Rule(
+        "falling",
+        "House",
+        "The thrower picks the landing hex. Someone swept, or with no free hex to land in, falls "
+        "on the spot. Any fall aborts their Action.",
+    ),
     Rule(
         "throw_rows",
         "Core",

@@ -10,14 +10,17 @@ from haymaker.kernel.events import FighterMoved, Names, PlayEvent
 from haymaker.kernel.events.base import words
 from haymaker.kernel.state import State
 from haymaker.rules.aftermath.state import BOOKKEEPING, AftermathState, Declared, Grip, Heading
+from haymaker.rules.aftermath.wording import DEEDS, INTERRUPTIONS, THROW_ROWS, TOWARDS
 
 ThrowRow = Literal["0-1", "2-3", "4-6", "7-9", "10+"]
 
-_DEEDS = {"stand": "standing up", "tighten": "tightening the hold"}
-
 
 def _deed(action: str) -> str:
-    return _DEEDS.get(action) or words(action)
+    return DEEDS.get(action) or words(action)
+
+
+def _why(cause: str) -> str:
+    return INTERRUPTIONS.get(cause) or f" ({words(cause)})"
 
 
 class PhaseBegan(PlayEvent, frozen=True, tag="phase_began"):
@@ -65,7 +68,9 @@ class ActionDeclared(PlayEvent, frozen=True, tag="action_declared"):
         )
 
     def narrate(self, name: Names) -> str:
-        against = f" against {name(self.target)}" if self.target else ""
+        against = (
+            f" {TOWARDS.get(self.action, 'against')} {name(self.target)}" if self.target else ""
+        )
         due = "" if self.resolves is None else f", due in phase {self.resolves}"
         return f"{name(self.fighter)} declares {_deed(self.action)}{against}{due}."
 
@@ -93,9 +98,7 @@ class ActionAborted(ActionFinished, frozen=True, tag="action_aborted"):
     cause: str
 
     def narrate(self, name: Names) -> str:
-        return (
-            f"{name(self.fighter)} loses their Action, {_deed(self.action)} ({words(self.cause)})."
-        )
+        return f"{name(self.fighter)} loses their Action ({_deed(self.action)}){_why(self.cause)}."
 
 
 class TurnPassed(PlayEvent, frozen=True, tag="turn_passed"):
@@ -129,7 +132,7 @@ class WalkEnded(PlayEvent, frozen=True, tag="walk_ended"):
         return state.altering(self.fighter, heading=None)
 
     def narrate(self, name: Names) -> str:
-        return f"{name(self.fighter)} stops walking ({words(self.cause)})."
+        return f"{name(self.fighter)} stops walking{_why(self.cause)}."
 
 
 class FighterTurned(PlayEvent, frozen=True, tag="fighter_turned"):
@@ -230,8 +233,9 @@ class ThrowResolved(PlayEvent, frozen=True, tag="throw_resolved"):
 
     def narrate(self, name: Names) -> str:
         what = "foot sweep" if self.sweep else "throw"
-        number = "" if self.effect is None else f" with an effect number of {self.effect}"
-        return f"{name(self.fighter)}'s {what} on {name(self.target)} reads row {self.row}{number}."
+        number = "" if self.effect is None else f"an effect number of {self.effect}, "
+        result = THROW_ROWS[self.row].format(target=name(self.target))
+        return f"{name(self.fighter)}'s {what} comes to {number}row {self.row}: {result}."
 
 
 EVENTS: tuple[type[PlayEvent], ...] = (

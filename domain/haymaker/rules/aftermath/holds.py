@@ -1,5 +1,6 @@
 """Chokes, pins and limblocks: what their force does, and what a holder may do."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from haymaker.kernel.board import Hex, neighbours
@@ -20,6 +21,7 @@ from haymaker.rules.aftermath.state import (
     PRONE,
     SUBDUAL,
     AftermathState,
+    Grip,
     look,
 )
 from haymaker.rules.aftermath.strength import strength_roll
@@ -102,7 +104,7 @@ def walk_victim(holder: FighterId, victim: FighterId, to: Hex) -> Procedure[None
 
 def _force_roll(holder: FighterId, victim: FighterId, state: AftermathState) -> Roll[int] | None:
     hold, grappler = state.fighters[victim].hold, state.fighters[holder]
-    if hold is None or hold.source != holder:
+    if hold is None or hold.source != holder or grappler.grip is None:
         return None
     bcs = grappler.sheet.unarmed_bcs
     return strength_roll(
@@ -111,5 +113,19 @@ def _force_roll(holder: FighterId, victim: FighterId, state: AftermathState) -> 
         RULE_OF[hold.name],
         target=victim,
         read=partial(force_of, bcs),
-        detail=f"multiplied by 1 + {bcs}/20",
+        detail="; ".join((f"multiplied by 1 + {bcs}/20", *_stakes(state, victim, grappler.grip))),
+        shows_targets_sheet=True,
     )
+
+
+def _stakes(state: AftermathState, victim: FighterId, grip: Grip) -> Iterator[str]:
+    """What the force is measured against, so that the table can follow the sum."""
+    held = state.fighters[victim]
+    measure = "a total" if state.options.hold_totals else "one force"
+    if held.has(PINNED):
+        yield f"{measure} over STR {held.sheet.str} holds them Motionless"
+        return
+    if held.has(CHOKED):
+        yield f"{measure} over HLH {held.sheet.hlh} is System Shock"
+    if armour := piece_at(held.sheet.armour, grip.location).value:
+        yield f"armour stops {armour} of the damage"

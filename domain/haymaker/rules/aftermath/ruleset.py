@@ -10,6 +10,7 @@ from haymaker.rules.aftermath import book, phases, rulings
 from haymaker.rules.aftermath.actions import still_in
 from haymaker.rules.aftermath.events import EVENTS
 from haymaker.rules.aftermath.state import LETHAL, SUBDUAL, AftermathFighter, AftermathState
+from haymaker.rules.aftermath.wording import WORDING
 
 
 class Aftermath(RuleSet):
@@ -24,6 +25,7 @@ class Aftermath(RuleSet):
     actions = book.ACTIONS
     conditions = book.CONDITIONS
     prompts = book.PROMPTS
+    wording = WORDING
 
     def play(self) -> Procedure[None]:
         return phases.play()

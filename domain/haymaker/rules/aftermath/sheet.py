@@ -66,7 +66,11 @@ class AftermathSheet(Sheet):
     ] = 0
     holding: Annotated[
         tuple[ObjectName, ...],
-        Field(max_length=HANDS, title="Holding", description="Up to two objects, one to a hand"),
+        Field(
+            title="Holding",
+            description="Up to two objects, one to a hand",
+            json_schema_extra={"maxItems": HANDS},
+        ),
     ] = ()
     drt: Annotated[
         Points | None, Field(title="Damage Resistance Total", description=f"DRT: {_PRINTED}")
@@ -152,6 +156,12 @@ class AftermathSheet(Sheet):
         }
 
     def check(self, where: builtins.str) -> None:
+        if self.free_hands < 0:
+            raise invalid(within(where, "holding"), "should list two objects at most, one a hand")
+        for index, name in enumerate(self.holding):
+            if not (name.strip() and name.isprintable()):
+                problem = "should name the object, on one line and with no control characters"
+                raise invalid(within(where, f"holding[{index}]"), problem)
         bap, _, pca = self.pace
         if pca > bap:
             problem = f"should be no more than the BAP, which is {bap}, or no Action could resolve"

@@ -18,7 +18,7 @@ def strength_roll(
     terms: tuple[Modifier, ...] = (),
     read: Callable[[int], int] = as_total,
     detail: str | None = None,
-    against_armour: bool = False,
+    shows_targets_sheet: bool = False,
 ) -> Roll[int]:
     die = effect_die(roller.sheet.str, groups_higher)
     bonus = Modifier("Effect Die", die.bonus, "bonus", "effect_die")
@@ -32,6 +32,6 @@ def strength_roll(
         least=0,
         read=read,
         target=target,
-        sheets=(roller.id, target) if target and against_armour else (roller.id,),
+        sheets=(roller.id, target) if target and shows_targets_sheet else (roller.id,),
         detail=detail,
     )

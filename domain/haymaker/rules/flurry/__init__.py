@@ -1,4 +1,4 @@
-"""Flurry: five outcomes to a roll, with choices after most of them."""
+"""Flurry: one check, read in five bands, and often a decision to follow."""
 
 from haymaker.rules.flurry.ruleset import Flurry
 

@@ -10,7 +10,7 @@ from haymaker.rules.flurry.state import DAMAGE, FlurryState
 
 
 def blows(attacker: FighterId, foe: FighterId, count: int) -> Procedure[None]:
-    """Each die is its own attack: rolled, slighted by armour and applied before the next."""
+    """Armour slights every damage die by itself, and a foe who falls takes no more."""
     for _ in range(count):
         yield from _damage_die(attacker, foe, "blow")
 

@@ -69,8 +69,8 @@ RULES = (
     Rule(
         "movement",
         "House",
-        "Move up to speed, or stand. A move of two or more hexes provokes a Counterattack from "
-        "each foe whose reach it leaves.",
+        "Move up to speed, or stand. Going two hexes or more lets a foe Counterattack, if it "
+        "takes the mover out of their reach.",
     ),
 )
 

@@ -37,7 +37,7 @@ def roll_initiative(fighter: FighterId) -> Procedure[None]:
 
 
 def _place(state: FlurryState, newcomer: FighterId, total: int) -> int:
-    """Highest first. Ties go to the higher `initiative`, then to whoever joined first."""
+    """Equal totals are parted by the sheet's `initiative`, and then by order of joining."""
     joined = {fighter: number for number, fighter in enumerate(state.fighters)}
 
     def rank(fighter: FighterId, rolled: int | None) -> tuple[int, int, int]:

@@ -30,6 +30,7 @@ from haymaker.rules.flurry.state import (
     FlurryState,
     look,
 )
+from haymaker.rules.flurry.wording import WORDING
 
 
 class Flurry(RuleSet):
@@ -44,6 +45,7 @@ class Flurry(RuleSet):
     actions = book.ACTIONS
     conditions = book.CONDITIONS
     prompts = book.PROMPTS
+    wording = WORDING
 
     def play(self) -> Procedure[None]:
         return turn.play()
