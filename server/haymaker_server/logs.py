@@ -1,5 +1,6 @@
 """Reads fights back from a store: any moment, at about the same cost however long the log."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from functools import partial
@@ -7,7 +8,7 @@ from typing import TypeVar
 
 from haymaker import snapshots
 from haymaker.chronicle import UnknownRules, first_moment
-from haymaker.kernel.codec import Logged, envelope
+from haymaker.kernel.codec import Logged, envelope, wire_name
 from haymaker.kernel.events import FightForked, Rewound
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.records import EMPTY, BrokenLog, Head, Record, follow
@@ -31,7 +32,31 @@ def command_key(by: str, command: str) -> str:
 
 
 def entries(logged: Sequence[Logged]) -> list[Entry]:
-    return [Entry(each.event.wire_name(), each.record) for each in logged]
+    return [Entry(event.wire_name(), record) for record, event, _ in logged]
+
+
+def typed(records: Sequence[Record]) -> list[Entry]:
+    """Entries for records that need not be understood, as in a copy."""
+    return [Entry(wire_name(record), record) for record in records]
+
+
+class CommandKeys:
+    """The head that each command left, gathered from a log a page at a time."""
+
+    def __init__(self) -> None:
+        self.heads: dict[str, int] = {}
+        self._key: str | None = None
+
+    def read(self, records: Sequence[Record]) -> dict[str, int]:
+        for record in records:
+            event = envelope(record)
+            if event.type == FightForked.wire_name():
+                self.heads.clear()
+            if event.command is not None:
+                self._key = command_key(event.by or "", event.command)
+            if self._key is not None:
+                self.heads[self._key] = record.seq
+        return self.heads
 
 
 def wants_snapshot(seq_before: int, logged: Sequence[Logged]) -> bool:
@@ -99,16 +124,17 @@ class StoredLog:
         follow(EMPTY, [first])
         fight = await self._nearest_snapshot(first_moment(first), upto)
         async for page in self.pages(fight.head, upto):
+            made: list[Snapshot] = []
             for logged in _read_as(fight, page):
                 if isinstance(logged.event, Rewound):
+                    await self._keep(made)
                     await self.consulting(partial(fight.apply, logged, self))
                 else:
                     fight.apply(logged, self)
                     if fight.seq % SNAPSHOT_EVERY:
                         continue
-                # A full store refuses writes, and its fights must still open.
-                with suppress(StoreUnavailable):
-                    await self.save_snapshot(fight)
+                made.append(Snapshot(fight.seq, snapshots.pack(fight)))
+            await self._keep(made)
         return fight
 
     async def step(self, start: int, stops: Collection[str], by: int) -> int:
@@ -133,18 +159,10 @@ class StoredLog:
         indexed = await self._store.commands.indexed(self._fight) if trusting else 0
         if indexed >= self._head:
             return
-        keys: dict[str, int] = {}
-        key = None
+        found = CommandKeys()
         async for page in self.pages(await self.head_at(indexed)):
-            for record in page:
-                event = envelope(record)
-                if event.type == FightForked.wire_name():
-                    keys.clear()
-                if event.command is not None:
-                    key = command_key(event.by or "", event.command)
-                if key is not None:
-                    keys[key] = record.seq
-        await self._store.commands.index(self._fight, keys, self._head)
+            found.read(page)
+        await self._store.commands.index(self._fight, found.heads, self._head)
 
     async def consulting(self, work: Callable[[], T]) -> T:
         """Run pure code that has this as its history, fetching whatever it turns out to need."""
@@ -168,6 +186,13 @@ class StoredLog:
         if self._sealed is None:
             raise _NotRead(self._fetch_sealed)
         return self._sealed
+
+    async def _keep(self, made: list[Snapshot]) -> None:
+        """All in one commit. A full store refuses them, and its fights must still open."""
+        puts = [self._store.snapshots.put(self._fight, snapshot) for snapshot in made]
+        made.clear()
+        with suppress(StoreUnavailable):
+            await asyncio.gather(*puts)
 
     async def _fetch_record(self, seq: int) -> None:
         await self.read(seq)

@@ -21,6 +21,7 @@ Seq = Annotated[StrictInt, Field(ge=0, le=LARGEST_INTEGER)]
 Coordinate = Annotated[StrictInt, Field(ge=-1000, le=1000)]
 HexField = tuple[Coordinate, Coordinate]
 
+_CONTAINERS = (dict, list, tuple)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -59,7 +60,7 @@ def _plain(data: object, where: str, depth: int) -> object:
         return data
     if isinstance(data, float):
         return int(data) if data.is_integer() else data
-    if not isinstance(data, dict | list | tuple):
+    if not isinstance(data, _CONTAINERS):
         return data
     if depth == 0:
         raise Refusal(Code.TOO_LARGE, f"{where or 'input'}: is nested too deeply", where or None)

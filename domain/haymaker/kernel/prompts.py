@@ -11,12 +11,12 @@ from haymaker.kernel.refusals import Code, Refusal
 How = Literal["answered", "only_option", "timeout", "standing_order"]
 
 
-class Dice(Struct, frozen=True):
+class Dice(Struct, frozen=True, gc=False):
     count: int
     sides: int
 
 
-class Extras(Struct, frozen=True, omit_defaults=True):
+class Extras(Struct, frozen=True, gc=False, omit_defaults=True):
     """What an answer carries beside its option. Each is named as the answer's field is."""
 
     hex: tuple[Hex, ...] | None = None
@@ -25,7 +25,7 @@ class Extras(Struct, frozen=True, omit_defaults=True):
     keep_movement: bool = False
 
 
-class Option(Struct, frozen=True, omit_defaults=True):
+class Option(Struct, frozen=True, gc=False, omit_defaults=True):
     id: str
     label: str
     """Public once chosen, so it never holds a number from a sheet."""
@@ -37,7 +37,7 @@ class Option(Struct, frozen=True, omit_defaults=True):
     """What the answer may carry."""
 
 
-class Answer(Struct, frozen=True):
+class Answer(Struct, frozen=True, gc=False):
     option: str
     hex: Hex | None = None
     text: str | None = None
@@ -45,7 +45,7 @@ class Answer(Struct, frozen=True):
     keep_movement: bool = False
 
 
-class Choice(Struct, frozen=True):
+class Choice(Struct, frozen=True, gc=False):
     """A legal answer, as a rule sees it."""
 
     action: str
@@ -74,7 +74,8 @@ def chosen(options: Sequence[Option], answer: Answer) -> Option:
     """The option that an answer picks, provided that it carries just what it should."""
     for option in options:
         if option.id == answer.option:
-            _check_extras(option, answer)
+            if option.needs or answer != Answer(answer.option):
+                _check_extras(option, answer)
             return option
     offered = ", ".join(option.id for option in options[:20])
     raise _illegal("option", f"{answer.option!r} is not on offer; choose from {offered}")

@@ -11,7 +11,7 @@ FREE_ROLL = "free"
 """The purpose of a roll made outside the rules."""
 
 
-class Modifier(Struct, frozen=True, omit_defaults=True):
+class Modifier(Struct, frozen=True, gc=False, omit_defaults=True):
     source: str
     value: int
     kind: Literal["bonus", "favour", "chance"]

@@ -29,7 +29,7 @@ logging.getLogger("httpx").setLevel(logging.WARNING)
 
 POSTED = "webhook_posted"
 
-_PAUSES = (0.25, 1, 2, 4, 8, 15, 30, 60, 120, 300, 600)
+_PAUSES = (0.25, 1, 2, 4, 8, 15, 30, 60, 120, 300, None)
 _LONGEST_PAUSE = 3600
 _TIMEOUT_SECONDS = 10
 _EVENTS_TOLD = 300
@@ -110,9 +110,10 @@ class Courier:
             asked_to_wait = await self._post(webhook, hand_over)
             if asked_to_wait is None:
                 break
-            await asyncio.sleep(min(max(pause, asked_to_wait), _LONGEST_PAUSE))
-        else:
-            log.warning("Gave up posting event %d to a webhook", seq, extra={"fight": fight.id})
+            if pause is None:
+                log.warning("Gave up posting event %d to a webhook", seq, extra={"fight": fight.id})
+            else:
+                await asyncio.sleep(min(max(pause, asked_to_wait), _LONGEST_PAUSE))
         await store.logs.set_secrets(fight.id, {POSTED: hand_over.id.encode()})
 
     async def _post(self, webhook: Webhook, hand_over: HandOver) -> float | None:
