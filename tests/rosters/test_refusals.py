@@ -23,6 +23,7 @@ MERGES = "a0: &a0 {x: 1}\n" + "".join(
         (HEADER + "Bo,blue,2.5,no", "row 5, bod", "whole number"),
         (HEADER + 'Bo,blue,"1,000",no', "row 5, bod", "whole number"),
         (HEADER + "Bo,blue,#N/A,no", "row 5, bod", "whole number"),
+        (HEADER + "Bo,blue,n/a,no", "row 5, bod", "whole number"),
         (HEADER + "Bo,blue,99,no", "row 5, bod", "'99' should be less than or equal to 15"),
         (HEADER + "Bo,blue,1,knife", "row 5, weapon", "'knife' should be yes or no"),
         (HEADER + "Bo,,1,no", "row 5, side", "is blank"),

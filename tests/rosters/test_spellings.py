@@ -58,7 +58,10 @@ def read(text, name="", ruleset=None):
         "name,side,BOD (Body),armour,Damage,weapon,# n\nZoë,red,'+3,-,1d8,YES,a\nBo,blue,-1,1\n",
         "name,side,sheet.bod,sheet.armour,sheet.damage_die,sheet.weapon" + TABLE[38:],
         "|name|side|bod|av|damage|weapon|\n|---|---|\n|Zoë|red|3||d8|✓|\n|Bo|blue|-1|1|\n",
+        "```csv\n" + TABLE.replace(",3,0,", ",3E+00,n/a,") + "```\n",
         YAML,
+        YAML.replace(" ", "\xa0"),
+        "// Friday\n" + json.dumps(CLEAN),
         "---\n" + YAML.replace("Ruleset: Flurry\n", ""),
         "- &z {name: Zoë, side: red, bod: 3, damage_die: 8, weapon: on}\n"
         "- {<<: *z, name: Bo, side: blue, BOD: -1, armor: 1, damage_die: 6, weapon: off}",
@@ -104,8 +107,8 @@ def test_a_leading_zero_is_not_octal():
 
 
 def test_sides_that_differ_only_in_case_are_one():
-    found = read("name,side,bod\nAna,Red,1\nBo,RED ,1\n")
-    assert [each.side for each in found.fighters] == ["Red", "Red"]
+    found = read("name,side,bod\nAna,Red,1\nBo,RED ,1\nCy,\uff52ed.,1\n")
+    assert [each.side for each in found.fighters] == ["Red"] * 3
 
 
 def test_aftermaths_columns_tell_the_rule_set():

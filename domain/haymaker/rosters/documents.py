@@ -17,6 +17,7 @@ MOST_VALUES = 50_000
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _PLAIN_TAGS = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[\[\]{}\n]|[^\s,:\[\]{}"]+')
+_JSON_COMMENT = re.compile(r"^[ \t]*//.*", re.MULTILINE)
 _JSON_MARKS = {
     "{": yaml.MappingStartEvent(None, None, True),
     "}": yaml.MappingEndEvent(),
@@ -29,8 +30,10 @@ _Events = Iterator[tuple[Any, str]]
 
 def read_document(text: str, where: str | None = None) -> Node:
     """`where` stands in for line numbers, for a document inside one cell."""
-    if not text.lstrip().startswith(("{", "[")):
+    uncommented = _JSON_COMMENT.sub("", text)
+    if not uncommented.lstrip().startswith(("{", "[")):
         return _yaml(text, where)
+    text = uncommented
     try:
         json.loads(text, parse_int=str)
     except RecursionError:

@@ -79,7 +79,9 @@ def entrants(speller: Speller, fighters: Sequence[Map], ruleset: RuleSet) -> lis
     sides: dict[str, str] = {}
     for entrant in read:
         if side := entrant.get("side"):
-            entrant["side"] = sides.setdefault(" ".join(side.casefold().split()), side)
+            entrant["side"] = sides.setdefault(
+                " ".join(scalars.bare(side).rstrip(".").split()), side
+            )
     return read
 
 

@@ -18,7 +18,7 @@ from haymaker.rosters.vocabulary import Vocabulary
 from haymaker.tabletop import Tabletop
 
 _DOCUMENT = re.compile(
-    r"""\A\s*+(\{|\[\s*+[{"'\]])|^ *+- +(&\w+ +)?\{"""
+    r"""\A(\s|//.*+)*+(\{|\[\s*+[{"'\]])|^ *+- +(&\w+ +)?\{"""
     r"""|^ *+(- +)?["']?(fighters|name|id)["']? *:|^ruleset *:[^,;\t\n]*\n\w+:""",
     re.IGNORECASE | re.MULTILINE,
 )

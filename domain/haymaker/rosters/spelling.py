@@ -55,7 +55,8 @@ class Speller:
             free_text = filled[0].get("type") == "string" and "enum" not in filled[0]
             if not scalars.trimmed(node.text) or (not free_text and scalars.is_blank(node.text)):
                 return Left.OUT
-            if not free_text and scalars.bare(node.text) == "none":
+            if not free_text and scalars.bare(node.text) in ("none", "n/a", "na"):
+                # No armour is none at all, but no health could only be a guess.
                 if nullable:
                     return None
                 if not schema.get("default"):

@@ -41,7 +41,10 @@ def decode(data: bytes) -> str:
         raise Refusal(Code.MALFORMED, f"line {line}: holds a control character; {_SAVE_AS}")
     if not text.strip():
         raise Refusal(Code.MALFORMED, "The file is empty")
-    return unicodedata.normalize("NFC", text)
+    # What is copied from a chat or a web page comes in a code fence, or with no-break spaces.
+    if text.startswith("```") and text.rstrip().endswith("\n```"):
+        text = text[text.index("\n") :].rstrip().removesuffix("```")
+    return unicodedata.normalize("NFC", text.replace("\xa0", " "))
 
 
 def _decoded(data: bytes) -> str:
