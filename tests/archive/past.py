@@ -11,8 +11,11 @@ from haymaker.views import Viewer
 from haymaker_server import tokens
 from haymaker_server.cli import main
 from haymaker_server.logs import entries
+from tests.support.random_play import EVERYTHING
 from tests.support.server import DUEL, HOST_KEY, Hosted
 
+# Random play gives up on a silent witness before its time, which an audit rightly fails.
+FAIR_PLAY = EVERYTHING - {"silent_witnesses"}
 ELSEWHERE = Signer(bytes(range(32)))
 AMBUSH = DUEL | {
     "options": {"unseal_at_end": False},

@@ -4,8 +4,8 @@ import pytest
 
 from haymaker import fightfile
 from haymaker.kernel.events import PromptOpened
-from tests.archive.past import AMBUSH, brawl, export, fork, install, listed, verified
-from tests.support.random_play import EVERYTHING, random_fight
+from tests.archive.past import AMBUSH, FAIR_PLAY, brawl, export, fork, install, listed, verified
+from tests.support.random_play import random_fight
 from tests.support.server import DUEL, LONG_DUEL, Hosted, answer, eventually, serve
 
 
@@ -54,7 +54,7 @@ async def test_identical_fights_and_forks_all_have_their_own_anchor(site):
 
 @pytest.mark.parametrize("ruleset", ["flurry", "aftermath"])
 async def test_a_fork_from_any_kind_of_prompt_verifies_and_can_be_answered(site, ruleset):
-    table = random_fight(ruleset, 11, EVERYTHING, hidden=True, fighters=3, table_dice=False)
+    table = random_fight(ruleset, 11, FAIR_PLAY, hidden=True, fighters=3, table_dice=False)
     parent = Hosted(site, await install(site.service.store, table))
     prompts = {
         (each.event.kind, table.fight.is_voided(each.record.seq)): each.record.seq

@@ -10,6 +10,7 @@ from haymaker_server.vetting import vet
 from tests.archive.past import (
     AMBUSH,
     ELSEWHERE,
+    FAIR_PLAY,
     brawl,
     export,
     file_of,
@@ -18,13 +19,13 @@ from tests.archive.past import (
     shelve,
     verified,
 )
-from tests.support.random_play import EVERYTHING, random_fight
+from tests.support.random_play import random_fight
 from tests.support.ring import fair_fight
 from tests.support.server import DUEL, serve
 
 
 async def test_an_import_reads_as_the_original_and_exports_as_the_same_bytes(store):
-    table = random_fight("aftermath", 3, EVERYTHING, fighters=2, hidden=True)
+    table = random_fight("aftermath", 3, FAIR_PLAY, fighters=2, hidden=True)
     data = file_of(table)
     async with serve(store) as site:
         fight = await shelve(site, data)

@@ -41,7 +41,8 @@ def story(chronicle: Chronicle) -> Iterator[Line]:
     voided = voided_in(chronicle.latest())
     fighters: dict[str, str] = {}
     seats: dict[str, str] = {}
-    names = events.Names(fighters, seats)
+    run_by_gm: set[str] = set()
+    names = events.Names(fighters, seats, chronicle.rules.wording, run_by_gm)
     # A fighter is mentioned a little before joining, so everyone starts with their first name.
     for logged in reversed(chronicle.logged):
         if isinstance(logged.event, events.FighterJoined):
@@ -50,6 +51,8 @@ def story(chronicle: Chronicle) -> Iterator[Line]:
         event = logged.event
         if isinstance(event, events.SeatOpened):
             seats[event.seat] = event.name
+        elif isinstance(event, events.ControlGiven):
+            (run_by_gm.add if event.control.by == "gm" else run_by_gm.discard)(event.fighter)
         elif isinstance(event, events.FighterJoined | events.SheetEdited | events.Rewound):
             fighters.update({each.id: each.name for each in fight.state.fighters.values()})
         yield Line(logged, fight, names, voided(fight.seq, event))

@@ -1,0 +1,23 @@
+"""What the subcommands that go through a whole store have in common."""
+
+import argparse
+import sys
+
+from haymaker_server.cli import Failure
+from haymaker_server.stores.sqlite.store import FILE_NAME
+
+
+def require_a_store(arguments: argparse.Namespace) -> None:
+    """Opening a mistyped folder would make an empty store there, and report success."""
+    if not arguments.store and not (arguments.data / FILE_NAME).is_file():
+        raise Failure(f"there is no store in {arguments.data}; name it with --data or --store")
+
+
+def show_progress(done: int, total: int) -> None:
+    """One line that counts up in a terminal, and at most ten in a log."""
+    if sys.stderr.isatty():
+        print(
+            f"\r{done} of {total} fights", end="\n" * (done == total), file=sys.stderr, flush=True
+        )
+    elif done * 10 // total > (done - 1) * 10 // total:
+        print(f"{done} of {total} fights", file=sys.stderr, flush=True)

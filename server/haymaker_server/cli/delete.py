@@ -1,0 +1,50 @@
+"""`haymaker delete`."""
+
+import argparse
+import asyncio
+import sys
+
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker.plaintext import printable
+from haymaker_client import Link, Server
+from haymaker_client.links import fight_path
+from haymaker_server.cli import Failure
+from haymaker_server.cli.flags import add_server_flags
+from haymaker_server.cli.sources import as_host, is_link
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "It cannot be undone, except from a backup. Forks of the fight stay."
+    parser.add_argument("fight", help="its id, or any link to it; either way on --server")
+    parser.add_argument("--yes", action="store_true", help="do not ask first")
+    add_server_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    # The host key goes only to --server, never to wherever someone's link points.
+    server = as_host(arguments)
+    fight = Link.parse(arguments.fight).fight if is_link(arguments.fight) else arguments.fight
+    if not arguments.yes:
+        _confirm(asyncio.run(_describe(server, fight)))
+    asyncio.run(server.request("DELETE", fight_path(fight)))
+    print(printable(f"Deleted {fight}"))
+
+
+async def _describe(server: Server, fight: str) -> str:
+    try:
+        moment = await server.json("GET", fight_path(fight))
+    except Refusal as refusal:
+        if refusal.code not in (Code.DAMAGED, Code.UNSUPPORTED_VERSION):
+            raise
+        return f"{fight}, which cannot be opened,"
+    state = moment["state"]
+    return f'"{state["title"]}" ({state["status"]}, {moment["head"]} events)'
+
+
+def _confirm(fight: str) -> None:
+    print(printable(f"Delete {fight} for good? [y/N] "), end="", flush=True)
+    answer = sys.stdin.readline()
+    if not answer:
+        print()
+    if answer.strip().lower() not in ("y", "yes"):
+        raise Failure("nothing was deleted; answer y, or pass --yes")

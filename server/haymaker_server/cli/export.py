@@ -1,0 +1,63 @@
+"""`haymaker export`."""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+from haymaker.fightfile import Header
+from haymaker.kernel.records import BrokenLog, Head
+from haymaker.plaintext import printable
+from haymaker_server.cli import Failure
+from haymaker_server.cli.saving import saving
+from haymaker_server.cli.sources import add_source, fetch, read_file, unreadable
+from haymaker_server.readings import FORMATS, Format, transcript
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "An export holds what the link's seat may see, and no more."
+    add_source(parser)
+    parser.add_argument(
+        "-f", "--format", choices=FORMATS, help="by default as --output ends, or else fight"
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="or - for standard output, which is the default for text; a .fight names itself",
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    output = arguments.output
+    kind: Format = arguments.format or _implied_format(output)
+    data, file = fetch(arguments)
+    try:
+        written = transcript(kind, [data])
+    except BrokenLog as error:
+        raise unreadable(error) from None
+    if output == "-" or (output is None and kind != "fight"):
+        if kind == "fight" and sys.stdout.isatty():
+            raise Failure("a .fight file is not text; redirect it, or name a file with --output")
+        sys.stdout.buffer.write(written)
+        return
+    path = Path(output) if output else _unused_name(file.header, written)
+    with saving(path) as draft:
+        draft.file.write(written)
+    fingerprint = Head(file.header.head, file.header.hash).fingerprint
+    print(printable(f"Saved {path} (fingerprint {fingerprint})"), file=sys.stderr)
+
+
+def _implied_format(output: str | None) -> Format:
+    suffix = Path(output or "").suffix.lower()
+    return next((kind for kind, medium in FORMATS.items() if medium.suffix == suffix), "fight")
+
+
+def _unused_name(header: Header, data: bytes) -> Path:
+    """An earlier export is evidence, so a default name never replaces one."""
+    stem = re.sub(r"[^A-Za-z0-9_]", "_", header.fight[:64]) or "fight"
+    path, number = Path(f"{stem}.fight"), 1
+    while path.exists() and read_file(path) != data:
+        number += 1
+        path = Path(f"{stem}-{number}.fight")
+    return path

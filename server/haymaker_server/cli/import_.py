@@ -1,0 +1,36 @@
+"""`haymaker import`."""
+
+import argparse
+import asyncio
+import json
+from pathlib import Path
+
+from haymaker.plaintext import printable
+from haymaker_server.cli.flags import add_server_flags
+from haymaker_server.cli.sources import as_host, read_file
+from haymaker_server.readings import FORMATS
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "The server verifies the file, and shelves it read-only."
+    parser.add_argument("file", type=Path, help="a .fight file")
+    parser.add_argument("--json", action="store_true", help="print the server's answer as JSON")
+    add_server_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    server, data = as_host(arguments), read_file(arguments.file)
+    headers = {"Content-Type": FORMATS["fight"].media_type}
+    made = asyncio.run(server.json("POST", "/v1/fights/import", content=data, headers=headers))
+    if arguments.json:
+        print(json.dumps(made, indent=2))
+        return
+    renamed = "" if made["id"] == made["original"] else f" (it was {made['original']})"
+    lines = [f"Shelved read-only as {made['id']}{renamed}", ""]
+    lines += [f"{n:<10} {c['verdict']:<9}  {c['detail']}" for n, c in made["checks"].items()]
+    lines += [f"Warning: {warning}" for warning in made["warnings"]]
+    if not made["forkable"]:
+        lines.append("This copy lacks hidden sheets, so it can be read but not forked.")
+    links = {seat: made["links"][seat] for seat in ("gm", "spectator")} | made["links"]["seats"]
+    lines += ["", "Links, shown this once:", *(f"{s:<10} {link}" for s, link in links.items())]
+    print("\n".join(map(printable, lines)))

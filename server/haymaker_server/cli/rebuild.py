@@ -1,0 +1,37 @@
+"""`haymaker rebuild`."""
+
+import argparse
+import asyncio
+import sys
+
+from haymaker.audit.report import counted
+from haymaker.plaintext import printable
+from haymaker_server.cli.chores import require_a_store, show_progress
+from haymaker_server.cli.flags import add_store_flags, opened_store
+from haymaker_server.upkeep.rebuild import rebuild
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Safe while a server runs, unless --offline is given."
+    parser.add_argument(
+        "--offline",
+        action="store_true",
+        help="every server is stopped, so drop each projection before making it again",
+    )
+    add_store_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    require_a_store(arguments)
+    return asyncio.run(_rebuild(arguments))
+
+
+async def _rebuild(arguments: argparse.Namespace) -> int:
+    async with opened_store(arguments, shared=not arguments.offline) as store:
+        fights = await rebuild(store, arguments.offline, show_progress)
+    problems = {fight: problem for fight, problem in fights.items() if problem}
+    for fight, problem in problems.items():
+        print(printable(f"{fight}: {problem}"), file=sys.stderr)
+    rebuilt = counted(len(fights) - len(problems), "fight")
+    print(printable(f"Rebuilt {rebuilt} in {store.description}"))
+    return 1 if problems else 0

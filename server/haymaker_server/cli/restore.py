@@ -1,0 +1,68 @@
+"""`haymaker restore`."""
+
+import argparse
+import asyncio
+from collections import Counter
+from pathlib import Path
+from typing import get_args
+
+from haymaker.audit.report import counted
+from haymaker.plaintext import printable
+from haymaker.transcripts import utc
+from haymaker_server.cli import Failure
+from haymaker_server.cli.chores import show_progress
+from haymaker_server.cli.flags import add_store_flags, opened_store
+from haymaker_server.upkeep.backupfile import BadBackup, Contents, Reader
+from haymaker_server.upkeep.restore import Fate, WhoseKeys, restore_fight, restore_settings
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="as `haymaker backup` wrote it")
+    parser.add_argument("--check", action="store_true", help="only check the file")
+    parser.add_argument(
+        "--replace",
+        action="store_true",
+        help="throw away the store's copy of a fight where it is further on, different or damaged",
+    )
+    parser.add_argument(
+        "--keys",
+        choices=get_args(WhoseKeys),
+        help="whose signing, host and creator keys serve, if the store is already in use",
+    )
+    add_store_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    try:
+        with arguments.file.open("rb") as file:
+            backup = Reader(file)
+            contents = backup.check()
+            size = counted(len(contents.fights), "fight")
+            print(f"The backup is whole: {size}, as of {utc(contents.created)} UTC", flush=True)
+            return 0 if arguments.check else asyncio.run(_restore(arguments, backup, contents))
+    except BadBackup as error:
+        raise Failure(f"cannot restore {arguments.file}: {error}") from None
+    except BrokenPipeError:
+        raise Failure("the output was closed before the end; run this again") from None
+    except OSError as error:
+        raise Failure(f"cannot read {arguments.file}: {error.strerror or error}") from None
+
+
+async def _restore(arguments: argparse.Namespace, backup: Reader, contents: Contents) -> int:
+    fates: Counter[Fate] = Counter()
+    failed = False
+    async with opened_store(arguments, shared=True) as store:
+        for note in await restore_settings(store, contents.settings, arguments.keys):
+            print(note)
+        for done, (fight, place) in enumerate(contents.fights, 1):
+            restored = await restore_fight(store, backup, fight, place, arguments.replace)
+            fates[restored.fate] += 1
+            failed |= restored.failed
+            if restored.problem or restored.fate not in (Fate.ADDED, Fate.PRESENT):
+                but = f", but {restored.problem}" if restored.problem else ""
+                print(printable(f"{fight.id}: {restored.fate.value}{but}"))
+            show_progress(done, len(contents.fights))
+    written = counted(fates[Fate.ADDED] + fates[Fate.EXTENDED] + fates[Fate.REPLACED], "fight")
+    present = f"; {fates[Fate.PRESENT]} already there" if fates[Fate.PRESENT] else ""
+    print(printable(f"Restored {written} to {store.description}{present}"))
+    return int(failed)
