@@ -1,6 +1,7 @@
 """A fight, live: what it looks like now, what happens in it, and what you do."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -85,6 +86,13 @@ class LiveFight:
         return prompt if whose == self.seat else None
 
     @property
+    def seconds_left(self) -> float | None:
+        """Until the prompt's default is chosen, by the server's clock."""
+        if self.prompt is None or self.prompt.deadline is None:
+            return None
+        return max(0, self.prompt.deadline / 1000 - time.time() - self._session.clock_ahead)
+
+    @property
     def finished(self) -> bool:
         return self._session.finished
 
@@ -113,6 +121,10 @@ class LiveFight:
     @property
     def witnessing(self) -> bool:
         return self.connected and self._session.witness.enlisted
+
+    @property
+    def wants_to_witness(self) -> bool:
+        return self._session.witness.wanted
 
     @property
     def receipt(self) -> Receipt:
@@ -194,11 +206,13 @@ class LiveFight:
 
     def narrate(self, event: Event) -> str:
         """Plain English, made here from the checked record. It may hold any text a user typed."""
-        names = Names(
-            {key: fighter["name"] for key, fighter in self.state["fighters"].items()},
-            {key: seat["name"] for key, seat in self.state["seats"].items()},
-        )
         if ruleset := rules.current().get(self.state["ruleset"]):
+            names = Names(
+                {key: fighter["name"] for key, fighter in self.state["fighters"].items()},
+                {key: seat["name"] for key, seat in self.state["seats"].items()},
+                ruleset.wording,
+                {key for key, control in self.state["control"].items() if control["by"] == GM},
+            )
             with suppress(BrokenLog, LookupError):
                 return ruleset.codec.read(event.record).event.narrate(names)
         return f"({words(event.type)})"

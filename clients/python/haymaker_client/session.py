@@ -1,5 +1,6 @@
 """The protocol with no I/O: frames go in, are checked, and leave commands to be sent."""
 
+import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ import msgspec
 
 from haymaker.kernel.records import Head, Record
 from haymaker.kernel.refusals import RETRYABLE, Code, Refusal
-from haymaker.kernel.table import GM
+from haymaker.kernel.table import GM, INVITE
 from haymaker.receipts import SignedHead
 from haymaker.views import Prompt
 from haymaker_client.draws import Draws
@@ -46,6 +47,8 @@ class Session:
         self.evidence = Evidence(receipt, self.notices.append)
         self.witness = Witness(self.draws, self.evidence, self.notices.append)
         self.orders: dict[str, Order] = {}
+        self.clock_ahead = 0.0
+        """How many seconds the server's clock is ahead of this one."""
         self._witness_if_seated = witness
         self._welcome: Frame | None = None
         self._recorded: dict[str, list[Event]] = {}
@@ -115,6 +118,7 @@ class Session:
         if self.seat not in ("", welcome["seat"]):
             raise Tampered(self.history.head.seq, "it has put you in another seat")
         self._welcome, self.seat = welcome, welcome["seat"]
+        self.clock_ahead = welcome["now"] / 1000 - time.time()
         self._catch_up(welcome)
 
     def _update(self, update: Frame) -> None:
@@ -146,6 +150,8 @@ class Session:
         if self.history.fight != self.link.fight and not self.read_only:
             raise Tampered(1, f"this is the log of another fight, {self.history.fight}")
         if first:
+            # An invitation must leave the file to the seat that it leads to.
+            self.evidence.path = None if self.seat == INVITE else self.evidence.path
             self.evidence.begin(self.history, self.seat)
         self._sign(welcome)
         self._show(welcome["state"], welcome)

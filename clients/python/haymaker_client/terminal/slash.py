@@ -1,0 +1,148 @@
+"""The commands that begin with a slash."""
+
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import quote
+
+from haymaker.kernel.parsing import nearest
+from haymaker.kernel.refusals import Code, Refusal, invalid
+from haymaker.referee.commands import COMMANDS
+from haymaker_client.live import LiveFight
+from haymaker_client.server import Server
+from haymaker_client.terminal import inquiries, story, wording
+from haymaker_client.terminal.lines import BOLD, DIM, Line, said
+
+_HELP = {
+    "/say TEXT": "talk to the table",
+    "/roll 2d6+1 [LABEL]": "a free roll; add needed=8, or faces=3,4 for real dice",
+    "/odds": "the chances of each choice",
+    "/explain [ROLL]": "how a roll came about, and what proves it",
+    "/dispute ROLL REASON": "ask the GM to rule on a roll",
+    "/orders [KIND CHOICE]": "standing orders",
+    "/look": "the fighters, the map and the question again",
+    "/sheet [WHO] [bod=5]": "show a sheet, or change your own in the lobby",
+    "/log [LINES]": "what has happened",
+    "/receipt": "where your receipt is, and the fingerprint",
+    "/witness on|off": "take part in the dice, or stop",
+    "/yield [REASON]": "give up the fight",
+    "/gm": "the GM's commands",
+    "/quit": "leave; your link brings you back",
+}
+_GM_HELP = (
+    "/answer  (take the open prompt, whoever it is for)",
+    "/link SEAT  (a new link; the old one stops working)",
+    "/revoke SEAT",
+    '/next [title=] [start=yes] [fighters=[{"name": "Ogre"}]]  (the party\'s next fight)',
+    "/prompts  (the numbers that /rewind takes)",
+)
+_TYPEABLE = [
+    *("roll", "dispute", "yield", "edit_sheet", "set_orders"),
+    *(name for name, command in COMMANDS.items() if command.gm_only),
+]
+_KNOWN = [*_TYPEABLE, *(entry[1:].split()[0] for entry in (*_HELP, *_GM_HELP)), "help"]
+_LINES_OF_LOG = 30
+
+
+async def obey(fight: LiveFight, name: str, text: str) -> Iterable[Line]:
+    """Gives what to show. What a command did shows in the log, as it does for everyone."""
+    match name:
+        case "help" | "?" | "":
+            return [[(BOLD, f"  {entry:<24}"), ("", about)] for entry, about in _HELP.items()]
+        case "gm" if text:
+            command, _, rest = text.partition(" ")
+            return await obey(fight, command.lower(), rest.strip())
+        case "gm":
+            usages = [*(wording.usage(each) for each in _TYPEABLE[3:]), *_GM_HELP]
+            hint = 'Write a hex as 2,-1, a map as options.time_limit=30, and spaces in "quotes".'
+            return [*(said(f"  {usage}") for usage in usages), said(hint, DIM)]
+        case "say" | "chat":
+            await fight.send("chat", text=text)
+        case "odds":
+            return await inquiries.odds(fight)
+        case "explain":
+            latest = next((event.seq for event in reversed(fight.events) if event.level), None)
+            return await inquiries.explain(fight, _number(text, latest, "/explain ROLL"))
+        case "orders":
+            return await _orders(fight, text)
+        case "sheet":
+            return await _sheet(fight, text)
+        case "log":
+            return story.told(fight, fight.events)[-_number(text, _LINES_OF_LOG, "/log LINES") :]
+        case "prompts":
+            asked = [event for event in fight.events if event.type == "prompt_opened"]
+            return [said(f"{e.seq:>6} {fight.narrate(e)}") for e in asked[-_LINES_OF_LOG:]]
+        case "receipt":
+            return [whereabouts(fight), said(f"Fingerprint {fight.head.fingerprint}")]
+        case "witness":
+            if text not in ("", "on", "off"):
+                raise invalid("usage", "/witness on|off")
+            if text:
+                await fight.witness(text == "on")
+            return [said(f"You are {'' if fight.witnessing else 'not '}witnessing the dice.")]
+        case "link" | "revoke" | "next":
+            return await _over_http(fight, name, text)
+        case _ if name in _TYPEABLE:
+            text = text.removeprefix("#") if name == "dispute" else text
+            await fight.send(name, **wording.read(name, text, _names(fight)))
+        case _:
+            hint = nearest(name, _KNOWN) or "; see /help"
+            raise Refusal(Code.INVALID, f"There is no command /{name}{hint}")
+    return ()
+
+
+def whereabouts(fight: LiveFight) -> Line:
+    path = fight.receipt_path
+    return said(f"Your receipt is kept in {path}" if path else "A receipt comes with a seat.", DIM)
+
+
+async def _orders(fight: LiveFight, text: str) -> Iterable[Line]:
+    if not text:
+        return inquiries.orders(fight)
+    order = wording.read("set_orders", text, _names(fight))
+    await fight.send("set_orders", **order | ({"option": None} if order["option"] == "off" else {}))
+    return ()
+
+
+async def _sheet(fight: LiveFight, text: str) -> Iterable[Line]:
+    who, _, changes = text.partition(" ") if "=" in text else (text, "", "")
+    if "=" in who:
+        who, changes = "", text
+    fighters = fight.state["fighters"]
+    named = [k for k, name in _names(fight).items() if who.casefold() in (k, name.casefold())]
+    if who and not named:
+        raise invalid("fighter", f"{who} is not here{nearest(who, fighters)}")
+    if changes:
+        whose = {"fighter": named[0]} if named else {}
+        await fight.send("edit_sheet", sheet=wording.pairs(changes), **whose)
+    own = [
+        key for key, control in fight.state["control"].items() if control.get("seat") == fight.seat
+    ]
+    now = fight.state["fighters"]
+    return [line for key in named or own or now if key in now for line in inquiries.sheet(now[key])]
+
+
+async def _over_http(fight: LiveFight, name: str, text: str) -> Iterable[Line]:
+    server, path = Server.of(fight.link), fight.link.path
+    if name == "next":
+        made = await server.json("POST", f"{path}/next", json=wording.pairs(text))
+        links: dict[str, Any] = made["links"].pop("seats") | made["links"]
+        return [*map(said, made["warnings"]), *(said(f"{k}: {v}") for k, v in links.items())]
+    if not text:
+        raise invalid("usage", f"/{name} SEAT")
+    path += f"/links/{quote(text, safe='')}"
+    if name == "link":
+        return [said(f"{text}: {(await server.json('POST', path))['link']}")]
+    await server.request("DELETE", path)
+    return ()
+
+
+def _names(fight: LiveFight) -> dict[str, str]:
+    return {key: fighter["name"] for key, fighter in fight.state["fighters"].items()}
+
+
+def _number(text: str, default: int | None, usage: str) -> int:
+    digits = text.removeprefix("#")
+    number = int(digits) if digits.isdecimal() and len(digits) < 16 else None
+    if not (found := number if text else default):
+        raise invalid("usage", usage)
+    return found

@@ -1,0 +1,60 @@
+"""The log, told as it happens."""
+
+from collections.abc import Iterable
+
+from haymaker.kernel.events import KERNEL_EVENTS, TableEvent
+from haymaker_client.live import LiveFight
+from haymaker_client.news import Event, Notice
+from haymaker_client.terminal.lines import BAD, BOLD, DIM, GOOD, TALK, WARNING, Line, said
+
+_BOOKKEEPING = {
+    "dice_anchored", "witness_enlisted", "witness_returned", "witness_left", "draw_opened",
+    "secret_revealed", "draw_revealed", "seat_opened", "prompt_opened", "prompt_withdrawn",
+}  # fmt: skip
+_NEVER_VOID = {kind.wire_name() for kind in KERNEL_EVENTS if issubclass(kind, TableEvent)}
+_HEADINGS = ("turn_began", "phase_began", "fight_ended")
+_STYLES = dict.fromkeys(_HEADINGS, BOLD) | {
+    "chat_posted": TALK,
+    "damage_taken": BAD,
+    "draw_degraded": WARNING,
+    "rewound": WARNING,
+    "roll_disputed": WARNING,
+    "dispute_ruled": WARNING,
+}
+_LEVELS = {"witnessed": GOOD, "degraded": WARNING}
+_GUTTER = 6
+
+
+def told(fight: LiveFight, events: Iterable[Event]) -> list[Line]:
+    return [_line(fight, event) for event in events if _worth_telling(event)]
+
+
+def noticed(notice: Notice) -> Line:
+    return said(f"! {notice.message}", WARNING)
+
+
+def ending(fight: LiveFight) -> Line:
+    winner = fight.state.get("winner")
+    outcome = f"{winner} wins" if winner else "nobody wins"
+    return said(f"The fight is over: {outcome}. Fingerprint {fight.head.fingerprint}", BOLD)
+
+
+def _worth_telling(event: Event) -> bool:
+    if event.type == "control_given":
+        return "command" in event.fields
+    return event.type not in _BOOKKEEPING
+
+
+def _line(fight: LiveFight, event: Event) -> Line:
+    """Only a roll's number stands in the margin, where no chat line can put one."""
+    margin = f"#{event.seq}" if event.level else ""
+    line = [(BOLD, f"{margin:>{_GUTTER}} "), (_STYLES.get(event.type, ""), fight.narrate(event))]
+    if event.level:
+        level = "witnessed by you" if event.vouched else event.level
+        line.append((_LEVELS.get(event.level, DIM), f" [{level}]"))
+    elif event.type == "roll_disputed":
+        line.append((DIM, f" [dispute {event.seq}]"))
+    rewound = any(first <= event.seq <= last for first, last in fight.state.get("voided", ()))
+    if rewound and event.type not in _NEVER_VOID:
+        return [*((f"{DIM} strike", text) for _, text in line), (DIM, " [rewound]")]
+    return line
