@@ -56,7 +56,8 @@ def roster(state: State, acting: str | None) -> Iterator[Line]:
 def board(state: State, focus: str | None, offered: Sequence[Hex] = ()) -> Iterator[Line]:
     """East is to the right, and each row is one `r`. Offered hexes are numbered from 1."""
     options, marks = state["options"], _marks(state)
-    cells: dict[Hex, Piece] = dict.fromkeys(options.get("blocked", ()), ("", "###"))
+    blocked = [(q, r) for q, r in options.get("blocked", ())]
+    cells: dict[Hex, Piece] = dict.fromkeys(blocked, ("", "###"))
     fighters = sorted(_present(state), key=lambda fighter: not fighter.get("out"))
     places = {fighter["id"]: (fighter["at"][0], fighter["at"][1]) for fighter in fighters}
     cells |= {where: marks[key] for key, where in places.items()}
