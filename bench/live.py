@@ -1,21 +1,24 @@
 """Measures of live play, all driven by the one Node harness."""
 
 from functools import partial
+from typing import Any
 
 from bench.figures import Readings, Report, interleaved
 from bench.rig import drive, drive_haymaker
+
+Load = dict[str, Any]
 
 _COST = ("server_cpu_us", "store_cpu_us", "generator_cpu_us")
 _LATENCY = ("p50_ms", "p99_ms")
 
 
 def quick_throughput(report: Report, rounds: int) -> None:
-    load = {"games": 100, "seconds": 2, "warmup": 1.5}
+    load: Load = {"games": 100, "seconds": 2, "warmup": 1.5}
     _report_throughput(report, interleaved(rounds, **_contenders(load)))
 
 
 def throughput(report: Report, rounds: int) -> None:
-    load = {"games": 100, "seconds": 4, "warmup": 3}
+    load: Load = {"games": 100, "seconds": 4, "warmup": 3}
     runs = interleaved(
         rounds,
         **_contenders(load),
@@ -26,9 +29,9 @@ def throughput(report: Report, rounds: int) -> None:
     _report_throughput(report, runs)
 
 
-def _contenders(load: dict[str, float]) -> dict[str, partial[dict[str, float]]]:
+def _contenders(load: Load) -> dict[str, partial[dict[str, float]]]:
     return {
-        "haymaker": partial(drive_haymaker, sqlite=False, **load),
+        "haymaker": partial(drive_haymaker, **load),
         "boardgameio_memory": partial(drive, "boardgameio", **load),
         "boardgameio_file": partial(drive, "boardgameio", store="flatfile", **load),
     }
@@ -47,10 +50,10 @@ def _report_throughput(report: Report, runs: dict[str, Readings]) -> None:
 
 
 def latency(report: Report, rounds: int) -> None:
-    load = {"games": 1000, "think": 2000, "seconds": 10, "warmup": 2}
+    load: Load = {"games": 1000, "think": 2000, "seconds": 10, "warmup": 2}
     runs = interleaved(
         rounds,
-        haymaker=partial(drive_haymaker, sqlite=False, **load),
+        haymaker=partial(drive_haymaker, **load),
         boardgameio_memory=partial(drive, "boardgameio", **load),
     )
     report.table("1,000 fights, a command every 2 s in each", runs, (*_LATENCY, *_COST))

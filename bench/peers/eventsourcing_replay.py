@@ -3,6 +3,7 @@
 import json
 import tempfile
 import time
+from uuid import UUID
 
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
@@ -21,7 +22,7 @@ class Fight(Aggregate):
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        app = Application(
+        app: Application[UUID] = Application(
             env={"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": f"{folder}/log.db"}
         )
         fight = Fight()

@@ -17,7 +17,6 @@ from haymaker.referee.desk import Dealer
 from haymaker.referee.duties import next_duty
 from haymaker.referee.encounters import Encounter
 from haymaker.tabletop import Tabletop
-from tests.support.random_play import RandomPlay
 from tests.support.ring import encounter
 
 SIGNER = Signer(bytes(range(32)))
@@ -142,24 +141,6 @@ class Scene(Tabletop):
 def time_out_draw(table):
     table.now = max(table.now, next_duty(table.fight).due)
     return table.act(SERVER, lambda desk: witnessing.degrade(desk, "timeout"))
-
-
-class PatientPlay(RandomPlay):
-    """Random play whose server gives a witness their full time, as a real one does."""
-
-    def _attend_to_draw(self):
-        meddling = self.meddling
-        if (
-            "silent_witnesses" in meddling
-            and next_duty(self.table.fight)
-            and self.rng.random() < 0.15
-        ):
-            return time_out_draw(self.table)
-        self.meddling = []
-        try:
-            return super()._attend_to_draw()
-        finally:
-            self.meddling = meddling
 
 
 class Forgery:

@@ -6,8 +6,8 @@ from haymaker import audit, rules
 from haymaker.kernel import events
 from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.table import GM, SPECTATOR
-from tests.audit.forgery import Forgery, PatientPlay, Scene, attack_roll, export, verify
-from tests.support.random_play import EVERYTHING
+from tests.audit.forgery import Forgery, Scene, attack_roll, export, verify
+from tests.support.random_play import EVERYTHING, RandomPlay
 
 raw = bytes.fromhex
 
@@ -110,7 +110,7 @@ def test_a_number_that_is_not_a_roll_is_refused_with_the_nearest_that_are():
 
 @pytest.mark.parametrize("ruleset", rules.current())
 def test_every_roll_of_a_random_fight_is_explained_under_a_rule(ruleset):
-    table = PatientPlay(ruleset, 5, EVERYTHING, fighters=2, meddles=8, hidden=True).finish()
+    table = RandomPlay(ruleset, 5, EVERYTHING, fighters=2, meddles=8, hidden=True).finish()
     for file in (export(table), export(table, SPECTATOR)):
         rolls = audit.verify(file).rolls[:12]
         assert rolls

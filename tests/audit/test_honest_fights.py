@@ -10,14 +10,13 @@ from haymaker.referee.encounters import Joining
 from tests.audit.forgery import (
     SIGNER,
     Forgery,
-    PatientPlay,
     Scene,
     attack_roll,
     export,
     verdicts,
     verify,
 )
-from tests.support.random_play import EVERYTHING
+from tests.support.random_play import EVERYTHING, RandomPlay
 
 ALL_PASS = dict.fromkeys(("log", "signature", "dice", "rules", "conduct", "seals"), "pass")
 
@@ -26,7 +25,7 @@ ALL_PASS = dict.fromkeys(("log", "signature", "dice", "rules", "conduct", "seals
 def test_random_fights_with_gm_changes_and_rewinds_pass_for_every_viewer(ruleset):
     levels, rewinds = set(), 0
     for seed in range(20):
-        table = PatientPlay(ruleset, seed, EVERYTHING).finish()
+        table = RandomPlay(ruleset, seed, EVERYTHING).finish()
         report = verify(table)
         assert verdicts(report) == ALL_PASS, (seed, report.checks)
         levels |= {roll.level for roll in report.rolls}
@@ -41,7 +40,7 @@ def test_random_fights_with_gm_changes_and_rewinds_pass_for_every_viewer(ruleset
 
 @pytest.mark.parametrize("ruleset", rules.current())
 def test_a_live_fight_passes_after_every_command_and_so_does_a_fork_from_there(ruleset):
-    play = PatientPlay(ruleset, 3, EVERYTHING - {"yields"}, fighters=2, table_dice=False)
+    play = RandomPlay(ruleset, 3, EVERYTHING - {"yields"}, fighters=2, table_dice=False)
     for _ in range(25):
         play.step()
         assert verify(play.table).verdict == "pass"

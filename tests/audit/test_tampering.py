@@ -14,7 +14,8 @@ from haymaker.kernel.records import Head
 from haymaker.kernel.table import GM, SERVER
 from haymaker.referee import playing
 from haymaker.referee.duties import next_duty
-from tests.audit.forgery import SIGNER, Forgery, PatientPlay, Scene, chained, signed, verify
+from tests.audit.forgery import SIGNER, Forgery, Scene, chained, signed, verify
+from tests.support.random_play import RandomPlay
 
 # What someone was free to say or choose. Any other value would have made an equally lawful log,
 # unless something later happens to depend on it. Only a fingerprint or a receipt pins these.
@@ -142,7 +143,7 @@ def targets(ruleset):
     for seed in range(150):
         if seed >= 6 and wanted <= {kind for kind, _ in found | played}:
             break
-        play = PatientPlay(ruleset, seed, {"rulings"}, fighters=2, meddles=4, hidden=seed % 2 == 0)
+        play = RandomPlay(ruleset, seed, {"rulings"}, fighters=2, meddles=4, hidden=seed % 2 == 0)
         while not play.done and play.table.fight.seq < 150:
             play.step()
         for record, event, _ in play.table.logged:

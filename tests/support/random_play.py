@@ -179,7 +179,9 @@ class RandomPlay:
         return table.send(self._seat_of(prompt.whole.fighter), random_answer(prompt, rng))
 
     def _attend_to_draw(self):
-        if "silent_witnesses" in self.meddling and self.rng.random() < 0.15:
+        duty = next_duty(self.table.fight)
+        if "silent_witnesses" in self.meddling and duty and self.rng.random() < 0.15:
+            self.table.now = max(self.table.now, duty.due)
             return self.table.act(SERVER, lambda desk: witnessing.degrade(desk, "timeout"))
         witness = self.rng.choice(self.table.fight.table.draw.silent)
         command = {"type": "reveal", "witness": witness.id, "next": self._commit()}

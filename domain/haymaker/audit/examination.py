@@ -66,7 +66,7 @@ class Examination:
             return None
         if records[0].sealed is not None:
             self._fail("seals", BrokenLog(1, "it has a sealed part and no seal"))
-        self.logged = chronicle.logged
+        self.logged, self.register.wording = chronicle.logged, chronicle.rules.wording
         foreign = _is_foreign(chronicle.fight_at(1))
         for record in records[1:]:
             try:

@@ -7,6 +7,7 @@ from haymaker.audit.draws import Source
 from haymaker.audit.moment import Moment, is_free_roll, is_input
 from haymaker.audit.report import AnchorEntry, Change, DisputeEntry, Level, RewindEntry, RollEntry
 from haymaker.kernel import events
+from haymaker.kernel.events.wording import PLAIN
 from haymaker.kernel.table import GM
 
 _CHANGES = (
@@ -27,6 +28,7 @@ class Register:
         """Everyone who ever joined, by id, with their latest name."""
         self.replayed_from: dict[int, int] = {}
         """For each re-roll, the earliest prompt from which play was being gone over again."""
+        self.wording = PLAIN
         self._sources = sources
         self._seats: dict[str, str] = {}
         self._voidable: list[Change] = []
@@ -39,7 +41,7 @@ class Register:
 
     def narrate(self, event: events.Event) -> str:
         try:
-            return event.narrate(events.Names(self.fighters, self._seats))
+            return event.narrate(events.Names(self.fighters, self._seats, self.wording))
         except Exception:  # A forged event need not make sense.
             return f"An unreadable {event.wire_name()}."
 
