@@ -1,0 +1,67 @@
+/** What must not be missed, whichever view is open. */
+import type { Notice } from "../../client";
+import { saveReceipt } from "../audit/Evidence";
+import { receipts } from "../memory";
+import { sentence } from "../wording";
+import { isMyTurn, useSitting } from "./sitting";
+
+interface Props {
+  notices: Notice[];
+  dismiss(notice: Notice): void;
+  toTable?(view: "table"): void;
+}
+
+export function Banners({ notices, dismiss, toTable }: Props) {
+  const sitting = useSitting();
+  const { client, state } = sitting;
+  const { fault, receipt } = client;
+  return (
+    <div class="banners">
+      {fault && (
+        <div class="note bad" role="alert">
+          <p>
+            <strong>✕ Verification failed.</strong> {sentence(fault.message)}{" "}
+            {client.connection === "closed" && "This page has stopped following the fight."}
+          </p>
+          {receipt && <button onClick={() => saveReceipt(receipt)}>Save my receipt</button>}
+          {receipt && fault.check === "receipt" && (
+            <button
+              onClick={() => {
+                saveReceipt(receipt);
+                receipts.setAside(receipt);
+                location.reload();
+              }}
+            >
+              Save it, and accept the server's version
+            </button>
+          )}
+        </div>
+      )}
+      {client.connection === "reconnecting" && (
+        <div class="note warn" role="alert">
+          <p>The connection is lost, so this may be out of date. Trying again…</p>
+          <button onClick={() => client.retryNow()}>Try now</button>
+        </div>
+      )}
+      {notices.map((notice) => (
+        <div class="note warn" role="alert" key={notice.kind}>
+          <p>{notice.message}</p>
+          <button onClick={() => dismiss(notice)}>Dismiss</button>
+        </div>
+      ))}
+      {state.next && (
+        <div class="note">
+          <p>
+            The party has gone on to <a href={`/fights/${state.next}${location.hash}`}>its next fight</a>.
+          </p>
+        </div>
+      )}
+      {toTable && isMyTurn(sitting) && (
+        <div class="note good" role="status">
+          <p>It is your turn.</p>
+          <button onClick={() => toTable("table")}>Back to the table</button>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,115 @@
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Api, type FightView, isSeated, Refusal } from "../../client";
+import { AuditView } from "../audit/AuditView";
+import { RollDialog } from "../audit/RollDialog";
+import { LinksDialog } from "../gm/Links";
+import { memory } from "../memory";
+import { Notice } from "../parts/Frame";
+import { useLoaded, useTitle } from "../parts/hooks";
+import { complain } from "../parts/Toasts";
+import { ReplayView } from "../replay/ReplayView";
+import { TableView } from "../table/TableView";
+import { messageOf } from "../wording";
+import { Banners } from "./Banners";
+import { Header, type ViewName, VIEWS } from "./Header";
+import { isMyTurn, type Sitting, SittingContext } from "./sitting";
+import { useClient } from "./useClient";
+
+const askedView = () => VIEWS.find((name) => name === query().get("view"));
+const query = () => new URLSearchParams(location.search);
+
+export function FightPage({ id, token }: { id: string; token?: string }) {
+  const { client, notices, dismiss } = useClient(id, token);
+  const { view, ended, connection } = client;
+  const site = useMemo(() => new Api(location.origin, token), [token]);
+  const catalogue = useLoaded(site.rulesets, connection === "live");
+  const known = useRef(catalogue.value);
+  known.current ??= catalogue.value;
+  const [shown, setShown] = useState<ViewName>(askedView() ?? "table");
+  const [roll, setRoll] = useState<number>();
+  const [linking, setLinking] = useState(query().has("new"));
+  const stayFor = useSequel(site, view, shown);
+  useRemembered(id, token, view);
+  useEffect(() => {
+    if (query().has("new")) history.replaceState(null, "", location.pathname + location.hash);
+    addEventListener("popstate", () => setShown(askedView() ?? "table"));
+  }, []);
+  const mine = connection === "live" && view && isMyTurn(view) ? "● Your turn · " : "";
+  useTitle(view ? `${mine}${view.state.title} · Haymaker` : "Haymaker");
+
+  const rules = known.current?.rulesets.find((each) => each.id === view?.state.ruleset);
+  if (ended && (!view || ended instanceof Refusal)) {
+    return (
+      <Notice title="This fight cannot be opened">
+        <p role="alert">{messageOf(ended)}</p>
+      </Notice>
+    );
+  }
+  if (!view || !rules) {
+    return (
+      <Notice title="Joining the table…">
+        <p role="status">Waiting for the server. This page keeps trying by itself.</p>
+      </Notice>
+    );
+  }
+  const plays = isSeated(view.seat) && !view.readOnly;
+  const sitting: Sitting = {
+    ...view,
+    ...{ id, client, rules, plays, stayFor },
+    api: site.fight(id),
+    isGm: view.seat === "gm",
+    act: (command) => client.send(command).catch(complain),
+    showRoll: setRoll,
+    showLinks: () => setLinking(true),
+  };
+  function show(name: ViewName) {
+    history.pushState(null, "", `?view=${name}${location.hash}`);
+    setShown(name);
+  }
+  const View = { table: TableView, replay: ReplayView, audit: AuditView }[shown];
+  return (
+    <SittingContext.Provider value={sitting}>
+      <div class={`fight showing-${shown}`}>
+        <Header shown={shown} show={show} />
+        <main>
+          <Banners {...{ notices, dismiss }} toTable={shown === "table" ? undefined : show} />
+          <View />
+        </main>
+      </div>
+      {roll && <RollDialog key={roll} seq={roll} onClose={() => setRoll(undefined)} />}
+      {linking && sitting.isGm && <LinksDialog onClose={() => setLinking(false)} />}
+    </SittingContext.Provider>
+  );
+}
+
+function useRemembered(id: string, token: string | undefined, view?: FightView): void {
+  const [seat, title] = [view?.seat, view?.state.title];
+  useEffect(() => {
+    if (!seat) return;
+    // The host key also opens a fight, and must never end up among links that get shared.
+    const fresh = token && token !== memory.hostKey() && !memory.links(id).get(seat)?.endsWith(token);
+    memory.remember(id, fresh ? { [seat]: `${location.origin}/fights/${id}#${token}` } : {}, title);
+  }, [id, token, seat, title]);
+}
+
+/** A plain link leads to the party's latest fight, and so does a table that is being watched. */
+function useSequel(site: Api, view: FightView | undefined, shown: ViewName): Sitting["stayFor"] {
+  const next = view?.state.next;
+  const held = useRef<Promise<unknown>>(Promise.resolve());
+  const previous = useRef(next);
+  useEffect(() => {
+    const justSet = previous.current === null;
+    previous.current = next;
+    if (!next || shown !== "table" || (askedView() && !justSet)) return;
+    const to = `/fights/${next}${location.hash}`;
+    held.current
+      .then(() => site.fight(next).read())
+      .then(() => location.replace(to))
+      // Someone who is not in the party stays here.
+      .catch(() => undefined);
+  }, [site, next, shown]);
+  return (work) => {
+    held.current = work.catch(() => undefined);
+    return work;
+  };
+}

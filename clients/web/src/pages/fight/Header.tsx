@@ -1,0 +1,52 @@
+import { TopBar } from "../parts/Frame";
+import { capital } from "../wording";
+import { seatName, useSitting } from "./sitting";
+
+export const VIEWS = ["table", "replay", "audit"] as const;
+export type ViewName = (typeof VIEWS)[number];
+
+const CONNECTIONS = {
+  connecting: "Connecting…",
+  live: "Live",
+  reconnecting: "Reconnecting…",
+  closed: "Stopped",
+};
+
+export function Header({ shown, show }: { shown: ViewName; show(name: ViewName): void }) {
+  const { state, seat, rules, client, isGm, plays, readOnly, showLinks } = useSitting();
+  const role = readOnly ? "Imported" : plays ? `You are ${isGm ? "the " : ""}${seatName(state, seat)}` : "Watching";
+  return (
+    <TopBar>
+      <div class="heading">
+        <h1>{state.title}</h1>
+        <small>
+          {rules.title} · {role}
+        </small>
+      </div>
+      <nav class="tabs" aria-label="This fight">
+        {VIEWS.map((name) => (
+          <a
+            key={name}
+            href={`?view=${name}${location.hash}`}
+            aria-current={name === shown && "page"}
+            onClick={(event) => {
+              if (event.ctrlKey || event.metaKey) return;
+              event.preventDefault();
+              show(name);
+            }}
+          >
+            {capital(name)}
+          </a>
+        ))}
+      </nav>
+      {isGm && (
+        <button class="invite" onClick={showLinks}>
+          Invite
+        </button>
+      )}
+      <span class={`connection ${client.connection}`} role="status" aria-label="Connection">
+        {CONNECTIONS[client.connection]}
+      </span>
+    </TopBar>
+  );
+}

@@ -1,0 +1,44 @@
+import { useEffect, useState } from "preact/hooks";
+import { FightClient, type Notice } from "../../client";
+import { memory, receipts } from "../memory";
+import { useRedraw } from "../parts/hooks";
+
+// A page in the background may be frozen at any moment, and its silence would degrade a draw.
+export const shouldWitness = () => memory.witnesses() && document.visibilityState === "visible";
+
+export function useClient(fight: string, token: string | undefined) {
+  const [notices, setNotices] = useState<Notice[]>([]);
+  const redraw = useRedraw();
+  const [client] = useState(
+    () =>
+      new FightClient({
+        origin: location.origin,
+        fight,
+        token,
+        receipts,
+        witness: shouldWitness(),
+        onNotice: (notice) =>
+          setNotices((all) => [...all.filter(({ kind }) => kind !== notice.kind), notice]),
+      }),
+  );
+  useEffect(() => {
+    const watching = new AbortController();
+    const { signal } = watching;
+    const attend = () => {
+      client.setWitnessing(shouldWitness());
+      client.retryNow();
+    };
+    document.addEventListener("visibilitychange", attend, { signal });
+    addEventListener("pageshow", attend, { signal });
+    addEventListener("online", attend, { signal });
+    addEventListener("pagehide", () => client.setWitnessing(false), { signal });
+    client.subscribe(redraw);
+    redraw();
+    return () => {
+      watching.abort();
+      client.close();
+    };
+  }, [client, redraw]);
+  const dismiss = (notice: Notice) => setNotices(notices.filter((each) => each !== notice));
+  return { client, notices, dismiss };
+}

@@ -1,0 +1,61 @@
+/** What a form asks for, and reading its answers back. */
+import { phrase } from "../wording";
+
+export type Values = Record<string, unknown>;
+export type Choice = [value: string, label: string];
+
+export interface Field {
+  name: string;
+  label: string;
+  kind?: "integer" | "switch" | "date";
+  hint?: string;
+  choices?: Choice[];
+  initial?: string | number | boolean | null;
+  placeholder?: string;
+  required?: boolean;
+  wide?: boolean;
+  min?: number;
+  max?: number;
+  /** Turns the text into a value, or throws. It also gets the empty text. */
+  read?(text: string): unknown;
+}
+
+export const choicesOf = (ids: readonly string[]) => ids.map((id): Choice => [id, phrase(id)]);
+
+/** A field that was left empty is left out. */
+export function readFields(form: HTMLFormElement, fields: Field[], prefix = ""): Values {
+  const data = new FormData(form);
+  const read = fields.map((field) => {
+    const given = data.get(prefix + field.name);
+    return [field.name, valueOf(field, given === null ? null : String(given).trim())];
+  });
+  return Object.fromEntries(read.filter(([, value]) => value !== undefined));
+}
+
+export function valueOf(field: Field, text: string | null): unknown {
+  if (field.kind === "switch") return text !== null;
+  try {
+    if (field.read) return field.read(text ?? "");
+  } catch (error) {
+    throw new Error(`${field.label}: ${(error as Error).message}`);
+  }
+  if (!text) return undefined;
+  return field.kind === "integer" ? Number(text) : text;
+}
+
+/** Whole numbers with anything between them, such as "3 5" or "[2, -1]". */
+export function integers(text: string): number[] | undefined {
+  const parts = text.replaceAll("−", "-").match(/[^\s,;()[\]]+/g);
+  if (parts?.some((part) => !/^[+-]?\d+$/.test(part))) throw new Error("give whole numbers");
+  return parts?.map(Number);
+}
+
+/** Just what the user has changed, so that an edit cannot undo someone else's. */
+export function changedValues(fields: Field[], values: Values): Values {
+  const before = (field: Field) =>
+    field.kind === "switch" ? !!field.initial : valueOf(field, String(field.initial ?? ""));
+  const changed = fields.filter(
+    (field) => JSON.stringify(before(field)) !== JSON.stringify(values[field.name]),
+  );
+  return Object.fromEntries(changed.map(({ name }) => [name, values[name]]));
+}

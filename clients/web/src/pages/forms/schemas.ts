@@ -1,0 +1,62 @@
+/** Fields for a sheet or for options, from the rule set's own JSON Schema. */
+import { phrase } from "../wording";
+import { choicesOf, type Field, integers, type Values } from "./fields";
+
+interface Schema {
+  type?: string;
+  title?: string;
+  description?: string;
+  default?: unknown;
+  enum?: string[];
+  minimum?: number;
+  maximum?: number;
+  anyOf?: Schema[];
+  items?: Schema;
+  properties?: Record<string, Schema>;
+}
+
+export function fieldsOf(schema: object, current?: object | null): Field[] {
+  return Object.entries((schema as Schema).properties ?? {}).map(([name, property]) => {
+    const value = current && name in current ? (current as Values)[name] : property.default;
+    const hint = property.description?.replace(/\bnull\b/, "blank");
+    const label = (property.title ?? phrase(name)).replace(/\bGm\b/, "GM");
+    return { name, label, hint, initial: written(value), ...control(property) };
+  });
+}
+
+function control(property: Schema): Partial<Field> {
+  const kinds = (property.anyOf ?? [property]).filter((each) => each.type !== "null");
+  const nullable = property.anyOf?.some((each) => each.type === "null");
+  const [only] = kinds;
+  if (!only || kinds.length > 1) return { wide: true, required: true, read: loosely };
+  if (only.type === "boolean") return { kind: "switch" };
+  if (only.enum) return { choices: choicesOf(only.enum) };
+  if (only.type === "integer") {
+    const read = (text: string) => (text ? Number(text) : null);
+    return { kind: "integer", min: only.minimum, max: only.maximum, required: !nullable, read };
+  }
+  if (only.type !== "array") return { required: !nullable };
+  const numbers = (text: string) => integers(text) ?? [];
+  if (only.items?.type === "string") return { wide: true, read: (text) => parts(text, ",") };
+  if (only.items?.type !== "array") return { wide: true, read: numbers };
+  const read = (text: string) => parts(text, ";").map(numbers);
+  return { wide: true, placeholder: "Such as 1, 2; 3, -1", read };
+}
+
+const parts = (text: string, between: string) =>
+  text
+    .split(between)
+    .map((part) => part.trim())
+    .filter(Boolean);
+
+const loosely = (text: string) => (/^(-?\d+$|[[{])/.test(text) ? JSON.parse(text) : text);
+
+/** A value as one line of text, which its field reads back. */
+export function written(value: unknown): Field["initial"] {
+  if (Array.isArray(value)) return value.map(written).join(Array.isArray(value[0]) ? "; " : ", ");
+  if (value === null || typeof value !== "object") return value as Field["initial"];
+  const entries = Object.entries(value);
+  if (!entries.every(([, piece]) => piece?.value !== undefined)) return JSON.stringify(value);
+  const armour = entries.map(([at, { value, rigid }]) => `${at}: ${value}${rigid ? " rigid" : ""}`);
+  return armour.join(", ");
+}

@@ -1,0 +1,30 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+interface Props {
+  title: string;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, onClose, children }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const close = () => dialog.current?.close();
+  return (
+    <dialog
+      ref={dialog}
+      aria-label={title}
+      onClose={onClose}
+      onMouseDown={(event) => event.target === dialog.current && close()}
+    >
+      <div class="dialog-head">
+        <h2>{title}</h2>
+        <button class="quiet" aria-label="Close" onClick={close}>
+          ✕
+        </button>
+      </div>
+      <div class="dialog-body stack">{children}</div>
+    </dialog>
+  );
+}

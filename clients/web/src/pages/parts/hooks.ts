@@ -1,0 +1,36 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+
+export interface Loaded<T> {
+  /** The last answer, which stays while the next is on its way. */
+  value?: T;
+  error?: unknown;
+  loading: boolean;
+}
+
+/** Loads again when `key` changes: one request at a time, and always the latest in the end. */
+export function useLoaded<T>(load: () => Promise<T> | undefined, key: unknown): Loaded<T> {
+  const [result, setResult] = useState<{ key: unknown; value?: T; error?: unknown }>();
+  const busy = useRef(false);
+  const settled = !!result && result.key === key;
+  useEffect(() => {
+    if (busy.current || settled) return;
+    busy.current = true;
+    Promise.resolve(load())
+      .then((value) => ({ key, value }))
+      .catch((error) => ({ key, error }))
+      .then((outcome) => {
+        busy.current = false;
+        setResult(outcome);
+      });
+  });
+  return { value: result?.value, error: settled ? result.error : undefined, loading: !settled };
+}
+
+export function useTitle(title: string): void {
+  useEffect(() => void (document.title = title), [title]);
+}
+
+export function useRedraw(): () => void {
+  const [, setCount] = useState(0);
+  return useRef(() => setCount((count) => count + 1)).current;
+}

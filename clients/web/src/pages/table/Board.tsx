@@ -1,0 +1,147 @@
+import { useMemo, useState } from "preact/hooks";
+import type { Wire } from "../../client";
+import { type Fighter, fightersOf, type Hex } from "../fight/sitting";
+import { words } from "../wording";
+import { healthShare } from "./Fighters";
+import { centreOf, COMPASS, framing, keyOf, outline, within } from "./hexes";
+import { lookOf, Token } from "./Token";
+
+/** Hexes that can be clicked. */
+export interface Offer {
+  hexes: Hex[];
+  chosen?: Hex;
+  /** The user has asked for a hex, so the board shows them all. */
+  sought: boolean;
+  choose(hex: Hex): void;
+}
+
+interface Props {
+  state: Wire.State;
+  acting?: string | null;
+  target?: string;
+  offer?: Offer;
+  onFighter?(id: string): void;
+}
+
+const HOLDS = ["grabbed", "choked", "pinned", "limblocked"];
+
+export function Board({ state, acting, target, offer, onFighter }: Props) {
+  const [whole, setWhole] = useState(false);
+  const { board_radius: radius = 8, blocked = [] } = state.options;
+  const hexes = useMemo(() => within(radius), [radius]);
+  const ground = useMemo(() => hexes.map(outline).join(""), [hexes]);
+  const present = fightersOf(state).filter((each) => each.out !== "removed");
+  const places = present.map((each) => each.at);
+  const close = !whole && radius > 3;
+  const nearby = offer?.sought
+    ? framing([...places, ...offer.hexes], 0.6)
+    : framing(places, present.length > 4 ? 1.2 : 2.2);
+  const described = present.map(
+    ({ name, at, facing }) => `${name} at ${keyOf(at)}, facing ${COMPASS[facing]}`,
+  );
+  return (
+    <div class="board">
+      <svg
+        viewBox={close ? nearby : framing(hexes, 0.15)}
+        role="img"
+        aria-label={`The board: ${described.join("; ")}`}
+      >
+        <path class="ground" d={ground} />
+        <path class="blocked" d={blocked.map(outline).join("")} />
+        {offer?.hexes.map((hex) => <Legal key={keyOf(hex)} hex={hex} offer={offer} />)}
+        {[...present.filter((each) => each.out), ...present.filter((each) => !each.out)].map(
+          (fighter) => (
+            <Piece
+              key={fighter.id}
+              {...{ state, fighter, onFighter }}
+              crowd={present.filter((other) => keyOf(other.at) === keyOf(fighter.at))}
+              mark={fighter.id === acting ? "acting" : fighter.id === target ? "target" : ""}
+            />
+          ),
+        )}
+        {present.map((fighter) => (
+          <Holds key={fighter.id} {...{ state, fighter }} />
+        ))}
+      </svg>
+      {radius > 3 && (
+        <button class="zoom" onClick={() => setWhole(!whole)}>
+          {whole ? "Zoom in" : "Whole board"}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Legal({ hex, offer }: { hex: Hex; offer: Offer }) {
+  const [x, y] = centreOf(hex);
+  const chosen = offer.chosen && keyOf(offer.chosen) === keyOf(hex);
+  return (
+    <g
+      class={`legal${offer.sought ? " sought" : ""}${chosen ? " chosen" : ""}`}
+      data-hex={keyOf(hex)}
+      onClick={() => offer.choose(hex)}
+    >
+      <title>{keyOf(hex)}</title>
+      <path d={outline(hex)} />
+      <circle cx={x} cy={y} r={chosen ? 7 : 2.6} />
+    </g>
+  );
+}
+
+interface PieceProps extends Pick<Props, "state" | "onFighter"> {
+  fighter: Fighter;
+  /** Everyone in that hex. */
+  crowd: Fighter[];
+  mark: string;
+}
+
+function Piece({ state, fighter, crowd, mark, onFighter }: PieceProps) {
+  const [x, y] = centreOf(fighter.at);
+  const shared = crowd.length > 1;
+  const turn = (2 * Math.PI * crowd.indexOf(fighter)) / crowd.length;
+  const [dx, dy] = shared ? [-8 * Math.cos(turn), -8 * Math.sin(turn)] : [0, 0];
+  const prone = !fighter.out && fighter.conditions.some(({ name }) => name === "prone");
+  const said = [fighter.name, ...fighter.conditions.map(({ name }) => words(name))].join(", ");
+  return (
+    <g
+      class={`piece ${lookOf(state, fighter.side).colour}${fighter.out ? " out" : ""}`}
+      style={{ transform: `translate(${x + dx}px, ${y + dy}px) scale(${shared ? 0.68 : 1})` }}
+      onClick={() => onFighter?.(fighter.id)}
+    >
+      <title>{said}</title>
+      {mark && <path class={mark} d={outline([0, 0])} />}
+      {!fighter.out && (
+        <path class="facing" d="M18.500 0L10.500-5.500v11z" transform={`rotate(${-60 * fighter.facing})`} />
+      )}
+      <g transform={prone ? "rotate(-75) scale(0.85)" : undefined}>
+        <Token {...{ state, fighter }} />
+      </g>
+      {!fighter.out && (
+        <g class="gauge">
+          <rect x="-9" y="9.500" width="18" height="3.500" rx="1.500" />
+          <rect x="-8.500" y="10" width={17 * healthShare(fighter)} height="2.500" rx="1" />
+        </g>
+      )}
+    </g>
+  );
+}
+
+/** A link from the holder to the held, with an arrowhead at the one who is caught. */
+function Holds({ state, fighter }: { state: Wire.State; fighter: Fighter }) {
+  const hold = fighter.conditions.find(({ name }) => HOLDS.includes(name));
+  const holder = state.fighters[hold?.source ?? ""];
+  if (!hold || !holder) return null;
+  const [[x1, y1], [x2, y2]] = [centreOf(holder.at), centreOf(fighter.at)];
+  const reach = Math.max(6, Math.hypot(x2 - x1, y2 - y1) / 2 - 9);
+  const angle = (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
+  const arm = `M${-reach} 0H${reach - 3}m4-5a5 5 0 0 0 0 10`;
+  return (
+    <g class="hold" transform={`translate(${(x1 + x2) / 2} ${(y1 + y2) / 2})`}>
+      <path class="halo" d={arm} transform={`rotate(${angle})`} />
+      <path d={arm} transform={`rotate(${angle})`} />
+      <text y={y1 === y2 ? -15 : 2} x={y1 === y2 ? 0 : 24}>
+        {hold.name}
+      </text>
+    </g>
+  );
+}

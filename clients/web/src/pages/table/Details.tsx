@@ -1,0 +1,85 @@
+/** The rest of an answer: its hex, its description or its real dice. */
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Wire } from "../../client";
+import { fightersOf, type Hex, useSitting } from "../fight/sitting";
+import type { Field } from "../forms/fields";
+import { Form } from "../forms/Form";
+import { bearing, distance, keyOf } from "./hexes";
+import { type Choosing, hexesOf } from "./useChoosing";
+
+interface Props {
+  prompt: Wire.Prompt;
+  option: Wire.Option;
+  choosing: Choosing;
+}
+
+export function Details({ prompt, option, choosing }: Props) {
+  const { state } = useSitting();
+  const { draft, amend, answer } = choosing;
+  const { needs, allows } = option;
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => box.current?.querySelector("input")?.focus({ preventScroll: true }), []);
+
+  const from = state.fighters[prompt.fighter ?? ""]?.at ?? [0, 0];
+  const hexes = [...(hexesOf(option) ?? [])].sort((a, b) => distance(from, a) - distance(from, b));
+  function describe(hex: Hex): string {
+    const beside = fightersOf(state).filter(
+      (other) => other.id !== prompt.fighter && !other.out && distance(other.at, hex) === 1,
+    );
+    const near = beside.length ? `, next to ${beside.map((each) => each.name).join(" and ")}` : "";
+    return `${distance(from, hex)} ${bearing(from, hex)}${near} [${keyOf(hex)}]`;
+  }
+
+  const dice = Array.from({ length: needs?.faces?.count ?? 0 }, (_, index): Field => {
+    const max = needs?.faces?.sides;
+    const label = `Die ${index + 1} (d${max})`;
+    return { name: `die${index}`, label, kind: "integer", min: 1, max, required: true };
+  });
+  const fields = [...dice];
+  if (needs?.text || allows?.text) {
+    fields.push({ name: "text", label: "What do you do?", required: needs?.text, wide: true });
+  }
+  if (allows?.keep_movement) {
+    const hint = "Act now, and move afterwards";
+    fields.push({ name: "keep", label: "Keep my movement", kind: "switch", initial: true, hint });
+  }
+  return (
+    <div class="details" ref={box}>
+      <Form
+        fields={fields}
+        submit={option.label}
+        onSubmit={(values) =>
+          answer(option, {
+            hex: draft.hex,
+            text: values.text as string | undefined,
+            keep_movement: values.keep as boolean | undefined,
+            faces: dice.length ? dice.map(({ name }) => values[name] as number) : undefined,
+          })
+        }
+      >
+        {hexes.length > 0 && (
+          <label class="field">
+            Where to? Pick a marked hex on the board, or here
+            <select
+              required={!!needs?.hex}
+              value={draft.hex ? keyOf(draft.hex) : ""}
+              onChange={({ currentTarget: { value } }) =>
+                amend({ hex: hexes.find((hex) => keyOf(hex) === value) })
+              }
+            >
+              <option value="">{needs?.hex ? "Choose a hex" : "Wherever the rules put me"}</option>
+              {hexes.map((hex) => (
+                <option key={keyOf(hex)} value={keyOf(hex)}>
+                  {describe(hex)}
+                </option>
+              ))}
+            </select>
+          </label>
+        )}
+      </Form>
+      <button class="back" onClick={() => amend({ option: undefined, hex: undefined })}>
+        Back
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,130 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isVoided, type Wire } from "../../client";
+import { seatName, useSitting } from "../fight/sitting";
+import { complain } from "../parts/Toasts";
+import { phrase } from "../wording";
+import { RollButton } from "./Roll";
+
+type Event = Wire.LoggedEvent;
+
+// prettier-ignore
+const BOOKKEEPING = new Set<Event["type"]>([
+  "witness_enlisted", "witness_returned", "witness_left", "draw_opened", "secret_revealed",
+  "draw_revealed", "prompt_opened", "prompt_withdrawn", "seat_opened", "initiative_taken",
+  "reaction_spent", "modifiers_spent", "free_roll_called", "link_issued", "fight_created",
+  "fighter_concealed", "walk_ended",
+]);
+const PAGE = 150;
+
+/** Whether it is part of the story, rather than of the machinery. */
+export function isTold(event: Event): boolean {
+  if (event.type === "dice_anchored") return event.reason === "restore";
+  if (event.type === "control_given") return !!event.command;
+  return !BOOKKEEPING.has(event.type);
+}
+
+const narrated = (event: Event) => event.narration ?? phrase(event.type);
+
+export function Log({ upTo, voided }: { upTo?: number; voided: Wire.State["voided"] }) {
+  const { client } = useSitting();
+  const [everything, setEverything] = useState(false);
+  const [length, setLength] = useState(PAGE);
+  const box = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  const events = client.history.events.slice(0, upTo).filter((each) => everything || isTold(each));
+  const last = events.at(-1)?.seq;
+  useLayoutEffect(() => {
+    if (following.current || upTo) box.current?.scrollTo({ top: box.current.scrollHeight });
+  }, [last, upTo, everything]);
+  return (
+    <div
+      ref={box}
+      class="log"
+      role="log"
+      aria-label="What has happened"
+      aria-live={upTo ? "off" : "polite"}
+      tabIndex={0}
+      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) =>
+        (following.current = scrollHeight - scrollTop - clientHeight < 60)
+      }
+    >
+      <div class="log-tools">
+        {events.length > length && (
+          <button onClick={() => setLength(length + 4 * PAGE)}>Show earlier</button>
+        )}
+        <label>
+          <input type="checkbox" checked={everything} onChange={() => setEverything(!everything)} />
+          Show every event
+        </label>
+      </div>
+      {events.slice(-length).map((event) => (
+        <div key={event.seq} class={`entry ${event.type}${isVoided(event, voided) ? " voided" : ""}`}>
+          {isVoided(event, voided) && <span class="unseen">Rewound: </span>}
+          {everything && event.type !== "dice_rolled" && <small>#{event.seq} </small>}
+          <Entry event={event} />
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function Entry({ event }: { event: Event }) {
+  const { state } = useSitting();
+  if (event.type === "dice_rolled") return <RollButton roll={event} />;
+  if (event.type !== "chat_posted") return <span>{narrated(event)}</span>;
+  return (
+    <>
+      <b>
+        <bdi>{seatName(state, event.by)}</bdi>
+      </b>{" "}
+      <bdi>{event.text}</bdi>
+    </>
+  );
+}
+
+const CONSEQUENCES = ["damage_taken", "condition_began", "hit_located"];
+
+/** The latest dice and what they did, where the eye already is. */
+export function LastRoll({ upTo, voided }: { upTo?: number; voided: Wire.State["voided"] }) {
+  const { client } = useSitting();
+  const recent = client.history.events
+    .slice(Math.max(0, (upTo ?? client.history.head.seq) - 200), upTo)
+    .filter((event) => !isVoided(event, voided));
+  const rolls = recent.filter((event) => event.type === "dice_rolled");
+  const drawOf = (seq = 0) => client.proofs.get(seq)?.draw?.seq ?? seq;
+  const latest = rolls.filter(({ seq }) => drawOf(seq) === drawOf(rolls.at(-1)?.seq));
+  const roll = latest.find((each) => each.outcome) ?? latest.at(-1);
+  if (!roll) return null;
+  const results = recent.filter(({ seq, type }) => seq > roll.seq && CONSEQUENCES.includes(type));
+  return (
+    <section class="last-roll" aria-label="The last roll" key={roll.seq}>
+      <RollButton roll={roll} />
+      {results.length > 0 && <p>{results.slice(-2).map(narrated).join(" ")}</p>}
+    </section>
+  );
+}
+
+export function Chat() {
+  const { client } = useSitting();
+  function say(box: HTMLInputElement) {
+    const text = box.value.trim();
+    if (!text) return;
+    box.value = "";
+    client.send({ type: "chat", text }).catch((error) => {
+      box.value ||= text;
+      complain(error);
+    });
+  }
+  return (
+    <form
+      class="chat joined"
+      onSubmit={(event) => {
+        event.preventDefault();
+        say(event.currentTarget.elements[0] as HTMLInputElement);
+      }}
+    >
+      <input aria-label="Chat" placeholder="Say something…" autocomplete="off" />
+      <button>Send</button>
+    </form>
+  );
+}

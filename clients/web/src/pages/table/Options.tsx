@@ -1,0 +1,98 @@
+import type { Wire } from "../../client";
+import { nameOf, useSitting } from "../fight/sitting";
+import { useLoaded } from "../parts/hooks";
+import { fraction, percent, words } from "../wording";
+import type { Choosing } from "./useChoosing";
+
+interface Props {
+  prompt: Wire.Prompt;
+  choosing: Choosing;
+}
+
+export function Options({ prompt, choosing }: Props) {
+  const { api, state, rules } = useSitting();
+  const { targets, target, amend, answer, ready } = choosing;
+  const reckoned = useLoaded(api.odds, prompt.id).value;
+  const odds = reckoned?.prompt === prompt.id ? reckoned.options : [];
+  const shown = prompt.options.filter((each) => !target || !each.target || each.target === target);
+  const more = shown.filter((option) => option.allows && !option.needs);
+  return (
+    <>
+      {target && (
+        <div class="chips targets" role="group" aria-label="Target">
+          <small>Target</small>
+          {targets.map((id) => (
+            <button key={id} class="chip" aria-pressed={id === target} onClick={() => amend({ target: id })}>
+              {nameOf(state, id)}
+            </button>
+          ))}
+        </div>
+      )}
+      <div class="options">
+        {shown.map((option) => {
+          const meaning = rules.actions.find(({ id }) => id === option.action)?.text;
+          return (
+            <div class="choice" key={`${prompt.id} ${option.id}`}>
+              <button
+                class="option"
+                data-option={option.id}
+                title={meaning}
+                aria-disabled={!ready}
+                onClick={(event) => {
+                  // The second click of a double click may land on the next prompt's button.
+                  if (event.detail > 1) return;
+                  if (option.needs) amend({ option });
+                  else answer(option);
+                }}
+              >
+                <b>
+                  {option.label}
+                  {option.needs && "…"}
+                </b>
+                <Odds odds={odds.find(({ id }) => id === option.id)} />
+                {prompt.deadline && option.id === prompt.default && <small>if time runs out</small>}
+              </button>
+              {more.includes(option) && (
+                <button
+                  class="more"
+                  aria-label={`${option.label}, with a move`}
+                  title="With a move"
+                  onClick={() => amend({ option })}
+                >
+                  ⋯
+                </button>
+              )}
+            </div>
+          );
+        })}
+      </div>
+    </>
+  );
+}
+
+function Odds({ odds }: { odds?: Wire.OptionOdds }) {
+  if (!odds) return null;
+  const { success, mean_damage, mean_damage_taken, outcomes, unknown } = odds;
+  const amount = (mean: string | null | undefined, what: string) =>
+    mean && fraction(mean) >= 0.05 && `${fraction(mean).toFixed(1)} ${what}`;
+  const said = [
+    success && `${percent(fraction(success))} success`,
+    amount(mean_damage, "dealt"),
+    amount(mean_damage_taken, "taken"),
+    unknown === "hidden" && !success && "odds hidden",
+  ].filter(Boolean);
+  if (!said.length) return null;
+  const spread = Object.entries(outcomes ?? {}).map(
+    ([outcome, chance]) => `${words(outcome)} ${percent(fraction(chance))}`,
+  );
+  return (
+    <span class="odds" title={[...spread, "Damage is the average."].join("\n")}>
+      <small>{said.join(" · ")}</small>
+      {success && (
+        <span class="meter">
+          <span style={{ width: `${100 * fraction(success)}%` }} />
+        </span>
+      )}
+    </span>
+  );
+}

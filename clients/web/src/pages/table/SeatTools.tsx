@@ -1,0 +1,138 @@
+/** What a seat can do outside its prompts. */
+import { useState } from "preact/hooks";
+import type { Wire } from "../../client";
+import { type Fighter, fightersOf, runs, seatName, useSitting } from "../fight/sitting";
+import { shouldWitness } from "../fight/useClient";
+import { type Choice, type Field, integers } from "../forms/fields";
+import { Form } from "../forms/Form";
+import { memory } from "../memory";
+import { Fold } from "../parts/Fold";
+import { counted, phrase } from "../wording";
+
+export function SeatTools({ onRolled }: { onRolled(): void }) {
+  const sitting = useSitting();
+  const { state, client, isGm, finished } = sitting;
+  const own = fightersOf(state).filter((each) => isGm || runs(sitting, each.id));
+  const choices = own.map(({ id, name }): Choice => [id, name]);
+  const roll: Field[] = [
+    { name: "dice", label: "Dice", required: true, initial: "1d20", hint: "Such as 2d6+1" },
+    { name: "label", label: "What for" },
+    { name: "needed", label: "Number needed", kind: "integer" },
+    { name: "under", label: "Roll at or under it", kind: "switch" },
+  ];
+  if (isGm || own.length > 1) {
+    roll.push({ name: "fighter", label: "For", choices: [["", "Nobody"], ...choices] });
+  }
+  if (state.options.dice === "table") {
+    const hint = "Such as 3 5. Blank lets the server roll";
+    roll.push({ name: "faces", label: "Real dice", hint, read: integers });
+  }
+  const standing = own.filter((each) => !each.out);
+  return (
+    <div class="tools">
+      <div class="padded stack">
+        <h3>Free roll</h3>
+        <Form
+          fields={roll}
+          submit="Roll"
+          onSubmit={(values) => client.send({ type: "roll", ...values } as Wire.Command).then(onRolled)}
+        />
+      </div>
+      {!finished && standing.length > 0 && (
+        <>
+          <Fold title="Standing orders">
+            <Orders fighters={standing} />
+          </Fold>
+          <Fold title="Yield">
+            <Form
+              danger
+              submit="Give up the fight"
+              fields={[
+                { name: "fighter", label: "Fighter", choices: standing.map((f) => [f.id, f.name]) },
+                { name: "reason", label: "Last words" },
+              ]}
+              onSubmit={(values) => client.send({ type: "yield", ...values })}
+            />
+          </Fold>
+        </>
+      )}
+      <Fold title="Witnessing">
+        <p>
+          While this page is in view it adds a secret of its own to every roll, so that not even the
+          host can choose or foresee the dice.
+        </p>
+        <label class="tick">
+          <input
+            type="checkbox"
+            checked={memory.witnesses()}
+            onChange={({ currentTarget: { checked } }) => {
+              memory.setWitnesses(checked);
+              client.setWitnessing(shouldWitness());
+            }}
+          />
+          Witness the dice from this browser
+        </label>
+      </Fold>
+    </div>
+  );
+}
+
+function Orders({ fighters }: { fighters: Fighter[] }) {
+  const { state, rules, act } = useSitting();
+  const [picked, setPicked] = useState<string>();
+  const fighter = (fighters.find(({ id }) => id === picked) ?? fighters[0])?.id ?? "";
+  const kinds = rules.prompts.filter(({ id }) => id !== "dice" || state.options.dice === "table");
+  return (
+    <div class="fields">
+      {fighters.length > 1 && (
+        <label class="field wide">
+          Orders for
+          <select value={fighter} onChange={(event) => setPicked(event.currentTarget.value)}>
+            {fighters.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
+      {kinds.map(({ id: kind, name, orders }) => (
+        <label class="field wide" key={kind}>
+          {name}
+          <select
+            value={state.orders[fighter]?.[kind]?.split(":")[0] ?? ""}
+            onChange={({ currentTarget: { value } }) =>
+              act({ type: "set_orders", fighter, kind, option: value || null })
+            }
+          >
+            <option value="">Ask me</option>
+            {orders.map((order) => (
+              <option key={order} value={order}>
+                Always: {phrase(order)}
+              </option>
+            ))}
+          </select>
+        </label>
+      ))}
+    </div>
+  );
+}
+
+export function Presence() {
+  const { state, client } = useSitting();
+  const { presence } = client;
+  const watchers = (presence.spectator ?? 0) + (presence.invite ?? 0);
+  if (client.connection !== "live") return null;
+  return (
+    <section class="presence" aria-label="Who is connected">
+      {["gm", ...Object.keys(state.seats)].map((seat) => (
+        <span key={seat} class={presence[seat] ? "runner online" : "runner away"}>
+          <bdi>{seatName(state, seat)}</bdi>
+          <span class="unseen">{presence[seat] ? " is online" : " is away"}</span>
+        </span>
+      ))}
+      {watchers > 0 && <span>{counted(watchers, "spectator")}</span>}
+      {client.witnessing && <span class="witnessing">✓ You are witnessing the dice</span>}
+    </section>
+  );
+}

@@ -1,0 +1,47 @@
+/** Pointy-topped hexes, in the server's axial coordinates. */
+import type { Hex } from "../fight/sitting";
+
+/** From a hex's centre to a corner, in the board's own units. */
+export const SIZE = 20;
+const WIDTH = SIZE * Math.sqrt(3);
+
+/** By facing, which turns anticlockwise from the east. */
+export const COMPASS = ["east", "north-east", "north-west", "west", "south-west", "south-east"];
+
+export const centreOf = ([q, r]: Hex): Hex => [WIDTH * (q + r / 2), SIZE * 1.5 * r];
+
+export const keyOf = ([q, r]: Hex) => `${q}, ${r}`;
+
+export function distance([q1, r1]: Hex, [q2, r2]: Hex): number {
+  const [q, r] = [q1 - q2, r1 - r2];
+  return (Math.abs(q) + Math.abs(r) + Math.abs(q + r)) / 2;
+}
+
+export function bearing(from: Hex, to: Hex): string {
+  const [x, y] = centreOf([to[0] - from[0], to[1] - from[1]]);
+  if (x === 0) return y < 0 ? "north" : "south";
+  return COMPASS[(Math.round(Math.atan2(-y, x) / (Math.PI / 3)) + 6) % 6] ?? "";
+}
+
+export function within(radius: number): Hex[] {
+  const span = Array.from({ length: 2 * radius + 1 }, (_, index) => index - radius);
+  const square = span.flatMap((q) => span.map((r): Hex => [q, r]));
+  return square.filter((hex) => distance(hex, [0, 0]) <= radius);
+}
+
+export function outline(hex: Hex): string {
+  const [x, y] = centreOf(hex);
+  const [side, half] = [SIZE - 0.9, (WIDTH - 1.56) / 2];
+  const rise = side / 2;
+  const corners = `l${half} ${rise}v${side}l${-half} ${rise}l${-half} ${-rise}v${-side}z`;
+  return `M${x.toFixed(1)} ${y - side}${corners}`;
+}
+
+/** A view box that holds these hexes, with so many hexes to spare on each side. */
+export function framing(hexes: Hex[], spare: number): string {
+  const centres = (hexes.length ? hexes : [[0, 0] as Hex]).map(centreOf);
+  const [xs, ys] = [centres.map(([x]) => x), centres.map(([, y]) => y)];
+  const pad = SIZE + spare * WIDTH;
+  const [left, top] = [Math.min(...xs) - pad, Math.min(...ys) - pad];
+  return [left, top, Math.max(...xs) + pad - left, Math.max(...ys) + pad - top].join(" ");
+}

@@ -1,0 +1,67 @@
+/** A choice in the making, which the board and the prompt share. */
+import { useState } from "preact/hooks";
+import type { Wire } from "../../client";
+import { type Hex, runs, useSitting } from "../fight/sitting";
+import { complain } from "../parts/Toasts";
+import type { Offer } from "./Board";
+import { keyOf } from "./hexes";
+
+type Extras = Omit<Wire.AnswerCommand, "type" | "prompt" | "option">;
+
+interface Draft {
+  prompt?: number;
+  /** An option that needs or allows more than a click. */
+  option?: Wire.Option;
+  hex?: Hex;
+  target?: string;
+  /** The GM has chosen to answer for a player who is here. */
+  steppedIn?: boolean;
+  sent?: boolean;
+}
+
+export type Choosing = ReturnType<typeof useChoosing>;
+
+export const hexesOf = (option?: Wire.Option) => option?.needs?.hex ?? option?.allows?.hex;
+
+export function useChoosing() {
+  const sitting = useSitting();
+  const { prompt, state, client, isGm, plays } = sitting;
+  const [kept, setKept] = useState<Draft>({});
+  const draft = kept.prompt === prompt?.id ? kept : {};
+  const amend = (changes: Draft) => setKept({ ...draft, prompt: prompt?.id, ...changes });
+
+  const control = state.control[prompt?.fighter ?? ""];
+  const absent = control?.by === "player" && !client.presence[control.seat ?? ""];
+  const mine = !!prompt && runs(sitting, prompt.fighter);
+  const offered = plays && state.paused_at === null && (mine || (isGm && (absent || !!draft.steppedIn)));
+  const ready = offered && client.connection === "live" && !draft.sent;
+
+  async function answer(option: Wire.Option, extras: Extras = {}) {
+    if (!prompt || !ready) return;
+    amend({ sent: true });
+    await client.send({ type: "answer", prompt: prompt.id, option: option.id, ...extras }).catch((error) => {
+      setKept((now) => ({ ...now, sent: false }));
+      complain(error);
+    });
+  }
+
+  const moving = draft.option ?? prompt?.options.find((option) => option.needs?.hex);
+  const hexes = ready ? hexesOf(moving) : undefined;
+  const offer: Offer | undefined = moving &&
+    hexes && {
+      hexes,
+      chosen: draft.hex,
+      sought: !!draft.option,
+      // One stray tap never spends a move: it takes the option's button or a second tap as well.
+      choose(hex) {
+        const meant = draft.option && (!draft.hex || keyOf(draft.hex) === keyOf(hex));
+        if (meant && moving.needs?.hex) answer(moving, { hex });
+        else amend({ option: moving, hex });
+      },
+    };
+
+  const targets = [...new Set(prompt?.options.flatMap((option) => option.target ?? []))];
+  const many = targets.length > 1 && (prompt?.options.length ?? 0) > 8;
+  const target = many ? (targets.find((id) => id === draft.target) ?? targets[0]) : undefined;
+  return { draft, amend, answer, offer, mine, offered, ready, targets, target };
+}
