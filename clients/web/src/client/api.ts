@@ -1,0 +1,89 @@
+/** The HTTP routes, as one token or key may use them. */
+import { Refusal } from "./faults.js";
+import type * as Wire from "./schema.js";
+
+type Query = Record<string, string | number | boolean | undefined>;
+export type ExportFormat = "fight" | "jsonl" | "markdown" | "csv";
+
+const PATIENCE_MS = 90_000;
+
+/** The parts of a link such as `http://host:8420/fights/ID#TOKEN`. */
+export function parseLink(link: string): { origin: string; fight: string; token?: string } {
+  const { origin, pathname, hash } = new URL(link);
+  const [, prefix, fight] = /^(.*)\/fights\/([\w-]+)\/?$/.exec(pathname) ?? [];
+  if (!fight) throw new TypeError("A fight's link looks like http://host/fights/ID#TOKEN");
+  return { origin: origin + prefix, fight, token: hash.slice(1) || undefined };
+}
+
+export class Api {
+  constructor(
+    readonly origin: string,
+    readonly token?: string,
+  ) {}
+
+  rulesets = () => this.json<Wire.RuleSets>("GET", "/rulesets");
+  encounters = () => this.json<Wire.ReadyMadeEncounters>("GET", "/encounters");
+  readEncounter = (file: Blob, name: string, ruleset?: string) =>
+    this.json<Wire.Encounter>("POST", `/encounters/read${search({ name, ruleset })}`, file);
+  list = (filters: Query = {}) => this.json<Wire.Listing>("GET", `/fights${search(filters)}`);
+  create = (encounter: Wire.Encounter) => this.json<Wire.Created>("POST", "/fights", encounter);
+  import = (file: Blob) => this.json<Wire.Imported>("POST", "/fights/import", file);
+
+  fight(id: string) {
+    const base = `/fights/${encodeURIComponent(id)}`;
+    const get = <T>(path: string) => this.json<T>("GET", base + path);
+    const post = <T>(path: string, body?: object) => this.json<T>("POST", base + path, body);
+    const remove = (path: string) => this.request("DELETE", base + path);
+    return {
+      read: (at?: number) => get<Wire.Moment>(search({ at })),
+      odds: () => get<Wire.PromptOdds>("/odds"),
+      audit: () => get<Wire.Report>("/audit"),
+      explain: (roll: number) => get<Wire.Explanation>(`/rolls/${roll}`),
+      timeline: () => get<Wire.Timeline>("/timeline"),
+      summary: () => get<Wire.Summary>("/summary"),
+      links: () => get<Wire.Linked>("/links"),
+      issueLink: (seat: string) => post<Wire.Link>(`/links/${encodeURIComponent(seat)}`),
+      revokeLink: (seat: string) => remove(`/links/${encodeURIComponent(seat)}`),
+      join: (joining: Wire.Joining) => post<Wire.Link>("/join", joining),
+      next: (sequel: Wire.Sequel) => post<Wire.Created>("/next", sequel),
+      fork: (fork: Wire.Fork) => post<Wire.Created>("/fork", fork),
+      setWebhook: (webhook: Wire.Webhook) => this.request("PUT", `${base}/webhook`, webhook),
+      removeWebhook: () => remove("/webhook"),
+      delete: () => remove(""),
+      export: async (format: ExportFormat = "fight") =>
+        (await this.request("GET", `${base}/export${search({ format })}`)).blob(),
+    };
+  }
+
+  private async json<T>(method: string, path: string, body?: object): Promise<T> {
+    return (await this.request(method, path, body)).json();
+  }
+
+  private async request(method: string, path: string, body?: object): Promise<Response> {
+    const headers: Record<string, string> = {};
+    if (/[^ -~]/.test(this.token ?? "")) {
+      throw new Refusal("unauthorized", "A key or token holds only plain letters and digits");
+    }
+    if (this.token) headers.Authorization = `Bearer ${this.token}`;
+    if (body)
+      headers["Content-Type"] = `application/${body instanceof Blob ? "octet-stream" : "json"}`;
+    const response = await fetch(`${this.origin}/v1${path}`, {
+      method,
+      headers,
+      body: body instanceof Blob ? body : body && JSON.stringify(body),
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    }).catch(() => {
+      throw new Refusal("unavailable", "The server cannot be reached");
+    });
+    if (response.ok) return response;
+    const refused = await response.json().catch(() => undefined);
+    if (refused?.type === "refused") throw Refusal.of(refused);
+    throw new Refusal("unavailable", `The server answered with status ${response.status}`);
+  }
+}
+
+function search(query: Query): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== "");
+  const text = new URLSearchParams(given.map(([key, value]) => [key, String(value)])).toString();
+  return text && `?${text}`;
+}

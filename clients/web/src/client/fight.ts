@@ -1,0 +1,288 @@
+/** One seat's live view of a fight: it resumes, retries, verifies and witnesses by itself. */
+import { pack, withHex } from "./bytes.js";
+import { DiceCheck, type Proof } from "./draws.js";
+import { Evidence } from "./evidence.js";
+import { Fault, Refusal } from "./faults.js";
+import { History, type WireRecord } from "./history.js";
+import { Line, type SocketClass } from "./line.js";
+import { Outbox } from "./outbox.js";
+import type { Receipt, ReceiptShelf } from "./receipts.js";
+import type * as Wire from "./schema.js";
+import { type Notice, Witness } from "./witness.js";
+
+export type Connection = "connecting" | "live" | "reconnecting" | "closed";
+
+export interface FightView {
+  seat: string;
+  state: Wire.State;
+  prompt: Wire.Prompt | null;
+  draw: Wire.Draw | null;
+  finished: boolean;
+  readOnly: boolean;
+}
+
+export interface FightOptions {
+  /** Such as `http://127.0.0.1:8420`. */
+  origin: string;
+  fight: string;
+  token?: string;
+  /** Whether to witness the dice, where the token has a seat. True by default. */
+  witness?: boolean;
+  receipts?: ReceiptShelf;
+  onNotice?: (notice: Notice) => void;
+  /** Needed before Node 22. */
+  WebSocket?: SocketClass;
+}
+
+export const isSeated = (seat: string) => seat !== "spectator" && seat !== "invite";
+
+export class FightClient {
+  readonly history = new History();
+  connection: Connection = "connecting";
+  /** Absent until the first welcome. */
+  view?: FightView;
+  /** How many sockets each seat has open. */
+  presence: Record<string, number> = {};
+  /** Why the connection is closed for good, unless `close` did it. */
+  ended?: Refusal | Fault;
+
+  private readonly dice = new DiceCheck();
+  private readonly line: Line;
+  private readonly outbox = new Outbox((frame) => {
+    if (this.connection === "live") this.line.send(frame);
+  });
+  private listeners = new Set<() => void>();
+  private evidence?: Evidence;
+  private witness?: Witness;
+  private willing: boolean;
+  /** Until its backlog has come. */
+  private welcome?: Wire.Welcome;
+  private clockOffset = 0;
+
+  constructor(private readonly options: FightOptions) {
+    const { origin, fight, token, witness = true } = options;
+    const url = `${origin.replace(/^http/, "ws")}/v1/fights/${encodeURIComponent(fight)}/socket`;
+    const Socket = options.WebSocket ?? globalThis.WebSocket;
+    if (!Socket) throw new TypeError("There is no WebSocket here; pass the one from `ws`");
+    this.willing = witness;
+    this.line = new Line(url, Socket, {
+      opened: () => {
+        const { seq: after, hash } = this.history.head;
+        this.line.send(pack({ type: "hello", token, after, hash, narrate: true, presence: true }));
+      },
+      received: (frame) => this.receive(frame),
+      overflowed: () => this.outbox.refuseLargest(new Refusal("too_large", TOO_LARGE)),
+      dropped: () => this.become(this.view ? "reconnecting" : "connecting"),
+    });
+    this.line.dial();
+  }
+
+  /** The first thing that did not hold up. */
+  get fault(): Fault | undefined {
+    return this.dice.fault ?? (this.ended instanceof Fault ? this.ended : undefined);
+  }
+
+  get proofs(): ReadonlyMap<number, Proof> {
+    return this.dice.proofs;
+  }
+
+  get receipt(): Receipt | undefined {
+    const { evidence, history, view } = this;
+    return evidence && view?.readOnly
+      ? { ...evidence.receipt, fight: history.fight }
+      : evidence?.receipt;
+  }
+
+  get witnessing(): boolean {
+    return this.connection === "live" && !this.fault && this.witness?.id !== undefined;
+  }
+
+  /** The server's clock, against which to read deadlines. */
+  now(): number {
+    return Date.now() + this.clockOffset;
+  }
+
+  /** Whether this seat's own secret is in a roll, by its receipt. */
+  sawThrough(roll: number): boolean {
+    const { level, draw } = this.proofs.get(roll) ?? {};
+    const answered = this.receipt?.draws.some((each) => each.hash === draw?.opened?.hash);
+    return level === "witnessed" && !!answered;
+  }
+
+  /** Gives the head once the command has taken effect, which it does at most once. */
+  send(command: Wire.Command): Promise<number> {
+    if (this.connection !== "closed") return this.outbox.send(command);
+    return Promise.reject(this.ended ?? new Refusal("unavailable", "The connection is closed"));
+  }
+
+  /** Calls the listener after each change, until the function that this returns is called. */
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** The view, as soon as it is up to date and meets the condition. */
+  until(condition: (view: FightView) => unknown = () => true): Promise<FightView> {
+    return new Promise((resolve, reject) => {
+      const look = () => {
+        if (this.connection === "closed") reject(this.ended ?? new Error("The client was closed"));
+        else if (this.connection === "live" && this.view && condition(this.view))
+          resolve(this.view);
+        else return;
+        stop();
+      };
+      const stop = this.subscribe(look);
+      look();
+    });
+  }
+
+  /** Turn it off before going to the background, where a draw might not be answered in time. */
+  setWitnessing(willing: boolean): void {
+    this.willing = willing;
+    this.changed();
+  }
+
+  /** Skips the wait before the next attempt to connect. */
+  retryNow(): void {
+    this.line.dial();
+  }
+
+  /** Closes once the witness has withdrawn and answered any open draw, so that none is degraded. */
+  async leave(): Promise<void> {
+    this.setWitnessing(false);
+    const timer = setTimeout(() => this.end(), LEAVING_MS);
+    if (this.connection === "live") {
+      await this.until(() => this.witness?.atRest ?? true).catch(() => undefined);
+    }
+    clearTimeout(timer);
+    this.end();
+  }
+
+  /** Closes at once. A draw that opens in that instant is degraded; `leave` avoids that. */
+  close(): void {
+    this.setWitnessing(false);
+    this.end();
+  }
+
+  private receive(raw: unknown): void {
+    const { events: records, ...rest } = (raw ?? {}) as { events?: WireRecord[] };
+    const frame = withHex(rest) as Wire.ServerFrame;
+    try {
+      if (frame.type === "welcome") this.greet(frame);
+      else if (frame.type === "update") this.update(frame, records ?? []);
+      else if (frame.type === "heartbeat") this.heartbeat(frame);
+      else if (frame.type === "presence") this.presence = frame.seats;
+      else if (frame.type === "done") this.outbox.done(frame.command, frame.head);
+      else if (frame.type === "refused") this.refused(frame);
+      if (this.welcome && this.history.head.seq >= this.welcome.head) this.caughtUp(this.welcome);
+    } catch (error) {
+      const unreadable = `what came for it cannot be read (${error})`;
+      const next = this.history.head.seq + 1;
+      return this.end(error instanceof Fault ? error : new Fault("log", next, unreadable));
+    }
+    if (!this.welcome) this.changed();
+  }
+
+  private greet(welcome: Wire.Welcome): void {
+    const { seat, state, prompt, draw, finished, read_only: readOnly } = welcome;
+    if (welcome.head < this.history.head.seq) throw this.diverged();
+    this.welcome = welcome;
+    this.view = { seat, state, prompt, draw, finished, readOnly };
+    this.clockOffset = welcome.now - Date.now();
+    const { fight, receipts, onNotice } = this.options;
+    // Apart from the frame at hand, so that a listener's own error is not laid at the host's door.
+    const tell = (notice: Notice) => queueMicrotask(() => onNotice?.(notice));
+    const evidence = (this.evidence ??= new Evidence(fight, seat, receipts, tell));
+    if (!isSeated(seat) || readOnly) return;
+    this.witness ??= new Witness(seat, this.dice, {
+      send: (command) => this.send(command),
+      note: (more) => evidence.note(more),
+      tell,
+      settled: () => this.changed(),
+    });
+  }
+
+  private caughtUp(welcome: Wire.Welcome): void {
+    if (this.history.fight !== this.options.fight && !welcome.read_only) {
+      throw new Fault("log", 1, `this is the log of another fight, ${this.history.fight}`);
+    }
+    this.evidence?.checkLength(welcome.head);
+    this.heartbeat(welcome);
+    this.welcome = undefined;
+    this.connection = "live";
+    this.line.settled();
+    // An answer sent before the witness is in place would be rolled without it.
+    this.outbox.resend(() => this.attend());
+  }
+
+  private update(frame: Wire.Update | Wire.Backlog, records: WireRecord[]): void {
+    records.forEach((record, index) => {
+      const event = this.history.extend(record, frame.narration?.[index]);
+      this.evidence?.checkRecord(event);
+      if (event.by === this.view?.seat) this.outbox.checkRecorded(event);
+      this.witness?.see(event);
+      this.dice.see(event);
+    });
+    if (frame.head !== this.history.head.seq) {
+      throw new Fault("log", this.history.head.seq + 1, "it was left out");
+    }
+    if (!("changes" in frame) || !this.view) return;
+    const { changes, prompt, draw, finished, command, by, head } = frame;
+    this.view = { ...this.view, state: changed(this.view.state, changes), prompt, draw, finished };
+    if (command && by === this.view.seat) this.outbox.done(command, head);
+  }
+
+  private heartbeat({ head: seq, hash, key, signature }: Wire.Heartbeat | Wire.Welcome): void {
+    if (seq > this.history.head.seq) return this.line.redial();
+    this.evidence?.checkSigned(key, { seq, hash, signature }, this.history);
+  }
+
+  private refused(frame: Wire.Refused): void {
+    if (frame.command) this.outbox.refused(frame.command, frame);
+    else if (frame.code === "diverged") throw this.diverged();
+    else if (this.connection === "live" && OF_AN_UNREAD_FRAME.includes(frame.code)) {
+      this.outbox.refuseLargest(Refusal.of(frame));
+    } else if (!frame.retry) this.end(Refusal.of(frame));
+  }
+
+  private diverged(): Fault {
+    return new Fault("receipt", this.history.head.seq, "the server's log no longer holds it");
+  }
+
+  private end(why?: Refusal | Fault): void {
+    if (this.connection === "closed") return;
+    this.ended = why;
+    this.line.end();
+    this.become("closed");
+    this.outbox.abandon(why instanceof Refusal ? why : new Refusal("unavailable", UNSETTLED));
+  }
+
+  private become(connection: Exclude<Connection, "live">): void {
+    this.connection = connection;
+    this.welcome = undefined;
+    this.presence = {};
+    this.witness?.disconnected();
+    this.changed();
+  }
+
+  private attend(): void {
+    if (this.connection === "live") this.witness?.act(this.willing && !this.view?.finished);
+  }
+
+  private changed(): void {
+    this.attend();
+    for (const listener of [...this.listeners]) listener();
+  }
+}
+
+const LEAVING_MS = 3000;
+const OF_AN_UNREAD_FRAME = ["too_large", "malformed", "invalid"];
+const TOO_LARGE = "That is too large to send";
+const UNSETTLED = "The connection closed before this was settled; the log shows if it took effect";
+
+function changed(state: Wire.State, changes: Record<string, unknown>): Wire.State {
+  if (!changes.fighters) return { ...state, ...changes };
+  const fighters = Object.assign(Object.create(null), state.fighters, changes.fighters);
+  const left = Object.entries(fighters).filter(([, fighter]) => fighter !== null);
+  return { ...state, ...changes, fighters: Object.fromEntries(left) } as Wire.State;
+}

@@ -1,0 +1,82 @@
+/** The log as this client holds it. Nothing gets in unless it extends the hash chain. */
+import { digest, fromHex, toHex, unpack } from "./bytes.js";
+import { Fault } from "./faults.js";
+import { type LoggedEvent, type Opened, TABLE_EVENTS } from "./schema.js";
+import type { Head } from "./signing.js";
+
+export type WireRecord = [
+  seq: number,
+  body: Uint8Array,
+  hash: Uint8Array,
+  sealed?: Uint8Array | null,
+];
+export type EventOf<Type extends LoggedEvent["type"]> = Extract<LoggedEvent, { type: Type }>;
+
+const GENESIS = "00".repeat(32);
+
+const STANDING = new Set(TABLE_EVENTS);
+
+export const isTableEvent = (event: LoggedEvent) => STANDING.has(event.type);
+
+/** Whether a rewind has taken this event out of force. Give it `state.voided`. */
+export function isVoided(event: LoggedEvent, voided: readonly [number, number][]): boolean {
+  return !isTableEvent(event) && voided.some(([from, to]) => from <= event.seq && event.seq <= to);
+}
+
+export class History {
+  readonly events: LoggedEvent[] = [];
+  /** The id that the log gives itself. An imported fight is shelved under another. */
+  fight = "";
+
+  get head(): Head {
+    return { seq: this.events.length, hash: this.events.at(-1)?.hash ?? GENESIS };
+  }
+
+  at(seq: number): LoggedEvent | undefined {
+    return this.events[seq - 1];
+  }
+
+  extend([number, body, claimed, sealed]: WireRecord, narration?: string): LoggedEvent {
+    const seq = this.events.length + 1;
+    if (number !== seq) throw new Fault("log", seq, `it is missing; ${number} stands in its place`);
+    const hash = digest(this.head.hash, body);
+    if (hash !== toHex(claimed)) {
+      throw new Fault("log", seq, "its hash does not match its contents");
+    }
+    let event = { ...readable(seq, body), seq, hash, narration } as LoggedEvent;
+    if (typeof event.type !== "string") throw new Fault("log", seq, "it has no type");
+    if ((event.type === "fight_created") !== (seq === 1)) {
+      throw new Fault("log", seq, "a log has one fight_created, and begins with it");
+    }
+    if (event.type === "fight_created" || event.type === "fight_forked") this.fight = event.fight;
+    if (sealed) event = opened(event, sealed, seq);
+    if (event.type === "unsealed") event.opened.forEach((each) => this.open(each, seq));
+    this.events.push(event);
+    return event;
+  }
+
+  private open({ seq, sealed }: Opened, by: number): void {
+    const event = this.at(seq);
+    if (!event) throw new Fault("log", by, `it unseals ${seq}, which is no earlier event`);
+    this.events[seq - 1] = opened(event, fromHex(sealed), by);
+  }
+}
+
+function opened(event: LoggedEvent, sealed: Uint8Array, by: number): LoggedEvent {
+  if (digest(sealed) !== event.seal) {
+    throw new Fault("log", by, `the private part of event ${event.seq} does not match its seal`);
+  }
+  const hidden = readable(by, sealed);
+  delete hidden.salt;
+  // The body comes last, so that no viewer can be shown other faces than the rest see.
+  const shown = Object.entries(event).filter(([key, value]) => value !== null || !(key in hidden));
+  return { ...hidden, ...Object.fromEntries(shown) } as LoggedEvent;
+}
+
+function readable(seq: number, bytes: Uint8Array): Record<string, unknown> {
+  try {
+    return unpack(bytes);
+  } catch {
+    throw new Fault("log", seq, "it is not msgpack");
+  }
+}

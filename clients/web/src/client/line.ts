@@ -1,0 +1,107 @@
+/** A msgpack socket that dials again whenever it closes or falls silent. */
+import { decode } from "./bytes.js";
+
+/** As much of a WebSocket as is used, so that the `ws` package will do where Node has none. */
+export interface SocketLike {
+  binaryType: string;
+  send(data: Uint8Array): void;
+  close(): void;
+  addEventListener(type: "message", listener: (event: { data: unknown }) => void): void;
+  addEventListener(type: "close", listener: (event: { code: number }) => void): void;
+  addEventListener(type: "open" | "error", listener: () => void): void;
+}
+export type SocketClass = new (url: string, protocol: string) => SocketLike;
+
+export interface LineListener {
+  opened(): void;
+  received(frame: unknown): void;
+  /** The server hung up on a frame that was too large to read. */
+  overflowed(): void;
+  dropped(): void;
+}
+
+const MESSAGE_TOO_BIG = 1009;
+const FIRST_WAIT_MS = 100;
+// An open draw waits 3 s, also for a restarted server, so the pace stays brisk for a while.
+const BRISK_WAIT_MS = 500;
+const BRISK_ATTEMPTS = 60;
+const LONGEST_WAIT_MS = 5000;
+const DIALLING_MS = 10_000;
+// Heartbeats come every 15 seconds.
+const SILENCE_MS = 40_000;
+
+export class Line {
+  private socket?: SocketLike;
+  private timer?: ReturnType<typeof setTimeout>;
+  private failures = 0;
+  private ended = false;
+
+  constructor(
+    private readonly url: string,
+    private readonly Socket: SocketClass,
+    private readonly listener: LineListener,
+  ) {}
+
+  /** Dials at once, unless there is a socket already. */
+  dial(): void {
+    if (this.socket || this.ended) return;
+    const socket = (this.socket = new this.Socket(this.url, "haymaker.v1.msgpack"));
+    socket.binaryType = "arraybuffer";
+    socket.addEventListener("open", () => socket === this.socket && this.listener.opened());
+    socket.addEventListener("close", ({ code }) => {
+      if (socket !== this.socket) return;
+      if (code === MESSAGE_TOO_BIG) this.listener.overflowed();
+      this.redial();
+    });
+    socket.addEventListener("error", () => socket === this.socket && this.redial());
+    socket.addEventListener("message", ({ data }) => socket === this.socket && this.hear(data));
+    this.after(DIALLING_MS, () => this.redial());
+  }
+
+  /** The connection has proved good, so the next wait starts short again. */
+  settled(): void {
+    this.failures = 0;
+  }
+
+  send(frame: Uint8Array): void {
+    this.socket?.send(frame);
+  }
+
+  redial(): void {
+    if (this.ended) return;
+    this.hangUp();
+    const longest = this.failures < BRISK_ATTEMPTS ? BRISK_WAIT_MS : LONGEST_WAIT_MS;
+    const wait = Math.min(longest, FIRST_WAIT_MS * 2 ** this.failures++);
+    // Jitter keeps a restarted server from meeting every client at the same instant.
+    this.after(wait * (0.5 + Math.random() / 2), () => this.dial());
+    this.listener.dropped();
+  }
+
+  end(): void {
+    this.ended = true;
+    this.hangUp();
+  }
+
+  private hear(data: unknown): void {
+    this.after(SILENCE_MS, () => this.redial());
+    let frame;
+    try {
+      frame = decode(new Uint8Array(data as ArrayBuffer));
+    } catch {
+      return this.redial();
+    }
+    this.listener.received(frame);
+  }
+
+  private hangUp(): void {
+    clearTimeout(this.timer);
+    const { socket } = this;
+    this.socket = undefined;
+    socket?.close();
+  }
+
+  private after(ms: number, then: () => void): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(then, ms);
+  }
+}

@@ -1,0 +1,2374 @@
+// Generated from the server's schemas by `npm run generate`. Do not edit.
+
+export type State = TableState & (FlurryState | AftermathState);
+export type LoggedEvent = Event & {
+  seq: number;
+  at: number;
+  hash: string;
+  narration?: string;
+  salt?: string;
+  body?: string;
+  sealed?: string | null;
+};
+export type Event =
+  | DiceAnchored
+  | WitnessEnlisted
+  | WitnessReturned
+  | WitnessLeft
+  | SeatReadmitted
+  | FreeRollCalled
+  | DrawOpened
+  | SecretRevealed
+  | DrawDegraded
+  | DrawRevealed
+  | FightCreated
+  | FightPaused
+  | FightResumed
+  | FightContinued
+  | FightPublished
+  | Rewound
+  | FightForked
+  | RollDisputed
+  | DisputeRuled
+  | FighterConcealed
+  | Unsealed
+  | FighterMoved
+  | DamageTaken
+  | DamageHealed
+  | ConditionBegan
+  | ConditionEnded
+  | FightEnded
+  | PromptOpened
+  | PromptWithdrawn
+  | OptionChosen
+  | DiceRolled
+  | ModifiersSpent
+  | FighterJoined
+  | SheetEdited
+  | FighterYielded
+  | FighterRemoved
+  | FightStarted
+  | EndRuled
+  | DamageRuled
+  | HealingRuled
+  | ConditionImposed
+  | ConditionLifted
+  | MoveRuled
+  | ModifierGranted
+  | OptionsEdited
+  | SeatOpened
+  | WebhookChanged
+  | LinkIssued
+  | LinkRevoked
+  | ControlGiven
+  | OrdersSet
+  | ChatPosted
+  | InitiativeTaken
+  | TurnBegan
+  | ReactionSpent
+  | PhaseBegan
+  | ActionDeclared
+  | ActionResolved
+  | ActionAborted
+  | TurnPassed
+  | FighterStepped
+  | WalkEnded
+  | FighterTurned
+  | HitLocated
+  | GrappleSlipped
+  | HoldTaken
+  | ForceApplied
+  | ObjectsDropped
+  | ThrowResolved;
+export type Code =
+  | "damaged"
+  | "diverged"
+  | "draw_open"
+  | "forbidden"
+  | "illegal_choice"
+  | "internal"
+  | "invalid"
+  | "limit_reached"
+  | "malformed"
+  | "not_found"
+  | "not_now"
+  | "paused"
+  | "rate_limited"
+  | "read_only"
+  | "stale_prompt"
+  | "too_large"
+  | "unauthorized"
+  | "unavailable"
+  | "unsupported_version";
+export type Command =
+  | AnswerCommand
+  | YieldCommand
+  | ChatCommand
+  | RollCommand
+  | SetOrdersCommand
+  | EditSheetCommand
+  | DisputeCommand
+  | EnlistCommand
+  | CarryOnCommand
+  | WithdrawCommand
+  | RevealCommand
+  | StartCommand
+  | PauseCommand
+  | ResumeCommand
+  | EndCommand
+  | AddFightersCommand
+  | RemoveFighterCommand
+  | DamageCommand
+  | HealCommand
+  | ApplyConditionCommand
+  | LiftConditionCommand
+  | MoveFighterCommand
+  | EditOptionsCommand
+  | GrantCommand
+  | HandOverCommand
+  | RewindCommand
+  | RuleOnDisputeCommand
+  | UnsealCommand
+  | DropWitnessCommand
+  | ReadmitCommand
+  | PublishCommand;
+export type ClientFrame = Hello | CommandFrame;
+export type ServerFrame = Welcome | Backlog | Update | Done | Refused | Heartbeat | Presence;
+
+export interface Schemas {
+  Seat?: Seat;
+  Control?: Control;
+  Dispute?: Dispute;
+  Chain?: Chain;
+  Witness?: Witness;
+  OpenDraw?: OpenDraw;
+  FreeRoll?: FreeRoll;
+  Welcome?: Welcome;
+  Prompt?: Prompt;
+  Option?: Option;
+  Extras?: Extras;
+  Dice?: Dice;
+  Draw?: Draw;
+  Pledge?: Pledge;
+  Backlog?: Backlog;
+  Update?: Update;
+  Done?: Done;
+  Refused?: Refused;
+  Code?: Code;
+  Heartbeat?: Heartbeat;
+  Presence?: Presence;
+  DiceAnchored?: DiceAnchored;
+  WitnessEnlisted?: WitnessEnlisted;
+  WitnessReturned?: WitnessReturned;
+  WitnessLeft?: WitnessLeft;
+  SeatReadmitted?: SeatReadmitted;
+  FreeRollCalled?: FreeRollCalled;
+  DrawOpened?: DrawOpened;
+  SecretRevealed?: SecretRevealed;
+  DrawDegraded?: DrawDegraded;
+  DrawRevealed?: DrawRevealed;
+  FightCreated?: FightCreated;
+  FightPaused?: FightPaused;
+  FightResumed?: FightResumed;
+  FightContinued?: FightContinued;
+  FightPublished?: FightPublished;
+  Rewound?: Rewound;
+  FightForked?: FightForked;
+  RollDisputed?: RollDisputed;
+  DisputeRuled?: DisputeRuled;
+  FighterConcealed?: FighterConcealed;
+  Unsealed?: Unsealed;
+  Opened?: Opened;
+  FighterMoved?: FighterMoved;
+  DamageTaken?: DamageTaken;
+  DamageHealed?: DamageHealed;
+  ConditionBegan?: ConditionBegan;
+  ConditionEnded?: ConditionEnded;
+  FightEnded?: FightEnded;
+  PromptOpened?: PromptOpened;
+  PromptWithdrawn?: PromptWithdrawn;
+  OptionChosen?: OptionChosen;
+  DiceRolled?: DiceRolled;
+  Modifier?: Modifier;
+  ModifiersSpent?: ModifiersSpent;
+  FighterJoined?: FighterJoined;
+  SheetEdited?: SheetEdited;
+  FighterYielded?: FighterYielded;
+  FighterRemoved?: FighterRemoved;
+  FightStarted?: FightStarted;
+  EndRuled?: EndRuled;
+  DamageRuled?: DamageRuled;
+  HealingRuled?: HealingRuled;
+  ConditionImposed?: ConditionImposed;
+  ConditionLifted?: ConditionLifted;
+  MoveRuled?: MoveRuled;
+  ModifierGranted?: ModifierGranted;
+  OptionsEdited?: OptionsEdited;
+  SeatOpened?: SeatOpened;
+  WebhookChanged?: WebhookChanged;
+  LinkIssued?: LinkIssued;
+  LinkRevoked?: LinkRevoked;
+  ControlGiven?: ControlGiven;
+  OrdersSet?: OrdersSet;
+  ChatPosted?: ChatPosted;
+  InitiativeTaken?: InitiativeTaken;
+  TurnBegan?: TurnBegan;
+  ReactionSpent?: ReactionSpent;
+  PhaseBegan?: PhaseBegan;
+  ActionDeclared?: ActionDeclared;
+  ActionResolved?: ActionResolved;
+  ActionAborted?: ActionAborted;
+  TurnPassed?: TurnPassed;
+  FighterStepped?: FighterStepped;
+  Heading?: Heading;
+  WalkEnded?: WalkEnded;
+  FighterTurned?: FighterTurned;
+  HitLocated?: HitLocated;
+  GrappleSlipped?: GrappleSlipped;
+  HoldTaken?: HoldTaken;
+  ForceApplied?: ForceApplied;
+  ObjectsDropped?: ObjectsDropped;
+  ThrowResolved?: ThrowResolved;
+  FlurryState?: FlurryState;
+  FlurryOptions?: FlurryOptions;
+  FlurryFighter?: FlurryFighter;
+  FlurrySheet?: FlurrySheet;
+  Condition?: Condition;
+  AftermathState?: AftermathState;
+  AftermathOptions?: AftermathOptions;
+  AftermathFighter?: AftermathFighter;
+  AftermathSheet?: AftermathSheet;
+  Piece?: Piece;
+  Declared?: Declared;
+  Grip?: Grip;
+  Linked?: Linked;
+  Link?: Link;
+  Created?: Created;
+  BySeat?: BySeat;
+  Listing?: Listing;
+  Row?: Row;
+  Imported?: Imported;
+  Check?: Check;
+  Report?: Report;
+  Fault?: Fault;
+  Sealed?: Sealed;
+  RollEntry?: RollEntry;
+  AnchorEntry?: AnchorEntry;
+  Change?: Change;
+  RewindEntry?: RewindEntry;
+  DisputeEntry?: DisputeEntry;
+  Luck?: Luck;
+  Die?: Die;
+  Explanation?: Explanation;
+  Told?: Told;
+  Term?: Term;
+  Rule?: Rule;
+  Workings?: Workings;
+  Testimony?: Testimony;
+  Word?: Word;
+  LuckReport?: LuckReport;
+  RuleSets?: RuleSets;
+  RuleSetDescription?: RuleSetDescription;
+  Action?: Action;
+  ConditionKind?: ConditionKind;
+  PromptKind?: PromptKind;
+  Moment?: Moment;
+  IssuedKey?: IssuedKey;
+  Creators?: Creators;
+  Creator?: Creator;
+  PromptOdds?: PromptOdds;
+  OptionOdds?: OptionOdds;
+  EventPage?: EventPage;
+  Timeline?: Timeline;
+  Turn?: Turn;
+  Summary?: Summary;
+  Tally?: Tally;
+  ReadyMadeEncounters?: ReadyMadeEncounters;
+  ReadyMadeEncounter?: ReadyMadeEncounter;
+  Hello?: Hello;
+  AnswerCommand?: AnswerCommand;
+  YieldCommand?: YieldCommand;
+  ChatCommand?: ChatCommand;
+  RollCommand?: RollCommand;
+  SetOrdersCommand?: SetOrdersCommand;
+  EditSheetCommand?: EditSheetCommand;
+  DisputeCommand?: DisputeCommand;
+  EnlistCommand?: EnlistCommand;
+  CarryOnCommand?: CarryOnCommand;
+  WithdrawCommand?: WithdrawCommand;
+  RevealCommand?: RevealCommand;
+  StartCommand?: StartCommand;
+  PauseCommand?: PauseCommand;
+  ResumeCommand?: ResumeCommand;
+  EndCommand?: EndCommand;
+  Entrant?: Entrant;
+  AddFightersCommand?: AddFightersCommand;
+  RemoveFighterCommand?: RemoveFighterCommand;
+  DamageCommand?: DamageCommand;
+  HealCommand?: HealCommand;
+  ApplyConditionCommand?: ApplyConditionCommand;
+  LiftConditionCommand?: LiftConditionCommand;
+  MoveFighterCommand?: MoveFighterCommand;
+  EditOptionsCommand?: EditOptionsCommand;
+  GrantCommand?: GrantCommand;
+  HandOverCommand?: HandOverCommand;
+  RewindCommand?: RewindCommand;
+  RuleOnDisputeCommand?: RuleOnDisputeCommand;
+  UnsealCommand?: UnsealCommand;
+  DropWitnessCommand?: DropWitnessCommand;
+  ReadmitCommand?: ReadmitCommand;
+  PublishCommand?: PublishCommand;
+  Joining?: Joining;
+  Sequel?: Sequel;
+  Webhook?: Webhook;
+  Encounter?: Encounter;
+  Fork?: Fork;
+  KeyRequest?: KeyRequest;
+  TableState?: TableState;
+  State?: State;
+  Event?: Event;
+  LoggedEvent?: LoggedEvent;
+  Command?: Command;
+  CommandFrame?: CommandFrame;
+  ClientFrame?: ClientFrame;
+  ServerFrame?: ServerFrame;
+}
+export interface Seat {
+  name: string;
+  strikes?: number;
+}
+export interface Control {
+  by: "bot" | "gm" | "player";
+  seat?: string | null;
+  policy?: ("random" | "sensible") | null;
+}
+export interface Dispute {
+  id: number;
+  roll: number;
+  seat: string;
+  reason: string;
+}
+export interface Chain {
+  nonce: string;
+  length: number;
+  used: number;
+}
+export interface Witness {
+  id: number;
+  seat: string;
+  commitment: string;
+  node: string;
+}
+export interface OpenDraw {
+  id: number;
+  opened: number;
+  witnesses: Witness[];
+  secrets: (string | null)[];
+}
+export interface FreeRoll {
+  count: number;
+  sides: number;
+  bonus?: number;
+  label?: string;
+  needed?: number | null;
+  under?: boolean;
+  fighter?: string | null;
+}
+export interface Welcome {
+  type: "welcome";
+  fight: string;
+  seat: string;
+  head: number;
+  hash: string;
+  key: string;
+  signature: string;
+  now: number;
+  state: State;
+  prompt: Prompt | null;
+  draw: Draw | null;
+  finished: boolean;
+  read_only: boolean;
+}
+export interface TableState {
+  fight: string;
+  title: string;
+  created: number;
+  parent: string | null;
+  next: string | null;
+  public: boolean;
+  seats: {
+    [k: string]: Seat;
+  };
+  control: {
+    [k: string]: Control;
+  };
+  orders: {
+    [k: string]: {
+      [k: string]: string;
+    };
+  };
+  hidden: string[];
+  paused_at: number | null;
+  disputes: Dispute[];
+  witnesses: Witness[];
+  ruleset: string;
+  rules_version: number;
+  voided: [number, number][];
+}
+export interface FlurryState {
+  options: FlurryOptions;
+  fighters: {
+    [k: string]: FlurryFighter;
+  };
+  status: "finished" | "live" | "lobby";
+  round: number;
+  winner: string | null;
+  order: string[];
+  turn: string | null;
+}
+export interface FlurryOptions {
+  board_radius?: number;
+  blocked?: [number, number][];
+  friendly_fire?: boolean;
+  gm_ends?: boolean;
+  round_limit?: number;
+  dice?: "server" | "table";
+  time_limit?: number | null;
+  witness_wait?: number | null;
+  unseal_at_end?: boolean;
+  check_dice?: string;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  bands?: [number, number, number, number];
+  favour_step?: number;
+}
+export interface FlurryFighter {
+  id: string;
+  name: string;
+  side: string;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  at: [number, number];
+  facing: number;
+  sheet: FlurrySheet | null;
+  derived: {
+    [k: string]: number;
+  } | null;
+  health: number | null;
+  max_health: number | null;
+  wounds: {
+    [k: string]: number;
+  } | null;
+  shape: "badly_hurt" | "hurt" | "spent" | "unhurt";
+  conditions: Condition[];
+  out: string | null;
+  granted: Modifier[];
+  reaction: boolean;
+  initiative: number | null;
+}
+export interface FlurrySheet {
+  bod?: number;
+  health?: number;
+  armour?: number;
+  damage_die?: number;
+  damage_type?: string;
+  weapon?: boolean;
+  shield?: boolean;
+  attack_favour?: number;
+  initiative?: number;
+  speed?: number;
+  reach?: number;
+}
+export interface Condition {
+  name: string;
+  cause: string;
+  source?: string | null;
+  until?: number | null;
+  out?: boolean;
+}
+export interface Modifier {
+  source: string;
+  value: number;
+  kind: "bonus" | "chance" | "favour";
+  rule?: string | null;
+}
+export interface AftermathState {
+  options: AftermathOptions;
+  fighters: {
+    [k: string]: AftermathFighter;
+  };
+  status: "finished" | "live" | "lobby";
+  round: number;
+  winner: string | null;
+  phase: number;
+}
+export interface AftermathOptions {
+  board_radius?: number;
+  blocked?: [number, number][];
+  friendly_fire?: boolean;
+  gm_ends?: boolean;
+  round_limit?: number;
+  dice?: "server" | "table";
+  time_limit?: number | null;
+  witness_wait?: number | null;
+  unseal_at_end?: boolean;
+  hit_locations?: [number, number, number][];
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  pin_locations?: [number, number];
+  hold_totals?: boolean;
+  leap_penalty?: boolean;
+}
+export interface AftermathFighter {
+  id: string;
+  name: string;
+  side: string;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  at: [number, number];
+  facing: number;
+  sheet: AftermathSheet | null;
+  derived: {
+    [k: string]: number;
+  } | null;
+  health: number | null;
+  max_health: number | null;
+  wounds: {
+    [k: string]: number;
+  } | null;
+  shape: "badly_hurt" | "hurt" | "spent" | "unhurt";
+  conditions: Condition[];
+  out: string | null;
+  granted: Modifier[];
+  declared: Declared | null;
+  resolves: number | null;
+  actions_used: number;
+  passed: boolean;
+  finished_in: number | null;
+  stepped_in: number | null;
+  heading: Heading | null;
+  grip: Grip | null;
+  force: number | null;
+}
+export interface AftermathSheet {
+  wt?: number;
+  wl?: number;
+  str?: number;
+  dft?: number;
+  spd?: number;
+  hlh?: number;
+  unarmed_combat?: number;
+  brawling?: number;
+  offhand?: number;
+  armour?:
+    | number
+    | {
+        [k: string]: Piece;
+      };
+  holding?: string[];
+  drt?: number | null;
+  shock_factor?: number | null;
+  cda?: number | null;
+  bap?: number | null;
+  mna?: number | null;
+  pca?: number | null;
+}
+/**
+ * The armour over one or more locations.
+ */
+export interface Piece {
+  value: number;
+  rigid?: boolean;
+}
+/**
+ * An Action that is under way.
+ */
+export interface Declared {
+  action: string;
+  target: string | null;
+  phase: number;
+  hex?: [number, number] | null;
+}
+/**
+ * Where a walk leads: to a hex, or towards a foe.
+ */
+export interface Heading {
+  hex?: [number, number] | null;
+  foe?: string | null;
+}
+/**
+ * Where on the body a hold was taken, and in which Combat Turn.
+ */
+export interface Grip {
+  location: number;
+  round: number;
+}
+export interface Prompt {
+  id: number;
+  fighter: string | null;
+  kind: string;
+  question: string;
+  options: Option[];
+  default: string | null;
+  deadline: number | null;
+}
+export interface Option {
+  id: string;
+  label: string;
+  action: string;
+  target?: string | null;
+  needs?: Extras | null;
+  allows?: Extras | null;
+}
+/**
+ * What an answer carries beside its option. Each is named as the answer's field is.
+ */
+export interface Extras {
+  hex?: [number, number][] | null;
+  text?: boolean;
+  faces?: Dice | null;
+  keep_movement?: boolean;
+}
+export interface Dice {
+  count: number;
+  sides: number;
+}
+export interface Draw {
+  id: number;
+  witnesses: Pledge[];
+  waiting_for: number[];
+}
+/**
+ * A witness's part in one draw.
+ */
+export interface Pledge {
+  id: number;
+  commitment: string;
+}
+/**
+ * Events from before the welcome, whose state already includes them.
+ */
+export interface Backlog {
+  type: "update";
+  backlog: true;
+  events: LoggedEvent[];
+  head: number;
+  narration?: string[];
+}
+export interface DiceAnchored {
+  type: "dice_anchored";
+  anchor: string;
+  length: number;
+  reason: "fork" | "restore" | "start" | "used_up";
+  nonce: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface WitnessEnlisted {
+  type: "witness_enlisted";
+  seat: string;
+  commitment: string;
+  node: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface WitnessReturned {
+  type: "witness_returned";
+  witness: number;
+  seat: string;
+  node: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface WitnessLeft {
+  type: "witness_left";
+  witness: number;
+  seat: string;
+  reason: "barred" | "closed" | "dropped" | "lost" | "silent" | "withdrew";
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface SeatReadmitted {
+  type: "seat_readmitted";
+  seat: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface FreeRollCalled {
+  type: "free_roll_called";
+  roll: FreeRoll;
+  entered?: boolean;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface DrawOpened {
+  type: "draw_opened";
+  witnesses: Pledge[];
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface SecretRevealed {
+  type: "secret_revealed";
+  witness: number;
+  secret: string;
+  next: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface DrawDegraded {
+  type: "draw_degraded";
+  silent: number[];
+  cause: "gm" | "timeout";
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface DrawRevealed {
+  type: "draw_revealed";
+  link: string;
+  secrets: string[];
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface FightCreated {
+  type: "fight_created";
+  fight: string;
+  ruleset: string;
+  rules_version: number;
+  title: string;
+  options: {
+    [k: string]: unknown;
+  };
+  previous?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface FightPaused {
+  type: "fight_paused";
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface FightResumed {
+  type: "fight_resumed";
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface FightContinued {
+  type: "fight_continued";
+  next: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface FightPublished {
+  type: "fight_published";
+  public: boolean;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface Rewound {
+  type: "rewound";
+  prompt: number;
+  reason?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface FightForked {
+  type: "fight_forked";
+  prompt: number;
+  reason?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  fight: string;
+  parent: string;
+  title: string;
+}
+export interface RollDisputed {
+  type: "roll_disputed";
+  roll: number;
+  reason: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface DisputeRuled {
+  type: "dispute_ruled";
+  dispute: number;
+  roll: number;
+  verdict: "rewound" | "stands" | "upheld";
+  reason: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface FighterConcealed {
+  type: "fighter_concealed";
+  fighter: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface Unsealed {
+  type: "unsealed";
+  opened: Opened[];
+  fighters?: string[];
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface Opened {
+  seq: number;
+  sealed: string;
+}
+export interface FighterMoved {
+  type: "fighter_moved";
+  fighter: string;
+  path: [number, number][];
+  cause: string;
+  facing?: number | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface DamageTaken {
+  type: "damage_taken";
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  fighter: string;
+  amount: number;
+  cause: string;
+  shape: "badly_hurt" | "hurt" | "spent" | "unhurt";
+  health?: number | null;
+  wounds?: {
+    [k: string]: number;
+  } | null;
+  source?: string | null;
+  kinds?: {
+    [k: string]: number;
+  } | null;
+}
+export interface DamageHealed {
+  type: "damage_healed";
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  fighter: string;
+  amount: number;
+  cause: string;
+  shape: "badly_hurt" | "hurt" | "spent" | "unhurt";
+  health?: number | null;
+  wounds?: {
+    [k: string]: number;
+  } | null;
+}
+export interface ConditionBegan {
+  type: "condition_began";
+  fighter: string;
+  condition: string;
+  cause: string;
+  source?: string | null;
+  until?: number | null;
+  out?: boolean;
+  stacks?: boolean;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface ConditionEnded {
+  type: "condition_ended";
+  fighter: string;
+  condition: string;
+  cause: string;
+  only?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface FightEnded {
+  type: "fight_ended";
+  winner: string | null;
+  cause: "gm" | "last_side" | "round_limit";
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface PromptOpened {
+  type: "prompt_opened";
+  fighter: string | null;
+  kind: string;
+  question: string;
+  options?: Option[] | null;
+  default?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface PromptWithdrawn {
+  type: "prompt_withdrawn";
+  prompt: number;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface OptionChosen {
+  type: "option_chosen";
+  fighter: string | null;
+  kind: string;
+  option: string;
+  label: string;
+  how: "answered" | "only_option" | "standing_order" | "timeout";
+  prompt?: number | null;
+  hex?: [number, number] | null;
+  text?: string | null;
+  faces?: number[] | null;
+  keep_movement?: boolean;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface DiceRolled {
+  type: "dice_rolled";
+  fighter: string | null;
+  purpose: string;
+  rule: string;
+  sides: number;
+  faces: number[];
+  kept: number[];
+  target?: string | null;
+  outcome?: string | null;
+  entered?: boolean;
+  sheets?: string[];
+  modifiers?: Modifier[] | null;
+  total?: number | null;
+  needed?: number | null;
+  detail?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface ModifiersSpent {
+  type: "modifiers_spent";
+  fighter: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface FighterJoined {
+  type: "fighter_joined";
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+  fighter: string;
+  name: string;
+  side: string;
+  shape: "badly_hurt" | "hurt" | "spent" | "unhurt";
+  sheet?: {
+    [k: string]: unknown;
+  } | null;
+  derived?: {
+    [k: string]: number;
+  } | null;
+  health?: number | null;
+  max_health?: number | null;
+  wounds?: {
+    [k: string]: number;
+  } | null;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  hex: [number, number];
+  facing: number;
+  conditions?: string[];
+}
+export interface SheetEdited {
+  type: "sheet_edited";
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+  fighter: string;
+  name: string;
+  side: string;
+  shape: "badly_hurt" | "hurt" | "spent" | "unhurt";
+  sheet?: {
+    [k: string]: unknown;
+  } | null;
+  derived?: {
+    [k: string]: number;
+  } | null;
+  health?: number | null;
+  max_health?: number | null;
+  wounds?: {
+    [k: string]: number;
+  } | null;
+}
+export interface FighterYielded {
+  type: "fighter_yielded";
+  fighter: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+export interface FighterRemoved {
+  type: "fighter_removed";
+  fighter: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+export interface FightStarted {
+  type: "fight_started";
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+export interface EndRuled {
+  type: "end_ruled";
+  winner: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+export interface DamageRuled {
+  type: "damage_ruled";
+  fighter: string;
+  amount: number;
+  kind: string;
+  as_blow?: boolean;
+  location?: number | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+export interface HealingRuled {
+  type: "healing_ruled";
+  fighter: string;
+  amount: number;
+  kind?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+export interface ConditionImposed {
+  type: "condition_imposed";
+  fighter: string;
+  condition: string;
+  source?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+export interface ConditionLifted {
+  type: "condition_lifted";
+  fighter: string;
+  condition: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+export interface MoveRuled {
+  type: "move_ruled";
+  fighter: string;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  hex: [number, number];
+  facing?: number | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+export interface ModifierGranted {
+  type: "modifier_granted";
+  fighter: string;
+  modifier: Modifier;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+export interface OptionsEdited {
+  type: "options_edited";
+  options: {
+    [k: string]: unknown;
+  };
+  changed: string[];
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+export interface SeatOpened {
+  type: "seat_opened";
+  seat: string;
+  name: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface WebhookChanged {
+  type: "webhook_changed";
+  active: boolean;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface LinkIssued {
+  type: "link_issued";
+  seat: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface LinkRevoked {
+  type: "link_revoked";
+  seat: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface ControlGiven {
+  type: "control_given";
+  fighter: string;
+  control: Control;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface OrdersSet {
+  type: "orders_set";
+  fighter: string;
+  kind: string;
+  option: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface ChatPosted {
+  type: "chat_posted";
+  text: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface InitiativeTaken {
+  type: "initiative_taken";
+  fighter: string;
+  place: number;
+  total?: number | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface TurnBegan {
+  type: "turn_began";
+  fighter: string;
+  round: number;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface ReactionSpent {
+  type: "reaction_spent";
+  fighter: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+/**
+ * Phases in which nothing happens are not logged.
+ */
+export interface PhaseBegan {
+  type: "phase_began";
+  round: number;
+  phase: number;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface ActionDeclared {
+  type: "action_declared";
+  fighter: string;
+  action: string;
+  facing: number;
+  target?: string | null;
+  hex?: [number, number] | null;
+  resolves?: number | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+/**
+ * Its rolls and results come next.
+ */
+export interface ActionResolved {
+  type: "action_resolved";
+  fighter: string;
+  action: string;
+  early?: boolean;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface ActionAborted {
+  type: "action_aborted";
+  fighter: string;
+  action: string;
+  cause: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface TurnPassed {
+  type: "turn_passed";
+  fighter: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface FighterStepped {
+  type: "fighter_stepped";
+  fighter: string;
+  path: [number, number][];
+  cause: string;
+  facing?: number | null;
+  heading?: Heading | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface WalkEnded {
+  type: "walk_ended";
+  fighter: string;
+  cause: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface FighterTurned {
+  type: "fighter_turned";
+  fighter: string;
+  facing: number;
+  towards: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface HitLocated {
+  type: "hit_located";
+  fighter: string;
+  location: number;
+  name: string;
+  source?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface GrappleSlipped {
+  type: "grapple_slipped";
+  fighter: string;
+  target: string;
+  cause: "no_hold_there" | "target_not_prone";
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface HoldTaken {
+  type: "hold_taken";
+  fighter: string;
+  target: string;
+  location: number;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface ForceApplied {
+  type: "force_applied";
+  fighter: string;
+  target: string;
+  force?: number | null;
+  total?: number | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface ObjectsDropped {
+  type: "objects_dropped";
+  fighter: string;
+  objects?: string[] | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface ThrowResolved {
+  type: "throw_resolved";
+  fighter: string;
+  target: string;
+  row: "0-1" | "10+" | "2-3" | "4-6" | "7-9";
+  sweep?: boolean;
+  effect?: number | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+/**
+ * All that one command did.
+ */
+export interface Update {
+  type: "update";
+  command: string | null;
+  by: string | null;
+  events: LoggedEvent[];
+  head: number;
+  changes: {
+    [k: string]: unknown;
+  };
+  prompt: Prompt | null;
+  draw: Draw | null;
+  finished: boolean;
+  narration?: string[];
+}
+/**
+ * The reply to a command that had already taken effect.
+ */
+export interface Done {
+  type: "done";
+  command: string;
+  head: number;
+}
+export interface Refused {
+  type: "refused";
+  command: string | null;
+  code: Code;
+  message: string;
+  field: string | null;
+  retry: boolean;
+}
+/**
+ * A signed head. One also follows the update that ends a fight.
+ */
+export interface Heartbeat {
+  type: "heartbeat";
+  head: number;
+  hash: string;
+  key: string;
+  signature: string;
+}
+export interface Presence {
+  type: "presence";
+  seats: {
+    [k: string]: number;
+  };
+}
+export interface Linked {
+  seats: string[];
+}
+export interface Link {
+  seat: string;
+  token: string;
+  link: string;
+}
+export interface Created {
+  id: string;
+  tokens: BySeat;
+  links: BySeat;
+  warnings: string[];
+}
+export interface BySeat {
+  seats: {
+    [k: string]: string;
+  };
+  gm?: string | null;
+  spectator?: string | null;
+  invite?: string | null;
+}
+export interface Listing {
+  fights: Row[];
+  next: string | null;
+}
+/**
+ * One fight in the archive.
+ */
+export interface Row {
+  id: string;
+  head: number;
+  created: number;
+  updated: number;
+  title: string;
+  ruleset: string;
+  status: "finished" | "live" | "lobby";
+  fighters: string[];
+  round: number;
+  winner: string | null;
+  open_disputes: number;
+  public: boolean;
+  imported: boolean;
+  creator: string | null;
+}
+export interface Imported {
+  id: string;
+  tokens: BySeat;
+  links: BySeat;
+  warnings: string[];
+  original: string;
+  verdict: "fail" | "pass" | "unchecked";
+  checks: {
+    [k: string]: Check;
+  };
+  key: string;
+  forkable: boolean;
+}
+export interface Check {
+  verdict: "fail" | "pass" | "unchecked";
+  detail: string;
+  event?: number | null;
+}
+export interface Report {
+  verdict: "fail" | "pass" | "unchecked";
+  first_bad: Fault | null;
+  fight: string;
+  title: string | null;
+  ruleset: string | null;
+  rules_version: number | null;
+  head: string;
+  key: string;
+  checks: {
+    [k: string]: Check;
+  };
+  warnings: string[];
+  sealed: Sealed;
+  rolls: RollEntry[];
+  anchors: AnchorEntry[];
+  changes: Change[];
+  rewinds: RewindEntry[];
+  disputes: DisputeEntry[];
+  luck: Luck[];
+}
+export interface Fault {
+  check: string;
+  event: number | null;
+  problem: string;
+}
+export interface Sealed {
+  hidden?: string[];
+  events?: number[];
+  withheld?: number[];
+}
+export interface RollEntry {
+  seq: number;
+  fighter: string | null;
+  purpose: string;
+  sides: number;
+  faces: number[];
+  level: "committed" | "degraded" | "entered" | "unproved" | "witnessed";
+  draw: number | null;
+  witnesses: string[];
+  reroll: boolean;
+  sealed: boolean;
+  voided?: boolean;
+  seen_by_you?: boolean;
+}
+export interface AnchorEntry {
+  seq: number;
+  reason: string;
+  anchor: string;
+  length: number;
+}
+/**
+ * A ruling, or anything else done to the fight from outside its rules.
+ */
+export interface Change {
+  seq: number;
+  type: string;
+  by: string;
+  text: string;
+  voided?: boolean;
+}
+export interface RewindEntry {
+  seq: number;
+  prompt: number;
+  by: string;
+  reason: string | null;
+  fork: string | null;
+  rolls_voided: number;
+}
+export interface DisputeEntry {
+  seq: number;
+  roll: number;
+  by: string;
+  reason: string;
+  verdict?: string | null;
+  ruled_at?: number | null;
+  ruling?: string | null;
+}
+export interface Luck {
+  fighter: string | null;
+  name: string;
+  entered: boolean;
+  rolls: number;
+  dice: Die[];
+  finding: "high" | "low" | "ordinary" | "too_few" | "uneven";
+  p: number | null;
+  text: string;
+}
+export interface Die {
+  sides: number;
+  dice: number;
+  mean: number;
+  expected_mean: number;
+  faces: {
+    [k: string]: number;
+  };
+  expected_each: number;
+}
+export interface Explanation {
+  verdict: "fail" | "pass" | "unchecked";
+  conclusion: string;
+  fight: string;
+  seq: number;
+  fingerprint: string;
+  key: string;
+  text: string;
+  fighter: string | null;
+  purpose: string;
+  target: string | null;
+  declared: Told[];
+  sides: number;
+  faces: number[];
+  kept: number[];
+  sealed: boolean;
+  modifiers: Term[] | null;
+  total: number | null;
+  needed: number | null;
+  outcome: string | null;
+  rule: Rule | null;
+  followed: Told[];
+  level: "committed" | "degraded" | "entered" | "unproved" | "witnessed";
+  level_means: string;
+  seen_by_you: boolean;
+  workings: Workings | null;
+  reroll: boolean;
+  voided: boolean;
+  voided_attempts: Told[];
+  changes: Change[];
+  disputes: DisputeEntry[];
+  warnings: string[];
+}
+export interface Told {
+  seq: number;
+  type: string;
+  by: string | null;
+  text: string;
+}
+export interface Term {
+  source: string;
+  value: number;
+  kind: string;
+  rule: Rule | null;
+}
+export interface Rule {
+  id: string;
+  standing: "Core" | "House" | "Ref";
+  text: string;
+}
+export interface Workings {
+  anchored: number;
+  anchor: string;
+  opened: number | null;
+  revealed: number;
+  previous: string;
+  link: string;
+  witnesses: Testimony[];
+  secrets: string[];
+  seed: string;
+  words: Word[];
+}
+export interface Testimony {
+  witness: number;
+  seat: string;
+  commitment: string;
+  secret: string | null;
+}
+export interface Word {
+  block: number;
+  place: number;
+  word: number;
+  face: number | null;
+}
+export interface LuckReport {
+  luck: Luck[];
+}
+export interface RuleSets {
+  rulesets: RuleSetDescription[];
+}
+export interface RuleSetDescription {
+  id: string;
+  title: string;
+  version: number;
+  sheet: {
+    [k: string]: unknown;
+  };
+  options: {
+    [k: string]: unknown;
+  };
+  actions: Action[];
+  conditions: ConditionKind[];
+  prompts: PromptKind[];
+  wound_kinds: string[];
+  grants: string[];
+  rules: Rule[];
+}
+export interface Action {
+  id: string;
+  name: string;
+  text: string;
+}
+export interface ConditionKind {
+  id: string;
+  name: string;
+  text: string;
+  out?: boolean;
+  needs_source?: boolean;
+}
+export interface PromptKind {
+  id: string;
+  name: string;
+  orders: string[];
+}
+/**
+ * A fight as it stands, or once stood.
+ */
+export interface Moment {
+  head: number;
+  hash: string;
+  state: State;
+  prompt: Prompt | null;
+  draw: Draw | null;
+  finished: boolean;
+}
+export interface IssuedKey {
+  id: string;
+  name: string;
+  created: number;
+  key: string;
+}
+export interface Creators {
+  keys: Creator[];
+}
+/**
+ * The holder of a creator key.
+ */
+export interface Creator {
+  id: string;
+  name: string;
+  created: number;
+}
+export interface PromptOdds {
+  prompt: number | null;
+  fighter: string | null;
+  options: OptionOdds[];
+}
+export interface OptionOdds {
+  id: string;
+  label: string;
+  unknown: ("depends_on_answer" | "hidden" | "too_many_branches") | null;
+  roll: string | null;
+  outcomes: {
+    [k: string]: string;
+  } | null;
+  success: string | null;
+  damage: {
+    [k: string]: string;
+  } | null;
+  mean_damage: string | null;
+  damage_taken: {
+    [k: string]: string;
+  } | null;
+  mean_damage_taken: string | null;
+  conditions: {
+    [k: string]: {
+      [k: string]: string;
+    };
+  } | null;
+  rows?: {
+    [k: string]: string;
+  } | null;
+}
+export interface EventPage {
+  events: LoggedEvent[];
+  next: number | null;
+  head: number;
+}
+/**
+ * It follows the log, so it includes stretches that were later rewound.
+ */
+export interface Timeline {
+  head: number;
+  turns: Turn[];
+  prompts: number[];
+  health: {
+    [k: string]: [number, number | null, "badly_hurt" | "hurt" | "spent" | "unhurt"][];
+  };
+}
+export interface Turn {
+  seq: number;
+  round: number;
+  fighter: string | null;
+}
+export interface Summary {
+  fight: string;
+  title: string;
+  ruleset: string;
+  parent: string | null;
+  head: number;
+  status: "finished" | "live" | "lobby";
+  winner: string | null;
+  rounds: number;
+  created: number;
+  duration?: number;
+  decisions?: number;
+  rolls?: number;
+  rewinds?: number;
+  fighters: Tally[];
+}
+/**
+ * One fighter's part in it.
+ */
+export interface Tally {
+  id: string;
+  name: string;
+  side: string;
+  health: number | null;
+  max_health: number | null;
+  shape: "badly_hurt" | "hurt" | "spent" | "unhurt";
+  out: string | null;
+  damage_dealt?: number;
+  damage_taken?: number;
+  healed?: number;
+  attacks?: number;
+  hits?: number;
+  hit_rate?: number | null;
+  outcomes?: {
+    [k: string]: number;
+  };
+  conditions?: {
+    [k: string]: number;
+  };
+}
+export interface ReadyMadeEncounters {
+  encounters: ReadyMadeEncounter[];
+}
+export interface ReadyMadeEncounter {
+  id: string;
+  title: string;
+  ruleset: string;
+  description: string;
+  encounter: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * The first frame. A public fight needs no token.
+ */
+export interface Hello {
+  type: "hello";
+  token?: string | null;
+  /**
+   * Send the events past this one; null for no backlog
+   */
+  after?: number | null;
+  /**
+   * The hash of event `after`, when resuming
+   */
+  hash?: string | null;
+  /**
+   * In JSON, add each event's `body` and `sealed`
+   */
+  raw?: boolean;
+  /**
+   * Add plain English for each event
+   */
+  narrate?: boolean;
+  /**
+   * Send `presence` frames
+   */
+  presence?: boolean;
+}
+/**
+ * Choose an option of the open prompt, with whatever it `needs` or `allows`.
+ */
+export interface AnswerCommand {
+  type: "answer";
+  prompt: number;
+  option: string;
+  hex?: [number, number] | null;
+  text?: string | null;
+  faces?: number[] | null;
+  keep_movement?: boolean;
+}
+/**
+ * Give up. A seat that runs one fighter need not name them.
+ */
+export interface YieldCommand {
+  type: "yield";
+  fighter?: string | null;
+  reason?: string | null;
+}
+export interface ChatCommand {
+  type: "chat";
+  text: string;
+}
+/**
+ * A free roll, such as `2d6+1`. `faces` enters real dice, where the fight uses them.
+ */
+export interface RollCommand {
+  type: "roll";
+  dice: string;
+  label?: string | null;
+  needed?: number | null;
+  under?: boolean;
+  fighter?: string | null;
+  faces?: number[] | null;
+}
+/**
+ * Always answer this kind of prompt with this action or option; null cancels.
+ */
+export interface SetOrdersCommand {
+  type: "set_orders";
+  fighter?: string | null;
+  kind: string;
+  option: string | null;
+}
+/**
+ * Change the given fields. A player may edit their own in the lobby; the GM, any.
+ */
+export interface EditSheetCommand {
+  type: "edit_sheet";
+  fighter?: string | null;
+  sheet?: {
+    [k: string]: unknown;
+  };
+  name?: string | null;
+  side?: string | null;
+  reason?: string | null;
+}
+export interface DisputeCommand {
+  type: "dispute";
+  roll: number;
+  reason: string;
+}
+/**
+ * Witness the dice from this socket.
+ */
+export interface EnlistCommand {
+  type: "enlist";
+  commitment: string;
+}
+/**
+ * Move a witness whose connection was lost to this socket.
+ */
+export interface CarryOnCommand {
+  type: "carry_on";
+  witness: number;
+}
+export interface WithdrawCommand {
+  type: "withdraw";
+  witness: number;
+}
+/**
+ * Answer the open draw, and commit to the next secret.
+ */
+export interface RevealCommand {
+  type: "reveal";
+  witness: number;
+  secret: string;
+  next: string;
+}
+export interface StartCommand {
+  type: "start";
+}
+export interface PauseCommand {
+  type: "pause";
+}
+export interface ResumeCommand {
+  type: "resume";
+}
+/**
+ * End the fight. With no `winner`, the last side in wins, or else it is a draw.
+ */
+export interface EndCommand {
+  reason?: string | null;
+  type: "end";
+  winner?: string | null;
+}
+/**
+ * A fighter, or with `count` several alike.
+ */
+export interface Entrant {
+  /**
+   * Made from the name if left out
+   */
+  id?: string | null;
+  name?: string | null;
+  /**
+   * A side of their own if left out
+   */
+  side?: string | null;
+  /**
+   * See the rule set's `sheet` schema
+   */
+  sheet?: {
+    [k: string]: unknown;
+  };
+  /**
+   * Placed by side if left out
+   */
+  at?: [number, number] | null;
+  /**
+   * Towards the nearest foe if left out
+   */
+  facing?: number | null;
+  /**
+   * Only the GM and the owner see the sheet
+   */
+  hidden?: boolean;
+  /**
+   * By default a player, but for a latecomer the GM
+   */
+  control?: ("player" | "gm" | "bot") | null;
+  /**
+   * Lets one player run several; by default the id
+   */
+  seat?: string | null;
+  /**
+   * For a bot; sensible by default
+   */
+  policy?: ("sensible" | "random") | null;
+  /**
+   * Makes this many, numbered from 1
+   */
+  count?: number | null;
+  /**
+   * Damage already taken
+   */
+  damage?: number;
+  /**
+   * More of it, by kind of wound
+   */
+  wounds?: {
+    [k: string]: number;
+  };
+  conditions?: string[];
+}
+export interface AddFightersCommand {
+  reason?: string | null;
+  type: "add_fighters";
+  fighters: Entrant[];
+}
+export interface RemoveFighterCommand {
+  reason?: string | null;
+  type: "remove_fighter";
+  fighter: string;
+}
+/**
+ * With `as_blow`, armour and shock apply.
+ */
+export interface DamageCommand {
+  reason?: string | null;
+  type: "damage";
+  fighter: string;
+  amount: number;
+  kind?: string | null;
+  as_blow?: boolean;
+  location?: number | null;
+}
+export interface HealCommand {
+  reason?: string | null;
+  type: "heal";
+  fighter: string;
+  amount: number;
+  kind?: string | null;
+}
+export interface ApplyConditionCommand {
+  reason?: string | null;
+  type: "apply_condition";
+  fighter: string;
+  condition: string;
+  source?: string | null;
+}
+export interface LiftConditionCommand {
+  reason?: string | null;
+  type: "lift_condition";
+  fighter: string;
+  condition: string;
+}
+export interface MoveFighterCommand {
+  reason?: string | null;
+  type: "move_fighter";
+  fighter: string;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  hex: [number, number];
+  facing?: number | null;
+}
+export interface EditOptionsCommand {
+  reason?: string | null;
+  type: "edit_options";
+  options: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * Give a named modifier or favour to a fighter's next check.
+ */
+export interface GrantCommand {
+  type: "grant";
+  fighter: string;
+  name: string;
+  value: number;
+  kind?: "modifier" | "favour";
+}
+/**
+ * For a player, a `seat` that does not exist yet is set, and needs a link issued.
+ */
+export interface HandOverCommand {
+  type: "hand_over";
+  fighters: string[];
+  control: "player" | "gm" | "bot";
+  seat?: string | null;
+  policy?: ("sensible" | "random") | null;
+}
+export interface RewindCommand {
+  reason?: string | null;
+  type: "rewind";
+  prompt: number;
+}
+export interface RuleOnDisputeCommand {
+  type: "rule_on_dispute";
+  dispute: number;
+  verdict: "stands" | "upheld" | "rewound";
+  reason: string;
+}
+/**
+ * Open one roll, or everything about one fighter.
+ */
+export interface UnsealCommand {
+  type: "unseal";
+  roll?: number | null;
+  fighter?: string | null;
+}
+export interface DropWitnessCommand {
+  type: "drop_witness";
+  witness: number;
+}
+export interface ReadmitCommand {
+  type: "readmit";
+  seat: string;
+}
+/**
+ * Let anyone read the fight without a token, or stop that.
+ */
+export interface PublishCommand {
+  type: "publish";
+  public?: boolean;
+}
+/**
+ * A player who comes to a lobby by its invite.
+ */
+export interface Joining {
+  name: string;
+  side?: string;
+  sheet?: {
+    [k: string]: unknown;
+  };
+  hidden?: boolean;
+}
+/**
+ * The next fight for a party.
+ */
+export interface Sequel {
+  title?: string | null;
+  start?: boolean;
+  /**
+   * By default, the players' fighters
+   */
+  party?: string[] | null;
+  /**
+   * Changes to the last fight's options
+   */
+  options?: {
+    [k: string]: unknown;
+  };
+  /**
+   * Those whom the party meets
+   */
+  fighters?: Entrant[];
+}
+/**
+ * Where to post each hand-over. It is kept with the fight's secrets, never in its log.
+ */
+export interface Webhook {
+  url: string;
+  format?: "json" | "discord";
+  /**
+   * Discord user ids, by seat
+   */
+  mentions?: {
+    [k: string]: unknown;
+  };
+}
+export interface Encounter {
+  ruleset: string;
+  title?: string | null;
+  /**
+   * False opens a lobby
+   */
+  start?: boolean;
+  /**
+   * See the rule set's `options` schema
+   */
+  options?: {
+    [k: string]: unknown;
+  };
+  fighters?: Entrant[];
+  webhook?: Webhook | null;
+}
+export interface Fork {
+  /**
+   * The id of any prompt so far, even one that was rewound
+   */
+  prompt: number;
+  title?: string | null;
+}
+export interface KeyRequest {
+  /**
+   * Whom it is for, as a reminder to the host
+   */
+  name?: string | null;
+}
+export interface CommandFrame {
+  type: "command";
+  id: string;
+  command: Command;
+}
+
+/** The events that stand whatever is rewound. */
+export const TABLE_EVENTS: Event["type"][] = [
+  "chat_posted",
+  "control_given",
+  "dice_anchored",
+  "dispute_ruled",
+  "draw_degraded",
+  "draw_opened",
+  "draw_revealed",
+  "fight_continued",
+  "fight_created",
+  "fight_forked",
+  "fight_paused",
+  "fight_published",
+  "fight_resumed",
+  "fighter_concealed",
+  "free_roll_called",
+  "link_issued",
+  "link_revoked",
+  "orders_set",
+  "rewound",
+  "roll_disputed",
+  "seat_opened",
+  "seat_readmitted",
+  "secret_revealed",
+  "unsealed",
+  "webhook_changed",
+  "witness_enlisted",
+  "witness_left",
+  "witness_returned"
+];
