@@ -1,6 +1,7 @@
 """A fight as one viewer may see it: the public fold, with that viewer's own secrets added."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -19,6 +20,8 @@ TABLE_KEYS = (
     "hidden", "paused_at", "disputes", "witnesses",
 )  # fmt: skip
 """The parts of the table that clients find in `state`, beside the state of play."""
+
+_shown = attrgetter(*TABLE_KEYS)
 
 
 class Prompt(Struct, frozen=True):
@@ -121,7 +124,9 @@ def changes(was: Viewer, before: Fight, now: Viewer, after: Fight) -> dict[str, 
         changed["fighters"] = _differing_fighters(old.fighters, new.fighters)
         if not changed["fighters"]:
             del changed["fighters"]
-    changed.update(_differing(before.table, after.table, TABLE_KEYS))
+    # Every draw changes the table, but seldom a part that clients see.
+    if before.table is not after.table and _shown(before.table) != _shown(after.table):
+        changed.update(_differing(before.table, after.table, TABLE_KEYS))
     if before.voided is not after.voided:
         changed["voided"] = after.voided
     return changed
@@ -135,8 +140,8 @@ def _differing(old: object, new: object, keys: tuple[str, ...]) -> dict[str, Any
 
 
 def _differing_fighters(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
-    gone = {key: None for key in old if key not in new}
-    return gone | {key: fighter for key, fighter in new.items() if fighter is not old.get(key)}
+    changed = {key: fighter for key, fighter in new.items() if fighter is not old.get(key)}
+    return changed if old.keys() == new.keys() else dict.fromkeys(old.keys() - new.keys()) | changed
 
 
 def names(fight: Fight) -> Names:

@@ -1,7 +1,7 @@
 """Reads fights back from a store: any moment, at about the same cost however long the log."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TypeVar
@@ -32,7 +32,7 @@ def command_key(by: str, command: str) -> str:
 
 
 def entries(logged: Sequence[Logged]) -> list[Entry]:
-    return [Entry(event.wire_name(), record) for record, event, _ in logged]
+    return [Entry(each.event.wire_name(), each.record) for each in logged]
 
 
 def typed(records: Sequence[Record]) -> list[Entry]:
@@ -61,14 +61,16 @@ class CommandKeys:
 
 def wants_snapshot(seq_before: int, logged: Sequence[Logged]) -> bool:
     """One follows each rewind too, so that a fold need not chase one rewind back to another."""
-    crossed = logged[-1].record.seq // SNAPSHOT_EVERY > seq_before // SNAPSHOT_EVERY
-    return crossed or any(isinstance(each.event, Rewound) for each in logged)
+    for each in logged:
+        if isinstance(each.event, Rewound):
+            return True
+    return logged[-1].record.seq // SNAPSHOT_EVERY > seq_before // SNAPSHOT_EVERY
 
 
-def _read_as(fight: Fight, page: Sequence[Record]) -> list[Logged]:
+def _read_as(fight: Fight, page: Sequence[Record]) -> Iterator[Logged]:
     """Under rules that this release lacks, an intact event that cannot be read is no damage."""
     try:
-        return list(map(fight.rules.codec.read, page))
+        yield from map(fight.rules.codec.read, page)
     except BrokenLog as error:
         if fight.rules.version == fight.rules_version:
             raise

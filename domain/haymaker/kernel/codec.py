@@ -1,10 +1,10 @@
 """Events to bytes and back, with their private fields sealed where they must be."""
 
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import reduce
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -22,7 +22,7 @@ _UNREADABLE = (msgspec.MsgspecError, ValueError, RecursionError)
 _fields = msgspec.msgpack.Decoder(dict[str, Any]).decode
 
 
-class Logged(NamedTuple):
+class Logged(msgspec.Struct, frozen=True, gc=False):
     """A record, read."""
 
     record: Record
@@ -30,6 +30,9 @@ class Logged(NamedTuple):
     """With its private fields, if the record came with them."""
     public: Event
     """What the body alone says. The same object, where nothing was opened."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.record, self.event, self.public))
 
 
 class UnknownEvent(BrokenLog):

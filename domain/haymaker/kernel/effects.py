@@ -1,5 +1,7 @@
 """Steps that every rule set takes in the same way."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from typing import Any
 

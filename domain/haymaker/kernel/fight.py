@@ -106,11 +106,11 @@ class Fight(Struct, kw_only=True):
         return msgspec.structs.replace(self, trail=self.trail.copy())
 
     def apply(self, logged: Logged, history: History) -> None:
-        record, event, public = logged
+        record, event = logged.record, logged.event
         seq = record.seq
         try:
             if isinstance(event, events.PlayEvent):
-                self._play(seq, event, public)  # type: ignore[arg-type]
+                self._play(seq, event, logged.public)  # type: ignore[arg-type]
             elif isinstance(event, events.TableEvent):
                 self._keep(seq, event, history)
         except (LookupError, msgspec.ValidationError) as error:

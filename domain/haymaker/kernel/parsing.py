@@ -65,8 +65,18 @@ def _plain(data: object, where: str, depth: int) -> object:
     if depth == 0:
         raise Refusal(Code.TOO_LARGE, f"{where or 'input'}: is nested too deeply", where or None)
     if isinstance(data, dict):
+        if _is_flat_ascii(data):
+            return data
         return {_plain(k, where, 0): _plain(v, where, depth - 1) for k, v in data.items()}
     return [_plain(item, where, depth - 1) for item in data]
+
+
+def _is_flat_ascii(data: dict[Any, Any]) -> bool:
+    """As nearly every command is."""
+    for part in (*data, *data.values()):
+        if not (part.isascii() if type(part) is str else type(part) in (int, bytes, bool)):
+            return False
+    return True
 
 
 def _refusal(shape: type, error: ErrorDetails, where: str) -> Refusal:

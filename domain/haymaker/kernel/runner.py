@@ -1,6 +1,8 @@
 """Drives the rules. It stops wherever they need an answer or dice, and takes rulings there."""
 
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
+
+from msgspec import Struct
 
 from haymaker.kernel import events
 from haymaker.kernel.adjudication import adjudicate
@@ -25,7 +27,7 @@ class Ledger(Protocol):
         """Apply an event, and give its sequence number."""
 
 
-class Asked(NamedTuple):
+class Asked(Struct, frozen=True):
     id: int
     prompt: events.PromptOpened
 
@@ -65,7 +67,7 @@ class Runner:
 
     def choose(self, answer: Answer, how: How = "answered") -> None:
         assert self.asked is not None
-        number, prompt = self.asked
+        number, prompt = self.asked.id, self.asked.prompt
         option = chosen(prompt.options or (), answer)
         self.asked = None
         self.ledger.write(

@@ -1,8 +1,8 @@
 """Where one command's events are stamped, sealed, chained and applied, and its dice are dealt."""
 
 from collections.abc import Callable, Collection
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from haymaker.kernel import events
@@ -24,7 +24,7 @@ Entropy = Callable[[int], bytes]
 _NONCE_BYTES = 16
 
 
-class Call(NamedTuple):
+class Call(Struct, frozen=True):
     """The circumstances of a command."""
 
     by: str

@@ -1,7 +1,8 @@
 """Makes frames out of fights, for one viewer at a time."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from haymaker import views
 from haymaker.kernel.codec import Logged
@@ -16,7 +17,7 @@ from haymaker_server.wire.frames import LONGEST_COMMAND_ID, Backlog, Moment, Upd
 BACKLOG_FRAME_BYTES = 60 * 1024
 
 
-class Change(NamedTuple):
+class Change(Struct, frozen=True):
     """What one stored command did."""
 
     before: Fight

@@ -45,7 +45,7 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ty
 
     @classmethod
     def wire_name(cls) -> str:
-        return str(cls.__struct_config__.tag)
+        return cls.__struct_config__.tag  # type: ignore[return-value]
 
     def concerns(self) -> tuple[str, ...]:
         """Whose secrets the private fields are. They may change no other fighter's state."""

@@ -1,5 +1,7 @@
 """What follows a hit: its location, and for a blow its damage."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 

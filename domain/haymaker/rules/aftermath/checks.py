@@ -1,5 +1,7 @@
 """The d20: attack rolls, skill rolls and saving throws, each with its chance term by term."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from functools import partial

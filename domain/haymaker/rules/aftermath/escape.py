@@ -1,5 +1,7 @@
 """Escaping from a hold."""
 
+from __future__ import annotations
+
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath.attributes import ast

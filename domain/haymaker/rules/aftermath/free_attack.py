@@ -1,5 +1,7 @@
 """The free attack: one hand blow or one kick, shown as the Counterattack condition."""
 
+from __future__ import annotations
+
 from haymaker.kernel.effects import end_condition
 from haymaker.kernel.events import ConditionBegan
 from haymaker.kernel.procedures import Procedure, ask

@@ -1,5 +1,7 @@
 """Hand blows: one attack for each free hand."""
 
+from __future__ import annotations
+
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath.blows import land_blow

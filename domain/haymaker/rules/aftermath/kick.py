@@ -1,5 +1,7 @@
 """The kick, and its second try."""
 
+from __future__ import annotations
+
 from haymaker.kernel.procedures import Procedure, ask
 from haymaker.kernel.prompts import Option, plain
 from haymaker.rules.aftermath.blows import land_blow

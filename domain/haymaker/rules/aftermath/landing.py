@@ -1,5 +1,7 @@
 """Where a thrown fighter comes down."""
 
+from __future__ import annotations
+
 from haymaker.kernel.board import Hex, bearing, neighbour, show
 from haymaker.kernel.events import FighterMoved
 from haymaker.kernel.procedures import Procedure, ask

@@ -1,5 +1,7 @@
 """Throws and foot sweeps."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 

@@ -1,5 +1,7 @@
 """Bad Things."""
 
+from __future__ import annotations
+
 from haymaker.kernel.procedures import Procedure, ask
 from haymaker.kernel.prompts import Option, plain
 from haymaker.kernel.state import FighterId

@@ -1,5 +1,7 @@
 """Damage."""
 
+from __future__ import annotations
+
 from haymaker.kernel.effects import wound
 from haymaker.kernel.procedures import Procedure, roll
 from haymaker.kernel.rolls import Modifier, Roll, as_total

@@ -1,5 +1,7 @@
 """Checks and attack rolls: the five outcomes, and what gives favour or slight."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import partial

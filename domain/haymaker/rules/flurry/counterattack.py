@@ -1,5 +1,7 @@
 """The Counterattack: a whole Flurry, paid for with a reaction."""
 
+from __future__ import annotations
+
 from haymaker.kernel.effects import end_condition
 from haymaker.kernel.events import ConditionBegan
 from haymaker.kernel.procedures import Procedure, ask

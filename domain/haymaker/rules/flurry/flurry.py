@@ -1,5 +1,7 @@
 """The Flurry, and the Good Thing that can follow it."""
 
+from __future__ import annotations
+
 from haymaker.kernel.procedures import Procedure, ask
 from haymaker.kernel.prompts import Option, plain
 from haymaker.kernel.state import FighterId

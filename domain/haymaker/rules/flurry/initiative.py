@@ -1,5 +1,7 @@
 """The turn order."""
 
+from __future__ import annotations
+
 from haymaker.kernel.procedures import Procedure, roll
 from haymaker.kernel.rolls import Modifier, Roll, as_total
 from haymaker.kernel.state import FighterId

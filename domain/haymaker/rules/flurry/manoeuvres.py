@@ -1,5 +1,7 @@
 """The table of outcomes that Grab, Shove, Trip and Escape share."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import NamedTuple
 

@@ -22,6 +22,8 @@ _ENTRIES_A_CALL = 1000
 _KEYS_A_SCAN = 2000
 _STAGING_SECONDS = 120
 _PARTS = ("events", "secrets", "commands", "snapshots")
+_OPEN_FIELDS = [b"type", b"body", b"hash"]
+_SEALED_FIELDS = [*_OPEN_FIELDS, b"sealed"]
 
 
 class RedisLogs:
@@ -139,9 +141,9 @@ def _records(page: list[Any]) -> list[Record]:
     for name, fields in page:
         seq, _, part = name.partition(b"-")
         names = fields[::2]
-        if part == b"0" and names == [b"type", b"body", b"hash"]:
+        if part == b"0" and names == _OPEN_FIELDS:
             records.append(Record(int(seq), fields[3], fields[5]))
-        elif part == b"0" and names == [b"type", b"body", b"hash", b"sealed"]:
+        elif part == b"0" and names == _SEALED_FIELDS:
             records.append(Record(int(seq), fields[3], fields[5], fields[7]))
         else:
             raise BrokenLog(int(seq), "its entry in the stream is malformed")
