@@ -162,3 +162,20 @@ async def test_the_gm_can_set_and_remove_a_webhook_later(store):
             prompts.append((await pass_the_turn(fight))["prompt"]["id"])
             if method == "PUT":
                 assert (await hook.next())["turn"]["prompt"] == prompts[-1]
+
+
+async def test_a_mention_finds_its_seat_in_any_case_and_one_with_no_seat_is_pointed_out(tmp_path):
+    store = await open_store(None, tmp_path)
+    async with Receiver().listening() as hook, serve(store, webhook_hosts=LOOPBACK) as site:
+        webhook = {"url": hook.url, "mentions": {"Ana": "11", "BO": "22", "GM": "3", "anna": "4"}}
+        stray = "there is no seat 'anna' to mention; did you mean ana?"
+        fight = await site.create(webhook=webhook)
+        assert fight.created["warnings"] == [f"Webhook: {stray}"]
+        post = await hook.next()
+        assert post["mention"] == {"ana": "11", "bo": "22"}[post["turn"]["seat"]]
+        refused = (await fight.request("PUT", "/webhook", json=webhook)).json()
+        assert refused["message"] == f"mentions: {stray}"
+        lobby = await site.create(webhook=webhook, start=False)
+        assert lobby.created["warnings"] == []
+        assert (await lobby.request("PUT", "/webhook", json=webhook)).status_code == 204
+    await store.close()

@@ -16,6 +16,8 @@ from haymaker_server.http.exchange import described, read_model, reply, service_
 from haymaker_server.live.audience import Access
 from haymaker_server.live.fight import LiveFight, staff
 from haymaker_server.service import creator_of
+from haymaker_server.webhooks.courier import webhook_among
+from haymaker_server.webhooks.mentions import stray_mentions
 
 router = APIRouter(prefix="/v1/fights/{id}", tags=["links"])
 
@@ -59,6 +61,8 @@ def link(request: Request, fight: str, token: str) -> str:
 def created(request: Request, live: LiveFight, issued: dict[str, str]) -> Created:
     links = {seat: link(request, live.id, token) for seat, token in issued.items()}
     warnings = [] if live.read_only else live.fight.rules.warnings(live.fight.state)
+    if webhook := webhook_among(live.secrets):
+        warnings = [*warnings, *(f"Webhook: {m}" for m in stray_mentions(webhook, live.fight))]
     return Created(live.id, BySeat.of(issued), BySeat.of(links), warnings)
 
 

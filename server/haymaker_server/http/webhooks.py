@@ -3,10 +3,12 @@
 from fastapi import APIRouter, Request, Response
 
 from haymaker.kernel.events import WebhookChanged
+from haymaker.kernel.refusals import invalid
 from haymaker.referee.encounters import Webhook
 from haymaker_server import tokens
 from haymaker_server.http.access import TheGm, TheService, Visit
 from haymaker_server.http.exchange import described, read_model
+from haymaker_server.webhooks.mentions import stray_mentions
 
 router = APIRouter(prefix="/v1/fights/{id}/webhook", tags=["webhooks"])
 
@@ -14,9 +16,11 @@ router = APIRouter(prefix="/v1/fights/{id}/webhook", tags=["webhooks"])
 @router.put("", **described(takes=Webhook, status=204))
 async def set_webhook(request: Request, service: TheService, visit: TheGm) -> Response:
     """It posts from the next hand-over on. The log records that there is one, but not where."""
-    return await _change(
-        visit, service.courier.secret_for(await read_model(request, Webhook), "url")
-    )
+    webhook = await read_model(request, Webhook)
+    secret = service.courier.secret_for(webhook, "url")
+    if strays := stray_mentions(webhook, visit.live.fight):
+        raise invalid("mentions", strays[0])
+    return await _change(visit, secret)
 
 
 @router.delete("", **described(status=204))

@@ -7,6 +7,7 @@ whichever node takes the lease over posts the hand-over at which the fight then 
 import asyncio
 import logging
 from collections import deque
+from collections.abc import Mapping
 from functools import cached_property
 
 import httpx
@@ -21,6 +22,7 @@ from haymaker_server.live.node import Node
 from haymaker_server.logs import StoredLog
 from haymaker_server.webhooks import discord
 from haymaker_server.webhooks.handovers import HandOver, awaits_person, latest_hand_over
+from haymaker_server.webhooks.mentions import mention_of
 from haymaker_server.wire.building import Change
 
 log = logging.getLogger("haymaker")
@@ -35,6 +37,11 @@ _TIMEOUT_SECONDS = 10
 _EVENTS_TOLD = 300
 _MOST_WAITING = 100
 _TRY_AGAIN = (408, 429)
+
+
+def webhook_among(secrets: Mapping[str, bytes]) -> Webhook | None:
+    packed = secrets.get(tokens.WEBHOOK)
+    return None if packed is None else Webhook.model_validate(msgspec.msgpack.decode(packed))
 
 
 class Courier:
@@ -104,9 +111,9 @@ class Courier:
         seq, hand_over = found
         for pause in _PAUSES:
             secrets = await store.logs.secrets(fight.id)
-            if tokens.WEBHOOK not in secrets or secrets.get(POSTED) == hand_over.id.encode():
+            webhook = webhook_among(secrets)
+            if webhook is None or secrets.get(POSTED) == hand_over.id.encode():
                 return
-            webhook = Webhook.model_validate(msgspec.msgpack.decode(secrets[tokens.WEBHOOK]))
             asked_to_wait = await self._post(webhook, hand_over)
             if asked_to_wait is None:
                 break
@@ -121,7 +128,7 @@ class Courier:
         if not self._allows(webhook.url):
             log.warning("A webhook's host is not allowed", extra={"fight": hand_over.fight})
             return None
-        hand_over.mention = webhook.mentions.get(hand_over.turn.seat) if hand_over.turn else None
+        hand_over.mention = mention_of(webhook, hand_over.turn.seat) if hand_over.turn else None
         body = discord.message(hand_over) if webhook.format == "discord" else hand_over
         try:
             async with (
