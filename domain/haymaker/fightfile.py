@@ -17,6 +17,11 @@ VERSION = 1
 # A length is only a claim, so none may reserve more memory than a header or a record could need.
 _MOST_ITEMS = 64
 _NOT_OURS = "it is not a Haymaker .fight file"
+_MISTAKEN_FOR_ONE = {
+    b"haymaker-backup": "it is a backup, which `haymaker restore` takes",
+    b"haymaker-receipt": "it is a receipt, which goes after --against",
+    b'{"seq":1,': "it is a JSON Lines export, which is not signed",
+}
 
 
 class Header(Struct, frozen=True):
@@ -56,12 +61,12 @@ def read(data: bytes) -> FightFile:
         raise UnreadableFile("it is empty")
     objects = _objects(data)
     try:
-        first = next(objects)
+        header = _header(next(objects))
     except UnreadableFile:
-        if FORMAT.encode() not in data[:256]:
-            raise UnreadableFile(_NOT_OURS) from None
-        raise
-    header = _header(first)
+        if FORMAT.encode() in (start := data[:256]):
+            raise
+        kinds = [kind for mark, kind in _MISTAKEN_FOR_ONE.items() if mark in start]
+        raise UnreadableFile("; ".join([_NOT_OURS, *kinds[:1]])) from None
     return FightFile(header, [_record(found, nth) for nth, found in enumerate(objects, 1)])
 
 

@@ -230,7 +230,7 @@ async def test_a_bad_backup_is_refused_before_anything_is_written(site, tmp_path
 async def test_backup_refuses_a_missing_store_and_a_file_that_is_not_a_backup(site, tmp_path):
     assert await haymaker("backup", tmp_path / "backup", "--data", tmp_path / "typo") == 1
     (notes := tmp_path / "notes.txt").write_text("Campaign notes")
-    for target in (notes, tmp_path, tmp_path / "no" / "such"):
+    for target in (notes, tmp_path, tmp_path / "no" / "such", "-"):
         assert await haymaker("backup", target, "--data", tmp_path / "site") == 1
     assert notes.read_text() == "Campaign notes"
     assert {path.name for path in tmp_path.iterdir()} == {"notes.txt", "site"}

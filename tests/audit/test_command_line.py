@@ -1,12 +1,16 @@
 import json
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from haymaker import fightfile, receipts
 from haymaker_server.cli import main
+from haymaker_server.readings import transcript
 from tests.audit.forgery import SIGNER, Forgery, Scene, attack_roll, export
 from tests.support.server import HAYMAKER
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
 
 
 @pytest.fixture
@@ -52,7 +56,8 @@ def test_a_forgery_exits_1_and_names_the_first_bad_event(save, haymaker):
     forgery[second]["faces"] = [0, 0]
     path = save(forgery.file())
     status, said = haymaker("verify", path)
-    assert (status, f"The first bad event is {first}:" in said) == (1, True)
+    assert (status, said.splitlines()[-1]) == (1, f"FAIL (rules). The first bad event is {first}.")
+    assert f"rules     fail      event {first}: " in said
     status, said = haymaker("verify", path, "--json")
     report = json.loads(said)
     assert (status, report["first_bad"]["event"], report["checks"]["dice"]["event"]) == (
@@ -80,6 +85,12 @@ def test_what_cannot_be_read_exits_2_and_says_why(save, haymaker, tmp_path):
         (["verify", tmp_path / "missing.fight"], "cannot read"),
         (["verify", tmp_path], "cannot read"),
         (["verify", save(b"Dear diary", "diary.txt")], "not a Haymaker .fight file"),
+        (["verify", save(receipts.write(Scene().receipt("ana")), "r")], "goes after --against"),
+        (["verify", save(transcript("jsonl", [Path(good).read_bytes()]), "j")], "JSON Lines"),
+        (["verify", min(FIXTURES.glob("*/store.backup"))], "`haymaker restore` takes"),
+        (["verify", good, "--against", tmp_path / "missing.json"], "cannot read"),
+        (["explain", tmp_path / "missing.fight", 1], "cannot read"),
+        (["explain", "http://127.0.0.1/#the-token", 1], "should look like"),
         (["verify", good, "--against", good], "cannot read the receipt"),
         (["verify", good, "--head", "12"], "a fingerprint is"),
         (["verify", good, "--key", "abc"], "64 hex digits"),

@@ -143,3 +143,12 @@ def test_an_action_that_takes_time_is_traced_to_its_own_declaration():
         )
         told = audit.explain(export(scene), roll.seq)
         assert any(each.by == fighter and "Hand blows at" in each.text for each in told.declared)
+
+
+def test_a_gm_who_answers_for_everyone_does_not_push_a_ruling_out_of_view():
+    scene = Scene()
+    scene.do(GM, "edit_sheet", fighter="ana", sheet={"bod": 2})
+    for _ in range(15):
+        scene.answer("end_turn", seat=GM)
+    roll = attack_roll(scene)
+    assert "bod from 4 to 2" in audit.explanation_text(audit.explain(export(scene), roll))

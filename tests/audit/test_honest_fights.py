@@ -98,6 +98,32 @@ def test_the_report_lists_each_gm_change_with_who_made_it():
     assert "A falling tile" in changes[0].text
 
 
+def test_an_edit_is_listed_with_what_it_changed_for_those_who_may_see_that():
+    scene = Scene(bo={"hidden": True})
+    scene.do(GM, "edit_sheet", fighter="ana", sheet={"bod": 2, "weapon": True}, name="Anna")
+    scene.do(GM, "edit_sheet", fighter="bo", sheet={"armour": 3})
+    scene.do(GM, "add_fighters", fighters=[{"name": "Big Cy"}])
+    anas, bos, latecomer, _ = (change.text for change in verify(scene).changes)
+    assert anas.endswith('(name from "Ana" to "Anna"; bod from 4 to 2; weapon from false to true)')
+    assert bos == "The GM edits the sheet of Bo. (armour from 0 to 3)"
+    assert latecomer == "Big Cy is run by the GM."
+    seen_by_ana = [change.text for change in verify(scene, "ana").changes]
+    assert seen_by_ana[:2] == [anas, "The GM edits the sheet of Bo."]
+
+
+def test_a_rewind_counts_the_free_rolls_that_it_voids():
+    scene = Scene()
+    scene.do("ana", "roll", dice="d6")
+    attack_roll(scene)
+    prompt = scene.fight.prompt.id
+    scene.do("ana", "roll", dice="d6")
+    attack_roll(scene)
+    scene.do(GM, "rewind", prompt=prompt)
+    report = verify(scene)
+    voided = [roll.purpose for roll in report.rolls if roll.voided]
+    assert (report.rewinds[0].rolls_voided, voided.count("free")) == (len(voided), 1)
+
+
 def test_the_report_lists_disputes_with_their_rulings_also_after_the_end():
     scene = Scene()
     roll = attack_roll(scene)

@@ -5,7 +5,7 @@ import json
 from hashlib import sha256
 
 from haymaker_server.cli import main
-from tests.support.server import DUEL, answer
+from tests.support.server import DUEL, HOST_KEY, answer
 
 MARKER = "vorpal-marker"
 ANA, BO = DUEL["fighters"]
@@ -57,6 +57,10 @@ async def _compare(fight, folder, capsys):
         exited, said = await haymaker(capsys, "explain", fight.link(seat), blow["seq"], "--json")
         assert (exited, json.loads(said)) == (status, told.json())
         assert (MARKER in told.text) == (seat == "gm")
+
+    as_host = ["--server", fight.site.url, "--host-key", HOST_KEY]
+    exited, said = await haymaker(capsys, "explain", fight.id, blow["seq"], "--json", *as_host)
+    assert (exited, json.loads(said)) == (3, told.json())
 
     for path in ("/audit", "/luck", "/rolls/1"):
         assert (await fight.request("GET", path, None)).status_code == 401

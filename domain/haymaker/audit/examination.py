@@ -95,6 +95,7 @@ class Examination:
             self._found["rules"].append(Check("unchecked", f"this Haymaker lacks {rules}", 1))
         else:
             examiners["rules"] = self.replay = Replay(first)
+        self.register.introduce(chronicle.logged)
         last = None
         for last in self._moments(chronicle, first):
             for name, examiner in tuple(examiners.items()):

@@ -1,5 +1,6 @@
 """Lists a fight's rolls, anchors, GM changes, rewinds and disputes. It judges nothing."""
 
+import json
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 
@@ -7,7 +8,9 @@ from haymaker.audit.draws import Source
 from haymaker.audit.moment import Moment, is_free_roll, is_input
 from haymaker.audit.report import AnchorEntry, Change, DisputeEntry, Level, RewindEntry, RollEntry
 from haymaker.kernel import events
+from haymaker.kernel.codec import Logged
 from haymaker.kernel.events.wording import PLAIN
+from haymaker.kernel.state import Fighter
 from haymaker.kernel.table import GM
 
 _CHANGES = (
@@ -35,9 +38,17 @@ class Register:
         self._setting_up = False
         self._depth = self._furthest = 0
         """How many of the rules' rolls are in force, and the most that ever were."""
-        self._depth_at: dict[int, int] = {}
+        self._free_rolls = 0
+        self._in_force_at: dict[int, tuple[int, int]] = {}
+        """By prompt: how many of the rules' rolls, and how many free ones."""
         self._again_from: int | None = None
         self._rolled_again = False
+
+    def introduce(self, logged: Sequence[Logged]) -> None:
+        """A fighter is mentioned a little before joining, so names are looked up in advance."""
+        for _, event, _ in logged:
+            if isinstance(event, events.FighterJoined):
+                self.fighters.setdefault(event.fighter, event.name)
 
     def narrate(self, event: events.Event) -> str:
         try:
@@ -55,7 +66,7 @@ class Register:
             case events.DiceRolled():
                 self._roll(now, event)
             case events.PromptOpened():
-                self._depth_at[now.seq] = self._depth
+                self._in_force_at[now.seq] = self._depth, self._free_rolls
             case events.FighterJoined() | events.SheetEdited():
                 self.fighters[event.fighter] = event.name
             case events.SeatOpened():
@@ -72,6 +83,8 @@ class Register:
                 dispute.ruled_at = now.seq
         if not self._setting_up and _is_change(now):
             change = Change(now.seq, event.wire_name(), now.actor, self.narrate(event))
+            if isinstance(event, events.SheetEdited) and (edits := _edits(now, event.fighter)):
+                change.text += f" ({'; '.join(edits)})"
             self.changes.append(change)
             if isinstance(event, events.PlayEvent):
                 self._voidable.append(change)
@@ -100,19 +113,21 @@ class Register:
             reroll=self._again_from is not None,
             sealed=now.withheld,
         )
-        if not is_free_roll(roll):
+        if is_free_roll(roll):
+            self._free_rolls += 1
+        else:
             self._depth += 1
             self._furthest, self._rolled_again = max(self._furthest, self._depth), True
 
     def _rewind(self, now: Moment, event: events.Rewound) -> None:
         """Rolls count as re-rolls for one draw at least, and until play is as far on as it was."""
-        depth = self._depth_at[event.prompt]
+        depth, free_rolls = self._in_force_at[event.prompt]
         fork = event.fight if isinstance(event, events.FightForked) else None
-        undone = max(0, self._depth - depth)
+        undone = max(0, self._depth - depth) + max(0, self._free_rolls - free_rolls)
         self.rewinds.append(
             RewindEntry(now.seq, event.prompt, now.actor, event.reason, fork, undone)
         )
-        self._depth, self._rolled_again = depth, False
+        self._depth, self._free_rolls, self._rolled_again = depth, free_rolls, False
         self._again_from = min(event.prompt, self._again_from or event.prompt)
 
 
@@ -120,6 +135,22 @@ def lies_within(stretches: Sequence[tuple[int, int]], seq: int) -> bool:
     """The stretches are in order, and do not overlap."""
     place = bisect_right(stretches, seq, key=lambda stretch: stretch[0])
     return place > 0 and seq <= stretches[place - 1][1]
+
+
+def _edits(now: Moment, fighter: str) -> list[str]:
+    """The event holds the whole new sheet, and a reader wants to know what differs."""
+    old, new = (_entries(state.fighters[fighter]) for state in (now.state, now.after.state))
+    return [
+        f"{key} from {old[key]} to {new[key]}" for key in new if old.get(key, new[key]) != new[key]
+    ]
+
+
+def _entries(fighter: Fighter) -> dict[str, str]:
+    sheet = fighter.known_sheet.written() if fighter.known_sheet else {}
+    entries = {"name": fighter.name, "side": fighter.side} | sheet
+    return {
+        key: json.dumps(value, ensure_ascii=False, default=str) for key, value in entries.items()
+    }
 
 
 def _is_change(now: Moment) -> bool:

@@ -8,6 +8,7 @@ from haymaker.audit.explanation import Explanation, Term, Told
 from haymaker.audit.luck import Luck
 from haymaker.audit.report import Change, DisputeEntry, Report, RewindEntry, RollEntry, some
 from haymaker.audit.workings import Workings
+from haymaker.kernel.events import OptionChosen
 from haymaker.kernel.events.base import title, words
 from haymaker.kernel.ruleset import Rule
 from haymaker.plaintext import printable
@@ -49,8 +50,12 @@ def explanation_text(told: Explanation) -> str:
     )
     record = {"fight": told.fight, "fingerprint": told.fingerprint, "server key": told.key}
     lines += _section("Record", (f"{name:<11} {value}" for name, value in record.items()))
+    # A GM who answers for an absent player must not push their rulings off the list.
+    answers = [change for change in told.changes if change.type == OptionChosen.wire_name()]
+    rulings = [change for change in told.changes if change.type != OptionChosen.wire_name()]
     lines += _section("Voided attempts before it", _latest(map(_told, told.voided_attempts)))
-    lines += _section("GM changes before it", _latest(map(_change, told.changes)))
+    lines += _section("GM changes before it", _latest(map(_change, rulings)))
+    lines += _section("Prompts that the GM answered for others", _latest(map(_change, answers), 3))
     lines += _section("Disputes", map(_dispute, told.disputes))
     lines += _section("Take note", told.warnings)
     return _page([*lines, "", f"Verdict: {told.conclusion}"])
@@ -68,10 +73,10 @@ def _section(heading: str, lines: Iterable[str]) -> list[str]:
     return ["", heading, *body] if body else []
 
 
-def _latest(lines: Iterable[str]) -> list[str]:
+def _latest(lines: Iterable[str], most: int = _LATEST) -> list[str]:
     listed = list(lines)
-    more = len(listed) - _LATEST
-    return listed if more <= 0 else [f"({more} earlier; --json lists all)", *listed[-_LATEST:]]
+    more = len(listed) - most
+    return listed if more <= 0 else [f"({more} earlier; --json lists all)", *listed[-most:]]
 
 
 def _at(seq: int, text: str) -> str:
@@ -135,12 +140,13 @@ def _checks(report: Report) -> Iterator[str]:
 
 
 def _summary(report: Report) -> str:
+    """Always one line, for scripts that read the last. The verdicts above it give the reasons."""
     if bad := report.first_bad:
-        where = f" The first bad event is {bad.event}:" if bad.event else ""
-        return f"FAIL ({bad.check}).{where} {bad.problem}."
+        where = f" The first bad event is {bad.event}." if bad.event else ""
+        return f"FAIL ({bad.check}).{where}"
     if report.verdict == "unchecked":
         names = [name for name, check in report.checks.items() if check.verdict == "unchecked"]
-        return f"UNCHECKED. Nothing failed, but not everything could be checked: {some(names)}."
+        return f"UNCHECKED. Nothing failed, but these could not be checked: {some(names)}."
     if report.checks.keys().isdisjoint({"head", "receipt"}):
         return "PASS. To show that the host has not remade the fight, add --head or --against."
     return "PASS."

@@ -22,6 +22,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if str(arguments.file) == "-":
+        raise Failure("a backup cannot go to standard output; name a file")
     require_a_store(arguments)
     return asyncio.run(_back_up(arguments))
 

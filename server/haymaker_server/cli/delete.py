@@ -9,8 +9,9 @@ from haymaker.plaintext import printable
 from haymaker_client import Link, Server
 from haymaker_client.links import fight_path
 from haymaker_server.cli import Failure
+from haymaker_server.cli.files import is_link
 from haymaker_server.cli.flags import add_server_flags
-from haymaker_server.cli.sources import as_host, is_link
+from haymaker_server.cli.sources import as_host
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

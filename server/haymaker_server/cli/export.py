@@ -9,8 +9,9 @@ from haymaker.fightfile import Header
 from haymaker.kernel.records import BrokenLog, Head
 from haymaker.plaintext import printable
 from haymaker_server.cli import Failure
+from haymaker_server.cli.files import read_file
 from haymaker_server.cli.saving import saving
-from haymaker_server.cli.sources import add_source, fetch, read_file, unreadable
+from haymaker_server.cli.sources import add_source, fetch_intact, unreadable
 from haymaker_server.readings import FORMATS, Format, transcript
 
 
@@ -31,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     output = arguments.output
     kind: Format = arguments.format or _implied_format(output)
-    data, file = fetch(arguments)
+    _, data, file = fetch_intact(arguments)
     try:
         written = transcript(kind, [data])
     except BrokenLog as error:
@@ -57,7 +58,7 @@ def _unused_name(header: Header, data: bytes) -> Path:
     """An earlier export is evidence, so a default name never replaces one."""
     stem = re.sub(r"[^A-Za-z0-9_]", "_", header.fight[:64]) or "fight"
     path, number = Path(f"{stem}.fight"), 1
-    while path.exists() and read_file(path) != data:
+    while path.exists() and read_file(str(path)) != data:
         number += 1
         path = Path(f"{stem}-{number}.fight")
     return path

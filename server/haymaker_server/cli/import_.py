@@ -3,17 +3,17 @@
 import argparse
 import asyncio
 import json
-from pathlib import Path
 
 from haymaker.plaintext import printable
+from haymaker_server.cli.files import read_file
 from haymaker_server.cli.flags import add_server_flags
-from haymaker_server.cli.sources import as_host, read_file
+from haymaker_server.cli.sources import as_host
 from haymaker_server.readings import FORMATS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "The server verifies the file, and shelves it read-only."
-    parser.add_argument("file", type=Path, help="a .fight file")
+    parser.add_argument("file", help="a .fight file")
     parser.add_argument("--json", action="store_true", help="print the server's answer as JSON")
     add_server_flags(parser)
 

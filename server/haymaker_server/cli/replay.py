@@ -14,7 +14,7 @@ from haymaker.summary import Summary, summarise
 from haymaker.timeline import Step, stops
 from haymaker.transcripts import story
 from haymaker_server.cli import Failure
-from haymaker_server.cli.sources import add_source, fetch, unreadable
+from haymaker_server.cli.sources import add_source, fetch_intact, unreadable
 
 _KEYS = "Enter: on, b: back, a number: go there, q: quit"
 
@@ -41,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     try:
-        chronicle = Chronicle(fetch(arguments)[1].records)
+        chronicle = Chronicle(fetch_intact(arguments).file.records)
         reel, summary = _Reel(chronicle, arguments.all), summarise(chronicle)
     except BrokenLog as error:
         raise unreadable(error) from None

@@ -4,8 +4,8 @@ import argparse
 import asyncio
 import re
 from pathlib import Path
+from typing import NamedTuple
 
-from haymaker import fightfile
 from haymaker.audit.integrity import check_log, check_signature
 from haymaker.chronicle import UnknownRules
 from haymaker.fightfile import FightFile
@@ -14,12 +14,21 @@ from haymaker.kernel.records import BrokenLog
 from haymaker_client import Link, Server
 from haymaker_client.links import server_url
 from haymaker_server.cli import Failure
+from haymaker_server.cli.files import is_link, read_file, unpack_fight
 from haymaker_server.cli.flags import add_server_flags
+
+
+class Fetched(NamedTuple):
+    name: str
+    data: bytes
+    file: FightFile
 
 
 def add_source(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "fight", help="a .fight file, a link, or with the host key an id (seen as by a spectator)"
+        "fight",
+        metavar="FILE-or-LINK",
+        help="a .fight file, a link, or with the host key an id (seen as by a spectator)",
     )
     add_server_flags(parser)
 
@@ -30,49 +39,39 @@ def as_host(arguments: argparse.Namespace) -> Server:
     return Server(arguments.server, arguments.host_key)
 
 
-def is_link(text: str) -> bool:
-    return "://" in text or ("/fights/" in text and "#" in text)
-
-
-def read_file(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise Failure(f"cannot read {path}: {error.strerror}") from None
-
-
-def fetch(arguments: argparse.Namespace) -> tuple[bytes, FightFile]:
-    """Its `.fight` file, with the chain and the signature checked."""
+def fetch(arguments: argparse.Namespace) -> Fetched:
+    """Its `.fight` file, which may yet be false."""
     named = arguments.fight
     if is_link(named):
-        link = Link.parse(named)
-    elif arguments.host_key and _may_be_an_id(named):
-        link = Link(server_url(arguments.server), named, arguments.host_key)
-    else:
-        hint = "; to name a fight by its id, set HAYMAKER_HOST_KEY" if _may_be_an_id(named) else ""
-        try:
-            return _intact(read_file(Path(named)), named)
-        except Failure as failure:
-            raise Failure(f"{failure}{hint}") from None
-    return _intact(asyncio.run(Server.of(link).export(link.fight)), "the server's copy")
+        return _download(Link.parse(named))
+    if not _may_be_an_id(named):
+        data = read_file(named)
+        return Fetched(named, data, unpack_fight(data, named))
+    if not arguments.host_key:
+        hint = "to name a fight by its id, set HAYMAKER_HOST_KEY"
+        raise Failure(f"cannot read {named}: there is no such file; {hint}")
+    return _download(Link(server_url(arguments.server), named, arguments.host_key))
 
 
-def _may_be_an_id(text: str) -> bool:
-    return bool(re.fullmatch(r"[\w-]{1,64}", text, re.ASCII)) and not Path(text).exists()
-
-
-def _intact(data: bytes, name: str) -> tuple[bytes, FightFile]:
-    try:
-        file = fightfile.read(data)
-    except fightfile.UnreadableFile as error:
-        raise Failure(f"cannot read {name}: {error}") from None
-    for check in (check_log(file).check, check_signature(file.header, None)):
+def fetch_intact(arguments: argparse.Namespace) -> Fetched:
+    """With the chain and the signature checked."""
+    found = fetch(arguments)
+    for check in (check_log(found.file).check, check_signature(found.file.header, None)):
         if check.verdict == "fail":
             where = f" at event {check.event}" if check.event else ""
-            raise Failure(f"{name} is damaged{where}: {check.detail}")
-    return data, file
+            raise Failure(f"{found.name} is damaged{where}: {check.detail}")
+    return found
 
 
 def unreadable(error: BrokenLog) -> Failure:
     newer = isinstance(error, UnknownEvent | UnknownRules)
     return Failure(f"this fight {'needs a newer Haymaker' if newer else 'is damaged'} ({error})")
+
+
+def _download(link: Link) -> Fetched:
+    name, data = f"what {link.server} sent", asyncio.run(Server.of(link).export(link.fight))
+    return Fetched(name, data, unpack_fight(data, name))
+
+
+def _may_be_an_id(text: str) -> bool:
+    return bool(re.fullmatch(r"[\w-]{1,64}", text, re.ASCII)) and not Path(text).exists()
