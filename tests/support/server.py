@@ -67,11 +67,14 @@ class Site:
     """A server as its users find it."""
 
     url: str
+    tls = None
+    """For an https site, the context that trusts it."""
 
     async def request(self, method, path, token=HOST_KEY, **more):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         headers |= more.pop("headers", {})
-        async with httpx.AsyncClient(timeout=PATIENCE, trust_env=False, verify=_NO_TLS) as http:
+        verify = self.tls or _NO_TLS
+        async with httpx.AsyncClient(timeout=PATIENCE, trust_env=False, verify=verify) as http:
             return await http.request(method, self.url + path, headers=headers, **more)
 
     async def create(self, encounter=DUEL, **changes):
@@ -130,6 +133,7 @@ class Hosted:
         """A socket that has not said hello."""
         url = f"{self.site.url.replace('http', 'ws', 1)}/v1/fights/{self.id}/socket"
         protocols = ["haymaker.v1.msgpack" if binary else "haymaker.v1.json"]
+        more |= {"ssl": self.site.tls} if self.site.tls else {}
         async with connect(url, subprotocols=protocols, proxy=None, **more) as connection:
             socket = Socket(connection, binary)
             yield socket

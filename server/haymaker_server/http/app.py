@@ -72,6 +72,7 @@ def make_api() -> FastAPI:
         version=version("haymaker"),
         description="Live play is on the socket at `/v1/fights/{id}/socket`; see `/v1/schema`.",
         redoc_url=None,
+        swagger_ui_oauth2_redirect_url=None,
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )

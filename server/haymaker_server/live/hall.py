@@ -8,6 +8,7 @@ from haymaker.kernel.fight import Fight
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker_server import tokens
 from haymaker_server.clock import now
+from haymaker_server.live.audience import Audience
 from haymaker_server.live.fight import LiveFight
 from haymaker_server.live.node import Node
 from haymaker_server.live.steward import Steward
@@ -52,6 +53,8 @@ class Hall:
             live.retire(reason or Refusal(Code.UNAVAILABLE, "The fight was put away; try again"))
         if self.fights.get(live.id) is live:
             del self.fights[live.id]
+            # The collector seldom runs, so nothing that the fight holds may still point back at it.
+            live.on_change, live.audience = lambda: None, Audience(self.node.id, lambda _: None)
             await self.node.store.news.unwatch(live.id)
 
     def appended(self, fight: str, head: int) -> None:

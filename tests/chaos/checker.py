@@ -1,0 +1,76 @@
+"""Holds what clients were told against what the store holds at the end."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import msgpack
+
+from haymaker import audit
+from haymaker.fightfile import FightFile
+from haymaker.kernel.records import Record
+
+
+class Sent(NamedTuple):
+    """A command, known by what it says rather than by its id, which the server could mistake."""
+
+    seat: str
+    mark: str
+    acknowledged: bool
+    """Otherwise it was refused for good."""
+
+
+@dataclass
+class History:
+    fight: str
+    sent: list[Sent] = field(default_factory=list)
+    seen: list[list[Record]] = field(default_factory=list)
+    """By each client, in order of arrival."""
+    receipts: list = field(default_factory=list)
+    stream: list[Record] = field(default_factory=list)
+    """Read from Redis."""
+    exported: FightFile | None = None
+
+
+def events_of(history):
+    return [msgpack.unpackb(record.body) for record in history.stream]
+
+
+def mark_of(event):
+    if event["type"] == "option_chosen":
+        return f"answer {event.get('prompt')}"
+    if event["type"] == "free_roll_called":
+        return event["roll"]["label"]
+    return event.get("text")
+
+
+def problems(history):
+    """Nothing, for a fight that came through."""
+    events = events_of(history)
+    marks = Counter((event["by"], mark_of(event)) for event in events if "command" in event)
+    for seat, mark, acknowledged in history.sent:
+        if marks[seat, mark] != acknowledged:
+            fate = "acknowledged" if acknowledged else "refused"
+            yield f"{seat}'s {mark} was {fate}, and is in the log {marks[seat, mark]} times"
+    for what, values in {
+        "command": [(e["by"], e["command"]) for e in events if "command" in e],
+        "answer to prompt": [
+            e["prompt"] for e in events if e["type"] == "option_chosen" and e.get("prompt")
+        ],
+        "link": [e["link"].hex() for e in events if e["type"] == "draw_revealed"],
+    }.items():
+        yield from (
+            f"{what} {v} is in the log {n} times" for v, n in Counter(values).items() if n > 1
+        )
+    for seen in history.seen:
+        if seen != history.stream[: len(seen)]:
+            yield f"a client saw {len(seen)} events that are not a prefix of the log"
+    exported = history.exported.records if history.exported else []
+    if not exported or exported != history.stream[: len(exported)]:
+        yield "its export is not the log"
+        return
+    if not any(event["type"] == "fight_ended" for event in events[: len(exported)]):
+        yield "it did not end"
+    report = audit.verify(history.exported, receipts=history.receipts)
+    if report.verdict != "pass":
+        yield f"it does not verify: {report.first_bad or report.checks}"

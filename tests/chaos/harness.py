@@ -1,0 +1,123 @@
+"""One run: play, do the faults, let every fight end, and check them all."""
+
+import asyncio
+import json
+import time
+import traceback
+from collections import Counter
+from dataclasses import dataclass, field
+from random import Random
+
+from haymaker import fightfile
+from haymaker.kernel.table import BOT
+from haymaker_server.stores import open_store
+from tests.chaos import checker
+from tests.chaos.cluster import FAULTS, Cluster
+from tests.chaos.tables import Tables, insist
+from tests.support.server import eventually, frame
+
+SETTLING_SECONDS = 90
+_COMMANDS_BETWEEN_FAULTS = 15
+
+
+@dataclass
+class Outcome:
+    faults: Counter = field(default_factory=Counter)
+    histories: list = field(default_factory=list)
+    problems: list = field(default_factory=list)
+    seconds: float = 0
+
+
+async def run(folder, faults, seed, tables=20):
+    """The seed fixes the order of the faults. Their timing, and the dice, are the machine's."""
+    outcome, began, order = Outcome(), time.monotonic(), Random(seed)
+    plan = [f for _ in range(0, faults, len(FAULTS)) for f in order.sample(FAULTS, len(FAULTS))]
+    async with Cluster(folder, Random(seed)) as cluster:
+        store = await open_store(cluster.redis.url, None)
+        room = Tables(cluster, store, Random(seed))
+        try:
+            await _play(cluster, room, tables, plan[:faults], outcome)
+        except Exception:
+            outcome.problems.append(f"play did not go on to its end:\n{traceback.format_exc()}")
+        try:
+            async with asyncio.timeout(SETTLING_SECONDS + len(room.histories) / 10):
+                await collect(cluster, store, room)
+        finally:
+            await store.close()
+        outcome.problems += cluster.problems + list(_logged_errors(cluster))
+    outcome.histories = list(room.histories.values())
+    for history in outcome.histories:
+        outcome.problems += [f"{history.fight}: {each}" for each in checker.problems(history)]
+    outcome.seconds = time.monotonic() - began
+    return outcome
+
+
+async def _play(cluster, room, tables, plan, outcome):
+    async with asyncio.timeout(None) as deadline, asyncio.TaskGroup() as playing:
+        for table in range(tables):
+            playing.create_task(room.keep_playing(table))
+        for fault in plan:
+            await more_play(room)
+            await fault(cluster)
+            outcome.faults[fault.__name__.replace("_", " ")] += 1
+        room.closing = True
+        deadline.reschedule(asyncio.get_running_loop().time() + SETTLING_SECONDS)
+        await cluster.healed()
+
+
+async def more_play(room):
+    """So that each fault lands on live play, and play is shown to resume after it."""
+    wanted = room.acknowledged + _COMMANDS_BETWEEN_FAULTS
+
+    async def played():
+        return room.acknowledged >= wanted
+
+    await eventually(played)
+
+
+async def collect(cluster, store, room):
+    for fight in [each async for each in store.logs.fights()]:
+        if fight not in room.histories:
+            await _end_unclaimed(cluster, fight)
+            room.histories[fight] = checker.History(fight)
+    for fight, history in room.histories.items():
+        if await store.logs.heads([fight]) != [None]:
+            exported = await insist(cluster, "GET", f"/v1/fights/{fight}/export")
+            history.exported = fightfile.read(exported.content)
+            history.stream = await store.logs.read(fight, 0, 1_000_000)
+
+
+async def _end_unclaimed(cluster, fight):
+    """It was created, but the reply was lost, so no player has its links."""
+    path = f"/v1/fights/{fight}"
+    gm = (await insist(cluster, "POST", f"{path}/links/gm")).json()["token"]
+    await cluster.request("POST", f"{path}/commands", gm, json=frame({"type": "end"}))
+
+
+def _logged_errors(cluster):
+    for node in cluster.nodes:
+        for line in node.output.splitlines():
+            if line.startswith("{") and json.loads(line)["level"] == "error":
+                yield f"a node logged an error: {line}"
+
+
+def summary(outcome):
+    histories = outcome.histories
+    events = [event for history in histories for event in checker.events_of(history)]
+    kinds = Counter(event["type"] for event in events)
+    chosen = Counter(event["how"] for event in events if event["type"] == "option_chosen")
+    return {
+        "faults": outcome.faults.total(),
+        **{f"  {name}": count for name, count in sorted(outcome.faults.items())},
+        "fights": len(histories),
+        "events": len(events),
+        "acknowledged commands": sum(s.acknowledged for h in histories for s in h.sent),
+        "clients' histories": sum(len(history.seen) for history in histories),
+        "bots' answers": sum(event.get("by") == BOT for event in events),
+        "timeouts": chosen["timeout"],
+        "draws with witnesses": kinds["draw_opened"],
+        "  degraded": kinds["draw_degraded"],
+        "fresh anchors": kinds["dice_anchored"] - len(histories),
+        "seconds": round(outcome.seconds),
+        "problems": len(outcome.problems),
+    }

@@ -1,0 +1,129 @@
+"""Tables that play one fight after another, through whatever happens to the cluster."""
+
+import asyncio
+import itertools
+from contextlib import AsyncExitStack, suppress
+
+import httpx
+
+from haymaker_client import Code, Refusal, connect
+from haymaker_server.stores.contract import StoreUnavailable
+from tests.chaos.checker import History, Sent
+from tests.support.server import HOST_KEY, Hosted
+
+_marks = itertools.count()
+
+
+def _encounter(ruleset, controls, **options):
+    fighters = [
+        {"id": f"f{n}", "side": "ab"[n % 2], "control": control}
+        for n, control in enumerate(controls)
+    ]
+    return {"ruleset": ruleset, "fighters": fighters, "options": options}
+
+
+# Each is an encounter, and the seats whose players turn up. An absent player is timed out.
+KINDS = [
+    kind
+    for ruleset, rounds in (("flurry", 6), ("aftermath", 2))
+    for kind in (
+        (_encounter(ruleset, ["player", "player"], round_limit=rounds), ["f0", "f1"]),
+        (_encounter(ruleset, ["player", "bot", "bot"], round_limit=rounds), ["f0", "gm"]),
+        (_encounter(ruleset, ["bot"] * 6, round_limit=3 * rounds), []),
+        (_encounter(ruleset, ["player", "player"], round_limit=1, time_limit=1), ["f0"]),
+        (_encounter(ruleset, ["player", "bot"], round_limit=1, time_limit=1), []),
+    )
+]
+
+
+async def insist(site, method, path, token=HOST_KEY, **more):
+    """Ask until the cluster gives an answer that is not "try again"."""
+    while True:
+        with suppress(httpx.TransportError):
+            response = await site.request(method, path, token, **more)
+            if response.status_code != 503 or not response.json()["retry"]:
+                assert response.is_success, response.text
+                return response
+        await asyncio.sleep(0.1)
+
+
+class Tables:
+    def __init__(self, site, store, random):
+        self._site, self._store, self._random = site, store, random
+        self.histories = {}
+        self.acknowledged = 0
+        self.closing = False
+
+    async def keep_playing(self, table):
+        encounter, seats = KINDS[table % len(KINDS)]
+        while not self.closing:
+            created = await insist(self._site, "POST", "/v1/fights", json=encounter)
+            fight = Hosted(self._site, created.json())
+            history = self.histories[fight.id] = History(fight.id)
+            async with asyncio.TaskGroup() as clients:
+                for seat in [*seats, "spectator"] if seats else ():
+                    clients.create_task(self._attend(fight.link(seat), history))
+            await self.filed_as_finished(fight.id)
+
+    async def filed_as_finished(self, fight):
+        """Asks the store and no node, since asking a node would wake a fight that was forgotten."""
+        while True:
+            await asyncio.sleep(0.25)
+            with suppress(StoreUnavailable):
+                if (row := await self._store.archive.get(fight)) and row.status == "finished":
+                    return
+
+    async def _attend(self, link, history):
+        async with AsyncExitStack() as stack:
+            client = await self._arrive(stack, link)
+            try:
+                async with asyncio.TaskGroup() as errands:
+                    if client.plays:
+                        errands.create_task(self._answer(client, history))
+                        errands.create_task(self._chatter(client, history))
+                await client.until(lambda: client.finished)
+            finally:
+                history.seen.append([event.record for event in client.events])
+        history.receipts.append(client.receipt)
+
+    async def _arrive(self, stack, link):
+        while True:
+            try:
+                return await stack.enter_async_context(connect(link, patience=4))
+            except Refusal as refusal:
+                if refusal.code != Code.UNAVAILABLE:
+                    raise
+            await asyncio.sleep(0.1)
+
+    async def _answer(self, client, history):
+        async for prompt in client.prompts():
+            await asyncio.sleep(self._random.uniform(0, 0.05))
+            plain = [option for option in prompt.options if option.needs is None]
+            option = self._random.choice([o for o in plain if o.target] or plain or prompt.options)
+            extras = {}
+            if option.needs is not None:
+                hexes = option.needs.hex
+                extras = {"hex": self._random.choice(hexes)} if hexes else {"text": "So be it"}
+            answering = client.answer(prompt, option, **extras)
+            await self._note(client, history, f"answer {prompt.id}", answering)
+
+    async def _chatter(self, client, history):
+        """No prompt guards these, so only the command's id keeps a retry from landing twice."""
+        while not client.finished:
+            mark = f"mark {next(_marks)}"
+            if self._random.random() < 0.2:
+                await self._note(client, history, mark, client.send("roll", dice="2d6", label=mark))
+            else:
+                await self._note(client, history, mark, client.send("chat", text=mark))
+            await asyncio.sleep(self._random.uniform(0, 0.2))
+
+    async def _note(self, client, history, mark, sending):
+        try:
+            await sending
+        except Refusal as refusal:
+            if refusal.code not in (Code.STALE_PROMPT, Code.NOT_NOW):
+                raise
+            history.sent.append(Sent(client.seat, mark, False))
+        else:
+            history.sent.append(Sent(client.seat, mark, True))
+            self.acknowledged += 1

@@ -1,0 +1,56 @@
+from dataclasses import replace
+
+import msgpack
+import pytest
+
+from haymaker import fightfile
+from tests.chaos.checker import History, Sent, events_of, problems
+from tests.chaos.cluster import FAULTS
+from tests.chaos.harness import run, summary
+
+
+async def test_no_fault_loses_or_repeats_an_acknowledged_command(tmp_path):
+    outcome = await run(tmp_path, faults=len(FAULTS), seed=1, tables=6)
+    assert outcome.problems == []
+    assert len(outcome.faults) == len(FAULTS)
+    done = summary(outcome)
+    for kind in ("acknowledged commands", "bots' answers", "timeouts", "draws with witnesses"):
+        assert done[kind] > 0, kind
+
+
+async def history_of(fight):
+    exported = fightfile.read((await fight.request("GET", "/export")).content)
+    records = exported.records
+    return History(fight.id, [Sent("ana", "hello", True)], [records[:5]], [], records, exported)
+
+
+async def test_the_checker_finds_each_way_in_which_a_history_can_be_wrong(site):
+    fight = await site.create(options={"round_limit": 1})
+    await fight.do("ana", "chat", text="hello")
+    unfinished = await history_of(fight)
+    await fight.play()
+    honest = await history_of(fight)
+    assert list(problems(honest)) == []
+
+    log = honest.stream
+    last = {event["type"]: record for record, event in zip(log, events_of(honest), strict=True)}
+    chat, roll = last["chat_posted"], last["dice_rolled"]
+    loaded = roll._replace(body=msgpack.packb(msgpack.unpackb(roll.body) | {"faces": [0]}))
+    forged = [loaded if record is roll else record for record in log]
+    doctored = {
+        "acknowledged, and is in the log 0 times": {"sent": [Sent("ana", "goodbye", True)]},
+        "acknowledged, and is in the log 2 times": {"stream": [*log, chat]},
+        "refused, and is in the log 1 times": {"sent": [Sent("ana", "hello", False)]},
+        "command ('ana'": {"stream": [*log, chat], "sent": []},
+        "answer to prompt": {"stream": [*log, last["option_chosen"]]},
+        "link ": {"stream": [*log, last["draw_revealed"]]},
+        "saw 4 events that are not a prefix": {"seen": [log[:2] + log[3:5]]},
+        "saw 3 events that are not a prefix": {"seen": [log[:2] + log[1:2]]},
+        f"saw {len(log) + 1} events": {"seen": [[*log, chat]]},
+        "did not end": vars(unfinished),
+        "export is not the log": {"stream": forged},
+        "does not verify": {"stream": forged, "exported": honest.exported._replace(records=forged)},
+    }
+    for complaint, changes in doctored.items():
+        if not any(complaint in found for found in problems(replace(honest, **changes))):
+            pytest.fail(f"The checker did not say: {complaint}")
