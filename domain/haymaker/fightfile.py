@@ -21,6 +21,10 @@ _MISTAKEN_FOR_ONE = {
     b"haymaker-backup": "it is a backup, which `haymaker restore` takes",
     b"haymaker-receipt": "it is a receipt, which goes after --against",
     b'{"seq":1,': "it is a JSON Lines export, which is not signed",
+    **dict.fromkeys(
+        (FORMAT.encode(), FORMAT.encode("utf-16-le")),
+        "it may be one that an editor or a shell saved as text; export it again with --output",
+    ),
 }
 
 
@@ -62,8 +66,9 @@ def read(data: bytes) -> FightFile:
     objects = _objects(data)
     try:
         header = _header(next(objects))
-    except UnreadableFile:
-        if FORMAT.encode() in (start := data[:256]):
+    except UnreadableFile as error:
+        start = data[:256]
+        if FORMAT.encode() in start and str(error) != _NOT_OURS:
             raise
         kinds = [kind for mark, kind in _MISTAKEN_FOR_ONE.items() if mark in start]
         raise UnreadableFile("; ".join([_NOT_OURS, *kinds[:1]])) from None

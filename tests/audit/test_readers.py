@@ -165,3 +165,10 @@ def test_any_receipt_is_refused_or_compared(data):
         receipt = receipts.read(data)
         assert receipts.read(receipts.write(receipt)) == receipt
         assert "receipt" in audit.verify(export(recorded()), receipts=[receipt]).checks
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_that_was_saved_as_text_is_told_so(encoding):
+    data = fightfile.pack(*export(Scene())).decode("latin-1").encode(encoding)
+    with pytest.raises(fightfile.UnreadableFile, match="saved as text"):
+        fightfile.read(data)
