@@ -1,3 +1,4 @@
+import io
 import json
 import random
 import subprocess
@@ -95,3 +96,15 @@ def test_one_side_cannot_be_simulated(capsys, tmp_path):
     (tmp_path / "r.csv").write_text("name,side,bod\nAna,red,4\n")
     assert main(["simulate", str(tmp_path / "r.csv")]) == 1
     assert "two sides" in capsys.readouterr().err
+
+
+def test_a_terminal_is_shown_the_progress(monkeypatch, capsys):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    monkeypatch.setattr("os.environ", {"TERM": "xterm"})
+    monkeypatch.setattr("sys.stderr", terminal := Terminal())
+    assert main(["simulate", "sparring", "-n", "3", "--json"]) == 0
+    assert "3/3" in terminal.getvalue()
+    assert json.loads(capsys.readouterr().out)["fights"] == 3
