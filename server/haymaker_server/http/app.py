@@ -25,6 +25,7 @@ from haymaker_server.http import (
     keys,
     links,
     odds,
+    pages,
     replay,
     rosters,
     webhooks,
@@ -50,6 +51,7 @@ ROUTERS = (
     audit.router,
     odds.router,
     rosters.router,
+    pages.router,
 )
 
 

@@ -10,12 +10,15 @@ const secret = location.hash.slice(1);
 // Another link to the same page differs only in its fragment, which loads nothing by itself.
 addEventListener("hashchange", () => location.reload());
 
+// The host key is kept out of the address, and a remembered token is put into it.
+const token = fight && (secret || memory.bestToken(fight));
 if (!fight && secret) history.replaceState(null, "", "/");
+if (token && !secret) history.replaceState(null, "", `#${token}`);
 
 render(
   <>
     {fight ? (
-      <FightPage id={fight} token={secret || memory.bestToken(fight) || memory.hostKey()} />
+      <FightPage id={fight} token={token || memory.hostKey()} />
     ) : (
       <HomePage offeredKey={secret} />
     )}

@@ -52,7 +52,8 @@ export function Banners({ notices, dismiss, toTable }: Props) {
       {state.next && (
         <div class="note">
           <p>
-            The party has gone on to <a href={`/fights/${state.next}${location.hash}`}>its next fight</a>.
+            The party has gone on to{" "}
+            <a href={`/fights/${state.next}${location.hash}`}>its next fight</a>.
           </p>
         </div>
       )}

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Api, type FightView, isSeated, Refusal } from "../../client";
+import { Api, type FightView, isSeated, Refusal, type Wire } from "../../client";
 import { AuditView } from "../audit/AuditView";
 import { RollDialog } from "../audit/RollDialog";
 import { LinksDialog } from "../gm/Links";
@@ -22,9 +22,9 @@ export function FightPage({ id, token }: { id: string; token?: string }) {
   const { client, notices, dismiss } = useClient(id, token);
   const { view, ended, connection } = client;
   const site = useMemo(() => new Api(location.origin, token), [token]);
-  const catalogue = useLoaded(site.rulesets, connection === "live");
-  const known = useRef(catalogue.value);
-  known.current ??= catalogue.value;
+  const known = useRef<Wire.RuleSets | undefined>(undefined);
+  // Each change of connection is another try, until the rules have come.
+  useLoaded(async () => (known.current ??= await site.rulesets()), connection);
   const [shown, setShown] = useState<ViewName>(askedView() ?? "table");
   const [roll, setRoll] = useState<number>();
   const [linking, setLinking] = useState(query().has("new"));
@@ -87,7 +87,8 @@ function useRemembered(id: string, token: string | undefined, view?: FightView):
   useEffect(() => {
     if (!seat) return;
     // The host key also opens a fight, and must never end up among links that get shared.
-    const fresh = token && token !== memory.hostKey() && !memory.links(id).get(seat)?.endsWith(token);
+    const fresh =
+      token && token !== memory.hostKey() && !memory.links(id).get(seat)?.endsWith(token);
     memory.remember(id, fresh ? { [seat]: `${location.origin}/fights/${id}#${token}` } : {}, title);
   }, [id, token, seat, title]);
 }

@@ -14,7 +14,11 @@ const CONNECTIONS = {
 
 export function Header({ shown, show }: { shown: ViewName; show(name: ViewName): void }) {
   const { state, seat, rules, client, isGm, plays, readOnly, showLinks } = useSitting();
-  const role = readOnly ? "Imported" : plays ? `You are ${isGm ? "the " : ""}${seatName(state, seat)}` : "Watching";
+  const role = readOnly
+    ? "Imported"
+    : plays
+      ? `You are ${isGm ? "the " : ""}${seatName(state, seat)}`
+      : "Watching";
   return (
     <TopBar>
       <div class="heading">

@@ -46,7 +46,10 @@ export function runs({ state, seat }: FightView, fighter: string | null): boolea
 }
 
 export const isMyTurn = (view: FightView) =>
-  !!view.prompt && !view.readOnly && view.state.paused_at === null && runs(view, view.prompt.fighter);
+  !!view.prompt &&
+  !view.readOnly &&
+  view.state.paused_at === null &&
+  runs(view, view.prompt.fighter);
 
 export const resultOf = ({ winner, fighters }: Wire.State) =>
   winner === null ? "A draw" : `Victory for ${fighters[winner]?.name ?? winner}`;

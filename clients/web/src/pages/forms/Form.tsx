@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
 import { Problem } from "../parts/Frame";
-import { type Field, readFields, type Values } from "./fields";
+import { type Choice, type Field, readFields, type Values } from "./fields";
 
 interface Props {
   fields?: Field[];
@@ -97,12 +97,37 @@ function Control({ field, name }: { field: Field; name: string }) {
         <input
           {...shared}
           {...{ min, max, placeholder }}
-          type={kind === "integer" ? "number" : (kind ?? "text")}
+          // Preact types each kind of input apart, and these attributes suit them all.
+          type={(kind === "integer" ? "number" : kind) as "text" | undefined}
           autocomplete="off"
           defaultValue={String(initial ?? "")}
         />
       )}
       {said}
+    </div>
+  );
+}
+
+interface PickerProps {
+  label: string;
+  value?: string;
+  choices: Choice[];
+  onPick(value: string): void;
+}
+
+/** A list that acts as soon as it changes. */
+export function Picker({ label, value, choices, onPick }: PickerProps) {
+  const id = useId();
+  return (
+    <div class="field wide">
+      <label for={id}>{label}</label>
+      <select id={id} value={value} onChange={(event) => onPick(event.currentTarget.value)}>
+        {choices.map(([choice, text]) => (
+          <option key={choice} value={choice}>
+            {text}
+          </option>
+        ))}
+      </select>
     </div>
   );
 }

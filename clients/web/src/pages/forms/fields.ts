@@ -7,7 +7,7 @@ export type Choice = [value: string, label: string];
 export interface Field {
   name: string;
   label: string;
-  kind?: "integer" | "switch" | "date";
+  kind?: "integer" | "switch" | "date" | "search" | "password";
   hint?: string;
   choices?: Choice[];
   initial?: string | number | boolean | null;

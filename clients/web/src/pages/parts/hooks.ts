@@ -8,14 +8,14 @@ export interface Loaded<T> {
 }
 
 /** Loads again when `key` changes: one request at a time, and always the latest in the end. */
-export function useLoaded<T>(load: () => Promise<T> | undefined, key: unknown): Loaded<T> {
+export function useLoaded<T>(load: () => Promise<T>, key: unknown): Loaded<T> {
   const [result, setResult] = useState<{ key: unknown; value?: T; error?: unknown }>();
   const busy = useRef(false);
   const settled = !!result && result.key === key;
   useEffect(() => {
     if (busy.current || settled) return;
     busy.current = true;
-    Promise.resolve(load())
+    load()
       .then((value) => ({ key, value }))
       .catch((error) => ({ key, error }))
       .then((outcome) => {

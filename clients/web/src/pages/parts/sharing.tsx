@@ -35,7 +35,9 @@ export function Copyable({ label, text }: { label: string; text: string }) {
 
 export function QrCode({ label, text }: { label: string; text: string }) {
   const { data, size } = encode(text, { border: 4, ecc: "M" });
-  const squares = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")));
+  const squares = data.flatMap((row, y) =>
+    row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")),
+  );
   return (
     <svg class="qr" viewBox={`0 0 ${size} ${size}`} role="img" aria-label={`QR code: ${label}`}>
       <path d={squares.join("")} />

@@ -40,7 +40,7 @@ export function Board({ state, acting, target, offer, onFighter }: Props) {
     ({ name, at, facing }) => `${name} at ${keyOf(at)}, facing ${COMPASS[facing]}`,
   );
   return (
-    <div class="board">
+    <div class={offer?.sought ? "board seeking" : "board"}>
       <svg
         viewBox={close ? nearby : framing(hexes, 0.15)}
         role="img"
@@ -48,7 +48,9 @@ export function Board({ state, acting, target, offer, onFighter }: Props) {
       >
         <path class="ground" d={ground} />
         <path class="blocked" d={blocked.map(outline).join("")} />
-        {offer?.hexes.map((hex) => <Legal key={keyOf(hex)} hex={hex} offer={offer} />)}
+        {offer?.hexes.map((hex) => (
+          <Legal key={keyOf(hex)} hex={hex} offer={offer} />
+        ))}
         {[...present.filter((each) => each.out), ...present.filter((each) => !each.out)].map(
           (fighter) => (
             <Piece
@@ -111,7 +113,11 @@ function Piece({ state, fighter, crowd, mark, onFighter }: PieceProps) {
       <title>{said}</title>
       {mark && <path class={mark} d={outline([0, 0])} />}
       {!fighter.out && (
-        <path class="facing" d="M18.500 0L10.500-5.500v11z" transform={`rotate(${-60 * fighter.facing})`} />
+        <path
+          class="facing"
+          d="M18.500 0L10.500-5.500v11z"
+          transform={`rotate(${-60 * fighter.facing})`}
+        />
       )}
       <g transform={prone ? "rotate(-75) scale(0.85)" : undefined}>
         <Token {...{ state, fighter }} />

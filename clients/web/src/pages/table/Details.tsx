@@ -39,10 +39,6 @@ export function Details({ prompt, option, choosing }: Props) {
   if (needs?.text || allows?.text) {
     fields.push({ name: "text", label: "What do you do?", required: needs?.text, wide: true });
   }
-  if (allows?.keep_movement) {
-    const hint = "Act now, and move afterwards";
-    fields.push({ name: "keep", label: "Keep my movement", kind: "switch", initial: true, hint });
-  }
   return (
     <div class="details" ref={box}>
       <Form
@@ -52,7 +48,6 @@ export function Details({ prompt, option, choosing }: Props) {
           answer(option, {
             hex: draft.hex,
             text: values.text as string | undefined,
-            keep_movement: values.keep as boolean | undefined,
             faces: dice.length ? dice.map(({ name }) => values[name] as number) : undefined,
           })
         }

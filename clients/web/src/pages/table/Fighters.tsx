@@ -52,7 +52,11 @@ function Card(props: CardProps) {
   const [open, setOpen] = useState(false);
   const { name, health, max_health, wounds } = fighter;
   const kinds = Object.entries(wounds ?? {}).filter(([kind, taken]) => taken && kind !== "damage");
-  const look = [lookOf(state, fighter.side).colour, fighter.id === acting && "acting", fighter.out && "out"];
+  const look = [
+    lookOf(state, fighter.side).colour,
+    fighter.id === acting && "acting",
+    fighter.out && "out",
+  ];
   return (
     <article class={["card fighter", ...look].filter(Boolean).join(" ")} aria-label={name}>
       <div class="fighter-main">
@@ -63,7 +67,7 @@ function Card(props: CardProps) {
               {name}
             </button>
             <small>
-              {fighter.side !== fighter.id && fighter.side}
+              {fighter.side !== fighter.id && <span>{fighter.side}</span>}
               {!upTo && <Runner fighter={fighter} />}
             </small>
           </div>
@@ -91,7 +95,16 @@ function Runner({ fighter }: { fighter: Fighter }) {
   const sitting = useSitting();
   const { by, seat } = sitting.state.control[fighter.id] ?? {};
   const here = sitting.client.presence[seat ?? "gm"];
-  const said = by === "bot" ? "bot" : runs(sitting, fighter.id) ? "you" : by === "gm" ? "GM" : here ? "online" : "away";
+  const said =
+    by === "bot"
+      ? "bot"
+      : runs(sitting, fighter.id)
+        ? "you"
+        : by === "gm"
+          ? "GM"
+          : here
+            ? "online"
+            : "away";
   return <span class={`runner ${said}`}>{said}</span>;
 }
 
@@ -101,9 +114,14 @@ function Conditions({ state, fighter }: Pick<CardProps, "state" | "fighter">) {
   const chips = new Map<string, string>();
   for (const { name, source, until } of fighter.conditions) {
     const kind = rules.conditions.find((each) => each.id === name);
-    const tie = source ? `${name === "counterattack" ? " on" : " by"} ${nameOf(state, source)}` : "";
+    const tie = source
+      ? `${name === "counterattack" ? " on" : " by"} ${nameOf(state, source)}`
+      : "";
     const end = until ? ` It ends in round ${until}.` : "";
-    chips.set((kind?.name ?? phrase(name)) + tie, (kind?.text ?? "They are out of the fight.") + end);
+    chips.set(
+      (kind?.name ?? phrase(name)) + tie,
+      (kind?.text ?? "They are out of the fight.") + end,
+    );
   }
   for (const { source, value, kind } of fighter.granted) {
     const label = `${signed(value)}${kind === "favour" ? " favour" : ""}: ${source}`;
@@ -152,7 +170,9 @@ function SheetDialog({ fighter, hits, onClose }: CardProps & { onClose(): void }
       {hits && (
         <figure class="wounds">
           <Body hits={hits} numbered />
-          <figcaption>{hits.length ? `Hit on the ${describeHits(hits)}.` : "Not yet hit."}</figcaption>
+          <figcaption>
+            {hits.length ? `Hit on the ${describeHits(hits)}.` : "Not yet hit."}
+          </figcaption>
         </figure>
       )}
     </Dialog>

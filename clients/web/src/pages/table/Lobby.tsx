@@ -58,7 +58,8 @@ function Joining() {
       <h2>Join this fight</h2>
       {taken.map(([seat, link]) => (
         <p key={seat}>
-          You have already joined. <a href={`#${tokenOf(link)}`}>Carry on as {state.seats[seat]?.name}</a>
+          You have already joined.{" "}
+          <a href={`#${tokenOf(link)}`}>Carry on as {state.seats[seat]?.name}</a>
         </p>
       ))}
       <Form

@@ -58,7 +58,10 @@ export function Log({ upTo, voided }: { upTo?: number; voided: Wire.State["voide
         </label>
       </div>
       {events.slice(-length).map((event) => (
-        <div key={event.seq} class={`entry ${event.type}${isVoided(event, voided) ? " voided" : ""}`}>
+        <div
+          key={event.seq}
+          class={`entry ${event.type}${isVoided(event, voided) ? " voided" : ""}`}
+        >
           {isVoided(event, voided) && <span class="unseen">Rewound: </span>}
           {everything && event.type !== "dice_rolled" && <small>#{event.seq} </small>}
           <Entry event={event} />

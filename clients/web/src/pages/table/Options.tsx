@@ -11,18 +11,22 @@ interface Props {
 
 export function Options({ prompt, choosing }: Props) {
   const { api, state, rules } = useSitting();
-  const { targets, target, amend, answer, ready } = choosing;
+  const { draft, targets, target, amend, answer, ready } = choosing;
   const reckoned = useLoaded(api.odds, prompt.id).value;
   const odds = reckoned?.prompt === prompt.id ? reckoned.options : [];
   const shown = prompt.options.filter((each) => !target || !each.target || each.target === target);
-  const more = shown.filter((option) => option.allows && !option.needs);
   return (
     <>
       {target && (
         <div class="chips targets" role="group" aria-label="Target">
           <small>Target</small>
           {targets.map((id) => (
-            <button key={id} class="chip" aria-pressed={id === target} onClick={() => amend({ target: id })}>
+            <button
+              key={id}
+              class="chip"
+              aria-pressed={id === target}
+              onClick={() => amend({ target: id })}
+            >
               {nameOf(state, id)}
             </button>
           ))}
@@ -52,11 +56,11 @@ export function Options({ prompt, choosing }: Props) {
                 <Odds odds={odds.find(({ id }) => id === option.id)} />
                 {prompt.deadline && option.id === prompt.default && <small>if time runs out</small>}
               </button>
-              {more.includes(option) && (
+              {!option.needs && (option.allows?.hex?.length ?? 0) > 1 && (
                 <button
                   class="more"
-                  aria-label={`${option.label}, with a move`}
-                  title="With a move"
+                  aria-label={`${option.label}: choose the hex`}
+                  title="Choose the hex"
                   onClick={() => amend({ option })}
                 >
                   ⋯
@@ -66,6 +70,16 @@ export function Options({ prompt, choosing }: Props) {
           );
         })}
       </div>
+      {shown.some((option) => option.allows?.keep_movement) && (
+        <label class="tick">
+          <input
+            type="checkbox"
+            checked={!!draft.keepMovement}
+            onChange={() => amend({ keepMovement: !draft.keepMovement })}
+          />
+          <small>Keep my movement until after the action</small>
+        </label>
+      )}
     </>
   );
 }

@@ -5,17 +5,39 @@ import { phrase, signed, words } from "../wording";
 
 export type Rolled = EventOf<"dice_rolled">;
 
-const MARKS: Record<Level, string> = {
-  witnessed: "✓",
-  committed: "◆",
-  degraded: "!",
-  entered: "✎",
-  unproved: "✕",
+export const LEVELS: Record<Level, { mark: string; tone: string; means: string }> = {
+  witnessed: {
+    mark: "✓",
+    tone: "good",
+    means:
+      "Players added secrets of their own. To each of them it is proved that nobody chose or foresaw the dice.",
+  },
+  committed: {
+    mark: "◆",
+    tone: "",
+    means:
+      "The dice were fixed before the action was declared, though the host could have looked ahead.",
+  },
+  degraded: {
+    mark: "!",
+    tone: "warn",
+    means: "A witness did not answer, so the host knew this result and could have preferred it.",
+  },
+  entered: {
+    mark: "✎",
+    tone: "",
+    means: "Typed in from real dice. Only the record of them is protected.",
+  },
+  unproved: {
+    mark: "✕",
+    tone: "bad",
+    means: "It comes at or after a fault in the dice, so nothing is proved.",
+  },
 };
 
 export const LevelMark = ({ level }: { level: Level }) => (
-  <span class={`level ${level}`}>
-    <span aria-hidden="true">{MARKS[level]}</span> {level}
+  <span class={`level ${LEVELS[level].tone}`}>
+    <span aria-hidden="true">{LEVELS[level].mark}</span> {level}
   </span>
 );
 
@@ -33,7 +55,11 @@ function termOf({ source, value, kind }: Wire.Modifier): string {
 
 function toneOf(outcome: string): string {
   if (/partial/.test(outcome)) return "warn";
-  return /fail|miss|fumble/.test(outcome) ? "bad" : /success|hit|critical|made/.test(outcome) ? "good" : "";
+  return /fail|miss|fumble/.test(outcome)
+    ? "bad"
+    : /success|hit|critical|made/.test(outcome)
+      ? "good"
+      : "";
 }
 
 export function Dice({ roll }: { roll: Rolled }) {
@@ -61,7 +87,7 @@ export function Dice({ roll }: { roll: Rolled }) {
       ))}
       {summed && <b>= {total}</b>}
       {typeof needed === "number" && <span>needs {needed}</span>}
-      {outcome && <span class={`outcome ${toneOf(outcome)}`}>{phrase(outcome)}</span>}
+      {outcome && <span class={`outcome tag ${toneOf(outcome)}`}>{phrase(outcome)}</span>}
       {notes.length > 0 && <small class="terms">{notes.join(" · ")}</small>}
     </span>
   );
@@ -74,7 +100,7 @@ export function RollButton({ roll }: { roll: Rolled }) {
     <button class="roll" aria-haspopup="dialog" onClick={() => showRoll(roll.seq)}>
       <span class="roll-head">
         <span class="purpose">{purposeOf(state, roll)}</span>
-        {disputed && <span class="level degraded">disputed</span>}
+        {disputed && <span class="tag warn">disputed</span>}
         <LevelMark level={client.proofs.get(roll.seq)?.level ?? "unproved"} />
         <small>#{roll.seq}</small>
       </span>

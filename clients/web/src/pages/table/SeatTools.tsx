@@ -4,7 +4,7 @@ import type { Wire } from "../../client";
 import { type Fighter, fightersOf, runs, seatName, useSitting } from "../fight/sitting";
 import { shouldWitness } from "../fight/useClient";
 import { type Choice, type Field, integers } from "../forms/fields";
-import { Form } from "../forms/Form";
+import { Form, Picker } from "../forms/Form";
 import { memory } from "../memory";
 import { Fold } from "../parts/Fold";
 import { counted, phrase } from "../wording";
@@ -35,7 +35,9 @@ export function SeatTools({ onRolled }: { onRolled(): void }) {
         <Form
           fields={roll}
           submit="Roll"
-          onSubmit={(values) => client.send({ type: "roll", ...values } as Wire.Command).then(onRolled)}
+          onSubmit={(values) =>
+            client.send({ type: "roll", ...values } as Wire.Command).then(onRolled)
+          }
         />
       </div>
       {!finished && standing.length > 0 && (
@@ -85,34 +87,24 @@ function Orders({ fighters }: { fighters: Fighter[] }) {
   return (
     <div class="fields">
       {fighters.length > 1 && (
-        <label class="field wide">
-          Orders for
-          <select value={fighter} onChange={(event) => setPicked(event.currentTarget.value)}>
-            {fighters.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
-          </select>
-        </label>
+        <Picker
+          label="Orders for"
+          value={fighter}
+          choices={fighters.map(({ id, name }) => [id, name])}
+          onPick={setPicked}
+        />
       )}
       {kinds.map(({ id: kind, name, orders }) => (
-        <label class="field wide" key={kind}>
-          {name}
-          <select
-            value={state.orders[fighter]?.[kind]?.split(":")[0] ?? ""}
-            onChange={({ currentTarget: { value } }) =>
-              act({ type: "set_orders", fighter, kind, option: value || null })
-            }
-          >
-            <option value="">Ask me</option>
-            {orders.map((order) => (
-              <option key={order} value={order}>
-                Always: {phrase(order)}
-              </option>
-            ))}
-          </select>
-        </label>
+        <Picker
+          key={kind}
+          label={name}
+          value={state.orders[fighter]?.[kind]?.split(":")[0] ?? ""}
+          choices={[
+            ["", "Ask me"],
+            ...orders.map((order): Choice => [order, `Always: ${phrase(order)}`]),
+          ]}
+          onPick={(option) => act({ type: "set_orders", fighter, kind, option: option || null })}
+        />
       ))}
     </div>
   );

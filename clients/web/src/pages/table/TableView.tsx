@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { type Hex, useSitting } from "../fight/sitting";
+import { fightersOf, type Hex, useSitting } from "../fight/sitting";
 import { GmPanel } from "../gm/GmPanel";
 import { Board, type Offer } from "./Board";
 import { Fighters } from "./Fighters";
@@ -26,7 +26,7 @@ export function TableView() {
     sought: true,
   };
   return (
-    <div class="table">
+    <div class={fightersOf(state).length === 2 ? "table duel" : "table"}>
       <div class="stage">
         <section class="card arena" aria-label="The board">
           <Track state={state} />

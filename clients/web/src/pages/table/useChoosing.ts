@@ -16,12 +16,14 @@ interface Draft {
   target?: string;
   /** The GM has chosen to answer for a player who is here. */
   steppedIn?: boolean;
+  keepMovement?: boolean;
   sent?: boolean;
 }
 
 export type Choosing = ReturnType<typeof useChoosing>;
 
-export const hexesOf = (option?: Wire.Option) => option?.needs?.hex ?? option?.allows?.hex;
+export const hexesOf = (option?: Wire.Option) =>
+  option?.needs?.hex ?? option?.allows?.hex ?? undefined;
 
 export function useChoosing() {
   const sitting = useSitting();
@@ -33,16 +35,20 @@ export function useChoosing() {
   const control = state.control[prompt?.fighter ?? ""];
   const absent = control?.by === "player" && !client.presence[control.seat ?? ""];
   const mine = !!prompt && runs(sitting, prompt.fighter);
-  const offered = plays && state.paused_at === null && (mine || (isGm && (absent || !!draft.steppedIn)));
+  const offered =
+    plays && state.paused_at === null && (mine || (isGm && (absent || !!draft.steppedIn)));
   const ready = offered && client.connection === "live" && !draft.sent;
 
   async function answer(option: Wire.Option, extras: Extras = {}) {
     if (!prompt || !ready) return;
     amend({ sent: true });
-    await client.send({ type: "answer", prompt: prompt.id, option: option.id, ...extras }).catch((error) => {
-      setKept((now) => ({ ...now, sent: false }));
-      complain(error);
-    });
+    const keep_movement = option.allows?.keep_movement ? draft.keepMovement : undefined;
+    await client
+      .send({ type: "answer", prompt: prompt.id, option: option.id, keep_movement, ...extras })
+      .catch((error) => {
+        setKept((now) => ({ ...now, sent: false }));
+        complain(error);
+      });
   }
 
   const moving = draft.option ?? prompt?.options.find((option) => option.needs?.hex);

@@ -1,0 +1,98 @@
+import { useState } from "preact/hooks";
+import { isVoided, type Level, type Wire } from "../../client";
+import { useSitting } from "../fight/sitting";
+import { Problem } from "../parts/Frame";
+import { useLoaded } from "../parts/hooks";
+import { Panel } from "../parts/Panel";
+import { LEVELS, LevelMark, RollButton } from "../table/Roll";
+import { Checks, Verdict } from "./Checks";
+import { Evidence } from "./Evidence";
+import { Disputed, ToldList } from "./Findings";
+import { Luck } from "./Luck";
+
+const PAGE = 15;
+
+export function AuditView() {
+  const { api, client, state, finished } = useSitting();
+  const [asked, setAsked] = useState(0);
+  // An audit reads the whole log, so ordinary play does not start another.
+  const occasion = [asked, finished, state.disputes.length, state.hidden.length].join();
+  const { value: report, error, loading } = useLoaded(api.audit, occasion);
+  const audited = parseInt(report?.head ?? "");
+  return (
+    <div class="audit">
+      <div class="stack">
+        <Evidence />
+        <Panel title="The server's audit" aside={report && <Verdict verdict={report.verdict} />}>
+          <p>
+            It also runs the rules again, and it is the host's word.{" "}
+            <span role="status">
+              {loading ? "Auditing…" : report && `It covers events 1 to ${audited}.`}
+            </span>
+          </p>
+          <Problem error={error} />
+          {report && <Checks {...report} />}
+          {!loading && audited !== client.history.head.seq && (
+            <button onClick={() => setAsked(asked + 1)}>Audit again</button>
+          )}
+        </Panel>
+      </div>
+      <div class="stack">
+        <Rolls />
+        {report && <Interventions report={report} />}
+        {report && <Luck luck={report.luck} />}
+      </div>
+    </div>
+  );
+}
+
+function Rolls() {
+  const { client, state } = useSitting();
+  const [only, setOnly] = useState<Level>();
+  const [length, setLength] = useState(PAGE);
+  const all = client.history.events.filter((event) => event.type === "dice_rolled").reverse();
+  const at = (level: Level) => all.filter(({ seq }) => client.proofs.get(seq)?.level === level);
+  const rolls = only ? at(only) : all;
+  return (
+    <Panel title="Rolls" aside={<small>Click one to see why, or to dispute it</small>}>
+      {!all.length && <p class="empty">No dice have been rolled yet.</p>}
+      {(Object.keys(LEVELS) as Level[])
+        .filter((level) => at(level).length)
+        .map((level) => (
+          <button
+            key={level}
+            class="level-key"
+            aria-pressed={level === only}
+            onClick={() => setOnly(level === only ? undefined : level)}
+          >
+            <span>
+              <b>{at(level).length}</b> <LevelMark level={level} />
+            </span>
+            <small>{LEVELS[level].means}</small>
+          </button>
+        ))}
+      <div class="rolls">
+        {rolls.slice(0, length).map((roll) => (
+          <div key={roll.seq} class={isVoided(roll, state.voided) ? "entry voided" : "entry"}>
+            <RollButton roll={roll} />
+          </div>
+        ))}
+      </div>
+      {rolls.length > length && (
+        <button onClick={() => setLength(length + 10 * PAGE)}>Show earlier rolls</button>
+      )}
+    </Panel>
+  );
+}
+
+function Interventions({ report: { disputes, changes } }: { report: Wire.Report }) {
+  return (
+    <Panel title="Disputes and GM changes">
+      {!disputes.length && !changes.length && <p class="empty">There have been none.</p>}
+      {disputes.map((dispute) => (
+        <Disputed key={dispute.seq} dispute={dispute} />
+      ))}
+      <ToldList told={changes} />
+    </Panel>
+  );
+}

@@ -1,0 +1,146 @@
+import type { Proof, Wire } from "../../client";
+import { seatName, useSitting } from "../fight/sitting";
+import { Form } from "../forms/Form";
+import { DisputeRuling } from "../gm/Disputes";
+import { Ruling } from "../gm/Ruling";
+import { Dialog } from "../parts/Dialog";
+import { Fold } from "../parts/Fold";
+import { Problem } from "../parts/Frame";
+import { useLoaded } from "../parts/hooks";
+import { toast } from "../parts/Toasts";
+import { Dice, LEVELS, LevelMark, purposeOf } from "../table/Roll";
+import { sentence, signed } from "../wording";
+import { Verdict, Warnings } from "./Checks";
+import { Disputed, ToldList } from "./Findings";
+
+export function RollDialog({ seq, onClose }: { seq: number; onClose(): void }) {
+  const { api, client, state, seat, plays, isGm } = useSitting();
+  const roll = client.history.at(seq);
+  const open = state.disputes.filter((dispute) => dispute.roll === seq);
+  const unseals = client.history.events.filter((event) => event.type === "unsealed");
+  const explained = useLoaded(() => api.explain(seq), `${open.length} ${unseals.length}`);
+  if (roll?.type !== "dice_rolled") return null;
+  const proof = client.proofs.get(seq) ?? { level: "unproved" };
+  const shut = roll.seal && !unseals.some(({ opened }) => opened.some((each) => each.seq === seq));
+  return (
+    <Dialog title={`Roll #${seq}`} onClose={onClose}>
+      <div class="big-roll">
+        <h3>{purposeOf(state, roll)}</h3>
+        <Dice roll={roll} />
+      </div>
+      <div class={`note ${LEVELS[proof.level].tone}`}>
+        <p>
+          <LevelMark level={proof.level} /> {LEVELS[proof.level].means}{" "}
+          {proof.draw && "This browser worked these dice out again, and they match."}{" "}
+          {client.sawThrough(seq) && <b>Your own secret is in them.</b>}
+        </p>
+      </div>
+      <Problem error={explained.error} />
+      {explained.value ? (
+        <Explained explanation={explained.value} />
+      ) : (
+        explained.loading && <p role="status">Asking for the explanation…</p>
+      )}
+      {plays && isGm && open.map((each) => <DisputeRuling key={each.id} dispute={each} />)}
+      <div class="folds">
+        <Workings {...proof} />
+        {plays && isGm && shut && (
+          <Fold title="Unseal this roll">
+            <Ruling type="unseal" submit="Show its numbers to all" shape={() => ({ roll: seq })} />
+          </Fold>
+        )}
+        {plays && !open.some((dispute) => dispute.seat === seat) && (
+          <Fold title="Dispute this roll">
+            <Form
+              fields={[{ name: "reason", label: "What is wrong?", required: true, wide: true }]}
+              submit="Send it to the GM"
+              onSubmit={async ({ reason }) => {
+                await client.send({ type: "dispute", roll: seq, reason: String(reason) });
+                toast("Your dispute is in the log.");
+              }}
+            />
+          </Fold>
+        )}
+      </div>
+    </Dialog>
+  );
+}
+
+function Explained({ explanation }: { explanation: Wire.Explanation }) {
+  const { verdict, conclusion, declared, rule, modifiers, followed, disputes } = explanation;
+  const { voided, reroll, voided_attempts, changes, warnings } = explanation;
+  return (
+    <>
+      {voided && <p class="note warn">A rewind has since undone this roll.</p>}
+      {reroll && <p class="note warn">This is a re-roll: it came after a rewind.</p>}
+      <ToldList title="What was declared" told={declared} />
+      {(rule || !!modifiers?.length) && (
+        <div>
+          <h3>The rules</h3>
+          {rule && <p>{<RuleText rule={rule} />}</p>}
+          <ul class="told">
+            {modifiers?.map(({ source, value, kind, rule }, index) => (
+              <li key={index}>
+                <b>{signed(value)}</b>
+                <span>
+                  {source}
+                  {kind === "favour" && " (favour)"}
+                  {rule && <small>: {<RuleText rule={rule} />}</small>}
+                </span>
+              </li>
+            ))}
+          </ul>
+        </div>
+      )}
+      <ToldList title="What followed" told={followed} />
+      <ToldList title="Earlier attempts, since rewound" told={voided_attempts} />
+      <ToldList title="The GM's changes" told={changes} />
+      {disputes.map((dispute) => (
+        <Disputed key={dispute.seq} dispute={dispute} />
+      ))}
+      <div>
+        <h3>
+          The server's audit <Verdict verdict={verdict} />
+        </h3>
+        <p>{sentence(conclusion)}</p>
+      </div>
+      <Warnings warnings={warnings} />
+    </>
+  );
+}
+
+const STANDINGS = { Core: "core rule", House: "house rule", Ref: "reference rule" };
+
+const RuleText = ({ rule }: { rule: Wire.Rule }) => (
+  <>
+    {rule.text} <span class="tag">{STANDINGS[rule.standing]}</span>
+  </>
+);
+
+function Workings({ draw }: Proof) {
+  const { state } = useSitting();
+  if (!draw) return null;
+  const { previous, link, seed, opened } = draw;
+  const secrets = (opened && !opened.degraded ? opened.witnesses : []).map(({ id, seat }) => [
+    `The secret of ${seatName(state, seat)}`,
+    opened?.secrets.get(id),
+  ]);
+  const rows = [
+    ["The server's promise, made earlier", previous],
+    ["Its link, whose SHA-256 is that promise", link],
+    ...secrets,
+    ["The seed: SHA-256 of haymaker/draw/1, the link and the secrets", seed],
+  ];
+  return (
+    <Fold title="The hashes behind it">
+      <dl class="hashes">
+        {rows.map(([label, hash]) => (
+          <div key={hash}>
+            <dt>{label}</dt>
+            <dd class="mono">{hash}</dd>
+          </div>
+        ))}
+      </dl>
+    </Fold>
+  );
+}

@@ -1,0 +1,32 @@
+import type { Wire } from "../../client";
+import { seatName, useSitting } from "../fight/sitting";
+import { REASON, Ruling } from "./Ruling";
+
+export const VERDICTS = {
+  stands: "The roll stands",
+  upheld: "Upheld, to be put right by hand",
+  rewound: "Rewind to before the roll",
+};
+
+export function DisputeRuling({ dispute }: { dispute: Wire.Dispute }) {
+  const { state } = useSitting();
+  return (
+    <>
+      <p>
+        <strong>
+          <bdi>{seatName(state, dispute.seat)}</bdi> disputes roll #{dispute.roll}:
+        </strong>{" "}
+        <bdi>{dispute.reason}</bdi>
+      </p>
+      <Ruling
+        type="rule_on_dispute"
+        submit="Give the ruling"
+        fields={[
+          { name: "verdict", label: "Verdict", choices: Object.entries(VERDICTS), wide: true },
+          { ...REASON, required: true },
+        ]}
+        shape={(values) => ({ ...values, dispute: dispute.id })}
+      />
+    </>
+  );
+}

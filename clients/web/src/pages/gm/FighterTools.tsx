@@ -1,0 +1,213 @@
+/** The GM's rulings on one fighter. */
+import { useEffect, useState } from "preact/hooks";
+import { type Fighter, fightersOf, type Hex, useSitting } from "../fight/sitting";
+import { CONTROLLERS } from "../forms/entrants";
+import { changedValues, type Choice, choicesOf, type Field } from "../forms/fields";
+import { integers, readFields, type Values } from "../forms/fields";
+import { Fields, Picker } from "../forms/Form";
+import { fieldsOf } from "../forms/schemas";
+import { Fold } from "../parts/Fold";
+import { COMPASS, keyOf } from "../table/hexes";
+import type { SeekHex } from "../table/TableView";
+import { capital } from "../wording";
+import { REASON, Ruling } from "./Ruling";
+
+interface Props {
+  fighter: Fighter;
+}
+
+const AMOUNT: Field = { name: "amount", label: "Amount", kind: "integer", min: 1, required: true };
+
+const about = (fighter: Fighter) => (values: Values) => ({ ...values, fighter: fighter.id });
+
+export function FighterTools({ fighter, seekHex }: Props & { seekHex: SeekHex }) {
+  const { state, rules } = useSitting();
+  const shape = about(fighter);
+  const wounds = choicesOf(rules.wound_kinds);
+  const kind = (choices: Choice[]): Field[] =>
+    wounds.length > 1 ? [{ name: "kind", label: "Kind", choices }] : [];
+  const location: Field[] =
+    "phase" in state
+      ? [{ name: "location", label: "Location", kind: "integer", min: 1, max: 30 }]
+      : [];
+  const blow: Field = { name: "as_blow", label: "As a blow, so armour counts", kind: "switch" };
+  const held = [...new Set(fighter.conditions.map(({ name }) => name))];
+  return (
+    <>
+      <Fold title="Damage">
+        <Ruling
+          type="damage"
+          submit="Deal the damage"
+          fields={[AMOUNT, ...kind(wounds), ...location, blow, REASON]}
+          shape={shape}
+        />
+      </Fold>
+      <Fold title="Heal">
+        <Ruling
+          type="heal"
+          submit="Heal"
+          fields={[AMOUNT, ...kind([["", "Any"], ...wounds]), REASON]}
+          shape={shape}
+        />
+      </Fold>
+      <Fold title="Apply a condition">
+        <Applying fighter={fighter} />
+      </Fold>
+      <Fold title="Lift a condition">
+        {held.length ? (
+          <Ruling
+            type="lift_condition"
+            submit="Lift it"
+            fields={[{ name: "condition", label: "Condition", choices: choicesOf(held) }, REASON]}
+            shape={shape}
+          />
+        ) : (
+          <p>{fighter.name} has none.</p>
+        )}
+      </Fold>
+      <Fold title="Move or turn">
+        <Moving {...{ fighter, seekHex }} />
+      </Fold>
+      <Fold title="Grant a bonus">
+        <Ruling
+          type="grant"
+          submit="Grant it"
+          fields={[
+            { name: "name", label: "For what", required: true, wide: true },
+            { name: "value", label: "Value", kind: "integer", required: true, initial: 1 },
+            { name: "kind", label: "Kind", choices: choicesOf(rules.grants) },
+          ]}
+          shape={shape}
+        />
+      </Fold>
+      <Fold title="Edit the sheet">
+        <SheetForm fighter={fighter} />
+      </Fold>
+      <Fold title="Hand over">
+        <HandingOver fighter={fighter} />
+      </Fold>
+      {fighter.out !== "removed" && (
+        <Fold title="Remove">
+          <Ruling
+            danger
+            type="remove_fighter"
+            submit={`Remove ${fighter.name}`}
+            fields={[{ ...REASON, hint: "To bring them back, lift the condition Removed" }]}
+            shape={shape}
+          />
+        </Fold>
+      )}
+    </>
+  );
+}
+
+function Applying({ fighter }: Props) {
+  const { state, rules } = useSitting();
+  const [picked, setPicked] = useState<string>();
+  const condition = rules.conditions.find(({ id }) => id === picked) ?? rules.conditions[0];
+  const others = fightersOf(state).filter((each) => each.id !== fighter.id && !each.out);
+  const source: Field = {
+    name: "source",
+    label: condition?.id === "counterattack" ? "Against" : "Held by",
+    choices: others.map(({ id, name }) => [id, name]),
+  };
+  return (
+    <>
+      <Picker
+        label="Condition"
+        value={condition?.id}
+        choices={rules.conditions.map(({ id, name }) => [id, name])}
+        onPick={setPicked}
+      />
+      <small>{condition?.text}</small>
+      <Ruling
+        type="apply_condition"
+        submit="Apply it"
+        fields={condition?.needs_source ? [source, REASON] : [REASON]}
+        shape={(values) => ({ ...about(fighter)(values), condition: condition?.id })}
+      />
+    </>
+  );
+}
+
+function Moving({ fighter, seekHex }: Props & { seekHex: SeekHex }) {
+  const [chosen, choose] = useState<Hex>(fighter.at);
+  useEffect(() => {
+    seekHex({ chosen, choose });
+    return () => seekHex(undefined);
+  }, [chosen, seekHex]);
+  const hex: Field = {
+    name: "hex",
+    label: "Hex",
+    initial: keyOf(chosen),
+    hint: "Or click one on the board",
+    required: true,
+    read: integers,
+  };
+  const facing: Field = {
+    name: "facing",
+    label: "Facing",
+    choices: COMPASS.map((point, index) => [`${index}`, capital(point)]),
+    initial: fighter.facing,
+    read: Number,
+  };
+  return (
+    <Ruling
+      type="move_fighter"
+      submit="Move"
+      shape={(_, form) => about(fighter)(readFields(form, [hex, facing, REASON]))}
+    >
+      <Fields key={keyOf(chosen)} fields={[hex]} />
+      <Fields fields={[facing, REASON]} />
+    </Ruling>
+  );
+}
+
+export function SheetForm({ fighter }: Props) {
+  const { rules, isGm } = useSitting();
+  const basics: Field[] = [
+    { name: "name", label: "Name", required: true, initial: fighter.name },
+    { name: "side", label: "Side", required: true, initial: fighter.side },
+  ];
+  const sheet = fieldsOf(rules.sheet, fighter.sheet);
+  return (
+    <Ruling
+      // Another's edit starts the form afresh, so that saving it cannot undo theirs.
+      key={JSON.stringify([fighter.name, fighter.side, fighter.sheet])}
+      type="edit_sheet"
+      submit="Save the sheet"
+      fields={basics}
+      shape={(values, form) => ({
+        ...about(fighter)(changedValues(basics, values)),
+        ...readFields(form, [REASON]),
+        sheet: changedValues(sheet, readFields(form, sheet, "sheet.")),
+      })}
+    >
+      <Fields fields={sheet} prefix="sheet." />
+      {isGm && <Fields fields={[REASON]} />}
+    </Ruling>
+  );
+}
+
+function HandingOver({ fighter }: Props) {
+  const { state } = useSitting();
+  const [control, setControl] = useState<string>(state.control[fighter.id]?.by ?? "gm");
+  const seats = Object.entries(state.seats).map(([id, { name }]): Choice => [id, name]);
+  if (!state.seats[fighter.id]) seats.unshift([fighter.id, "A new seat"]);
+  const hint = "A new seat needs a link, from Links";
+  const fields: Record<string, Field[]> = {
+    player: [{ name: "seat", label: "Seat", choices: seats, initial: fighter.id, hint }],
+    bot: [{ name: "policy", label: "Style", choices: choicesOf(["sensible", "random"]) }],
+  };
+  return (
+    <>
+      <Picker label="Run by" value={control} choices={CONTROLLERS} onPick={setControl} />
+      <Ruling
+        type="hand_over"
+        submit="Hand over"
+        fields={fields[control]}
+        shape={(values) => ({ ...values, control, fighters: [fighter.id] })}
+      />
+    </>
+  );
+}

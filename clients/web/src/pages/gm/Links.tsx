@@ -1,0 +1,117 @@
+import { useState } from "preact/hooks";
+import { seatName, useSitting } from "../fight/sitting";
+import { memory, tokenOf } from "../memory";
+import { Confirm } from "../parts/Confirm";
+import { Dialog } from "../parts/Dialog";
+import { Problem } from "../parts/Frame";
+import { useLoaded } from "../parts/hooks";
+import { Copyable, QrCode } from "../parts/sharing";
+import { complain } from "../parts/Toasts";
+
+const LOOPBACK = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
+
+export function LinksDialog({ onClose }: { onClose(): void }) {
+  const { id, api, state } = useSitting();
+  const [changes, setChanges] = useState(0);
+  const { value: working, error } = useLoaded(api.links, changes);
+  const seats = [
+    ...(state.status === "lobby" ? ["invite"] : []),
+    ...Object.keys(state.seats),
+    "spectator",
+    "gm",
+  ];
+  const known = memory.links(id);
+  return (
+    <Dialog title="Invite the table" onClose={onClose}>
+      <p>Send each player their own link: whoever holds it holds that seat.</p>
+      {[...known.values()].some((link) => LOOPBACK.test(link)) && (
+        <p class="note warn">
+          <span>
+            These links work on this computer only. For phones on your network, start the server
+            with <code>haymaker serve --share</code>.
+          </span>
+        </p>
+      )}
+      <Problem error={error} />
+      {seats.map((seat) => (
+        <SeatLink
+          key={seat}
+          seat={seat}
+          link={known.get(seat)}
+          works={working?.seats.includes(seat) ?? true}
+          changed={() => setChanges(changes + 1)}
+        />
+      ))}
+      <button class="primary" onClick={(event) => event.currentTarget.closest("dialog")?.close()}>
+        To the table
+      </button>
+    </Dialog>
+  );
+}
+
+interface Props {
+  seat: string;
+  link?: string;
+  works: boolean;
+  changed(): void;
+}
+
+const ROLES = new Map([
+  ["invite", "New players"],
+  ["spectator", "Spectators"],
+  ["gm", "The GM"],
+]);
+
+function SeatLink({ seat, link, works, changed }: Props) {
+  const { id, api, state, client } = useSitting();
+  const [open, setOpen] = useState<"code" | "tools">();
+  const name = ROLES.get(seat) ?? seatName(state, seat);
+  const shown = works ? link : undefined;
+  async function issue() {
+    const issued = await api.issueLink(seat);
+    memory.remember(id, { [seat]: issued.link });
+    if (seat === "gm") location.replace(`#${tokenOf(issued.link)}`);
+    changed();
+  }
+  async function revoke() {
+    await api.revokeLink(seat);
+    memory.remember(id, { [seat]: undefined });
+    changed();
+  }
+  const toggle = (part: typeof open, label: string) => (
+    <button
+      class="quiet"
+      aria-expanded={open === part}
+      onClick={() => setOpen(open === part ? undefined : part)}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <div class="seat-link" role="group" aria-label={name}>
+      <div class="row">
+        <h3>{name}</h3>
+        {seat === "gm" && <small>keep it to yourself</small>}
+        {seat !== "gm" && client.presence[seat] && <small class="runner online">online</small>}
+        <span class="last">
+          {shown && toggle("code", "QR code")}
+          {works && toggle("tools", "Change")}
+        </span>
+      </div>
+      {shown && <Copyable label={`Link for ${name}`} text={shown} />}
+      {works && !link && (
+        <small>This browser was not given that link. Change makes a new one.</small>
+      )}
+      {!works && <button onClick={() => issue().catch(complain)}>Make a link</button>}
+      {shown && open === "code" && <QrCode label={name} text={shown} />}
+      {works && open === "tools" && (
+        <div class="row">
+          <Confirm label="Make a new link" warning="The old one stops working." onConfirm={issue} />
+          {seat !== "gm" && (
+            <Confirm label="Revoke it" warning="Its holder is shut out." onConfirm={revoke} />
+          )}
+        </div>
+      )}
+    </div>
+  );
+}

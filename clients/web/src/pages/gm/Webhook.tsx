@@ -1,0 +1,40 @@
+import type { Wire } from "../../client";
+import { seatName, useSitting } from "../fight/sitting";
+import { choicesOf, type Field, readFields } from "../forms/fields";
+import { Form, MoreFields } from "../forms/Form";
+import { complain, toast } from "../parts/Toasts";
+
+const FIELDS: Field[] = [
+  {
+    name: "url",
+    label: "Address",
+    required: true,
+    wide: true,
+    hint: "It gets a post whenever play passes to a person. The host must allow it",
+  },
+  { name: "format", label: "Format", choices: choicesOf(["discord", "json"]) },
+];
+
+export function Webhook() {
+  const { api, state } = useSitting();
+  const seats = ["gm", ...Object.keys(state.seats)];
+  const mentions = seats.map((seat): Field => ({ name: seat, label: seatName(state, seat) }));
+  return (
+    <>
+      <Form
+        fields={FIELDS}
+        submit="Set the webhook"
+        onSubmit={async (values, form) => {
+          const webhook = { ...values, mentions: readFields(form, mentions, "mention.") };
+          await api.setWebhook(webhook as unknown as Wire.Webhook);
+          toast("The webhook is set.");
+        }}
+      >
+        <MoreFields title="Discord user ids to mention" fields={mentions} prefix="mention." />
+      </Form>
+      <button onClick={() => api.removeWebhook().then(() => toast("Posts are off."), complain)}>
+        Stop posting
+      </button>
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+/** A roster or a `.fight` file, chosen or dropped anywhere on the page. */
+import { useEffect, useState } from "preact/hooks";
+import type { Api, Wire } from "../../client";
+import { Checks } from "../audit/Checks";
+import { memory } from "../memory";
+import { Dialog } from "../parts/Dialog";
+import { Problem } from "../parts/Frame";
+import { addressOf } from "./opening";
+
+interface Props {
+  site: Api;
+  rulesets: Wire.RuleSetDescription[];
+  onRoster(encounter: Wire.Encounter): void;
+}
+
+export function Files({ site, rulesets, onRoster }: Props) {
+  const [failed, setFailed] = useState<{ file: File; error: unknown; roster: boolean }>();
+  const [imported, setImported] = useState<Wire.Imported>();
+  const [hovering, setHovering] = useState(false);
+  const [reading, setReading] = useState<string>();
+
+  async function take(file: File | undefined, roster: boolean, ruleset?: string) {
+    if (!file) return;
+    setFailed(undefined);
+    setReading(file.name);
+    try {
+      if (roster) onRoster(await site.readEncounter(file, file.name, ruleset));
+      else {
+        const shelved = await site.import(file);
+        memory.rememberCreated(shelved);
+        setImported(shelved);
+      }
+    } catch (error) {
+      setFailed({ file, error, roster });
+    }
+    setReading(undefined);
+  }
+
+  useEffect(() => {
+    const watching = new AbortController();
+    const on = (type: "dragover" | "dragleave" | "drop", then?: (file?: File) => void) =>
+      addEventListener(
+        type,
+        (event) => {
+          if (!event.dataTransfer?.types.includes("Files")) return;
+          event.preventDefault();
+          setHovering(type === "dragover");
+          then?.(event.dataTransfer.files[0]);
+        },
+        { signal: watching.signal },
+      );
+    on("dragover");
+    on("dragleave");
+    on("drop", (file) => take(file, !/\.fight$/i.test(file?.name ?? "")));
+    return () => watching.abort();
+  });
+
+  const picker = (label: string, roster: boolean) => (
+    <label class="button">
+      {label}
+      <input
+        type="file"
+        class="unseen"
+        onChange={({ currentTarget: box }) => {
+          take(box.files?.[0], roster);
+          box.value = "";
+        }}
+      />
+    </label>
+  );
+  const unsure = failed?.roster && /rule ?set/i.test(String(failed.error));
+  return (
+    <section class={hovering ? "drop hovering" : "drop"} aria-label="From a file">
+      <div>
+        <h2>From a file</h2>
+        <p role="status">
+          {reading
+            ? `Reading ${reading}…`
+            : "Drop a roster (CSV, YAML or JSON) or an exported .fight file here."}
+        </p>
+      </div>
+      <div class="row">
+        {picker("Open a roster", true)}
+        {picker("Import a fight", false)}
+      </div>
+      {failed && (
+        <Dialog title={`${failed.file.name} was not taken`} onClose={() => setFailed(undefined)}>
+          <Problem error={failed.error} />
+          {unsure && (
+            <div class="row">
+              {rulesets.map(({ id, title }) => (
+                <button key={id} onClick={() => take(failed.file, true, id)}>
+                  Read it as {title}
+                </button>
+              ))}
+            </div>
+          )}
+        </Dialog>
+      )}
+      {imported && (
+        <Dialog title="Imported" onClose={() => location.reload()}>
+          <Checks {...imported} />
+          <a class="button primary" href={addressOf(imported.id, "replay")}>
+            Watch the replay
+          </a>
+        </Dialog>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,102 @@
+import { useMemo, useState } from "preact/hooks";
+import { Api, Refusal } from "../../client";
+import { Form } from "../forms/Form";
+import { memory } from "../memory";
+import { Problem, TopBar } from "../parts/Frame";
+import { useLoaded } from "../parts/hooks";
+import { Panel } from "../parts/Panel";
+import { when } from "../wording";
+import { Archive } from "./Archive";
+import { NewFight } from "./NewFight";
+import { addressOf } from "./opening";
+
+/** A key is remembered only once the server has taken it. */
+async function admit(key: string): Promise<void> {
+  await new Api(location.origin, key).list({ limit: 1 }).catch((error) => {
+    if (!(error instanceof Refusal) || error.code !== "unauthorized") throw error;
+    throw new Error("The server does not know that key. Use the one that it printed at its start");
+  });
+  memory.setHostKey(key);
+}
+
+export function HomePage({ offeredKey }: { offeredKey: string }) {
+  const [key, setKey] = useState(offeredKey || memory.hostKey());
+  const site = useMemo(() => new Api(location.origin, key), [key]);
+  const { value, error, loading } = useLoaded(async () => {
+    if (!key) return undefined;
+    const [rules, made] = await Promise.all([site.rulesets(), site.encounters(), admit(key)]);
+    return { ...rules, ...made };
+  }, key);
+  const hosting = !loading && value;
+  function forget() {
+    memory.setHostKey(undefined);
+    setKey(undefined);
+  }
+  return (
+    <>
+      <TopBar>
+        {hosting && (
+          <button class="quiet last" onClick={forget}>
+            Forget the host key
+          </button>
+        )}
+      </TopBar>
+      <main class={key && !error ? "home stack" : "home narrow stack"}>
+        <div class="hero">
+          <h1>{key && !error ? "Start a fight" : "Tabletop combat, with dice you can prove"}</h1>
+          <p>Players need only a link. Each browser checks every roll for itself.</p>
+        </div>
+        {hosting && <NewFight site={site} {...hosting} />}
+        {hosting && <Archive site={site} rulesets={hosting.rulesets} />}
+        {!loading && !hosting && (
+          <>
+            <Visited />
+            <Panel title="Here to run a fight?">
+              <Problem error={error} />
+              <Form
+                submit="Unlock"
+                fields={[
+                  {
+                    name: "key",
+                    label: "Host key",
+                    kind: "password",
+                    hint: "The server prints it when it starts. A creator key also works",
+                    required: true,
+                    wide: true,
+                  },
+                ]}
+                onSubmit={async (values) => {
+                  const given = String(values.key).replace(/.*#/, "");
+                  await admit(given);
+                  if (given === key) location.reload();
+                  else setKey(given);
+                }}
+              />
+            </Panel>
+          </>
+        )}
+      </main>
+    </>
+  );
+}
+
+function Visited() {
+  const known = Object.entries(memory.fights())
+    .filter(([id]) => memory.bestToken(id))
+    .sort(([, a], [, b]) => b.seen - a.seen);
+  return (
+    <Panel title={known.length ? "Your fights" : "Here to play?"}>
+      {!known.length && <p>Ask your GM for your link, and open it. There is no account to make.</p>}
+      {known.length > 0 && (
+        <ul class="rows">
+          {known.map(([id, { title, seen }]) => (
+            <li key={id}>
+              <a href={addressOf(id)}>{title ?? id}</a>
+              <small>{when(seen)}</small>
+            </li>
+          ))}
+        </ul>
+      )}
+    </Panel>
+  );
+}

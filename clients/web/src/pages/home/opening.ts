@@ -1,0 +1,11 @@
+import type { Wire } from "../../client";
+import { memory } from "../memory";
+
+/** Goes to a fight that was just made, as its GM, with its links on show. */
+export function enter(created: Wire.Created, title?: string | null): void {
+  memory.rememberCreated(created, title);
+  location.assign(`/fights/${created.id}?new#${created.tokens.gm}`);
+}
+
+/** Naming the view keeps the page on this fight, even if its party has moved on. */
+export const addressOf = (fight: string, view = "table") => `/fights/${fight}?view=${view}`;

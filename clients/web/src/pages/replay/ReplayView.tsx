@@ -1,0 +1,57 @@
+import { useSitting } from "../fight/sitting";
+import { Problem } from "../parts/Frame";
+import { useLoaded } from "../parts/hooks";
+import { Board } from "../table/Board";
+import { Fighters } from "../table/Fighters";
+import { isTold, LastRoll, Log } from "../table/Log";
+import { Track } from "../table/Track";
+import { HealthChart } from "./HealthChart";
+import { Scrubber } from "./Scrubber";
+import { Sharing } from "./Sharing";
+import { Tallies } from "./Tallies";
+import { useCursor } from "./useCursor";
+
+export function ReplayView() {
+  const { api, client, state: present, finished } = useSitting();
+  const { events } = client.history;
+  // Each reads the whole log, so in a live fight they are renewed only once a round.
+  const occasion = [present.round, present.voided.length, finished, client.connection].join();
+  const timeline = useLoaded(api.timeline, occasion).value;
+  const turns = timeline?.turns ?? [];
+  const cursor = useCursor(events, turns);
+  const { at } = cursor;
+  const { value: moment, error } = useLoaded(() => api.read(at), `${at} ${client.connection}`);
+  const caption = events.findLast((event) => event.seq <= at && isTold(event))?.narration ?? "";
+  const state = moment?.state;
+  const acting = moment?.prompt?.fighter ?? (state && "turn" in state ? state.turn : undefined);
+  return (
+    <div class="table replay" data-shown={moment?.head}>
+      <div class="stage">
+        <section class="card arena" aria-label="The board">
+          {state && <Track state={state} />}
+          {state ? <Board {...{ state, acting }} /> : <div class="board" />}
+          {state && <LastRoll upTo={moment.head} voided={state.voided} />}
+        </section>
+        <section class="card padded stack" aria-label="Replay controls">
+          <Problem error={error} />
+          <p class="caption" aria-live={cursor.playing ? "off" : "polite"}>
+            <small>
+              {at} / {cursor.head}
+            </small>{" "}
+            {caption}
+          </p>
+          <Scrubber {...{ cursor, turns, caption }} />
+          {timeline && <HealthChart {...{ timeline, cursor }} />}
+        </section>
+      </div>
+      <div class="roster">
+        {state && <Fighters {...{ state, acting }} upTo={moment.head} />}
+        <Tallies occasion={occasion} />
+      </div>
+      <section class="card side" aria-label="Log and tools">
+        <Log upTo={at} voided={state?.voided ?? []} />
+        <Sharing at={at} />
+      </section>
+    </div>
+  );
+}
