@@ -3,7 +3,6 @@
 import asyncio
 import sys
 
-from haymaker.plaintext import printable
 from haymaker_client import Code, LiveFight, Option, Prompt, Refusal, connect
 
 
@@ -29,8 +28,13 @@ async def play(link: str) -> None:
                 # The GM may get in first, with a ruling or a pause.
                 if refusal.code not in (Code.STALE_PROMPT, Code.PAUSED):
                     raise
-        print(printable(f"Winner: {fight.state['winner'] or 'nobody'}"))
+        print(f"Winner: {fight.state['winner']!r}")
 
 
 if __name__ == "__main__":
-    asyncio.run(play(sys.argv[1]))
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    try:
+        asyncio.run(play(sys.argv[1]))
+    except Refusal as refusal:
+        sys.exit(str(refusal))

@@ -27,13 +27,13 @@ class Evidence:
         self._on_disk = b""
         self._failing = False
 
-    def begin(self, history: History, seat: str) -> None:
+    def begin(self, history: History, shelved_as: str, seat: str) -> None:
         """Take up an earlier receipt, and hold the history to it."""
         self.receipt = Receipt(history.fight, seat, history.key, (), (), ())
         if self.path is None:
             return
         if self.path.is_dir():
-            self.path /= f"{quote(f'{history.fight}-{seat}', safe='')[:200]}.json"
+            self.path /= f"{quote(f'{shelved_as}-{seat}', safe='')[:200]}.json"
         try:
             earlier = self._read(self.path)
         except OSError as error:

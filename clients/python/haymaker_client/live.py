@@ -127,6 +127,12 @@ class LiveFight:
         return self._session.witness.wanted
 
     @property
+    def awaited_witnesses(self) -> Sequence[int]:
+        """The ids of those whose secrets an open draw still lacks."""
+        draw = self._session.draws.open
+        return [witness for witness in draw.pledges if draw.awaits(witness)] if draw else []
+
+    @property
     def receipt(self) -> Receipt:
         return self._session.evidence.receipt
 

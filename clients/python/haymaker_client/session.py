@@ -152,7 +152,7 @@ class Session:
         if first:
             # An invitation must leave the file to the seat that it leads to.
             self.evidence.path = None if self.seat == INVITE else self.evidence.path
-            self.evidence.begin(self.history, self.seat)
+            self.evidence.begin(self.history, self.link.fight, self.seat)
         self._sign(welcome)
         self._show(welcome["state"], welcome)
         self._welcome, self.connected = None, True

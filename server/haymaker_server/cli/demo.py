@@ -6,6 +6,7 @@ import secrets
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import msgspec
 
@@ -13,7 +14,8 @@ from haymaker import bots, rules
 from haymaker.kernel.ruleset import RuleSet
 from haymaker_client import Link, LiveFight, Server, connect
 from haymaker_client.terminal import scene, story
-from haymaker_client.terminal.lines import plain, said
+from haymaker_client.terminal.console import show
+from haymaker_client.terminal.lines import said
 from haymaker_server import serving
 from haymaker_server.cli import Failure
 from haymaker_server.cli.flags import opened_store
@@ -21,7 +23,25 @@ from haymaker_server.config import Config
 from haymaker_server.service import running
 from haymaker_server.tokens import new_token
 
-_FIGHTERS = [{"name": "Ana", "side": "red"}, {"name": "Bo", "side": "blue"}]
+_FIGHTERS = ({"name": "Ana", "side": "red"}, {"name": "Bo", "side": "blue"})
+# Unlike fighters, so that the bots find use for more of the rules: a quick one, and a strong one.
+_CASTS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
+    "flurry": (
+        {"sheet": {"bod": 6, "health": 25, "initiative": 3}},
+        {"sheet": {"bod": 5, "health": 20, "armour": 1, "damage_die": 8}},
+    ),
+    "aftermath": (
+        {
+            "at": [-2, 0],
+            "sheet": {"str": 16, "dft": 18, "spd": 18, "hlh": 14, "unarmed_combat": 75},
+        },
+        {
+            "at": [1, 0],
+            "sheet": {"str": 22, "dft": 15, "spd": 14, "hlh": 14, "brawling": 90, "offhand": 4}
+            | {"armour": {"1": {"value": 5, "rigid": True}, "4-12": 3}},
+        },
+    ),
+}
 _MOST_ROUNDS = 40
 _MOST_SECONDS = 120
 
@@ -45,19 +65,20 @@ def run(arguments: argparse.Namespace) -> None:
             out.write_bytes(exported)
         except OSError as error:
             raise Failure(f"cannot write {out}: {error.strerror}") from None
-        print(plain([said(f"Saved. Check it with: haymaker verify {out}")]), end="")
+        show([said(f"Saved. Check it with: haymaker verify {out}")])
 
 
 async def _host(arguments: argparse.Namespace, ruleset: RuleSet) -> bytes:
     # This key is never stored, so the store's first real server still makes and shows its own.
     key = new_token()
     config = Config(arguments.data, arguments.store, host_keys=(key,), stored_host_key=False)
+    cast = _CASTS.get(ruleset.name, ({}, {}))
     encounter = {
         "ruleset": ruleset.name,
         "start": False,
         # The bots share this process, so a draw that is slow is only ever a busy machine.
         "options": {"round_limit": _MOST_ROUNDS, "witness_wait": 60},
-        "fighters": _FIGHTERS,
+        "fighters": [fighter | more for fighter, more in zip(_FIGHTERS, cast, strict=True)],
     }
     with serving.listen("127.0.0.1", 0) as listener:
         async with (
@@ -87,7 +108,7 @@ async def _fight(links: dict[str, Link], ruleset: RuleSet) -> None:
     levels = Counter(event.level for event in ana.events if event.level)
     rolls = ", ".join(f"{count} {level}" for level, count in levels.items())
     checked = said(f"Rolls: {rolls}. Both bots checked every record and every die as it came.")
-    print(plain([*scene.scene(gm.state, None), [], story.ending(gm), checked]), end="")
+    show([*scene.scene(gm.state, None), [], story.ending(gm), checked])
 
 
 async def _bot(fight: LiveFight, ruleset: RuleSet) -> None:
@@ -99,6 +120,6 @@ async def _bot(fight: LiveFight, ruleset: RuleSet) -> None:
 
 async def _narrate(fight: LiveFight) -> None:
     async for news in fight.follow():
-        print(plain(story.told(fight, news.events)), end="", flush=True)
+        show(story.told(fight, news.events))
         if any(event.type == "fight_ended" for event in news.events):
             return

@@ -4,7 +4,7 @@ import argparse
 import asyncio
 from pathlib import Path
 
-from haymaker_client import Link, Tampered
+from haymaker_client import Diverged, Link, Tampered
 from haymaker_client.terminal.visit import Wishes, visit
 from haymaker_server.cli import INTERRUPTED, Failure
 from haymaker_server.cli.flags import flag
@@ -36,6 +36,9 @@ def run(arguments: argparse.Namespace) -> int:
         asyncio.run(visit(link, wishes))
     except Tampered as error:
         raise Failure(f"{error}. Keep your receipt, in {wishes.receipt}") from None
+    except Diverged as error:
+        onward = "To play on from what the server has now, name a new file with --receipt"
+        raise Failure(f"{error}, in {wishes.receipt}. {onward}") from None
     except asyncio.CancelledError:
         return INTERRUPTED
     return 0

@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple
 
-from haymaker_client.terminal.lines import Line, plain
+from haymaker_client.terminal.lines import Line, fitted, plain
 
 _LINES_AHEAD = 256
 _CHUNK_BYTES = 4096
@@ -23,6 +23,10 @@ class Typed(NamedTuple):
     """The id of the prompt that was on show."""
     scripted: bool = False
     """It was written before any question was put, so it is for whichever comes next."""
+
+
+def show(lines: Iterable[Line]) -> None:
+    print(plain(fitted(lines)), end="", flush=True)
 
 
 class Console:
@@ -50,7 +54,7 @@ class Console:
         yield
 
     def show(self, lines: Iterable[Line]) -> None:
-        print(plain(lines), end="", flush=True)
+        show(lines)
 
     def ask(self, question: int | None, unanswered: bool = False) -> None:
         """`unanswered` says that the last question was taken away from the user."""

@@ -14,7 +14,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from haymaker_client.terminal.console import Console, Typed
-from haymaker_client.terminal.lines import BOLD, DIM, Line, safe, said
+from haymaker_client.terminal.lines import BOLD, DIM, Line, fitted, safe, said
 
 _READING_SECONDS = 1.0
 _BOUNCE_SECONDS = 0.25
@@ -99,7 +99,7 @@ class Editor(Console):
         while self._unshown:
             async with in_terminal():
                 lines, self._unshown = self._unshown, []
-                pieces = [piece for line in lines for piece in (*safe(line), ("", "\n"))]
+                pieces = [piece for line in fitted(lines) for piece in (*line, ("", "\n"))]
                 self._session.app.print_text(FormattedText(pieces))
 
     def _prompt(self) -> FormattedText:

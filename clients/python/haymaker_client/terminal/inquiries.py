@@ -23,12 +23,19 @@ _UNKNOWN = {
 
 async def odds(fight: LiveFight) -> list[Line]:
     reply = await Server.of(fight.link).json("GET", f"{fight.link.path}/odds")
+    if reply["prompt"] != (fight.prompt.id if fight.prompt else None):
+        # Their numbers would be read as those of the question that is now on show.
+        return [said("Those odds came too late; ask again with /odds.", DIM)]
     if not reply["options"]:
         return [said("There is no choice of yours to weigh just now.")]
-    return [
-        [(BOLD, f"{number:>4}  "), ("", option["label"]), (DIM, f"  {', '.join(_chances(option))}")]
-        for number, option in enumerate(reply["options"], start=1)
-    ]
+    lines: list[Line] = []
+    for number, option in enumerate(reply["options"], start=1):
+        gist = ", ".join(_chances(option))
+        lines.append([(BOLD, f"{number:>4}  "), ("", option["label"] + (gist and f": {gist}"))])
+        if outcomes := option.get("outcomes"):
+            each = (f"{words(name)} {_percent(chance)}" for name, chance in outcomes.items())
+            lines.append(said(f"        {', '.join(each)}", DIM))
+    return lines
 
 
 async def explain(fight: LiveFight, roll: int) -> list[Line]:
@@ -49,7 +56,7 @@ async def explain(fight: LiveFight, roll: int) -> list[Line]:
 def sheet(fighter: Mapping[str, Any]) -> list[Line]:
     parts = (fighter.get("sheet"), fighter.get("derived"))
     shown = [
-        said("  " + " ".join(f"{key}={json.dumps(value)}" for key, value in part.items()))
+        said("  " + " ".join(f"{k}={_written(v)}" for k, v in part.items() if v is not None))
         for part in parts
         if part
     ]
@@ -66,10 +73,20 @@ def orders(fight: LiveFight) -> Iterator[Line]:
             yield said(f"In force for {fight.state['fighters'][fighter]['name']}: {asked} {choice}")
 
 
+def witnesses(fight: LiveFight) -> Iterator[Line]:
+    yield said(f"You are {'' if fight.witnessing else 'not '}witnessing the dice.")
+    for witness in fight.state["witnesses"]:
+        seat = fight.state["seats"].get(witness["seat"], {}).get("name") or "the GM"
+        awaited = ", for whom the dice wait" if witness["id"] in fight.awaited_witnesses else ""
+        yield said(f"  Witness {witness['id']}: {seat}{awaited}")
+
+
+def _written(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
 def _chances(option: Mapping[str, Any]) -> Iterator[str]:
-    if outcomes := option.get("outcomes"):
-        yield from (f"{words(name)} {_percent(chance)}" for name, chance in outcomes.items())
-    elif option.get("success"):
+    if option.get("success"):
         yield f"succeeds {_percent(option['success'])}"
     for key, verb in (("mean_damage", "deals"), ("mean_damage_taken", "takes")):
         if mean := Fraction(option.get(key) or 0):

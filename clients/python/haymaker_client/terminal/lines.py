@@ -1,6 +1,11 @@
 """Lines of styled text. A style is never read out of the text, so a user cannot write one."""
 
-from collections.abc import Iterable
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+
+from rich.cells import cell_len, chop_cells
 
 from haymaker.plaintext import printable
 
@@ -11,6 +16,10 @@ Line = list[Piece]
 BOLD, DIM = "bold", "ansibrightblack"
 GOOD, WARNING, BAD, TALK = "ansigreen", "ansiyellow", "ansired", "ansicyan"
 
+_WORD = re.compile(r" *[^ ]+| +")
+_MARGIN = re.compile(r" *(#?\d+ +)?")
+_NARROWEST = 40
+
 
 def said(text: str, style: str = "") -> Line:
     return [(style, text)]
@@ -18,6 +27,36 @@ def said(text: str, style: str = "") -> Line:
 
 def safe(line: Line) -> Line:
     return [(style, printable(text)) for style, text in line]
+
+
+def wrapped(line: Line, width: int) -> Iterator[Line]:
+    """Broken between words, and hung clear of the margin, so that chat cannot pose as a roll."""
+    line = safe(line)
+    text = "".join(text for _, text in line)
+    if cell_len(text.rstrip()) <= width or width < _NARROWEST:
+        yield line
+        return
+    indent = min(_MARGIN.match(text).end(), width // 4)  # type: ignore[union-attr]
+    indent += 2 if indent else 0
+    row: Line = []
+    used = 0
+    for style, word in ((style, word) for style, text in line for word in _WORD.findall(text)):
+        if used + cell_len(word) <= width:
+            row.append((style, word))
+            used += cell_len(word)
+        elif word := word.lstrip(" "):
+            # A link or a path has no margin, and stays whole so that it can be copied.
+            for part in chop_cells(word, width - indent) if indent else [word]:
+                if row:
+                    yield row
+                row, used = [("", " " * indent), (style, part)], indent + cell_len(part)
+    yield row
+
+
+def fitted(lines: Iterable[Line]) -> list[Line]:
+    """For standard output. A pipe or a file gets each line whole."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    return [row for line in lines for row in wrapped(line, width)]
 
 
 def plain(lines: Iterable[Line]) -> str:

@@ -23,7 +23,7 @@ _HELP = {
     "/sheet [WHO] [bod=5]": "show a sheet, or change your own in the lobby",
     "/log [LINES]": "what has happened",
     "/receipt": "where your receipt is, and the fingerprint",
-    "/witness on|off": "take part in the dice, or stop",
+    "/witness [on|off]": "who takes part in the dice; start, or stop",
     "/yield [REASON]": "give up the fight",
     "/gm": "the GM's commands",
     "/quit": "leave; your link brings you back",
@@ -75,10 +75,10 @@ async def obey(fight: LiveFight, name: str, text: str) -> Iterable[Line]:
             return [whereabouts(fight), said(f"Fingerprint {fight.head.fingerprint}")]
         case "witness":
             if text not in ("", "on", "off"):
-                raise invalid("usage", "/witness on|off")
+                raise invalid("usage", "/witness [on|off]")
             if text:
                 await fight.witness(text == "on")
-            return [said(f"You are {'' if fight.witnessing else 'not '}witnessing the dice.")]
+            return inquiries.witnesses(fight)
         case "link" | "revoke" | "next":
             return await _over_http(fight, name, text)
         case _ if name in _TYPEABLE:
@@ -126,7 +126,7 @@ async def _over_http(fight: LiveFight, name: str, text: str) -> Iterable[Line]:
     if name == "next":
         made = await server.json("POST", f"{path}/next", json=wording.pairs(text))
         links: dict[str, Any] = made["links"].pop("seats") | made["links"]
-        return [*map(said, made["warnings"]), *(said(f"{k}: {v}") for k, v in links.items())]
+        return [*map(said, made["warnings"]), *(said(f"{k}: {v}") for k, v in links.items() if v)]
     if not text:
         raise invalid("usage", f"/{name} SEAT")
     path += f"/links/{quote(text, safe='')}"

@@ -73,7 +73,7 @@ class View:
         if state.get("paused_at") is not None:
             return "paused"
         if fight.prompt is None:
-            return "the dice wait for witnesses"
+            return "the dice wait; /witness says for whom"
         return "your choice" if self.question else f"waiting for {self._asked(fight.prompt)}"
 
     def _asked(self, prompt: Prompt) -> str:
