@@ -40,7 +40,7 @@ class ServerLimits(Limits):
     """A fight with no sockets leaves memory after this."""
     work_seconds: int = 60
     """For one audit, import or reckoning of odds."""
-    work_queue: int = 32
+    work_queue: int = 64
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 import asyncio
 import os
+from collections import Counter
 
 from haymaker.kernel.dice import commitment
 from haymaker_server.live import rounds
@@ -123,9 +124,11 @@ async def test_timers_bots_and_open_draws_carry_on_once_when_their_node_dies(
         return moved and row and row.status == "finished"
 
     await eventually(carried_on)
-    for fight, duty in zip(fights, ["draw_degraded", "option_chosen", "fight_ended"], strict=True):
-        events = await fight.on(survivors[1]).events()
+    logs = [await fight.on(survivors[1]).events() for fight in fights]
+    for fight, events in zip(fights, logs, strict=True):
         answered = [event["prompt"] for event in events if event["type"] == "option_chosen"]
         assert len(answered) == len(set(answered))
-        assert sum(event["type"] == duty for event in events) in (1, len(answered) or 1)
         assert await verdict(fight.on(survivors[0])) == "pass"
+    drawn, waited, fought = (Counter(e.get("how", e["type"]) for e in events) for events in logs)
+    assert (drawn["draw_degraded"], fought["fight_ended"]) == (1, 1)
+    assert waited["timeout"] > 0

@@ -9,6 +9,8 @@ import time
 import weakref
 from contextlib import suppress
 from dataclasses import fields
+from itertools import pairwise
+from unittest.mock import patch
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -20,6 +22,7 @@ from haymaker_server.config import ServerLimits
 from haymaker_server.live import rounds
 from haymaker_server.worker import Worker
 from tests.production.probes import chat, until
+from tests.stores.chains import write
 from tests.support.server import DUEL, LONG_DUEL, ServerProcess, frame
 
 LIMITS = [limit.name for limit in fields(ServerLimits)]
@@ -157,6 +160,59 @@ async def test_heavy_work_is_refused_past_its_queue_and_stopped_past_its_time():
     with pytest.raises(Refusal, match="needs over"):
         await slow
     assert worker.queued == 0
+
+
+async def test_short_work_does_not_wait_behind_long_work():
+    worker = Worker(ServerLimits())
+
+    async def long_work():
+        with worker.place("a fight"):
+            await worker.run(time.sleep, 600)
+
+    long = [asyncio.create_task(long_work()) for _ in range(2)]
+    await until(lambda: worker.queued == 2)
+    assert await worker.run(os.getpid) != os.getpid()
+    assert not any(task.done() for task in long)
+    for task in long:
+        task.cancel()
+    await asyncio.wait(long)
+    assert worker.queued == 0
+
+
+async def test_past_its_share_of_the_queue_a_fight_is_refused_before_its_log_is_read(node):
+    site = await node(limits={"work_queue": 2})
+    greedy, other = await site.create(), await site.create()
+    worker, logs = site.service.worker, site.service.store.logs
+    with worker.place(greedy.id), patch.object(logs, "read", side_effect=AssertionError):
+        for path in ("/audit", "/luck", "/rolls/1", "/summary", "/timeline", "/export?format=csv"):
+            assert (await greedy.request("GET", path)).json()["code"] == "rate_limited", path
+        assert (await greedy.request("POST", "/fork", json={"prompt": 1})).status_code == 429
+    with worker.place(greedy.id):
+        assert (await other.request("GET", "/summary")).is_success
+        file = (await greedy.request("GET", "/export")).raise_for_status().content
+        with worker.place("a third"):
+            uploaded = await site.request("POST", "/v1/fights/import", content=file)
+            assert uploaded.status_code == 429
+            assert (await greedy.request("GET", "/events")).is_success
+            assert (await site.request("GET", "/v1/fights")).is_success
+            await greedy.play(1)
+    assert worker.queued == 0
+
+
+async def test_a_crowd_that_reads_long_logs_gets_its_pages_a_few_at_a_time(store):
+    """Pages that arrived together would all be worked on before any command was heard."""
+    await write(store, "long", count=1000)
+    arrived, arrivals = [], []
+
+    async def read(limit):
+        arrived.append(len(await store.logs.read("long", 0, limit)))
+
+    crowd = asyncio.gather(*(read(1000) for _ in range(30)), read(10))
+    while not crowd.done():
+        arrivals.append(arrived.count(1000))
+        await asyncio.sleep(0)
+    assert max(later - earlier for earlier, later in pairwise([*arrivals, 30])) <= 2
+    assert arrived.index(10) < 30
 
 
 async def test_an_idle_fight_leaves_memory_without_the_collector_and_comes_back(

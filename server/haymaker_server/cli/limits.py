@@ -27,7 +27,7 @@ _MEANINGS = {
     "unsent_bytes": "how far a reader may fall behind",
     "idle_seconds": "how long a fight with no sockets stays in memory",
     "work_seconds": "one audit, import or reckoning of odds",
-    "work_queue": "how many of those may wait",
+    "work_queue": "how many of those may run or wait; half for one fight",
 }
 
 

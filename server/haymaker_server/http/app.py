@@ -32,6 +32,7 @@ from haymaker_server.http import (
 )
 from haymaker_server.http.exchange import SHAPE_KEY, SHAPES, refuse
 from haymaker_server.http.origins import guarded
+from haymaker_server.http.queueing import queueing_for
 from haymaker_server.service import Service
 from haymaker_server.sockets import serve_socket
 from haymaker_server.stores.contract import StoreUnavailable
@@ -79,7 +80,7 @@ def make_api() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     for router in ROUTERS:
-        api.include_router(router)
+        api.include_router(router, dependencies=queueing_for(router))
     for failure in (Refusal, BrokenLog, StoreUnavailable, RequestValidationError, HTTPException):
         api.add_exception_handler(failure, _refuse)
     api.add_exception_handler(Exception, _refuse)

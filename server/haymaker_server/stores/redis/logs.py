@@ -9,6 +9,7 @@ from typing import Any
 from haymaker.kernel.records import BrokenLog, Head, Record
 from haymaker_server.stores.contract import Append, Appended, Entry, StoreUnavailable
 from haymaker_server.stores.numbering import last_seq
+from haymaker_server.stores.pacing import Pacing
 from haymaker_server.stores.redis import log_scripts
 from haymaker_server.stores.redis.keys import fight_key, fight_of
 from haymaker_server.stores.redis.line import Line, Refused, for_lua, named_values
@@ -31,6 +32,7 @@ class RedisLogs:
         self._live = live
         self._bulk = bulk
         self._news = news
+        self._pacing = Pacing()
 
     async def append(self, change: Append) -> Appended:
         fight, after, entries, command, secrets = change
@@ -61,7 +63,8 @@ class RedisLogs:
         records: list[Record] = []
         while (size := min(limit - len(records), _ENTRIES_A_CALL)) > 0:
             try:
-                page = await self._bulk.call("XRANGE", key, f"{after}-1", "+", "COUNT", size)
+                async with self._pacing.turn(size):
+                    page = await self._bulk.call("XRANGE", key, f"{after}-1", "+", "COUNT", size)
             except Refused as error:
                 if error.wrong_type:
                     raise BrokenLog(after + 1, "the fight's key is not a stream") from error

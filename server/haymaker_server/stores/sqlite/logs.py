@@ -13,6 +13,7 @@ from sqlite3 import Connection
 from haymaker.kernel.records import EMPTY, BrokenLog, Head, Record
 from haymaker_server.stores.contract import Append, Appended, Entry, StoreUnavailable
 from haymaker_server.stores.numbering import last_seq
+from haymaker_server.stores.pacing import Pacing
 from haymaker_server.stores.sqlite.database import Database
 from haymaker_server.stores.sqlite.projections import drop_listing
 
@@ -46,6 +47,7 @@ _RECORDS = """
 class SqliteLogs:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._pacing = Pacing()
 
     async def append(self, change: Append) -> Appended:
         head = last_seq(change.after.seq, change.entries)
@@ -66,7 +68,8 @@ class SqliteLogs:
     async def read(self, fight: str, after: int, limit: int) -> list[Record]:
         records: list[Record] = []
         while (size := min(limit - len(records), _ROWS_A_READ)) > 0:
-            page = await self._database.read(partial(_read, fight, after, size))
+            async with self._pacing.turn(size):
+                page = await self._database.read(partial(_read, fight, after, size))
             records += page
             if len(page) < size:
                 break

@@ -1,0 +1,97 @@
+"""The parts of a page, found as a person or a screen reader would find them."""
+
+import re
+
+from playwright.async_api import expect
+
+from tests.support.server import eventually
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=isinstance(name, str))
+
+
+def prompt(page):
+    return page.get_by_role("region", name="The open prompt")
+
+
+def card(page, name):
+    return page.get_by_role("article", name=name, exact=True)
+
+
+def log(page):
+    return page.get_by_role("log")
+
+
+def connection(page):
+    return page.get_by_role("status", name="Connection")
+
+
+def dialog(page):
+    return page.get_by_role("dialog")
+
+
+async def show(page, view):
+    await page.get_by_role("link", name=view, exact=True).click()
+
+
+async def fill(within, values):
+    for label, value in values.items():
+        box = within.get_by_label(label, exact=True)
+        if isinstance(value, bool):
+            await box.set_checked(value)
+        elif await box.evaluate("box => box.matches('select')"):
+            await box.select_option(label=value)
+        else:
+            await box.fill(str(value))
+
+
+async def unfold(page, title):
+    summary = page.locator("summary").get_by_text(title, exact=True)
+    await summary.click()
+    return summary.locator("..")
+
+
+async def use(page, title, submit, values=None):
+    """Open a fold, send its form, wait until the server has answered, and shut the fold."""
+    fold = await unfold(page, title)
+    await fill(fold, values or {})
+    await button(fold, submit).click()
+    await expect(fold.locator("[aria-disabled=true]")).to_have_count(0)
+    assert await fold.get_by_role("alert").all_inner_texts() == []
+    await page.locator("details[open] > summary").evaluate_all("all => all.map(s => s.click())")
+
+
+async def seated(people, fight, seat, *viewport):
+    """A page at the table. If it has a seat, it is witnessing the dice."""
+    page = await people.open(fight.link(seat), *viewport)
+    await expect(connection(page)).to_have_text("Live")
+    if seat not in ("spectator", "invite") and not (await fight.read())["finished"]:
+        await expect(page.get_by_text("You are witnessing the dice")).to_be_attached()
+    return page
+
+
+async def settled(fight, after=0):
+    """The fight once it waits at a later prompt than that one, or has ended."""
+
+    async def waiting():
+        now = await fight.read()
+        return (now["finished"] or (now["prompt"] and now["prompt"]["id"] > after)) and now
+
+    return await eventually(waiting)
+
+
+async def choose(page, asked, option=None):
+    """Press an option's button, once the page shows that very prompt."""
+    chosen = option or asked["default"]
+    await page.locator(f'[data-prompt="{asked["id"]}"] [data-option="{chosen}"]').click()
+
+
+async def downloaded(page, name):
+    async with page.expect_download() as waiting:
+        await button(page, name).click()
+    return await waiting.value
+
+
+def fight_id(page):
+    return re.search(r"/fights/(\w+)", page.url)[1]
