@@ -10,13 +10,10 @@ def choose(fight: LiveFight, prompt: Prompt) -> Option:
     """Take the rules' first suggestion, but aim it at the foe who looks worst."""
     fighters, first = fight.state["fighters"], prompt.options[0]
     shapes = ["spent", "badly_hurt", "hurt", "unhurt"]
-    foes = {key for key, them in fighters.items() if them["side"] != side_of(fight, prompt)}
+    side = fighters[prompt.fighter]["side"] if prompt.fighter else None
+    foes = {key for key, them in fighters.items() if them["side"] != side}
     alike = [each for each in prompt.options if each.action == first.action and each.target in foes]
     return min(alike, key=lambda each: shapes.index(fighters[each.target]["shape"]), default=first)
-
-
-def side_of(fight: LiveFight, prompt: Prompt) -> str | None:
-    return fight.state["fighters"][prompt.fighter]["side"] if prompt.fighter else None
 
 
 async def play(link: str) -> None:

@@ -32,6 +32,9 @@ class Route(NamedTuple):
 
 
 ROUTES = {
+    "GET /": Route(EVERYONE),
+    "GET /fights/{id}": Route(EVERYONE),
+    "GET /assets/{name}": Route(EVERYONE),
     "GET /healthz": Route(EVERYONE),
     "GET /readyz": Route(EVERYONE),
     "GET /openapi.json": Route(EVERYONE),
@@ -190,7 +193,7 @@ class Scene:
                 self.prompt = (await self.as_gm(answer(self.prompt, "end_turn")))["prompt"]
             self.roll = (await self.as_gm(ROLL))["head"]
         self.names = {"id": fight.id, "seat": "spectator", "key_id": venue.spare_key["id"]}
-        self.names["seq"] = None if lobby else self.roll
+        self.names |= {"seq": None if lobby else self.roll, "name": "table.js"}
         self.file = (await fight.request("GET", "/export")).content
         return self
 
