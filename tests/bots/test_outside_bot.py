@@ -16,5 +16,5 @@ async def test_the_example_is_short_and_plays_its_seat_to_the_end(site, capsys):
     fight = await site.create(fighters=fighters)
     async with asyncio.timeout(PATIENCE):
         await runpy.run_path(str(EXAMPLE))["play"](fight.link("ana"))
-    assert capsys.readouterr().out == "Winner: red\n"
+    assert capsys.readouterr().out == "Winner: 'red'\n"
     assert "ana" in {e.get("by") for e in await fight.events() if e["type"] == "option_chosen"}

@@ -95,3 +95,30 @@ async def downloaded(page, name):
 
 def fight_id(page):
     return re.search(r"/fights/(\w+)", page.url)[1]
+
+
+async def kinds(fight, kind):
+    return [event for event in await fight.events() if event["type"] == kind]
+
+
+async def logged(fight, kind, count=1):
+    """The latest event of that type, once there are so many."""
+
+    async def enough():
+        return (await kinds(fight, kind))[count - 1 :]
+
+    return (await eventually(enough))[-1]
+
+
+def duel(ruleset="flurry", ana=None, bo=None, **options):
+    """Ana goes first, and nobody's browser is hurried on a busy machine."""
+    first, last = {
+        "flurry": ({"initiative": 10}, {"initiative": -10}),
+        "aftermath": ({"spd": 20}, {}),
+    }[ruleset]
+    fighters = [
+        {"id": "ana", "name": "Ana", "side": "red", "at": [0, 0], "sheet": first | (ana or {})},
+        {"id": "bo", "name": "Bo", "side": "blue", "at": [1, 0], "sheet": last | (bo or {})},
+    ]
+    options = {"witness_wait": 60} | options
+    return {"ruleset": ruleset, "title": "A duel", "fighters": fighters, "options": options}

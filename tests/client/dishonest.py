@@ -179,13 +179,17 @@ class Visit:
     def forge(self, update):
         true = update["events"]
         events = [msgpack.unpackb(record[1]) for record in true]
+        # Packing again would alter the bytes of events that the cheat left alone.
+        untouched = {
+            msgpack.packb(event): record[1] for event, record in zip(events, true, strict=True)
+        }
         if not update.get("backlog"):
             self.trick(self, events)
         elif self.trick is rewritten_past and self.number > 1 and not self.records:
             events[0]["at"] += 1
         first = len(self.records)
         for index, event in enumerate(events):
-            body = msgpack.packb(event)
+            body = untouched.get(packed := msgpack.packb(event), packed)
             previous = self.records[-1][2] if self.records else GENESIS
             digest = chain_hash(previous, body) if self.rehashes else true[index][2]
             self.records.append([len(self.records) + 1, body, digest, None])

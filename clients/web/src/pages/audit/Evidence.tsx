@@ -20,7 +20,7 @@ function ownChecks(client: FightClient): Record<string, Wire.Check> {
   const passes = {
     log: `each of ${counted(history.head.seq, "event")} hashes onto the one before`,
     signature: `the server has signed this history up to event ${signed}`,
-    dice: `${counted(drawn.length, "roll")} worked out again from the draws; your own secret is in ${own.length}`,
+    dice: `${counted(drawn.length, "roll")} worked out again from the draws; your own secret is in ${own.length || "none"}`,
     receipt: "nothing that this browser saw earlier has changed",
   };
   const judged = Object.entries(passes).map(([check, detail]): [string, Wire.Check] => {

@@ -1,6 +1,6 @@
 import { TopBar } from "../parts/Frame";
 import { capital } from "../wording";
-import { seatName, useSitting } from "./sitting";
+import { isMyTurn, seatName, useSitting } from "./sitting";
 
 export const VIEWS = ["table", "replay", "audit"] as const;
 export type ViewName = (typeof VIEWS)[number];
@@ -13,7 +13,10 @@ const CONNECTIONS = {
 };
 
 export function Header({ shown, show }: { shown: ViewName; show(name: ViewName): void }) {
-  const { state, seat, rules, client, isGm, plays, readOnly, showLinks } = useSitting();
+  const sitting = useSitting();
+  const { state, seat, rules, client, isGm, plays, readOnly, showLinks } = sitting;
+  // On a phone the prompt can be below the fold.
+  const wanted = client.connection === "live" && isMyTurn(sitting);
   const role = readOnly
     ? "Imported"
     : plays
@@ -24,7 +27,7 @@ export function Header({ shown, show }: { shown: ViewName; show(name: ViewName):
       <div class="heading">
         <h1>{state.title}</h1>
         <small>
-          {rules.title} · {role}
+          {wanted ? <b>● Your turn</b> : rules.title} · {role}
         </small>
       </div>
       <nav class="tabs" aria-label="This fight">

@@ -27,7 +27,9 @@ interface Props {
 
 export function Scrubber({ cursor, turns, caption }: Props) {
   const { at, head, playing, speed, setSpeed, go, moves } = cursor;
-  const rounds = turns.filter((turn, index) => turn.round !== turns[index - 1]?.round);
+  const rounds = turns.filter(
+    (turn, index) => turn.round > 0 && turn.round !== turns[index - 1]?.round,
+  );
   const labelled: Wire.Turn[] = [];
   for (const turn of rounds) {
     if (turn.seq - (labelled.at(-1)?.seq ?? -head) > head / MOST_LABELS / 2) labelled.push(turn);

@@ -67,8 +67,8 @@ function Card(props: CardProps) {
               {name}
             </button>
             <small>
-              {fighter.side !== fighter.id && <span>{fighter.side}</span>}
               {!upTo && <Runner fighter={fighter} />}
+              {fighter.side !== fighter.id && <span>{fighter.side}</span>}
             </small>
           </div>
           <span class="health">

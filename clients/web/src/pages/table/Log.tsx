@@ -3,7 +3,7 @@ import { isVoided, type Wire } from "../../client";
 import { seatName, useSitting } from "../fight/sitting";
 import { complain } from "../parts/Toasts";
 import { phrase } from "../wording";
-import { RollButton } from "./Roll";
+import { RollButton, toneOf } from "./Roll";
 
 type Event = Wire.LoggedEvent;
 
@@ -96,7 +96,11 @@ export function LastRoll({ upTo, voided }: { upTo?: number; voided: Wire.State["
   const rolls = recent.filter((event) => event.type === "dice_rolled");
   const drawOf = (seq = 0) => client.proofs.get(seq)?.draw?.seq ?? seq;
   const latest = rolls.filter(({ seq }) => drawOf(seq) === drawOf(rolls.at(-1)?.seq));
-  const roll = latest.find((each) => each.outcome) ?? latest.at(-1);
+  // One draw can hold several fighters' attacks, and two hands for each: show the last that told.
+  const checks = latest.filter((each) => each.outcome);
+  const own = checks.filter((each) => each.fighter === checks.at(-1)?.fighter);
+  const told = own.findLast((each) => toneOf(each.outcome ?? "") === "good");
+  const roll = told ?? own.at(-1) ?? latest.at(-1);
   if (!roll) return null;
   const results = recent.filter(({ seq, type }) => seq > roll.seq && CONSEQUENCES.includes(type));
   return (

@@ -53,7 +53,7 @@ function termOf({ source, value, kind }: Wire.Modifier): string {
   return `${value > 0 ? "favour" : "slight"}${many}: ${source}`;
 }
 
-function toneOf(outcome: string): string {
+export function toneOf(outcome: string): string {
   if (/partial/.test(outcome)) return "warn";
   return /fail|miss|fumble/.test(outcome)
     ? "bad"

@@ -1,0 +1,109 @@
+import re
+from pathlib import Path
+
+from playwright.async_api import expect
+
+from tests.browser.table import button, card, dialog, duel, fight_id, fill, prompt, unfold
+from tests.support.server import HOST_KEY
+
+ROSTER = Path(__file__).parents[2] / "examples" / "roster.csv"
+
+
+async def at_home(site, people):
+    return await people.open(f"{site.url}/#{HOST_KEY}")
+
+
+async def drop(page, name, text):
+    files = await page.evaluate_handle(
+        """([name, text]) => {
+            const carried = new DataTransfer();
+            carried.items.add(new File([text], name));
+            return carried;
+        }""",
+        [name, text],
+    )
+    await page.get_by_role("region", name="From a file").dispatch_event(
+        "drop", {"dataTransfer": files}
+    )
+
+
+async def test_one_click_starts_a_fight_whose_links_copy_without_the_clipboard_api(site, people):
+    gm = await at_home(site, people)
+    await expect(button(gm, "Start Sparring")).to_be_visible()
+    assert HOST_KEY not in gm.url
+    await button(gm, "Start Sparring").click()
+    hers = dialog(gm).get_by_role("group", name="Ana")
+    await button(hers, "QR code").click()
+    await expect(hers.get_by_role("img", name="QR code: Ana")).to_be_visible()
+    assert await gm.evaluate("navigator.clipboard") is None
+    await button(hers, "Copy Link for Ana").click()
+    await expect(hers).to_contain_text("Copied")
+    link = await hers.get_by_label("Link for Ana").input_value()
+    await button(gm, "To the table").click()
+    await gm.get_by_label("Chat").press("ControlOrMeta+v")
+    await expect(gm.get_by_label("Chat")).to_have_value(link)
+    await expect(prompt(await people.open(link))).to_contain_text("Your turn, Ana")
+
+
+async def test_a_form_from_the_rule_sets_schema_makes_a_fight(site, people):
+    gm = await at_home(site, people)
+    await button(gm, "Build your own Aftermath fight").click()
+    first, second = (gm.get_by_role("group", name=f"Fighter {n}") for n in (1, 2))
+    await fill(first, {"Name": "Ana"})
+    await fill(second, {"Name": "Raider", "Run by": "The GM", "How many": 2})
+    await fill(await unfold(first, "Sheet"), {"Strength": 23, "Armour": "99: 3"})
+    await button(gm, "Create the fight").click()
+    await expect(dialog(gm).get_by_role("alert")).to_contain_text("armour")
+    await fill(first, {"Armour": "4-12: 3"})
+    await button(gm, "Create the fight").click()
+    await button(gm, "To the table").click()
+    await expect(card(gm, "Raider 2")).to_be_visible()
+    state = (await site.request("GET", f"/v1/fights/{fight_id(gm)}")).json()["state"]
+    sheet = state["fighters"]["ana"]["sheet"]
+    assert (sheet["str"], sheet["armour"]) == (23, {"4-12": {"value": 3, "rigid": False}})
+
+
+async def test_a_dropped_roster_becomes_a_fight_or_is_refused_by_its_row(site, people):
+    gm = await at_home(site, people)
+    await drop(gm, "party.csv", "Name,BOD\nAna,99\n")
+    await expect(dialog(gm)).to_contain_text("Row 2, bod")
+    await gm.keyboard.press("Escape")
+    await drop(gm, "party.csv", ROSTER.read_text())
+    await button(gm, "Create the fight").click()
+    await button(gm, "To the table").click()
+    await expect(card(gm, "Bo")).to_contain_text("28/28")
+    await expect(card(gm, "Docker 4")).to_be_visible()
+
+
+async def test_the_archive_is_searched_and_a_deleted_fight_comes_back_from_its_file(site, people):
+    await site.create(fighters=[{"name": "Zoë"}, {"name": "Cy"}], title="Another")
+    fight = await site.create(duel(), start=True)
+    await fight.play()
+    file = {"name": "a.fight", "mimeType": "application/octet-stream"}
+    exported = (await fight.request("GET", "/export")).content
+    gm = await at_home(site, people)
+    rows = gm.get_by_role("region", name="The archive").get_by_role("link")
+    await expect(rows).to_have_text(["A duel", "Another"])
+    await fill(gm.get_by_role("search"), {"Fighter": "zoë"})
+    await expect(rows).to_have_text(["Another"])
+    await fill(gm.get_by_role("search"), {"Fighter": "ana"})
+    for press in ("Manage A duel", "Delete the fight", "Yes, delete the fight"):
+        await button(gm, press).click()
+    await expect(gm.get_by_text("No fight matches.")).to_be_visible()
+
+    await gm.get_by_label("Import a fight").set_input_files(file | {"buffer": exported[:-9]})
+    await expect(dialog(gm)).to_contain_text("a.fight was not taken")
+    await gm.keyboard.press("Escape")
+    await gm.get_by_label("Import a fight").set_input_files(file | {"buffer": exported})
+    await gm.get_by_role("link", name="Watch the replay").click()
+    await expect(gm.get_by_role("banner")).to_contain_text(re.compile("A duel.*Imported"))
+
+
+async def test_a_wrong_host_key_is_refused_and_the_right_one_remembered(site, people):
+    gm = await people.open(f"{site.url}/#wrong")
+    await expect(gm.get_by_role("alert")).to_contain_text("does not know that key")
+    await fill(gm, {"Host key": HOST_KEY})
+    await button(gm, "Unlock").click()
+    await expect(button(gm, "Start Sparring")).to_be_visible()
+    await gm.reload()
+    await expect(button(gm, "Start Sparring")).to_be_visible()
