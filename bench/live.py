@@ -70,7 +70,7 @@ def witnesses(report: Report, rounds: int) -> None:
 
 
 def spectators(report: Report, rounds: int) -> None:
-    crowd = partial(drive_haymaker, games=1, watchers=1000, seconds=3, warmup=0)
+    crowd = partial(drive_haymaker, games=1, watchers=1000, seconds=3, warmup=1)
     report.table(
         "One fight, 1,000 spectators", interleaved(rounds, haymaker=crowd), (*_LATENCY, *_COST)
     )

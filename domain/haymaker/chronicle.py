@@ -77,7 +77,7 @@ class Chronicle:
         for opened in unsealed.opened:
             if not 1 < opened.seq < len(self.logged):
                 raise BrokenLog(seq, f"it opens {opened.seq}, which is not an earlier event")
-            record = self.record(opened.seq)._replace(sealed=opened.sealed)
+            record = self.record(opened.seq).with_sealed(opened.sealed)
             try:
                 self.logged[opened.seq - 1] = self.rules.codec.read(record)
             except BrokenLog as error:

@@ -1,6 +1,6 @@
 """A fight as one viewer may see it: the public fold, with that viewer's own secrets added."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -65,11 +65,16 @@ class Viewer(NamedTuple):
     def opens(self, sealed_for: tuple[str, ...]) -> bool:
         return self.all_seeing or self.own.issuperset(sealed_for)
 
+    def records(self, logged: Iterable[Logged]) -> list[Record]:
+        if self.all_seeing:
+            return [each.record for each in logged]
+        return [self.record(each) for each in logged]
+
     def record(self, logged: Logged) -> Record:
         record = logged.record
         if record.sealed is None or self.opens(logged.public.sealed_for):
             return record
-        return Record(record.seq, record.body, record.hash)
+        return record.with_sealed(None)
 
     def event(self, logged: Logged) -> Event:
         return logged.event if self.opens(logged.public.sealed_for) else logged.public

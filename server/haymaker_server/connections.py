@@ -7,10 +7,10 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame
 from websockets.http11 import Request
-from websockets.protocol import OPEN
 
 from haymaker_server.config import ServerLimits
 from haymaker_server.live.outbox import PUSH
+from haymaker_server.wire.framing import WHOLE_BINARY, lone_payload
 
 __all__ = ["BoundedHttp", "BoundedSocket"]
 
@@ -73,13 +73,57 @@ class BoundedHttp(HttpToolsProtocol):
             self.transport.abort()
 
 
+class _Inbox:
+    """What uvicorn needs of a queue, for one reader, in far less time and memory."""
+
+    __slots__ = ("_loop", "_messages", "_reader")
+
+    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._loop = loop
+        self._messages: list[object] = []
+        self._reader: asyncio.Future[object] | None = None
+
+    @property
+    def is_awaited(self) -> bool:
+        return self._reader is not None and not self._reader.done()
+
+    def empty(self) -> bool:
+        return not self._messages
+
+    def put_nowait(self, message: object) -> None:
+        reader, self._reader = self._reader, None
+        if reader is None or reader.done():
+            self._messages.append(message)
+        else:
+            reader.set_result(message)
+
+    def get(self) -> asyncio.Future[object]:
+        reader = self._loop.create_future()
+        if self._messages:
+            reader.set_result(self._messages.pop(0))
+        else:
+            self._reader = reader
+        return reader
+
+
 class BoundedSocket(WebSocketsSansIOProtocol):
     def __init__(self, limits: ServerLimits, **arguments: Any) -> None:
         super().__init__(**arguments)
         self._unsent_bytes = limits.unsent_bytes
         self._unparsed = b""
+        self._stalled = False
+        self._between_messages = True
+        """Certain only while every read has been one whole frame."""
+        self.queue = self._inbox = _Inbox(self.loop)  # type: ignore[assignment]
 
     def data_received(self, data: bytes) -> None:
+        if self._between_messages and self.handshake_initiated:
+            payload = lone_payload(data) if len(data) <= _SLICE_BYTES else None
+            if payload is None or not self.handshake_complete:
+                self._between_messages = False
+            elif data[0] == WHOLE_BINARY and not self.close_sent and self._inbox.is_awaited:
+                self._inbox.put_nowait({"type": "websocket.receive", "bytes": payload})
+                return
         if self._unparsed:
             self._unparsed += data
             self.transport.pause_reading()
@@ -103,6 +147,14 @@ class BoundedSocket(WebSocketsSansIOProtocol):
             super().send_receive_event_to_app()
             self.read_paused = False
 
+    def pause_writing(self) -> None:
+        self._stalled = True
+        super().pause_writing()
+
+    def resume_writing(self) -> None:
+        self._stalled = False
+        super().resume_writing()
+
     def handle_ping(self) -> None:
         """Pongs go round the outbox, so they need their own bound."""
         if self.transport.is_closing():
@@ -125,10 +177,11 @@ class BoundedSocket(WebSocketsSansIOProtocol):
             self.loop.call_later(_LINGER_SECONDS, self.transport.abort)
 
     def _push(self, frame: bytes) -> int:
-        if self.conn.state is not OPEN or self.transport.is_closing():
+        transport = self.transport
+        if self.close_sent or transport.is_closing():
             return 0
-        self.transport.write(frame)
-        return 0 if self.writable.is_set() else self.transport.get_write_buffer_size()
+        transport.write(frame)
+        return transport.get_write_buffer_size() if self._stalled else 0
 
     def _parse_a_slice(self) -> None:
         data, self._unparsed = self._unparsed[:_SLICE_BYTES], self._unparsed[_SLICE_BYTES:]

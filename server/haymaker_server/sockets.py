@@ -20,11 +20,12 @@ from haymaker_server.clock import now
 from haymaker_server.failures import as_refusal
 from haymaker_server.live.audience import Access
 from haymaker_server.live.fight import LiveFight, Repeat, revoked, staff
-from haymaker_server.live.outbox import PUSH, Outbox, Push, framed
+from haymaker_server.live.outbox import PUSH, Outbox, Push
 from haymaker_server.service import Service, stopping
 from haymaker_server.wire import building
 from haymaker_server.wire.encodings import JSON, MSGPACK, Dialect, from_json, from_msgpack
 from haymaker_server.wire.frames import Done, Hello, Refused, Welcome
+from haymaker_server.wire.framing import framed
 
 TRY_AGAIN_LATER = 1013
 POLICY_VIOLATION = 1008
@@ -75,7 +76,7 @@ class Connection:
             async with self._lifetime:
                 live = await self._greet(fight)
                 while self._expelled is None:
-                    data = await self._next()
+                    data = _data(await self._receive())
                     if self._expelled is None:
                         await self._obey(live, data)
         except (_Gone, OSError) as error:
@@ -130,7 +131,7 @@ class Connection:
         seconds = self._service.limits.hello_seconds
         try:
             async with asyncio.timeout(seconds):
-                frame = self._decode(await self._next())
+                frame = self._decode(_data(await self._receive()))
         except TimeoutError:
             raise Refusal(Code.MALFORMED, f"Say hello within {seconds} s of connecting") from None
         if not isinstance(frame, dict) or frame.get("type") != "hello":
@@ -166,10 +167,10 @@ class Connection:
             self._commanding = False
         if isinstance(outcome, Repeat):
             self._put(Done(command_id, outcome.head))
-        if isinstance(command, commands.Enlist):
+        if type(command) is commands.Enlist:
             enlisted = outcome.head if isinstance(outcome, Repeat) else outcome.after.seq
             self._hold_witness(live, enlisted)
-        elif isinstance(command, commands.CarryOn):
+        elif type(command) is commands.CarryOn:
             self._hold_witness(live, command.witness)
 
     def _hold_witness(self, live: LiveFight, number: int) -> None:
@@ -196,13 +197,6 @@ class Connection:
                 await self._send(_message(self.dialect.encode(Refused.of(refusal))))
                 await self._send({"type": "websocket.close", "code": code, "reason": refusal.code})
 
-    async def _next(self) -> bytes | str:
-        incoming = await self._receive()
-        if incoming["type"] != "websocket.receive":
-            raise _Gone
-        data: bytes | str | None = incoming.get("bytes")
-        return incoming.get("text") or "" if data is None else data
-
     def _decode(self, data: bytes | str) -> object:
         most = self._service.limits.frame_bytes
         if len(data) > most:
@@ -218,6 +212,13 @@ class Connection:
                 await self._send(_message(data))
         except RuntimeError:
             raise _Gone from None
+
+
+def _data(incoming: Message) -> bytes | str:
+    if incoming["type"] != "websocket.receive":
+        raise _Gone
+    data: bytes | str | None = incoming.get("bytes")
+    return incoming.get("text") or "" if data is None else data
 
 
 def _message(data: bytes | str) -> Message:

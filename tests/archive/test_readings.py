@@ -95,7 +95,9 @@ def test_each_export_carries_the_log_faithfully(ruleset, seat):
     header = fightfile.read(data).header
     events = [json.loads(line) for line in transcript("jsonl", [data]).decode().splitlines()]
     records = [
-        Record(e["seq"], *(e[part] and bytes.fromhex(e[part]) for part in Record._fields[1:]))
+        Record(
+            e["seq"], *(e[part] and bytes.fromhex(e[part]) for part in ("body", "hash", "sealed"))
+        )
         for e in events
     ]
     report = audit.verify(fightfile.FightFile(header, records))

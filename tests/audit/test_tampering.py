@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 import msgpack
+import msgspec
 import msgspec.inspect
 import pytest
 
@@ -241,7 +242,10 @@ def test_any_change_breaks_the_chain_or_once_rehashed_the_signed_head(ruleset):
     for event, field, target, value in alterations(ruleset):
         (header, honest), forged = forge(target, field, value)
         seq, what = target.seq, f"{event.wire_name()}.{field}"
-        lazy = [*honest[: seq - 1], forged[seq - 1]._replace(hash=honest[seq - 1].hash)]
+        lazy = [
+            *honest[: seq - 1],
+            msgspec.structs.replace(forged[seq - 1], hash=honest[seq - 1].hash),
+        ]
         check = check_log(fightfile.FightFile(header, lazy + honest[seq:])).check
         assert (check.verdict, check.event) == ("fail", seq), what
         if field == "at":

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import msgpack
 import pytest
+from msgspec.structs import replace as amended
 
 from haymaker import fightfile
 from tests.chaos.checker import History, Sent, events_of, problems
@@ -35,7 +36,7 @@ async def test_the_checker_finds_each_way_in_which_a_history_can_be_wrong(site):
     log = honest.stream
     last = {event["type"]: record for record, event in zip(log, events_of(honest), strict=True)}
     chat, roll = last["chat_posted"], last["dice_rolled"]
-    loaded = roll._replace(body=msgpack.packb(msgpack.unpackb(roll.body) | {"faces": [0]}))
+    loaded = amended(roll, body=msgpack.packb(msgpack.unpackb(roll.body) | {"faces": [0]}))
     forged = [loaded if record is roll else record for record in log]
     doctored = {
         "acknowledged, and is in the log 0 times": {"sent": [Sent("ana", "goodbye", True)]},

@@ -4,6 +4,7 @@ import io
 from hashlib import sha256
 
 import msgpack
+import msgspec
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
@@ -45,7 +46,7 @@ def test_only_the_first_event_of_a_command_carries_its_id():
 
 def test_a_changed_or_missing_record_is_named():
     records = duel().records
-    changed = [*records[:3], records[3]._replace(body=b"\x80"), *records[4:]]
+    changed = [*records[:3], msgspec.structs.replace(records[3], body=b"\x80"), *records[4:]]
     with pytest.raises(BrokenLog, match="event 4: its hash"):
         follow(EMPTY, changed)
     with pytest.raises(BrokenLog, match="event 4: it is missing"):
@@ -109,7 +110,7 @@ def test_a_fight_file_is_a_header_and_then_the_records():
     assert header.keys() >= {"format", "version", "fight", "head", "hash", "key", "signature"}
     assert (header["format"], header["version"]) == ("haymaker-fight", 1)
     assert (header["head"], header["hash"]) == fight.fight.head
-    assert records == [list(each) for each in fight.records]
+    assert records == [[r.seq, r.body, r.hash, r.sealed] for r in fight.records]
 
 
 def test_a_damaged_snapshot_is_not_used():

@@ -114,7 +114,7 @@ def test_a_hidden_fighters_numbers_are_sealed_and_the_rest_of_the_roll_is_public
 def test_the_public_state_folds_from_bodies_alone():
     fight = duel(bo={"hidden": True, "health": 9})
     fight.ana.chooses("flurry:bo", [*SUCCESS, 5])
-    public = Chronicle([each._replace(sealed=None) for each in fight.records]).latest().state
+    public = Chronicle([each.with_sealed(None) for each in fight.records]).latest().state
     bo = public.fighters["bo"]
     assert public == fight.fight.public
     assert (bo.known_sheet, bo.health, bo.shape) == (None, None, "badly_hurt")

@@ -60,7 +60,7 @@ class Examination:
 
     def _read(self, records: Sequence[Record]) -> Chronicle | None:
         try:
-            chronicle = Chronicle([records[0]._replace(sealed=None)])
+            chronicle = Chronicle([records[0].with_sealed(None)])
         except BrokenLog as broken:
             self._unreadable(broken, "log", foreign=False)
             return None
@@ -70,7 +70,7 @@ class Examination:
         foreign = _is_foreign(chronicle.fight_at(1))
         for record in records[1:]:
             try:
-                logged = chronicle.rules.codec.read(record._replace(sealed=None))
+                logged = chronicle.rules.codec.read(record.with_sealed(None))
             except BrokenLog as broken:
                 self._unreadable(broken, "log", foreign)
                 break

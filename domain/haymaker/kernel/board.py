@@ -13,6 +13,7 @@ DIRECTIONS: tuple[Hex, ...] = ((1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1), (0, 1
 _LOWEST_FIRST = sorted(DIRECTIONS)
 
 
+@lru_cache(maxsize=4096)
 def distance(a: Hex, b: Hex) -> int:
     q, r = a[0] - b[0], a[1] - b[1]
     return (abs(q) + abs(r) + abs(q + r)) // 2
@@ -57,6 +58,10 @@ class Ground(NamedTuple):
     def is_free(self, where: Hex) -> bool:
         return where not in self.taken and distance(CENTRE, where) <= self.radius
 
+    def away_from(self, origin: Hex, start: Hex) -> tuple[Hex, ...]:
+        """The free hexes next to `start` that lie further from `origin`."""
+        return _away_from(self, origin, start)
+
     def nearest_free(self, to: Hex) -> Hex | None:
         if self.is_free(to):
             return to
@@ -82,6 +87,12 @@ class Ground(NamedTuple):
 
     def _all(self, start: Hex) -> Mapping[Hex, tuple[Hex, ...]]:
         return _paths(self, start, None)
+
+
+@lru_cache(maxsize=1024)
+def _away_from(ground: Ground, origin: Hex, start: Hex) -> tuple[Hex, ...]:
+    apart = distance(origin, start)
+    return tuple(h for h in neighbours(start) if distance(origin, h) > apart and ground.is_free(h))
 
 
 @lru_cache(maxsize=1024)

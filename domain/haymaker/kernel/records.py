@@ -4,15 +4,20 @@ from collections.abc import Iterable
 from hashlib import sha256
 from typing import NamedTuple
 
+from msgspec import Struct
+
 GENESIS = bytes(32)
 FINGERPRINT_DIGITS = 32
 
 
-class Record(NamedTuple):
+class Record(Struct, frozen=True, array_like=True, order=True, gc=False):
     seq: int
     body: bytes
     hash: bytes
     sealed: bytes | None = None
+
+    def with_sealed(self, sealed: bytes | None) -> "Record":
+        return Record(self.seq, self.body, self.hash, sealed)
 
 
 class Head(NamedTuple):
@@ -52,7 +57,7 @@ def follow(head: Head, records: Iterable[Record]) -> Head:
         seq += 1
         if record.seq != seq:
             raise BrokenLog(seq, f"it is missing; number {record.seq} stands in its place")
-        digest = chain_hash(digest, record.body)
+        digest = sha256(digest + record.body).digest()
         if record.hash != digest:
             raise BrokenLog(seq, "its hash does not match its contents")
     return Head(seq, digest)

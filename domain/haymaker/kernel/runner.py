@@ -117,14 +117,14 @@ class Runner:
             frame = self._stack[-1]
             try:
                 request = frame.waiting or frame.procedure.send(reply)
+                while request is LOOK:
+                    request = frame.procedure.send(ledger.state)
             except StopIteration:
                 self._stack.pop()
                 reply = None
                 continue
             frame.waiting = reply = None
-            if request is LOOK:
-                reply = ledger.state
-            elif isinstance(request, events.PlayEvent):
+            if isinstance(request, events.PlayEvent):
                 ledger.write(request)
                 if request.restart_point:
                     self._restart()

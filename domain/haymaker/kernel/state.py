@@ -70,7 +70,7 @@ class Fighter(Struct, frozen=True, kw_only=True):
         return None
 
     def has(self, name: str) -> bool:
-        return self.condition(name) is not None
+        return bool(self.conditions) and self.condition(name) is not None
 
     def under(self, conditions: tuple[Condition, ...]) -> Self:
         out = next((each.name for each in reversed(conditions) if each.out), None)

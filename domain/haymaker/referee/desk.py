@@ -66,19 +66,13 @@ class Desk:
         self, fight: Fight, call: Call, dealer: Dealer, limits: Limits, runner: Runner | None
     ) -> None:
         self.fight = fight
+        self.state: State = fight.state
+        self.table: Table = fight.table
         self.call = call
         self.dealer = dealer
         self.limits = limits
         self.logged: list[Logged] = []
         self.standing_runner = runner
-
-    @property
-    def state(self) -> State:
-        return self.fight.state
-
-    @property
-    def table(self) -> Table:
-        return self.fight.table
 
     @property
     def runner(self) -> Runner:
@@ -96,7 +90,7 @@ class Desk:
         fight, call = self.fight, self.call
         if not self.logged:
             event = replace(event, at=call.at, by=call.by, command=call.id)
-        elif isinstance(event, _SIGNED):
+        elif event.names_its_maker:
             event = replace(event, at=call.at, by=call.by)
         else:
             event = replace(event, at=call.at)
@@ -109,6 +103,7 @@ class Desk:
         record = Record(fight.seq + 1, body, chain_hash(fight.hash, body), sealed)
         logged = Logged(record, event, public)
         fight.apply(logged, call.history)
+        self.state, self.table = fight.state, fight.table
         self.logged.append(logged)
         return record.seq
 
@@ -152,7 +147,3 @@ class Desk:
         chain = self.table.chain
         if chain is not None and chain.used == chain.length:
             self.write(self.dealer.anchor("used_up"))
-
-
-# These name who made them even when they are not the first event of their command.
-_SIGNED = (events.Ruling, events.Rewound, events.ControlGiven, events.LinkIssued)

@@ -9,10 +9,11 @@ import msgspec
 
 from haymaker.kernel.refusals import Refusal
 from haymaker_server.clock import now
-from haymaker_server.live.outbox import Outbox, framed
+from haymaker_server.live.outbox import Outbox
 from haymaker_server.wire.building import Change
 from haymaker_server.wire.encodings import Dialect
 from haymaker_server.wire.frames import Presence
+from haymaker_server.wire.framing import framed
 
 # Long enough for a crowd that arrives together to make one frame.
 _PRESENCE_DELAY_SECONDS = 0.1

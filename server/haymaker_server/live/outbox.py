@@ -2,20 +2,11 @@
 
 from collections.abc import Callable
 
-from websockets.frames import Frame, Opcode
-
 PUSH = "haymaker.push"
 """The ASGI extension through which a socket offers its `Push`."""
 
 Push = Callable[[bytes], int]
 """Writes a whole WebSocket frame, and gives the bytes that a stalled reader has yet to take."""
-
-
-def framed(data: bytes | str) -> bytes:
-    """A server's frames are unmasked, so one of these serves any number of sockets."""
-    if isinstance(data, bytes):
-        return Frame(Opcode.BINARY, data).serialize(mask=False)
-    return Frame(Opcode.TEXT, data.encode()).serialize(mask=False)
 
 
 class Outbox:

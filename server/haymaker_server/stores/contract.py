@@ -23,7 +23,7 @@ class StoreUnavailable(Exception):
     """The store failed or did not answer. Whether a write took effect is unknown."""
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, array_like=True, gc=False):
     """A record, with its event's wire name for those who read the store by hand."""
 
     type: str

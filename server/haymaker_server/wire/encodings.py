@@ -33,7 +33,7 @@ class Dialect(NamedTuple):
         self, logged: Sequence[Logged], viewer: Viewer, fight: Fight
     ) -> tuple[list[Any], list[str] | UnsetType]:
         """The `events` and `narration` of a frame. In JSON each event holds its own narration."""
-        records = [viewer.record(each) for each in logged]
+        records = viewer.records(logged)
         lines: list[str] | UnsetType = UNSET
         if self.narrate:
             names = views.names(fight)

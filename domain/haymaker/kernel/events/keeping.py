@@ -1,6 +1,6 @@
 """The life of a fight's record: its making, pauses, rewinds, disputes and secrets."""
 
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -67,6 +67,8 @@ class FightPublished(TableEvent, frozen=True, tag="fight_published"):
 
 
 class Rewound(TableEvent, frozen=True, tag="rewound"):
+    names_its_maker: ClassVar = True
+
     prompt: int
     reason: str | None = None
 

@@ -12,6 +12,7 @@ from haymaker.kernel.state import REMOVED, YIELDED, Condition, Shape, State
 
 
 class Ruling(PlayEvent, frozen=True, kw_only=True):
+    names_its_maker: ClassVar = True
     may_end_fight: ClassVar[bool] = False
 
     reason: str | None = None

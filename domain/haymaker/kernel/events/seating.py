@@ -1,5 +1,7 @@
 """Who sits at the table, whom they run, and what they say."""
 
+from typing import ClassVar
+
 from msgspec.structs import replace
 
 from haymaker.kernel.events.base import Names, TableEvent, words
@@ -18,6 +20,8 @@ class SeatOpened(TableEvent, frozen=True, tag="seat_opened"):
 
 
 class LinkIssued(TableEvent, frozen=True, tag="link_issued"):
+    names_its_maker: ClassVar = True
+
     seat: str
 
     def narrate(self, name: Names) -> str:
@@ -39,6 +43,8 @@ class WebhookChanged(TableEvent, frozen=True, tag="webhook_changed"):
 
 
 class ControlGiven(TableEvent, frozen=True, tag="control_given"):
+    names_its_maker: ClassVar = True
+
     fighter: str
     control: Control
 

@@ -1,8 +1,6 @@
 """Shove."""
 
-from collections.abc import Iterator
-
-from haymaker.kernel.board import Hex, distance, neighbours
+from haymaker.kernel.board import Hex
 from haymaker.kernel.events import FighterMoved
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.state import FighterId
@@ -34,7 +32,5 @@ def _push_back(attacker: FighterId, foe: FighterId) -> Procedure[None]:
     yield from end_broken_grabs()
 
 
-def _hexes_behind(state: FlurryState, attacker: FighterId, foe: FighterId) -> Iterator[Hex]:
-    origin, start = state.fighters[attacker].at, state.fighters[foe].at
-    ground, apart = state.ground(), distance(origin, start)
-    return (h for h in neighbours(start) if distance(origin, h) > apart and ground.is_free(h))
+def _hexes_behind(state: FlurryState, attacker: FighterId, foe: FighterId) -> tuple[Hex, ...]:
+    return state.ground().away_from(state.fighters[attacker].at, state.fighters[foe].at)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import msgpack
 from hiredis import pack_command
+from msgspec import Struct
 from redis.asyncio import Connection
 from redis.exceptions import NoScriptError, ReadOnlyError, RedisError, ResponseError
 
@@ -67,7 +68,7 @@ class Quorum(NamedTuple):
     channel: str
 
 
-class _Call(NamedTuple):
+class _Call(Struct, frozen=True):
     packed: bytes
     script: Script | None = None
     arguments: tuple[Argument, ...] = ()

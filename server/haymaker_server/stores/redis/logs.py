@@ -6,6 +6,8 @@ from contextlib import suppress
 from secrets import token_hex
 from typing import Any
 
+from msgspec.structs import astuple
+
 from haymaker.kernel.records import BrokenLog, Head, Record
 from haymaker_server.stores.contract import Append, Appended, Entry, StoreUnavailable
 from haymaker_server.stores.numbering import last_seq
@@ -40,7 +42,7 @@ class RedisLogs:
         prefix = fight_key(fight, "")
         request = (
             after,
-            entries,
+            _rows(entries),
             None if command is None else command_field(command),
             list(secrets.items()) if secrets else None,
             self._news.route(fight),
@@ -88,7 +90,7 @@ class RedisLogs:
                 for start in range(0, len(page), _ENTRIES_A_CALL):
                     some = page[start : start + _ENTRIES_A_CALL]
                     head = last_seq(head, some)
-                    request = for_lua((some, _STAGING_SECONDS))
+                    request = for_lua((_rows(some), _STAGING_SECONDS))
                     await self._bulk.run(log_scripts.STAGE, [staged], request)
             request = for_lua((last_seq(head, ()), list(secrets.items())))
             return bool(await self._bulk.run(log_scripts.REVEAL, [staged, *keys], request))
@@ -125,6 +127,10 @@ class RedisLogs:
     async def set_secrets(self, fight: str, secrets: Mapping[str, bytes | None]) -> None:
         keys = (fight_key(fight, "events"), fight_key(fight, "secrets"))
         await self._live.run(log_scripts.SET_SECRETS, keys, for_lua(list(secrets.items())))
+
+
+def _rows(entries: Sequence[Entry]) -> list[tuple[object, ...]]:
+    return [(entry.type, astuple(entry.record)) for entry in entries]
 
 
 def _head(reply: Any) -> Head | None:

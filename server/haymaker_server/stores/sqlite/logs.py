@@ -10,6 +10,8 @@ from contextlib import suppress
 from functools import partial
 from sqlite3 import Connection
 
+from msgspec.structs import astuple
+
 from haymaker.kernel.records import EMPTY, BrokenLog, Head, Record
 from haymaker_server.stores.contract import Append, Appended, Entry, StoreUnavailable
 from haymaker_server.stores.numbering import last_seq
@@ -166,8 +168,8 @@ def _insert(number: int, entries: Sequence[Entry], db: Connection) -> None:
     for start in range(0, len(entries), _ROWS_AN_INSERT):
         some = entries[start : start + _ROWS_AN_INSERT]
         values: list[object] = []
-        for kind, record in some:
-            values += (number, kind, *record)
+        for entry in some:
+            values += (number, entry.type, *astuple(entry.record))
         rows = ", ".join(["(?, ?, ?, ?, ?, ?)"] * len(some))
         db.execute(
             f"INSERT INTO events (fight, type, seq, body, hash, sealed) VALUES {rows}", values
