@@ -24,7 +24,8 @@ DRAIN_SECONDS = 10
 _PARTING_SECONDS = 1
 # A frame a little too large gets a typed refusal. One far too large just closes the socket.
 _FRAME_SLACK = 4
-_GC_THRESHOLDS = (50_000, 20, 100)
+# 50,000 young objects at once held up play for 30 ms. Full collections wait for a weighing.
+_GC_THRESHOLDS = (10_000, 1, 1_000_000)
 _TICK_SECONDS = 0.1  # uvicorn's.
 _TICKS_BETWEEN_WEIGHINGS = 300
 _SPARE_FILES = 256

@@ -55,7 +55,7 @@ class Client {
     this.socket.send(packr.pack({ type: "hello", token, after: null }));
     const welcome = packr.unpack((await once(this.socket, "message"))[0]);
     if (welcome.type !== "welcome") throw new Error(welcome.message);
-    this.prompt = welcome.prompt;
+    this.note(welcome.prompt);
     this.socket.on("message", (bytes) => this.receive(packr.unpack(bytes)));
     return this;
   }
@@ -64,9 +64,14 @@ class Client {
     if (frame.type === "refused") throw new Error(frame.message);
     if (frame.type !== "update") return;
     if (frame.finished) throw new Error("a fight ended before its run did");
-    this.prompt = frame.prompt;
+    this.note(frame.prompt);
     if (!frame.draw) this.onUpdate(frame);
     else if (this.witness && frame.draw.id !== this.answered) this.reveal(frame.draw.id);
+  }
+
+  // Keeping whole prompts would have the harness time its own garbage collector.
+  note(prompt) {
+    this.prompt = prompt && { id: prompt.id, fighter: prompt.fighter, default: prompt.default };
   }
 
   send(command) {

@@ -48,6 +48,7 @@ class LiveFight:
         """Only ever what the store has confirmed."""
         self.audience = Audience(node.id, self._announce)
         self.last_used = now()
+        self.last_stored = 0
         self.wrote_last = False
         self.ended_by: Refusal | None = None
         """Set once this copy is out of service."""
@@ -172,7 +173,7 @@ class LiveFight:
         if outcome != "stored":
             await self._catch_up()
             return Repeat(head) if outcome == "repeat" else None
-        self._in_doubt, self.wrote_last = False, True
+        self._in_doubt, self.wrote_last, self.last_stored = False, True, self.last_used
         if secrets:
             self._amend(secrets)
         change = self._accept(decision.logged, decision.fight)

@@ -1,7 +1,7 @@
 """A node's regular rounds: heartbeats, missed hints, idle fights, and other nodes' loose ends."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Any
 
 from haymaker.kernel.records import BrokenLog
@@ -16,7 +16,9 @@ _SWEEP_SECONDS = 0.5
 _CHECK_SECONDS = 3
 _SWEEP_LIMIT = 200
 # Fights are visited a few at a time, so that no round holds up play.
-_SLICE = 50
+_SMALLEST_SLICE = 8
+_MOST_SLICES = 125
+_BETWEEN_SLICES_SECONDS = 0.008
 _HEARTBEATS_BEFORE_FORGETTING = 3
 
 
@@ -85,18 +87,26 @@ class Rounds:
                 await store.agenda.schedule(fight, head.seq, None)
 
     async def _check(self) -> None:
-        node, fights = self._node, list(self._hall.fights.values())
-        unused_since = now() - node.limits.idle_seconds * 1000
-        for start in range(0, len(fights), _SLICE):
-            await self._hall.check_heads(fights[start : start + _SLICE])
-            for live in fights[start : start + _SLICE]:
+        unused_since = now() - self._node.limits.idle_seconds * 1000
+        async for some in self._slices():
+            # An append that was stored has just shown that its fight was up to date.
+            lately = now() - _CHECK_SECONDS * 1000
+            await self._hall.check_heads([live for live in some if live.last_stored < lately])
+            for live in some:
                 if live.ended_by or (live.last_used < unused_since and not live.busy):
                     await self._hall.evict(live)
 
     async def _beat(self) -> None:
         patience = _HEARTBEATS_BEFORE_FORGETTING * self._node.config.heartbeat_seconds
-        for live in list(self._hall.fights.values()):
-            if live.audience.members:
-                live.audience.broadcast(live.heartbeat())
-                live.audience.renew_presence(now() - int(patience * 1000))
-                await asyncio.sleep(0)
+        async for some in self._slices():
+            for live in some:
+                if live.audience.members:
+                    live.audience.broadcast(live.heartbeat())
+                    live.audience.renew_presence(now() - int(patience * 1000))
+
+    async def _slices(self) -> AsyncIterator[list[LiveFight]]:
+        fights = list(self._hall.fights.values())
+        size = max(_SMALLEST_SLICE, len(fights) // _MOST_SLICES)
+        for start in range(0, len(fights), size):
+            yield fights[start : start + size]
+            await asyncio.sleep(_BETWEEN_SLICES_SECONDS)
