@@ -13,7 +13,7 @@ _LATENCY = ("p50_ms", "p99_ms")
 
 
 def quick_throughput(report: Report, rounds: int) -> None:
-    load: Load = {"games": 100, "seconds": 2, "warmup": 1.5}
+    load: Load = {"games": 100, "seconds": 1.5, "warmup": 1}
     _report_throughput(report, interleaved(rounds, **_contenders(load)))
 
 

@@ -16,10 +16,12 @@ from msgspec.structs import replace
 from bench.figures import Report, interleaved
 from bench.logs import LONG, SHORT, duel_of, install
 from bench.rig import PEERS, SERVER_CORE, durable_redis, last_json_line, pin
+from haymaker.kernel.records import EMPTY
 from haymaker_server import serving
 from haymaker_server.live.projector import archive_row
-from haymaker_server.logs import StoredLog
+from haymaker_server.logs import StoredLog, entries
 from haymaker_server.stores import open_store
+from haymaker_server.stores.contract import Append
 from tests.support.server import HOST_KEY, Hosted, ServerProcess, answer
 
 _TRIES = 60
@@ -126,7 +128,7 @@ async def _use_a_fight_of(events: int, url: str | None, folder: Path) -> dict[st
 
 
 async def _search_among(fights: int, url: str | None, folder: Path) -> dict[str, float]:
-    """A page reads rows alone, so the rows are stored without their logs."""
+    """A page reads rows and checks that their logs exist, so each log is only its first event."""
     store, chance = await open_store(url, folder), random.Random(0)
     row = archive_row(duel_of(SHORT).fight, {}, "")
     rows = [
@@ -134,8 +136,11 @@ async def _search_among(fights: int, url: str | None, folder: Path) -> dict[str,
                 status=chance.choice(("live", "finished")))
         for n in range(fights)
     ]  # fmt: skip
+    first = entries(duel_of(SHORT).logged[:1])
     for start in range(0, fights, _ROWS_AT_ONCE):
-        await asyncio.gather(*map(store.archive.put, rows[start : start + _ROWS_AT_ONCE]))
+        some = rows[start : start + _ROWS_AT_ONCE]
+        await asyncio.gather(*(store.logs.append(Append(each.id, EMPTY, first)) for each in some))
+        await asyncio.gather(*map(store.archive.put, some))
     await store.close()
     async with ServerProcess(folder, url) as server, _client(server.url, HOST_KEY) as http:
         pin(server.process.pid, SERVER_CORE)

@@ -1,10 +1,18 @@
 """Reads fights back from a store: any moment, at about the same cost however long the log."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator, Sequence
+from collections.abc import (
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Collection,
+    Coroutine,
+    Iterator,
+    Sequence,
+)
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from haymaker import snapshots
 from haymaker.chronicle import UnknownRules, first_moment
@@ -78,6 +86,13 @@ def _read_as(fight: Fight, page: Sequence[Record]) -> Iterator[Logged]:
         raise UnknownRules(error.seq, f"it was played under {version}") from None
 
 
+def _begun(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    """If its caller fails first, nobody will ask how it went."""
+    task = asyncio.create_task(work)
+    task.add_done_callback(lambda done: done.cancelled() or done.exception())
+    return task
+
+
 class _NotRead(Exception):
     def __init__(self, fetch: Callable[[], Awaitable[None]]) -> None:
         self.fetch = fetch
@@ -99,12 +114,23 @@ class StoredLog:
     ) -> AsyncIterator[list[Record]]:
         """The records past `after`, each checked against the chain."""
         upto = self._head if upto is None else upto
-        while after.seq < upto:
-            page = await self._store.logs.read(self._fight, after.seq, min(PAGE, upto - after.seq))
-            if not page:
-                raise BrokenLog(after.seq + 1, "it is missing")
-            after = follow(after, page)
-            yield page
+        ahead: asyncio.Task[list[Record]] | None = None
+        try:
+            while after.seq < upto:
+                coming, ahead = ahead or self._page(after.seq, upto), None
+                # The store fetches the next page while the caller works on this one.
+                if after.seq + PAGE < upto:
+                    ahead = _begun(self._page(after.seq + PAGE, upto))
+                if not (page := await coming):
+                    raise BrokenLog(after.seq + 1, "it is missing")
+                after = follow(after, page)
+                yield page
+        finally:
+            if ahead is not None:
+                ahead.cancel()
+
+    async def _page(self, after: int, upto: int) -> list[Record]:
+        return await self._store.logs.read(self._fight, after, min(PAGE, upto - after))
 
     async def everything(self) -> list[Record]:
         return [record async for page in self.pages() for record in page]
@@ -125,18 +151,22 @@ class StoredLog:
         first = await self.read(1)
         follow(EMPTY, [first])
         fight = await self._nearest_snapshot(first_moment(first), upto)
+        keeping: list[asyncio.Task[None]] = []
         async for page in self.pages(fight.head, upto):
             made: list[Snapshot] = []
             for logged in _read_as(fight, page):
                 if isinstance(logged.event, Rewound):
-                    await self._keep(made)
+                    await asyncio.gather(*keeping, self._keep(made))
+                    keeping = []
                     await self.consulting(partial(fight.apply, logged, self))
                 else:
                     fight.apply(logged, self)
                     if fight.seq % SNAPSHOT_EVERY:
                         continue
                 made.append(Snapshot(fight.seq, snapshots.pack(fight)))
-            await self._keep(made)
+            if made:
+                keeping.append(_begun(self._keep(made)))
+        await asyncio.gather(*keeping)
         return fight
 
     async def step(self, start: int, stops: Collection[str], by: int) -> int:

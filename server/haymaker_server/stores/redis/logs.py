@@ -25,8 +25,6 @@ _ENTRIES_A_CALL = 1000
 _KEYS_A_SCAN = 2000
 _STAGING_SECONDS = 120
 _PARTS = ("events", "secrets", "commands", "snapshots")
-_OPEN_FIELDS = [b"type", b"body", b"hash"]
-_SEALED_FIELDS = [*_OPEN_FIELDS, b"sealed"]
 
 
 class RedisLogs:
@@ -149,11 +147,11 @@ def _records(page: list[Any]) -> list[Record]:
     records = []
     for name, fields in page:
         seq, _, part = name.partition(b"-")
-        names = fields[::2]
-        if part == b"0" and names == _OPEN_FIELDS:
-            records.append(Record(int(seq), fields[3], fields[5]))
-        elif part == b"0" and names == _SEALED_FIELDS:
-            records.append(Record(int(seq), fields[3], fields[5], fields[7]))
-        else:
-            raise BrokenLog(int(seq), "its entry in the stream is malformed")
+        match fields:
+            case [b"type", _, b"body", body, b"hash", digest] if part == b"0":
+                records.append(Record(int(seq), body, digest))
+            case [b"type", _, b"body", body, b"hash", digest, b"sealed", sealed] if part == b"0":
+                records.append(Record(int(seq), body, digest, sealed))
+            case _:
+                raise BrokenLog(int(seq), "its entry in the stream is malformed")
     return records
