@@ -12,7 +12,7 @@ interface Props {
 export function Options({ prompt, choosing }: Props) {
   const { api, state, rules } = useSitting();
   const { draft, targets, target, amend, answer, ready } = choosing;
-  const reckoned = useLoaded(api.odds, prompt.id).value;
+  const { value: reckoned, loading } = useLoaded(api.odds, prompt.id);
   const odds = reckoned?.prompt === prompt.id ? reckoned.options : [];
   const shown = prompt.options.filter((each) => !target || !each.target || each.target === target);
   return (
@@ -53,6 +53,7 @@ export function Options({ prompt, choosing }: Props) {
                   {option.label}
                   {option.needs && "…"}
                 </b>
+                {loading && option.target && <RoomForOdds />}
                 <Odds odds={odds.find(({ id }) => id === option.id)} />
                 {prompt.deadline && option.id === prompt.default && <small>if time runs out</small>}
               </button>
@@ -83,6 +84,14 @@ export function Options({ prompt, choosing }: Props) {
     </>
   );
 }
+
+/** So that the buttons do not move under a finger when the odds arrive. */
+const RoomForOdds = () => (
+  <span class="odds" aria-hidden="true">
+    <small>…</small>
+    <span class="meter" />
+  </span>
+);
 
 function Odds({ odds }: { odds?: Wire.OptionOdds }) {
   if (!odds) return null;
