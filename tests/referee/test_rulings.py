@@ -2,6 +2,7 @@
 
 import pytest
 
+from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.table import Control
 from tests.flurry.bouts import SUCCESS, duel, melee
 from tests.referee.refusing import refusal
@@ -27,6 +28,27 @@ def test_a_ruling_that_leaves_one_side_ends_the_fight(command, fields):
     fight = duel()
     fight.gm(command, fighter="bo", **fields)
     assert (fight.state.winner, fight.prompt) == ("red", None)
+
+
+def test_a_side_is_the_same_side_in_any_letter_case():
+    fight = duel()
+    latecomers = {"Cy": "RED", "Di": "Green", "Ed": "green", "Flo": "white"}
+    entrants = [{"name": name, "side": side} for name, side in latecomers.items()]
+    fight.gm("add_fighters", fighters=entrants, dice=[1, 1] * 4)
+    fight.gm("edit_sheet", fighter="cy", side="GREEN")
+    fight.gm("edit_sheet", fighter="flo", side="White")
+    fight.gm("add_fighters", fighters=[{"name": "Gus", "side": "Red"}], dice=[1, 1])
+    sides = [each.side for each in fight.state.fighters.values()]
+    assert sides == ["red", "blue", "Green", "Green", "Green", "White", "red"]
+    fight.gm("end", winner="BLUE")
+    assert fight.state.winner == "blue"
+
+
+def test_lifting_a_condition_that_is_not_there_names_those_that_are():
+    fight = duel()
+    fight.gm("apply_condition", fighter="bo", condition="prone")
+    with pytest.raises(Refusal, match="bo is not Prone; their conditions: prone"):
+        fight.gm("lift_condition", fighter="bo", condition="Prone")
 
 
 def test_healing_stops_at_full_health():

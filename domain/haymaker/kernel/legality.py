@@ -59,7 +59,7 @@ def check_ruling(rules: RuleSet, state: State, ruling: events.Ruling) -> None:
             _check_condition(rules, state, ruling.fighter, ruling.condition, ruling.source)
         case events.ConditionLifted():
             if not state.fighters[ruling.fighter].has(ruling.condition):
-                raise invalid("condition", f"{ruling.fighter} is not {ruling.condition}")
+                raise _not_borne(state.fighters[ruling.fighter], ruling.condition)
         case events.MoveRuled():
             if ruling.hex != state.fighters[ruling.fighter].at:
                 _check_free(state, ruling.hex, "hex")
@@ -148,6 +148,11 @@ def _check_condition(
         raise invalid("source", "should be another fighter who is still in the fight")
     elif state.fighters[fighter].out or state.status == "finished":
         raise Refusal(Code.NOT_NOW, f"{state.fighters[fighter].name} is no longer fighting")
+
+
+def _not_borne(fighter: Fighter, condition: str) -> Refusal:
+    borne = ", ".join(each.name for each in fighter.conditions) or "none"
+    return invalid("condition", f"{fighter.id} is not {condition}; their conditions: {borne}")
 
 
 def _check_grant(rules: RuleSet, state: State, grant: events.ModifierGranted) -> None:

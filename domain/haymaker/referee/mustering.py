@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -99,6 +99,12 @@ def free_id(name: str, taken: Collection[str]) -> str:
     return next(each for each in candidates if each not in taken and each not in RESERVED_SEATS)
 
 
+def side_meant(written: str, sides: Iterable[str]) -> str:
+    """`Red` is the side `red`, if there is one, or allies would be set on each other."""
+    alike = [side for side in sides if side.casefold() == written.casefold()]
+    return alike[0] if alike and written not in alike else written
+
+
 def ids_in_use(desk: Desk) -> set[str]:
     return {*desk.state.fighters, *desk.table.control, *desk.table.seats, *desk.table.hidden}
 
@@ -123,6 +129,7 @@ def _admit(desk: Desk, joined: events.FighterJoined, entrant: Entrant, by: Contr
 
 def _recruits(desk: Desk, entrants: Sequence[Entrant]) -> Iterator[_Recruit]:
     taken = ids_in_use(desk) | {each.id for each in entrants if each.id and not each.count}
+    sides = [each.side for each in desk.state.fighters.values()]
     party = sum(isinstance(each, Veteran) for each in entrants)
     for index, entrant in enumerate(entrants):
         where = f"party[{index}]" if index < party else f"fighters[{index - party}]"
@@ -131,6 +138,9 @@ def _recruits(desk: Desk, entrants: Sequence[Entrant]) -> Iterator[_Recruit]:
         name = desk.limits.name(entrant.name or entrant.id or "", within(where, "name"))
         stem = entrant.id or free_id(name, () if entrant.count else taken)
         side = desk.limits.name(stem if entrant.side is None else entrant.side, f"{where}.side")
+        if entrant.side is not None:
+            side = side_meant(side, sides)
+        sides.append(side)
         if entrant.count is None:
             taken.add(stem)
             yield _Recruit(stem, name, side, entrant, where, True)

@@ -9,7 +9,7 @@ from haymaker.kernel.ruleset import SITUATIONAL
 from haymaker.kernel.table import GM
 from haymaker.referee import commands
 from haymaker.referee.desk import Desk
-from haymaker.referee.mustering import muster
+from haymaker.referee.mustering import muster, side_meant
 from haymaker.referee.playing import own_fighter
 from haymaker.referee.witnessing import degrade
 
@@ -32,14 +32,16 @@ def resume(desk: Desk, command: commands.Resume) -> None:
 
 def end(desk: Desk, command: commands.End) -> None:
     reason = _reason(desk, command)
+    everyone = desk.state.fighters.values()
+    named = side_meant(command.winner, (each.side for each in everyone)) if command.winner else None
     # Checked before any dice: whether a refusal came would otherwise tell the GM what they show.
-    check_ruling(desk.fight.rules, desk.state, events.EndRuled(command.winner or None))
+    check_ruling(desk.fight.rules, desk.state, events.EndRuled(named))
     if desk.table.draw is not None:
         degrade(desk, "gm")
         if desk.fight.finished:
             return
     sides = sides_in(desk.state, desk.fight.rules.still_in)
-    winner = command.winner or (sides.pop() if len(sides) == 1 else None)
+    winner = named or (sides.pop() if len(sides) == 1 else None)
     desk.rule(events.EndRuled(winner, reason=reason))
 
 
@@ -82,11 +84,15 @@ def edit_sheet(desk: Desk, command: commands.EditSheet) -> None:
     if desk.call.by != GM and desk.state.status != "lobby":
         raise Refusal(Code.FORBIDDEN, "Once the fight has started, only the GM edits a sheet")
     sheet = fighter.sheet.amended(command.sheet, "sheet")
+    side = fighter.side
+    if command.side is not None:
+        others = (each.side for each in desk.state.fighters.values() if each.id != fighter.id)
+        side = side_meant(desk.limits.name(command.side, "side"), others)
     desk.rule(
         events.SheetEdited(
             fighter=fighter.id,
             name=fighter.name if command.name is None else desk.limits.name(command.name, "name"),
-            side=fighter.side if command.side is None else desk.limits.name(command.side, "side"),
+            side=side,
             reason=desk.limits.optional_text(command.reason, "reason"),
             **vitals(sheet, dict(fighter.known_wounds)),
         )
