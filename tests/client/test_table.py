@@ -8,7 +8,7 @@ import pytest
 from rich.cells import cell_len
 
 from haymaker_client import Link, Server
-from haymaker_client.terminal import visit
+from haymaker_client.terminal import visit, wording
 from haymaker_client.terminal.console import Console, Typed
 from haymaker_client.terminal.editor import Attention
 from haymaker_client.terminal.lines import plain, said, wrapped
@@ -117,6 +117,9 @@ async def test_the_gm_rules_rewinds_and_leads_the_party_on(site, seated):
         await gm.types("/damage Bo 3 a falling beam", "3 damage to Bo: a falling beam")
         await gm.types("/damage", "usage: /damage FIGHTER AMOUNT")
         await gm.types("/move_fighter bo 2,-1", r"\[2, -1\]")
+        await gm.types("/apply_condition Bo Prone", "applies Prone to Bo")
+        await gm.types("/lift_condition Bo Prone", "Bo is no longer Prone")
+        await gm.types("/edit_sheet Bo sheet.weapon=yes a knife", "sheet of Bo: a knife")
         await gm.types("/answer", r"What do you do\?")
         await gm.types(f"/rewind {first} a slip", "a slip")
         await ana.sees("a slip")
@@ -127,6 +130,20 @@ async def test_the_gm_rules_rewinds_and_leads_the_party_on(site, seated):
             '/next title=Again fighters=[{"name": "Ogre", "side": "green"}]', "ogre: http"
         )
         await ana.sees("(?s)You are Ana.*Again")
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("Red", {"winner": "Red"}),
+        ('"the watch"', {"winner": "the watch"}),
+        ("red fled", {"reason": "red fled"}),
+        ("bedtime", {"reason": "bedtime"}),
+        ("red winner=blue", {"winner": "blue", "reason": "red"}),
+    ],
+)
+def test_a_side_alone_after_end_is_the_winner_and_not_the_reason(text, fields):
+    assert wording.read("end", text, {}, ["red", "blue", "The Watch"]) == fields
 
 
 async def test_an_invitation_leads_to_a_seat_of_ones_own(site, seated):

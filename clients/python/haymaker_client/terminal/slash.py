@@ -83,7 +83,8 @@ async def obey(fight: LiveFight, name: str, text: str) -> Iterable[Line]:
             return await _over_http(fight, name, text)
         case _ if name in _TYPEABLE:
             text = text.removeprefix("#") if name == "dispute" else text
-            await fight.send(name, **wording.read(name, text, _names(fight)))
+            sides = [fighter["side"] for fighter in fight.state["fighters"].values()]
+            await fight.send(name, **wording.read(name, text, _names(fight), sides))
         case _:
             hint = nearest(name, _KNOWN) or "; see /help"
             raise Refusal(Code.INVALID, f"There is no command /{name}{hint}")

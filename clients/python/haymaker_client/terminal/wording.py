@@ -5,7 +5,7 @@ Required fields go by position, any field by name, and the words left over are t
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -29,7 +29,9 @@ def usage(command: str) -> str:
     return " ".join([f"/{command}", *placed, *named, *rest])
 
 
-def read(command: str, text: str, names: Mapping[str, str]) -> dict[str, Any]:
+def read(
+    command: str, text: str, names: Mapping[str, str], sides: Iterable[str] = ()
+) -> dict[str, Any]:
     """`names` maps fighters' ids to their names, either of which will do."""
     fields, required = _fields(command)
     free = next((name for name in _FREE_TEXT if name in fields), None)
@@ -45,13 +47,15 @@ def read(command: str, text: str, names: Mapping[str, str]) -> dict[str, Any]:
             raise invalid(name, f"is not a field of /{command}{hint}")
         else:
             loose.append(f"{key}={word}" if key else word)
-    for name in required:
+    for name in (*required, *_implied(command, loose, names, sides)):
         if name not in given and name != free and loose:
             given[name] = _typed(loose.pop(0), fields[name])
     if loose and free and free not in given:
         given[free], loose = _typed(" ".join(loose), fields[free]), []
     if loose or not given.keys() >= set(required):
         raise invalid("usage", usage(command))
+    if isinstance(given.get("condition"), str):
+        given["condition"] = given["condition"].lower()  # The table shows `prone` as Prone.
     return given | {key: _identified(given[key], names) for key in _FIGHTERS if key in given}
 
 
@@ -78,6 +82,18 @@ def _fields(command: str) -> tuple[dict[str, set[str]], list[str]]:
         if name != "type"
     }
     return fields, [name for name in schema["required"] if name != "type"]
+
+
+def _implied(
+    command: str, loose: list[str], names: Mapping[str, str], sides: Iterable[str]
+) -> tuple[str, ...]:
+    """An optional field that the first word plainly is, and that would be lost as a reason."""
+    first = _typed(loose[0], {"string"}) if loose else ""
+    if command == "edit_sheet" and _identified(first, names) in names:
+        return ("fighter",)
+    if command == "end" and len(loose) == 1 and first.casefold() in map(str.casefold, sides):
+        return ("winner",)
+    return ()
 
 
 def _words(text: str) -> Iterator[tuple[str, str]]:
