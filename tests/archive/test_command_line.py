@@ -147,3 +147,11 @@ async def test_a_cut_or_altered_file_is_neither_replayed_nor_converted(played, c
             out, err = capsys.readouterr()
             assert (out, err.count("\n")) == ("", 1)
     assert not list((tmp_path / "here").iterdir())
+
+
+async def test_a_transcript_replaces_a_transcript_but_never_a_signed_log(played, capsys):
+    assert await haymaker("export", played.path, "-f", "csv", "-o", played.path) == 1
+    assert "is a signed log, so it is left alone" in capsys.readouterr().err
+    assert played.path.read_bytes() == file_of(played)
+    for _ in range(2):
+        assert await haymaker("export", played.path, "-o", "rolls.csv") == 0

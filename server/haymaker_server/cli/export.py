@@ -9,7 +9,7 @@ from haymaker.fightfile import Header
 from haymaker.kernel.records import BrokenLog, Head
 from haymaker.plaintext import printable
 from haymaker_server.cli import Failure
-from haymaker_server.cli.files import read_file
+from haymaker_server.cli.files import read_file, unpack_fight
 from haymaker_server.cli.saving import saving
 from haymaker_server.cli.sources import add_source, fetch_intact, unreadable
 from haymaker_server.readings import FORMATS, Format, transcript
@@ -43,6 +43,8 @@ def run(arguments: argparse.Namespace) -> None:
         sys.stdout.buffer.write(written)
         return
     path = Path(output) if output else _unused_name(file.header, written)
+    if kind != "fight" and path.is_file() and _is_a_signed_log(path):
+        raise Failure(f"{path} is a signed log, so it is left alone; choose another name")
     with saving(path) as draft:
         draft.file.write(written)
     fingerprint = Head(file.header.head, file.header.hash).fingerprint
@@ -52,6 +54,15 @@ def run(arguments: argparse.Namespace) -> None:
 def _implied_format(output: str | None) -> Format:
     suffix = Path(output or "").suffix.lower()
     return next((kind for kind, medium in FORMATS.items() if medium.suffix == suffix), "fight")
+
+
+def _is_a_signed_log(path: Path) -> bool:
+    """It may be the only evidence of a fight, and no text can be turned back into it."""
+    try:
+        unpack_fight(read_file(str(path)), str(path))
+    except Failure:
+        return False
+    return True
 
 
 def _unused_name(header: Header, data: bytes) -> Path:
