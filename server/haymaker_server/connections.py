@@ -190,7 +190,12 @@ class BoundedSocket(WebSocketsSansIOProtocol):
         if self.transport.is_closing():
             self._unparsed = b""
         elif self._unparsed:
+            # Otherwise uvicorn would read on once its queue is empty, with this still to parse.
+            self.read_paused = False
             self.transport.pause_reading()
             self.loop.call_soon(self._parse_a_slice)
-        elif not self.read_paused:
+        elif self.close_sent or self.queue.empty():
+            self.read_paused = False
             self.transport.resume_reading()
+        else:
+            self.read_paused = True

@@ -9,11 +9,14 @@ from contextlib import suppress
 import pytest
 from websockets.frames import Frame, Opcode
 
-from haymaker_server import connections
+from haymaker_server import connections, serving
+from haymaker_server.stores import open_store
 from tests.production.probes import chat, chats, scrape, until
+from tests.support.server import frame, serve
 
 UNSENT = 100_000
 LINE = 2000
+ONE_READ = 256 * 1024
 HANDSHAKE = (
     "GET /v1/fights/{}/socket HTTP/1.1\r\nHost: here\r\nUpgrade: websocket\r\n"
     "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
@@ -173,3 +176,26 @@ async def test_a_flood_that_reads_nothing_lets_others_play_and_is_dropped(
     writer.transport.abort()
     assert max(parsed_at_once) <= 4096
     assert sum(parsed_at_once) < 1_000_000
+
+
+def test_nothing_more_is_read_until_the_last_read_is_parsed(redis_url, tmp_path):
+    """On a real server's event loop, since it turns on the order of callbacks."""
+    # Frames that pile up pause reading, and are obeyed while the pongs after them are parsed.
+    rest = packed(Opcode.TEXT, b"?") * 2 + packed(Opcode.PONG, bytes(125)) * 500
+
+    async def most_unparsed():
+        store = await open_store(redis_url, tmp_path)
+        async with serve(store) as site:
+            reader, writer, far_end = await bare_socket(await site.create(), "ana")
+            parse, waiting = far_end._parse_a_slice, []
+            far_end._parse_a_slice = lambda: (waiting.append(len(far_end._unparsed)), parse())
+            for _ in range(40):
+                writer.write(packed(Opcode.TEXT, json.dumps(frame(chat("hi"))).encode()) + rest)
+            said = []
+            while len(said) < 40:
+                said += chats((await asyncio.wait_for(next_frame(reader), 30)).get("events", []))
+            writer.transport.abort()
+        await store.close()
+        return max(waiting)
+
+    assert serving.run(most_unparsed()) <= ONE_READ
