@@ -91,10 +91,26 @@ async def test_each_ruling_on_the_fight_reaches_the_table(site, people):
 
     await use(gm, "Witnesses", "Drop Ana")
     await expect(ana.get_by_role("alert")).to_contain_text("dropped")
+    await use(gm, "Witnesses", "Readmit Ana")
+    await expect(ana.get_by_text("You are witnessing the dice")).to_be_attached()
     await use(gm, "Publish", "Make it public")
     passer_by = await people.open(f"{site.url}/fights/{fight.id}")
     await use(gm, "End the fight", "End it now", {"Winner": "blue"})
     await expect(prompt(passer_by)).to_contain_text("Victory for blue")
+
+
+async def test_the_gm_can_give_up_on_a_witness_who_left_in_mid_draw(site, people):
+    fight = await site.create(duel(witness_wait=None), start=True)
+    async with fight.socket("bo") as bo:
+        await bo.command({"type": "enlist", "commitment": "ab" * 32})
+        await fight.do("gm", "roll", dice="1d6")
+    await logged(fight, "witness_left")
+    gm = await people.open(fight.link("gm"))
+    await expect(prompt(gm)).to_contain_text("Waiting for Bo to witness them")
+    await button(gm, "GM").click()
+    await use(gm, "Witnesses", "Drop Bo")
+    assert (await logged(fight, "draw_degraded"))["cause"] == "gm"
+    await expect(prompt(gm)).to_contain_text("Waiting for Ana")
 
 
 async def test_players_join_a_lobby_and_their_links_lead_on_to_the_next_fight(site, people):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from playwright.async_api import expect
 
-from tests.browser.table import button, card, dialog, duel, fight_id, fill, prompt, unfold
+from tests.browser.table import button, card, dialog, duel, fight_id, fill, prompt, show, unfold
 from tests.support.server import HOST_KEY
 
 ROSTER = Path(__file__).parents[2] / "examples" / "roster.csv"
@@ -97,6 +97,8 @@ async def test_the_archive_is_searched_and_a_deleted_fight_comes_back_from_its_f
     await gm.get_by_label("Import a fight").set_input_files(file | {"buffer": exported})
     await gm.get_by_role("link", name="Watch the replay").click()
     await expect(gm.get_by_role("banner")).to_contain_text(re.compile("A duel.*Imported"))
+    await show(gm, "Audit")
+    await expect(gm.get_by_text("The imported file's own key has signed")).to_be_visible()
 
 
 async def test_a_wrong_host_key_is_refused_and_the_right_one_remembered(site, people):

@@ -15,11 +15,12 @@ export function saveReceipt(receipt: Receipt): void {
 function ownChecks(client: FightClient): Record<string, Wire.Check> {
   const { fault, history, receipt, proofs, ended } = client;
   const signed = receipt?.heads.at(-1)?.seq;
+  const signer = client.view?.readOnly ? "the imported file's own key" : "the server";
   const drawn = [...proofs].filter(([, { draw }]) => draw);
   const own = drawn.filter(([seq]) => client.sawThrough(seq));
   const passes = {
     log: `each of ${counted(history.head.seq, "event")} hashes onto the one before`,
-    signature: `the server has signed this history up to event ${signed}`,
+    signature: `${signer} has signed this history up to event ${signed}`,
     dice: `${counted(drawn.length, "roll")} worked out again from the draws; your own secret is in ${own.length || "none"}`,
     receipt: "nothing that this browser saw earlier has changed",
   };

@@ -53,3 +53,11 @@ export const isMyTurn = (view: FightView) =>
 
 export const resultOf = ({ winner, fighters }: Wire.State) =>
   winner === null ? "A draw" : `Victory for ${fighters[winner]?.name ?? winner}`;
+
+/** Those whom the open draw waits for. It still waits for one who has left the table's list. */
+export function silentWitnesses({ client, draw }: Sitting): { id: number; seat: string }[] {
+  return (draw?.waiting_for ?? []).flatMap((id) => {
+    const enlisted = client.history.at(id);
+    return enlisted?.type === "witness_enlisted" ? [{ id, seat: enlisted.seat }] : [];
+  });
+}

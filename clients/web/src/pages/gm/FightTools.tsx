@@ -1,5 +1,5 @@
 /** The GM's controls over the fight as a whole. */
-import { fightersOf, nameOf, seatName, useSitting } from "../fight/sitting";
+import { fightersOf, nameOf, seatName, silentWitnesses, useSitting } from "../fight/sitting";
 import { useEntrants } from "../forms/entrants";
 import { changedValues, type Choice } from "../forms/fields";
 import { fieldsOf } from "../forms/schemas";
@@ -104,26 +104,40 @@ function Options() {
   );
 }
 
+const COMINGS_AND_GOINGS = ["witness_enlisted", "witness_left", "seat_readmitted"];
+
 function Witnesses() {
-  const { state, draw, act } = useSitting();
-  const struck = Object.entries(state.seats).filter(([, seat]) => seat.strikes);
+  const sitting = useSitting();
+  const { state, client, act } = sitting;
+  const silent = silentWitnesses(sitting);
+  const others = state.witnesses.filter(({ id }) => !silent.some((each) => each.id === id));
+  // A client that the GM has dropped stays out until it is readmitted.
+  const dropped = (seat: string) => {
+    const last = client.history.events.findLast(
+      (event) => COMINGS_AND_GOINGS.includes(event.type) && "seat" in event && event.seat === seat,
+    );
+    return last?.type === "witness_left" && last.reason === "dropped";
+  };
+  const out = Object.entries(state.seats).filter(([seat, { strikes }]) => strikes || dropped(seat));
   return (
     <>
       <p>Drop a witness whose browser holds up the dice.</p>
       <ul class="rows">
-        {state.witnesses.map(({ id, seat }) => (
+        {[...silent, ...others].map(({ id, seat }, place) => (
           <li key={id}>
             <span>
-              {seatName(state, seat)} {draw?.waiting_for.includes(id) && <b>has not answered</b>}
+              {seatName(state, seat)} {place < silent.length && <b>has not answered</b>}
             </span>
             <button onClick={() => act({ type: "drop_witness", witness: id })}>
               Drop<span class="unseen"> {seatName(state, seat)}</span>
             </button>
           </li>
         ))}
-        {struck.map(([seat, { name }]) => (
+        {out.map(([seat, { name, strikes }]) => (
           <li key={seat}>
-            <span>{name} has missed a draw</span>
+            <span>
+              {name} {strikes ? "has missed a draw" : "was dropped"}
+            </span>
             <button onClick={() => act({ type: "readmit", seat })}>
               Readmit<span class="unseen"> {name}</span>
             </button>

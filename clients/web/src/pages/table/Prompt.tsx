@@ -1,6 +1,12 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import type { Wire } from "../../client";
-import { nameOf, resultOf, seatName, useSitting } from "../fight/sitting";
+import {
+  nameOf,
+  resultOf,
+  seatName,
+  silentWitnesses,
+  type Sitting,
+  useSitting,
+} from "../fight/sitting";
 import { useRedraw } from "../parts/hooks";
 import { duration } from "../wording";
 import { Details } from "./Details";
@@ -56,10 +62,11 @@ export function Prompt({ choosing }: { choosing: Choosing }) {
 }
 
 function useHeadline({ mine, offered }: Choosing): [title: string, line: string] {
-  const { state, prompt, draw, finished, readOnly } = useSitting();
+  const sitting = useSitting();
+  const { state, prompt, draw, finished, readOnly } = sitting;
   if (finished) return [resultOf(state), "The fight is over."];
   if (readOnly) return ["Imported unfinished", "The GM can fork it from the replay, to play on."];
-  if (draw) return ["Rolling the dice…", waitingFor(state, draw)];
+  if (draw) return ["Rolling the dice…", waitingFor(sitting)];
   if (state.paused_at !== null) return ["Paused", "The GM has paused the fight."];
   if (!prompt) return ["One moment…", ""];
   const { fighter, question } = prompt;
@@ -68,10 +75,9 @@ function useHeadline({ mine, offered }: Choosing): [title: string, line: string]
   return [`Waiting for ${name}`, offered ? `${question} You can answer for them.` : question];
 }
 
-function waitingFor(state: Wire.State, draw: Wire.Draw): string {
-  const silent = state.witnesses.filter(({ id }) => draw.waiting_for.includes(id));
-  const names = [...new Set(silent.map(({ seat }) => seatName(state, seat)))];
-  return `Waiting for ${names.join(" and ") || "a player who has left"} to witness them.`;
+function waitingFor(sitting: Sitting): string {
+  const names = new Set(silentWitnesses(sitting).map(({ seat }) => seatName(sitting.state, seat)));
+  return `Waiting for ${[...names].join(" and ")} to witness them.`;
 }
 
 /** The buttons vanish with their prompt, which would throw a keyboard back to the page's top. */
