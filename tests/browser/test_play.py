@@ -21,7 +21,7 @@ from tests.browser.table import (
     show,
     unfold,
 )
-from tests.support.server import ServerProcess
+from tests.support.server import ServerProcess, answer
 
 TOUGH = {"health": 999}
 BRIEF = {
@@ -106,6 +106,20 @@ async def test_a_move_takes_two_clicks_on_a_legal_hex_and_buttons_show_their_odd
     assert await kinds(fight, "fighter_moved") == []
     await ana.locator('[data-hex="0, 1"]').click()
     await expect(ana.get_by_role("img", name="The board: Ana at 0, 1")).to_be_visible()
+
+
+async def test_a_throws_landing_is_picked_on_the_board(site, people):
+    thrower, sturdy = {"unarmed_combat": 100, "drt": 999}, {"drt": 999, "shock_factor": 99}
+    fight = await site.create(duel("aftermath", thrower, sturdy), start=True)
+    while (asked := (await settled(fight))["prompt"])["kind"] != "landing":
+        offered = [option["id"] for option in asked["options"]]
+        wanted = next((each for each in ("throw:bo", "pass") if each in offered), None)
+        await fight.command("gm", answer(asked, wanted))
+    ana = await seated(people, fight, "ana")
+    await expect(ana.locator("[data-hex]")).to_have_count(len(asked["options"]))
+    ((q, r),) = asked["options"][-1]["allows"]["hex"]
+    await ana.locator(f'[data-hex="{q}, {r}"]').click()
+    await expect(ana.get_by_role("img", name=f"Bo at {q}, {r}")).to_be_visible()
 
 
 async def test_a_turn_can_be_played_by_keyboard_alone(site, people):

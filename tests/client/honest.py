@@ -5,7 +5,7 @@
 
 import sys
 
-import msgpack
+import msgspec
 
 from haymaker import rules
 from haymaker.kernel.table import GM, SPECTATOR
@@ -35,4 +35,4 @@ def _fork(play):
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(msgpack.packb(list(honest_logs(int(sys.argv[1])))))
+    sys.stdout.buffer.write(msgspec.msgpack.encode(list(honest_logs(int(sys.argv[1])))))

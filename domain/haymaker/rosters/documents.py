@@ -42,7 +42,9 @@ def read_document(text: str, where: str | None = None) -> Node:
         # YAML's flow style takes what people add to JSON: trailing commas, bare or 'quoted' keys.
         try:
             return _yaml(text, where)
-        except Refusal:
+        except Refusal as refusal:
+            if refusal.code == Code.TOO_LARGE:
+                raise
             place = where or f"line {error.lineno}"
             raise Refusal(Code.MALFORMED, f"{place}: is not valid JSON: {error.msg}") from None
     return _Builder(_json_events(text, where)).document()

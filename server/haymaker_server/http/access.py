@@ -69,10 +69,9 @@ async def _gm_or_owner(visit: Reader) -> Visit:
 async def _maker(service: TheService, token: Token) -> Maker:
     maker = await service.keys.identify(token) if token else None
     if maker is None:
-        raise Refusal(
-            Code.UNAUTHORIZED,
-            "Send the host key or a creator key as a Bearer token",
-        )
+        wrong = "That is not this server's host key, or a creator key"
+        missing = "Send the host key or a creator key as a Bearer token"
+        raise Refusal(Code.UNAUTHORIZED, wrong if token else missing)
     return maker
 
 

@@ -53,7 +53,7 @@ export function useChoosing() {
 
   const moving = draft.option ?? prompt?.options.find((option) => option.needs?.hex);
   const hexes = ready ? hexesOf(moving) : undefined;
-  const offer: Offer | undefined = moving &&
+  const toMove: Offer | undefined = moving &&
     hexes && {
       hexes,
       chosen: draft.hex,
@@ -65,6 +65,19 @@ export function useChoosing() {
         else amend({ option: moving, hex });
       },
     };
+
+  // Where every option is one hex, as with a throw's landing, a hex is as good as its button.
+  const spots = prompt?.options.flatMap(({ allows }) => allows?.hex ?? []) ?? [];
+  const spotted = ready && prompt?.options.every(({ allows }) => allows?.hex?.length === 1);
+  const toPick: Offer = {
+    hexes: spots,
+    sought: true,
+    choose(hex) {
+      const option = prompt?.options[spots.map(keyOf).indexOf(keyOf(hex))];
+      if (option) answer(option);
+    },
+  };
+  const offer = spotted ? toPick : toMove;
 
   const targets = [...new Set(prompt?.options.flatMap((option) => option.target ?? []))];
   const many = targets.length > 1 && (prompt?.options.length ?? 0) > 8;
