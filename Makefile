@@ -11,7 +11,7 @@ run: .venv/.runtime
 
 test: lint tools
 	cd $(WEB) && npm run --silent check
-	$(BIN)/pytest --numprocesses=2 --dist=worksteal
+	$(BIN)/pytest --numprocesses=3 --dist=worksteal
 
 lint: .venv/.development
 	$(BIN)/ruff check .

@@ -83,7 +83,7 @@ async def test_each_ruling_on_the_fight_reaches_the_table(site, people):
 
     for count, undo in enumerate(("Undo last choice", None), 1):
         asked = (await settled(fight))["prompt"]
-        await button(gm, "Answer for them").click()
+        await button(gm.locator(f'[data-prompt="{asked["id"]}"]'), "Answer for them").click()
         await choose(gm, asked)
         await settled(fight, asked["id"])
         await (button(gm, undo).click() if undo else use(gm, "Rewind", "Rewind"))

@@ -50,8 +50,9 @@ async def test_a_gm_two_players_and_a_spectator_play_to_the_end(site, people, ru
         await choose(pages[asked["fighter"]], asked)
         now = await settled(fight, asked["id"])
 
+    winner = now["state"]["winner"]
     for page in pages.values():
-        await expect(prompt(page)).to_contain_text(f"Victory for {now['state']['winner']}")
+        await expect(prompt(page)).to_contain_text(f"Victory for {winner}" if winner else "A draw")
         for fighter in now["state"]["fighters"].values():
             await expect(card(page, fighter["name"])).to_contain_text(
                 f"Health {fighter['health']}/"
@@ -109,12 +110,18 @@ async def test_a_move_takes_two_clicks_on_a_legal_hex_and_buttons_show_their_odd
 
 
 async def test_a_throws_landing_is_picked_on_the_board(site, people):
-    thrower, sturdy = {"unarmed_combat": 100, "drt": 999}, {"drt": 999, "shock_factor": 99}
-    fight = await site.create(duel("aftermath", thrower, sturdy), start=True)
+    thrower, sturdy = {"unarmed_combat": 100, "str": 20}, {"drt": 999, "shock_factor": 99}
+    fight = await site.create(duel("aftermath", thrower, sturdy, dice="table"), start=True)
     while (asked := (await settled(fight))["prompt"])["kind"] != "landing":
-        offered = [option["id"] for option in asked["options"]]
-        wanted = next((each for each in ("throw:bo", "pass") if each in offered), None)
-        await fight.command("gm", answer(asked, wanted))
+        offered = {option["id"]: option for option in asked["options"]}
+        if "enter" in offered:
+            # Low checks succeed, a low location is no sweep, and a high effect throws him far.
+            count, sides = offered["enter"]["needs"]["faces"].values()
+            given = answer(asked, "enter", faces=[3 if sides >= 20 else sides] * count)
+        else:
+            wanted = "throw:bo" if asked["fighter"] == "ana" else "pass"
+            given = answer(asked, wanted if wanted in offered else None)
+        assert (await fight.command("gm", given))["type"] == "update"
     ana = await seated(people, fight, "ana")
     await expect(ana.locator("[data-hex]")).to_have_count(len(asked["options"]))
     ((q, r),) = asked["options"][-1]["allows"]["hex"]

@@ -18,7 +18,7 @@ LOOKS = {
     "desktop-dark": (DESKTOP, "dark"),
     "phone-light": (PHONE, "light"),
 }
-TOUGH = {"tavern-brawl": {"health": 60}, "water-rights": {"hlh": 40, "wl": 40}}
+TOUGH = {"tavern-brawl": {"health": 60}, "water-rights": {"drt": 300, "shock_factor": 99}}
 
 
 async def under_way(site, name, answers):
