@@ -1,5 +1,5 @@
 /** A roster or a `.fight` file, chosen or dropped anywhere on the page. */
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Api, Wire } from "../../client";
 import { Checks } from "../audit/Checks";
 import { memory } from "../memory";
@@ -36,7 +36,7 @@ export function Files({ site, rulesets, onRoster }: Props) {
     setReading(undefined);
   }
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const watching = new AbortController();
     const on = (type: "dragover" | "dragleave" | "drop", then?: (file?: File) => void) =>
       addEventListener(

@@ -1,5 +1,5 @@
 /** Where in the log the replay stands, and the ways of moving it. */
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Wire } from "../../client";
 import { isTold } from "../table/Log";
 
@@ -51,7 +51,8 @@ export function useCursor(events: Wire.LoggedEvent[], turns: Wire.Turn[]) {
     return () => clearTimeout(timer);
   }, [at]);
 
-  useEffect(() => {
+  // Before the paint, or a key that is held down would step twice from the same place.
+  useLayoutEffect(() => {
     const { first, turnBack, back, on, turnOn, last, play } = moves;
     function press(event: KeyboardEvent) {
       const focus = event.target as Element;
