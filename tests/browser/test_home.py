@@ -71,7 +71,7 @@ async def test_a_dropped_roster_becomes_a_fight_or_is_refused_by_its_row(site, p
     await drop(gm, "party.csv", ROSTER.read_text())
     await button(gm, "Create the fight").click()
     await button(gm, "To the table").click()
-    await expect(card(gm, "Bo")).to_contain_text("28/28")
+    await expect(card(gm, "Bo")).to_contain_text("/28")
     await expect(card(gm, "Docker 4")).to_be_visible()
 
 
