@@ -12,6 +12,13 @@ from tests.support.server import PATIENCE
 HOME_NETWORK = "table.test"
 PHONE = {"width": 375, "height": 667}
 DESKTOP = {"width": 1280, "height": 800}
+# Each window would start more renderers for an address bar that nobody sees, which doubles the
+# tests' time. This list replaces Playwright's own, so it repeats those that matter.
+_UNWANTED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,"
+    "PreloadTopChromeWebUI,SpareRendererForSitePerProcess,"
+    "HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding,Translate"
+)
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -22,6 +29,7 @@ async def launched():
     found = next(filter(None, map(shutil.which, [*names, "google-chrome"])), None)
     assert found, "Chromium is not on PATH; tests/get_browser.sh installs it"
     flags = [f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1", "--no-proxy-server"]
+    flags += ["--disable-gpu", f"--disable-features={_UNWANTED}"]
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=found, args=flags)
         yield browser
