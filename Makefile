@@ -4,14 +4,17 @@ BIN := .venv/bin
 WEB := clients/web
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run test lint format web lock chaos bench bench-quick tools
+.PHONY: run test check-web lint format web lock chaos bench bench-quick tools
 
 run: .venv/.runtime
 	$(BIN)/haymaker serve $(FLAGS)
 
-test: lint tools
-	cd $(WEB) && npm run --silent check
+test:
+	$(MAKE) --no-print-directory -j2 lint check-web
 	$(BIN)/pytest --numprocesses=3 --dist=worksteal
+
+check-web: tools .venv/.development
+	cd $(WEB) && npm run --silent check
 
 lint: .venv/.development
 	$(BIN)/ruff check .
@@ -24,7 +27,7 @@ format: .venv/.development
 	$(BIN)/ruff format .
 
 # After a change to the protocol or the pages. Both results are committed.
-web: tools
+web: tools .venv/.development
 	cd $(WEB) && npm run generate && npm run build
 
 # After a change to the dependencies in pyproject.toml.
@@ -45,7 +48,7 @@ bench-quick: .venv/.development bench/peers/node_modules/.package-lock.json
 	tests/get_redis.sh
 	@$(BIN)/python -m bench --quick
 
-tools: .venv/.development
+tools:
 	tests/get_redis.sh
 	tests/get_proxy.sh
 	tests/get_browser.sh
@@ -63,5 +66,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/.development: requirements-dev.lock pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --requirement requirements-dev.lock --editable .
+	$(BIN)/python -m pip install --quiet --no-compile --requirement requirements-dev.lock --editable .
 	touch $@ .venv/.runtime
