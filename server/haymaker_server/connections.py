@@ -111,7 +111,6 @@ class BoundedSocket(WebSocketsSansIOProtocol):
         super().__init__(**arguments)
         self._unsent_bytes = limits.unsent_bytes
         self._unparsed = b""
-        self._stalled = False
         self._between_messages = True
         """Certain only while every read has been one whole frame."""
         self.queue = self._inbox = _Inbox(self.loop)  # type: ignore[assignment]
@@ -147,14 +146,6 @@ class BoundedSocket(WebSocketsSansIOProtocol):
             super().send_receive_event_to_app()
             self.read_paused = False
 
-    def pause_writing(self) -> None:
-        self._stalled = True
-        super().pause_writing()
-
-    def resume_writing(self) -> None:
-        self._stalled = False
-        super().resume_writing()
-
     def handle_ping(self) -> None:
         """Pongs go round the outbox, so they need their own bound."""
         if self.transport.is_closing():
@@ -181,7 +172,7 @@ class BoundedSocket(WebSocketsSansIOProtocol):
         if self.close_sent or transport.is_closing():
             return 0
         transport.write(frame)
-        return transport.get_write_buffer_size() if self._stalled else 0
+        return 0 if self.writable.is_set() else transport.get_write_buffer_size()
 
     def _parse_a_slice(self) -> None:
         data, self._unparsed = self._unparsed[:_SLICE_BYTES], self._unparsed[_SLICE_BYTES:]

@@ -167,10 +167,10 @@ class Connection:
             self._commanding = False
         if isinstance(outcome, Repeat):
             self._put(Done(command_id, outcome.head))
-        if type(command) is commands.Enlist:
+        if isinstance(command, commands.Enlist):
             enlisted = outcome.head if isinstance(outcome, Repeat) else outcome.after.seq
             self._hold_witness(live, enlisted)
-        elif type(command) is commands.CarryOn:
+        elif isinstance(command, commands.CarryOn):
             self._hold_witness(live, command.witness)
 
     def _hold_witness(self, live: LiveFight, number: int) -> None:

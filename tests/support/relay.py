@@ -12,7 +12,6 @@ class Strand:
         self.flowing = asyncio.Event()
         self.flowing.set()
         self.losing_replies = False
-        self.replies_lost = 0
 
     def cut(self):
         for writer in self._writers:
@@ -24,8 +23,8 @@ class Strand:
             while data := await reader.read(65536):
                 await self.flowing.wait()
                 if replies and self.losing_replies:
-                    self.replies_lost += 1
-                elif not writer.is_closing():
+                    continue
+                if not writer.is_closing():
                     writer.write(data)
                     await writer.drain()
         await self.flowing.wait()

@@ -1,7 +1,7 @@
 """A fight as its log leaves it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, Self
+from typing import Protocol, Self
 
 import msgspec
 from msgspec import Struct
@@ -106,31 +106,34 @@ class Fight(Struct, kw_only=True):
         return msgspec.structs.replace(self, trail=self.trail.copy())
 
     def apply(self, logged: Logged, history: History) -> None:
-        """One function for play events, since every fold spends its time here."""
         record, event = logged.record, logged.event
-        seq, kind = record.seq, type(event)
+        seq = record.seq
         try:
             if isinstance(event, events.PlayEvent):
-                public: Any = logged.public
-                if self.public is self.state and public is event:
-                    self.state = self.public = event.apply(self.state)
-                else:
-                    self.state, self.public = event.apply(self.state), public.apply(self.public)
-                if kind is events.PromptOpened:
-                    self.prompt = OpenPrompt(seq, event, public)  # type: ignore[arg-type]
-                    self.last_prompt, self.clock_started = seq, event.at
-                elif kind is events.OptionChosen or kind is events.PromptWithdrawn:
-                    self.prompt = None
-                if event.restart_point:
-                    self.checkpoint, self.trail = self.state, []
-                elif kind is not events.DiceRolled or public.purpose != FREE_ROLL:
-                    self.trail.append((seq, event))
+                self._play(seq, event, logged.public)  # type: ignore[arg-type]
             elif isinstance(event, events.TableEvent):
                 self._keep(seq, event, history)
         except (LookupError, msgspec.ValidationError) as error:
             problem = f"it does not fit the fight so far ({type(error).__name__}: {error})"
             raise BrokenLog(seq, problem) from error
         self.seq, self.hash, self.updated = seq, record.hash, event.at
+
+    def _play(self, seq: int, event: events.PlayEvent, public: events.PlayEvent) -> None:
+        undivided = self.public is self.state and public is event
+        self.state = event.apply(self.state)
+        self.public = self.state if undivided else public.apply(self.public)
+        kind = type(event)
+        if kind is events.PromptOpened:
+            self.prompt = OpenPrompt(seq, event, public)  # type: ignore[arg-type]
+            self.last_prompt, self.clock_started = seq, event.at
+        elif kind is events.OptionChosen or kind is events.PromptWithdrawn:
+            self.prompt = None
+        elif kind is events.DiceRolled and event.purpose == FREE_ROLL:  # type: ignore[attr-defined]
+            return
+        if event.restart_point:
+            self.checkpoint, self.trail = self.state, []
+        else:
+            self.trail.append((seq, event))
 
     def _keep(self, seq: int, event: events.TableEvent, history: History) -> None:
         if isinstance(event, events.Rewound):

@@ -266,7 +266,7 @@ class LiveFight:
     def _accept(self, logged: Sequence[Logged], after: Fight) -> Change:
         change = Change(self.fight, logged, after)
         self.fight = after
-        if type(logged[0].event) in _CHANGES_OF_ACCESS:
+        if isinstance(logged[0].event, _CHANGES_OF_ACCESS):
             for member in self.audience.members:
                 if not self.admits(member.access):
                     member.expel(revoked())
