@@ -7,12 +7,12 @@ from functools import cache
 
 from haymaker.kernel.parsing import parse
 from haymaker.kernel.table import GM
-from haymaker.referee.desk import Dealer
 from haymaker.referee.encounters import Encounter
-from haymaker.tabletop import Tabletop
-from haymaker_server import tokens
-from haymaker_server.logs import PAGE, entries
+from haymaker.referee.in_memory import InMemoryFight
+from haymaker.referee.transaction import DiceSource
+from haymaker_server.auth import tokens
 from haymaker_server.stores.contract import Entry, Store
+from haymaker_server.stores.log_reader import PAGE, entries
 
 SHORT, LONG = 1_000, 100_000
 
@@ -26,10 +26,10 @@ _ENDLESS_DUEL = {
 
 
 @cache
-def duel_of(events: int) -> Tabletop:
+def duel_of(events: int) -> InMemoryFight:
     """Both take every default, and the GM heals them now and then so that it goes on."""
     entropy = random.Random(events).randbytes
-    table = Tabletop(parse(Encounter, _ENDLESS_DUEL), entropy, Dealer(_DICE_KEY, entropy))
+    table = InMemoryFight(parse(Encounter, _ENDLESS_DUEL), entropy, DiceSource(_DICE_KEY, entropy))
     while table.fight.seq < events:
         prompt = table.fight.prompt
         assert prompt is not None
@@ -43,7 +43,7 @@ def duel_of(events: int) -> Tabletop:
     return table
 
 
-async def install(store: Store, table: Tabletop) -> str:
+async def install(store: Store, table: InMemoryFight) -> str:
     """Gives the GM's token."""
 
     async def pages() -> AsyncIterator[Sequence[Entry]]:

@@ -12,8 +12,8 @@ from time import perf_counter
 from bench.figures import Report, interleaved
 from bench.logs import LONG, duel_of, install
 from bench.rig import durable_redis
-from haymaker import fightfile
 from haymaker.kernel.signing import Signer
+from haymaker.log import fightfile
 from haymaker_server.stores import open_store
 from tests.support.server import HAYMAKER
 

@@ -17,11 +17,11 @@ from bench.figures import Report, interleaved
 from bench.logs import LONG, SHORT, duel_of, install
 from bench.rig import PEERS, SERVER_CORE, durable_redis, last_json_line, pin
 from haymaker.kernel.records import EMPTY
-from haymaker_server import serving
 from haymaker_server.live.projector import archive_row
-from haymaker_server.logs import StoredLog, entries
+from haymaker_server.process import web_server
 from haymaker_server.stores import open_store
 from haymaker_server.stores.contract import Append
+from haymaker_server.stores.log_reader import StoredLog, entries
 from tests.support.server import HOST_KEY, Hosted, ServerProcess, answer
 
 _TRIES = 60
@@ -84,7 +84,7 @@ def _on(url: str | None, measure: Measure) -> dict[str, float]:
         return await measure(url, folder)
 
     with TemporaryDirectory() as folder:
-        return serving.run(measured(Path(folder)))
+        return web_server.run(measured(Path(folder)))
 
 
 async def _fold_from_the_start(url: str | None, folder: Path) -> dict[str, float]:
@@ -92,7 +92,7 @@ async def _fold_from_the_start(url: str | None, folder: Path) -> dict[str, float
     expected = duel_of(LONG).fight
     store = await open_store(url, folder)
     await install(store, duel_of(LONG))
-    serving.calm_the_collector()
+    web_server.tune_gc()
     began = perf_counter()
     folded = await StoredLog(store, expected.id, expected.seq).fold(expected.seq)
     seconds = perf_counter() - began

@@ -2,8 +2,7 @@
 
 import re
 
-from haymaker import views
-from haymaker.kernel import events
+from haymaker.kernel import events, views
 from haymaker.rules.aftermath.events import ActionAborted, WalkEnded
 from tests.aftermath.bouts import CHEST, FAILED, HIP, HIT, MISS, SAVED, SKULL, duel, hold
 from tests.aftermath.test_random_fights import brawl

@@ -3,9 +3,9 @@ import pytest
 from haymaker.kernel import events
 from haymaker.kernel.codec import encode
 from haymaker.kernel.refusals import Refusal
+from haymaker.kernel.views import Viewer
 from haymaker.rules.aftermath import Aftermath
 from haymaker.rules.aftermath.events import ActionResolved, ThrowResolved
-from haymaker.views import Viewer
 from tests.aftermath.bouts import (
     CHEST,
     FAILED,

@@ -5,12 +5,13 @@ import os
 import sqlite3
 from contextlib import closing
 
-from haymaker import audit, fightfile
+from haymaker import audit
 from haymaker.kernel.signing import Signer
-from haymaker.views import Viewer
-from haymaker_server import tokens
+from haymaker.kernel.views import Viewer
+from haymaker.log import fightfile
+from haymaker_server.auth import tokens
 from haymaker_server.cli import main
-from haymaker_server.logs import entries
+from haymaker_server.stores.log_reader import entries
 from tests.support.random_play import EVERYTHING
 from tests.support.server import DUEL, HOST_KEY, Hosted
 

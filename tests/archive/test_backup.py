@@ -8,12 +8,12 @@ from contextlib import asynccontextmanager
 import pytest
 
 from haymaker.kernel.records import Head
-from haymaker_server import tokens
-from haymaker_server.keys import HOST_KEY, make_host_key_once, replace_host_key
+from haymaker_server.auth import tokens
+from haymaker_server.auth.keys import HOST_KEY, make_host_key_once, replace_host_key
+from haymaker_server.maintenance import backupfile
+from haymaker_server.maintenance.backup import back_up
+from haymaker_server.maintenance.backupfile import BadBackup, FightPart, Reader, Writer
 from haymaker_server.stores import open_store
-from haymaker_server.upkeep import backupfile
-from haymaker_server.upkeep.backup import back_up
-from haymaker_server.upkeep.backupfile import BadBackup, FightPart, Reader, Writer
 from tests.archive.past import (
     AMBUSH,
     brawl,

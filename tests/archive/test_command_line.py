@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from haymaker import fightfile
+from haymaker.log import fightfile
 from tests.archive.past import AMBUSH, brawl, export, file_of, haymaker, listed
 from tests.support.ring import Ring, encounter
 from tests.support.server import HOST_KEY

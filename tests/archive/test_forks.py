@@ -2,8 +2,8 @@
 
 import pytest
 
-from haymaker import fightfile
 from haymaker.kernel.events import PromptOpened
+from haymaker.log import fightfile
 from tests.archive.past import AMBUSH, FAIR_PLAY, brawl, export, fork, install, listed, verified
 from tests.support.random_play import random_fight
 from tests.support.server import DUEL, LONG_DUEL, Hosted, answer, eventually, serve

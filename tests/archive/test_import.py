@@ -3,10 +3,10 @@
 import pytest
 from msgspec.structs import replace
 
-from haymaker import fightfile
 from haymaker.kernel.refusals import Refusal
+from haymaker.log import fightfile
 from haymaker.referee.limits import Limits
-from haymaker_server.vetting import vet
+from haymaker_server.jobs.import_check import vet
 from tests.archive.past import (
     AMBUSH,
     ELSEWHERE,

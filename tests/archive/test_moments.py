@@ -2,12 +2,12 @@
 
 import pytest
 
-from haymaker import snapshots
-from haymaker.chronicle import Chronicle, first_moment
 from haymaker.kernel.records import BrokenLog
-from haymaker_server import logs
-from haymaker_server.logs import StoredLog
+from haymaker.log import snapshots
+from haymaker.log.memory import MemoryLog, first_moment
+from haymaker_server.stores import log_reader
 from haymaker_server.stores.contract import Snapshot, StoreUnavailable
+from haymaker_server.stores.log_reader import StoredLog
 from tests.archive.past import AMBUSH, brawl, install
 from tests.support.random_play import EVERYTHING, random_fight
 from tests.support.ring import fair_fight
@@ -18,8 +18,8 @@ RULESETS = ["flurry", "aftermath"]
 
 def moments(table):
     """Folded from the first record on, with no snapshot."""
-    chronicle = Chronicle([logged.record for logged in table.logged])
-    return [fight.copy() for _, fight in chronicle.moments()]
+    log = MemoryLog([logged.record for logged in table.logged])
+    return [fight.copy() for _, fight in log.moments()]
 
 
 def chatty(events):
@@ -40,7 +40,7 @@ def test_a_snapshot_of_any_event_is_the_fold_up_to_it(ruleset, seed):
 
 @pytest.mark.parametrize("ruleset", RULESETS)
 async def test_seeking_gives_the_fold_at_every_event(store, ruleset, monkeypatch):
-    monkeypatch.setattr(logs, "SNAPSHOT_EVERY", 7)
+    monkeypatch.setattr(log_reader, "SNAPSHOT_EVERY", 7)
     meddling = {"rewinds", "rulings", "unsealing"}
     table = random_fight(ruleset, 4, meddling, hidden=True, fighters=2, meddles=12)
     assert table.fight.voided
@@ -63,7 +63,7 @@ async def test_seeking_reads_no_more_of_a_long_log_than_of_a_short_one(site, mon
     for at in (249, 999, 4_999):
         counts.clear()
         assert (await fight.read(at=at))["head"] == at
-        assert 0 < sum(counts) <= logs.SNAPSHOT_EVERY + 1
+        assert 0 < sum(counts) <= log_reader.SNAPSHOT_EVERY + 1
 
 
 @pytest.mark.parametrize("harm", ["a flipped bit", "another log", "another place", "an old layout"])

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from haymaker import audit, fightfile
+from haymaker import audit
+from haymaker.log import fightfile
 from haymaker.referee.limits import Limits
-from haymaker_server import copies
+from haymaker_server.application import forks_and_imports
+from haymaker_server.jobs.import_check import vet
 from haymaker_server.stores import open_store
-from haymaker_server.vetting import vet
 from tests.archive.past import brawl, export, fork, haymaker, listed, verified
 from tests.support.server import Hosted, serve
 
@@ -62,7 +63,7 @@ async def test_old_files_verify_and_fork(site, release):
         report = audit.verify(fightfile.read(data))
         assert report.verdict == "pass", report.first_bad
         assert "witnessed" in {roll.level for roll in report.rolls}
-        live, tokens = await copies.shelve(site.service, vet(data, Limits()), None)
+        live, tokens = await forks_and_imports.shelve(site.service, vet(data, Limits()), None)
         fight = Hosted(site, {"id": live.id, "tokens": tokens | {"seats": {}}})
         assert narrowed(await fight.read(), then["seen"]["gm"]) == then["seen"]["gm"]
         await plays_on(await fork(fight, live.fight.last_prompt))

@@ -7,13 +7,15 @@ import json
 import pytest
 from markdown_it import MarkdownIt
 
-from haymaker import audit, fightfile, transcripts
-from haymaker.chronicle import Chronicle
+from haymaker import audit
 from haymaker.kernel.events import DiceRolled
 from haymaker.kernel.records import Record
-from haymaker.summary import summarise
-from haymaker.timeline import timeline
-from haymaker_server.readings import transcript
+from haymaker.log import fightfile
+from haymaker.log.memory import MemoryLog
+from haymaker.projections import transcripts
+from haymaker.projections.summary import summarise
+from haymaker.projections.timeline import timeline
+from haymaker_server.jobs.reports import transcript
 from tests.archive.past import AMBUSH, FAIR_PLAY, brawl, export, file_of, tamper
 from tests.support.random_play import random_fight
 from tests.support.ring import Ring, encounter, fair_fight
@@ -46,7 +48,7 @@ def test_a_summary_counts_damage_hits_and_conditions_but_nothing_rewound():
     ring.gm("end", winner="red")
     ring.now += 60_000
     ring.command("ana", "chat", text="Good game")
-    summary = summarise(Chronicle(ring.records))
+    summary = summarise(MemoryLog(ring.records))
     assert (summary.winner, summary.rounds, summary.duration) == ("red", 1, 60_000)
     assert (summary.decisions, summary.rolls, summary.rewinds) == (1, 5, 1)
     ana, bo = summary.fighters
@@ -63,7 +65,7 @@ def test_hit_rates_count_attacks_and_not_escapes_or_saves(ruleset):
         table = random_fight(ruleset, seed, fighters=3, options={"round_limit": 5})
         rolls = [each.event for each in table.logged if isinstance(each.event, DiceRolled)]
         attacks = [r for r in rolls if r.target and r.outcome and r.purpose != "escape"]
-        for tally in summarise(Chronicle(table.records)).fighters:
+        for tally in summarise(MemoryLog(table.records)).fighters:
             own = [roll.outcome in landed for roll in attacks if roll.fighter == tally.id]
             assert (tally.attacks, tally.hits) == (len(own), sum(own))
 
@@ -74,7 +76,7 @@ def test_a_timeline_marks_turns_prompts_and_health_through_a_rewind():
     ring.gm("damage", fighter="bo", amount=12)
     ring.gm("rewind", prompt=first)
     seqs = {each.event.wire_name(): each.record.seq for each in ring.logged}
-    found = timeline(Chronicle(ring.records))
+    found = timeline(MemoryLog(ring.records))
     assert [(turn.seq, turn.round, turn.fighter) for turn in found.turns] == [
         (seqs["fight_started"], 0, None),
         (seqs["turn_began"], 1, "ana"),
@@ -122,10 +124,10 @@ def test_names_and_chat_stay_text(words):
     table = fair_fight(DUEL | {"title": words, "fighters": fighters})
     table.send("ana", {"type": "chat", "text": f"Hi\n\n{words}\x1b[2J\x85\u2028"})
     table.send("ana", {"type": "roll", "dice": "1d6-9", "label": words})
-    chronicle, shown = Chronicle(table.records), words.replace("\u202e", "\\u202e")
+    log, shown = MemoryLog(table.records), words.replace("\u202e", "\\u202e")
 
     blocks = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    blocks = blocks.parse(text := transcripts.markdown(chronicle))
+    blocks = blocks.parse(text := transcripts.markdown(log))
     spans = [span for block in blocks for span in block.children or ()]
     assert {span.type for span in spans} == {"text", "code_inline", "strong_open", "strong_close"}
     assert spans[0].content == shown
@@ -134,7 +136,7 @@ def test_names_and_chat_stay_text(words):
     assert sum(span.content == shown for span in spans) == 4
     assert "http://" not in text
 
-    written = transcripts.rolls_csv(chronicle)
+    written = transcripts.rolls_csv(log)
     assert written.startswith("\ufeff") != shown.isascii()
     *_, free = rows = list(csv.DictReader(io.StringIO(written.removeprefix("\ufeff"))))
     assert {row["name"].replace("'", "") for row in rows if row["name"]} == {shown}

@@ -5,11 +5,11 @@ import asyncio
 import pytest
 from msgspec.structs import replace
 
-from haymaker import snapshots
-from haymaker.chronicle import first_moment
+from haymaker.log import snapshots
+from haymaker.log.memory import first_moment
 from haymaker_server.clock import now
+from haymaker_server.maintenance.rebuild import rebuild
 from haymaker_server.stores.contract import Search, Snapshot
-from haymaker_server.upkeep.rebuild import rebuild
 from tests.archive.past import brawl, fork, haymaker, install, listed, tamper
 from tests.support.ring import fair_fight
 from tests.support.server import DUEL, LONG_DUEL, serve
@@ -39,7 +39,7 @@ async def test_lost_projections_come_back_identical(store, offline):
         await parent.command("ana", CHAT, "once")
         child = await fork(parent, (await parent.read())["prompt"]["id"])
         fights = [parent, child, await site.create(start=False)]
-        forked = site.service.hall.fights[child.id].fight
+        forked = site.service.registry.fights[child.id].fight
         packed = await store.snapshots.latest(child.id, forked.seq)
     before = await projections(store, fights)
     assert before["due"] == [[], sorted([parent.id, child.id])]

@@ -5,17 +5,18 @@ from typing import ClassVar
 import pytest
 from msgspec.structs import replace
 
-from haymaker import audit, fightfile, rules
-from haymaker.chronicle import Chronicle
+from haymaker import audit, rules
 from haymaker.kernel.codec import encode
 from haymaker.kernel.records import Record, chain_hash
 from haymaker.kernel.refusals import Refusal
+from haymaker.log import fightfile
+from haymaker.log.memory import MemoryLog
 from haymaker.referee.limits import Limits
 from haymaker.rules.flurry import Flurry
-from haymaker_server.logs import typed
+from haymaker_server.jobs.import_check import vet
+from haymaker_server.maintenance.rebuild import rebuild
 from haymaker_server.stores.contract import Append
-from haymaker_server.upkeep.rebuild import rebuild
-from haymaker_server.vetting import vet
+from haymaker_server.stores.log_reader import typed
 from tests.archive.past import ELSEWHERE, brawl, export, fork, install, verified
 from tests.support.ring import fair_fight
 from tests.support.server import LONG_DUEL, Hosted
@@ -42,8 +43,8 @@ async def hurt(fight):
 
 
 async def put_away(site):
-    for live in list(site.service.hall.fights.values()):
-        await site.service.hall.evict(live)
+    for live in list(site.service.registry.fights.values()):
+        await site.service.registry.evict(live)
 
 
 def following(head, **body):
@@ -131,7 +132,7 @@ def test_an_event_in_an_old_shape_is_upcast_on_reading_and_keeps_its_hash(monkey
     old = following(table.fight.head, type="chat_posted", by="ana", command="c", said="Old")
     records = [*table.records, old]
     monkeypatch.setattr(rules, "RULESETS", [Renamed()])
-    assert [each.event.text for each in Chronicle(records).logged[-2:]] == ["New", "Old"]
+    assert [each.event.text for each in MemoryLog(records).logged[-2:]] == ["New", "Old"]
     head = table.fight.head._replace(seq=old.seq, hash=old.hash)
     header = fightfile.signed_header(table.fight.id, head, ELSEWHERE)
     assert audit.verify(fightfile.FightFile(header, records)).verdict == "pass"

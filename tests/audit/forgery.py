@@ -5,18 +5,19 @@ from hashlib import sha256
 
 import msgpack
 
-from haymaker import audit, fightfile, receipts, views
-from haymaker.kernel import events
+from haymaker import audit
+from haymaker.kernel import events, views
 from haymaker.kernel.dice import commitment
 from haymaker.kernel.parsing import parse
 from haymaker.kernel.records import EMPTY, Head, Record, chain_hash
 from haymaker.kernel.signing import Signer
 from haymaker.kernel.table import GM, SERVER
-from haymaker.referee import opening, witnessing
-from haymaker.referee.desk import Dealer
-from haymaker.referee.duties import next_duty
+from haymaker.log import fightfile, receipts
 from haymaker.referee.encounters import Encounter
-from haymaker.tabletop import Tabletop
+from haymaker.referee.handlers import creation, witnesses
+from haymaker.referee.in_memory import InMemoryFight
+from haymaker.referee.scheduled import next_scheduled
+from haymaker.referee.transaction import DiceSource
 from tests.support.ring import encounter
 
 SIGNER = Signer(bytes(range(32)))
@@ -40,7 +41,7 @@ def verdicts(report):
     return {name: check.verdict for name, check in report.checks.items()}
 
 
-class Scene(Tabletop):
+class Scene(InMemoryFight):
     """Ana against Bo with fair dice, and witnesses whose clients keep receipts."""
 
     def __init__(self, ruleset="flurry", options=None, *, seed=0, links=64, start=True, **fighters):
@@ -50,7 +51,7 @@ class Scene(Tabletop):
             key: sturdy | given for key, given in ({"ana": {}, "bo": {}} | fighters).items()
         }
         planned = parse(Encounter, encounter(ruleset, options, start, **fighters))
-        super().__init__(planned, entropy, Dealer(entropy(32), entropy, links))
+        super().__init__(planned, entropy, DiceSource(entropy(32), entropy, links))
         self._random, self._secrets = random.Random(f"witnesses {seed}"), {}
         self.enlisted, self.answered = [], []
 
@@ -59,7 +60,7 @@ class Scene(Tabletop):
 
     def write(self, by, *written):
         """What a dishonest host can do: log anything, in anyone's name."""
-        return self.act(by, lambda desk: [desk.write(event) for event in written])
+        return self.act(by, lambda tx: [tx.write(event) for event in written])
 
     def last(self, kind):
         return [each.record.seq for each in self.logged if isinstance(each.event, kind)][-1]
@@ -124,7 +125,7 @@ class Scene(Tabletop):
         time_out_draw(self)
 
     def fork(self, prompt, fight="the-fork"):
-        self.act(GM, lambda desk: opening.fork(desk, fight, prompt, None))
+        self.act(GM, lambda tx: creation.fork(tx, fight, prompt, None))
 
     def receipt(self, seat, with_head=True):
         head = self.fight.head
@@ -139,8 +140,8 @@ class Scene(Tabletop):
 
 
 def time_out_draw(table):
-    table.now = max(table.now, next_duty(table.fight).due)
-    return table.act(SERVER, lambda desk: witnessing.degrade(desk, "timeout"))
+    table.now = max(table.now, next_scheduled(table.fight).due)
+    return table.act(SERVER, lambda tx: witnesses.degrade(tx, "timeout"))
 
 
 class Forgery:

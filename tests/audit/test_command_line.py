@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from haymaker import fightfile, receipts
+from haymaker.log import fightfile, receipts
 from haymaker_server.cli import main
-from haymaker_server.readings import transcript
+from haymaker_server.jobs.reports import transcript
 from tests.audit.forgery import SIGNER, Forgery, Scene, attack_roll, export
 from tests.support.server import HAYMAKER
 

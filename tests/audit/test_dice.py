@@ -7,11 +7,12 @@ from math import sqrt
 
 import pytest
 
-from haymaker import audit, fightfile
+from haymaker import audit
 from haymaker.kernel import events
 from haymaker.kernel.dice import Draw, SecretChain
 from haymaker.kernel.table import GM, SPECTATOR
-from haymaker.referee.desk import Dealer
+from haymaker.log import fightfile
+from haymaker.referee.transaction import DiceSource
 from tests.audit.forgery import Scene, attack_roll, export, verify
 
 
@@ -59,13 +60,13 @@ def test_no_export_report_or_explanation_holds_an_unrevealed_link_or_the_key():
     file = export(scene)
     shown = repr((audit.verify(file), audit.explain(file, roll))) + fightfile.pack(*file).hex()
     assert scene.event(scene.last(events.DrawRevealed)).link.hex() in shown
-    assert scene.dealer.next_link(scene.fight.table).hex() not in shown
-    assert scene.dealer._key.hex() not in shown
+    assert scene.dice_source.next_link(scene.fight.table).hex() not in shown
+    assert scene.dice_source._key.hex() not in shown
 
 
 def test_identical_fights_and_a_fork_have_three_different_anchors_even_under_one_key():
     scene = Scene()
-    twin = Dealer(scene.dealer._key, scene.dealer.entropy, 64).anchor("start")
+    twin = DiceSource(scene.dice_source._key, scene.dice_source.entropy, 64).anchor("start")
     scene.fork(scene.fight.prompt.id)
     assert len({twin.anchor.hex(), *(each.anchor for each in verify(scene).anchors)}) == 3
 

@@ -7,25 +7,25 @@ from haymaker.kernel import events
 from haymaker.kernel.dice import Draw, commitment
 from haymaker.kernel.prompts import Answer
 from haymaker.kernel.table import BOT, GM, SERVER, FreeRoll, Pledge
-from haymaker.referee import playing, witnessing
+from haymaker.referee.handlers import player, witnesses
 from tests.audit.forgery import Forgery, Scene, assert_caught, attack_roll, verify
 
 
 def declare(scene, then):
     """The attack is declared as usual, and the host does as it likes about the dice."""
 
-    def act(desk):
-        desk.runner.choose(Answer(desk.fight.prompt.whole.default))
-        then(desk)
+    def act(tx):
+        tx.runner.choose(Answer(tx.fight.prompt.whole.default))
+        then(tx)
 
     return scene.act(scene.asked, act)[0].record.seq
 
 
-def roll_with(desk, link, secrets=()):
-    desk.write(events.DrawRevealed(link, secrets))
+def roll_with(tx, link, secrets=()):
+    tx.write(events.DrawRevealed(link, secrets))
     draw = Draw(link, secrets)
-    while roll := desk.runner.awaited_roll:
-        desk.runner.roll(draw.faces(roll.sides, roll.dice))
+    while roll := tx.runner.awaited_roll:
+        tx.runner.roll(draw.faces(roll.sides, roll.dice))
 
 
 def witnessed(*seats, **options):
@@ -38,10 +38,10 @@ def witnessed(*seats, **options):
 def test_a_changed_face_is_caught_even_if_all_that_follows_agrees_with_it():
     scene = Scene()
 
-    def tens(desk):
-        desk.write(events.DrawRevealed(desk.dealer.next_link(desk.table), ()))
-        while roll := desk.runner.awaited_roll:
-            desk.runner.roll((roll.sides,) * roll.dice)
+    def tens(tx):
+        tx.write(events.DrawRevealed(tx.dice_source.next_link(tx.table), ()))
+        while roll := tx.runner.awaited_roll:
+            tx.runner.roll((roll.sides,) * roll.dice)
 
     choice = declare(scene, tens)
     report = verify(scene)
@@ -80,9 +80,9 @@ def test_an_illegal_choice_is_caught_and_so_is_a_prompt_that_offers_it():
 def test_a_skipped_link_is_caught():
     scene = Scene()
 
-    def skip(desk):
-        ahead = replace(desk.table.chain, used=desk.table.chain.used + 1)
-        roll_with(desk, desk.dealer.next_link(replace(desk.table, chain=ahead)))
+    def skip(tx):
+        ahead = replace(tx.table.chain, used=tx.table.chain.used + 1)
+        roll_with(tx, tx.dice_source.next_link(replace(tx.table, chain=ahead)))
 
     choice = declare(scene, skip)
     assert_caught(verify(scene), "dice", choice + 1, "skipped")
@@ -91,21 +91,21 @@ def test_a_skipped_link_is_caught():
 def test_a_reused_link_is_caught_also_under_a_fresh_anchor():
     scene = Scene()
     old = scene.event(scene.last(events.DrawRevealed)).link
-    choice = declare(scene, lambda desk: roll_with(desk, old))
+    choice = declare(scene, lambda tx: roll_with(tx, old))
     assert_caught(verify(scene), "dice", choice + 1)
     scene = Scene()
     first = scene.event(2)
     scene.write(SERVER, events.DiceAnchored(commitment(first.anchor), 64, "restore", first.nonce))
-    choice = declare(scene, lambda desk: roll_with(desk, first.anchor))
+    choice = declare(scene, lambda tx: roll_with(tx, first.anchor))
     assert_caught(verify(scene), "dice", choice + 1, "reuses a link")
 
 
 def test_a_link_that_is_revealed_and_thrown_away_is_caught():
     scene = Scene()
 
-    def burn(desk):
-        desk.write(events.DrawRevealed(desk.dealer.next_link(desk.table), ()))
-        desk.reveal(())
+    def burn(tx):
+        tx.write(events.DrawRevealed(tx.dice_source.next_link(tx.table), ()))
+        tx.reveal(())
 
     choice = declare(scene, burn)
     assert_caught(verify(scene), "dice", choice + 2, "the dice of that link must follow")
@@ -114,10 +114,10 @@ def test_a_link_that_is_revealed_and_thrown_away_is_caught():
 def test_a_link_burnt_on_a_free_roll_after_the_choice_is_caught():
     scene = Scene()
 
-    def burn(desk):
-        desk.write(events.FreeRollCalled(FreeRoll(1, 6)))
-        desk.reveal(())
-        desk.reveal(())
+    def burn(tx):
+        tx.write(events.FreeRollCalled(FreeRoll(1, 6)))
+        tx.reveal(())
+        tx.reveal(())
 
     choice = declare(scene, burn)
     assert_caught(verify(scene), "dice", choice + 4, "no answer or ruling called for")
@@ -126,7 +126,7 @@ def test_a_link_burnt_on_a_free_roll_after_the_choice_is_caught():
 def test_dice_that_were_called_for_and_never_drawn_are_caught():
     scene = Scene()
     prompt = scene.fight.prompt
-    choice = declare(scene, lambda desk: None)
+    choice = declare(scene, lambda tx: None)
     assert_caught(verify(scene), "rules", choice, "none were drawn")
     scene.write(GM, events.Rewound(prompt.id), prompt.whole.bare())
     assert_caught(verify(scene), "rules", choice, "none were drawn")
@@ -137,9 +137,9 @@ def test_dice_with_no_draw_are_caught_though_they_carry_on_from_the_last():
     last = Draw(scene.event(scene.last(events.DrawRevealed)).link)
     last.faces(10, 4)
 
-    def carry_on(desk):
-        while roll := desk.runner.awaited_roll:
-            desk.runner.roll(last.faces(roll.sides, roll.dice))
+    def carry_on(tx):
+        while roll := tx.runner.awaited_roll:
+            tx.runner.roll(last.faces(roll.sides, roll.dice))
 
     choice = declare(scene, carry_on)
     assert_caught(verify(scene), "dice", choice + 1, "no draw")
@@ -147,7 +147,7 @@ def test_dice_with_no_draw_are_caught_though_they_carry_on_from_the_last():
 
 def test_a_draw_that_passes_over_the_witnesses_is_caught():
     scene = witnessed("ana")
-    choice = declare(scene, lambda desk: desk.reveal(()))
+    choice = declare(scene, lambda tx: tx.reveal(()))
     assert_caught(verify(scene), "dice", choice + 1, "passes over")
 
 
@@ -155,7 +155,7 @@ def test_a_witness_left_off_the_list_is_caught():
     scene = witnessed("ana", "bo")
     ana = scene.fight.table.witnesses[0]
     opened = events.DrawOpened((Pledge(ana.id, ana.commitment),))
-    choice = declare(scene, lambda desk: desk.write(opened))
+    choice = declare(scene, lambda tx: tx.write(opened))
     assert_caught(verify(scene), "dice", choice + 1, "enlisted witnesses")
 
 
@@ -166,13 +166,13 @@ def test_a_seed_with_only_some_of_the_secrets_is_caught(degraded):
     ana, bo = scene.fight.table.witnesses
     scene.witness(ana)
 
-    def choose_secrets(desk):
+    def choose_secrets(tx):
         if degraded:
-            desk.write(events.DrawDegraded((bo.id,), "gm"))
-            witnessing.dismiss(desk, bo.id, "silent")
+            tx.write(events.DrawDegraded((bo.id,), "gm"))
+            witnesses.dismiss(tx, bo.id, "silent")
         else:
-            desk.write(events.ChatPosted("Hurry up"))
-        desk.reveal((scene.secret_of(ana),))
+            tx.write(events.ChatPosted("Hurry up"))
+        tx.reveal((scene.secret_of(ana),))
 
     scene.act(GM, choose_secrets)
     saying = "leave out every secret" if degraded else "skips a witness"
@@ -192,7 +192,7 @@ def test_a_draw_degraded_before_its_time_is_caught():
     scene = witnessed("ana")
     scene.open_a_draw()
     scene.now += 2999
-    scene.act(SERVER, lambda desk: witnessing.degrade(desk, "timeout"))
+    scene.act(SERVER, lambda tx: witnesses.degrade(tx, "timeout"))
     assert_caught(verify(scene), "conduct", scene.last(events.DrawDegraded), "before their time")
 
 
@@ -202,7 +202,7 @@ def test_a_draw_degraded_before_its_time_is_caught():
         lambda scene: events.FighterRemoved("bo"),
         lambda scene: events.Rewound(scene.last(events.PromptOpened)),
         lambda scene: events.FreeRollCalled(FreeRoll(1, 6)),
-        lambda scene: scene.dealer.anchor("restore"),
+        lambda scene: scene.dice_source.anchor("restore"),
         lambda scene: scene.event(scene.last(events.DrawOpened)).bare(),
     ],
     ids=["ruling", "rewind", "free roll", "anchor", "second draw"],
@@ -217,9 +217,9 @@ def test_nothing_that_changes_the_fight_may_fall_inside_an_open_draw(intruder):
 def test_an_anchor_after_the_answer_that_it_serves_is_caught():
     scene = Scene()
 
-    def pick_a_chain(desk):
-        desk.write(desk.dealer.anchor("restore"))
-        desk.reveal(())
+    def pick_a_chain(tx):
+        tx.write(tx.dice_source.anchor("restore"))
+        tx.reveal(())
 
     choice = declare(scene, pick_a_chain)
     assert_caught(verify(scene), "dice", choice + 1, "after the choice")
@@ -228,7 +228,7 @@ def test_an_anchor_after_the_answer_that_it_serves_is_caught():
 @pytest.mark.parametrize("reason", ["start", "used_up", "fork"])
 def test_an_anchor_without_cause_is_caught(reason):
     scene = Scene()
-    scene.write(SERVER, scene.dealer.anchor(reason))
+    scene.write(SERVER, scene.dice_source.anchor(reason))
     assert_caught(verify(scene), "dice", scene.fight.seq, "without cause")
 
 
@@ -242,7 +242,7 @@ def test_a_chain_cannot_run_on_past_its_length():
 
 def test_entered_dice_are_caught_where_the_fight_has_no_real_dice():
     scene = Scene()
-    choice = declare(scene, lambda desk: desk.runner.roll((1, 1), entered=True))
+    choice = declare(scene, lambda tx: tx.runner.roll((1, 1), entered=True))
     assert_caught(verify(scene), "dice", choice + 1, "does not use real dice")
 
 
@@ -259,7 +259,7 @@ def test_a_free_roll_that_differs_from_its_call_is_caught(change):
 def test_an_answer_by_someone_who_does_not_run_the_fighter_is_caught(who):
     scene = Scene()
     who = ({"ana", "bo"} - {scene.asked}).pop() if who == "the foe" else who
-    choice = scene.act(who, lambda desk: playing.choose(desk, Answer("end_turn")))[0]
+    choice = scene.act(who, lambda tx: player.choose(tx, Answer("end_turn")))[0]
     assert_caught(verify(scene), "conduct", choice.record.seq, "does not run")
 
 
@@ -268,7 +268,7 @@ def test_an_answer_by_someone_who_does_not_run_the_fighter_is_caught(who):
 )
 def test_a_ruling_by_a_player_is_caught(ruling):
     scene = Scene()
-    made = scene.act("ana", lambda desk: desk.rule(ruling))[0]
+    made = scene.act("ana", lambda tx: tx.rule(ruling))[0]
     assert_caught(verify(scene), "conduct", made.record.seq, "ana has no right")
 
 
@@ -279,7 +279,7 @@ def test_a_timeout_must_wait_for_its_deadline(limit, waited, lawful):
     scene = Scene(options={"time_limit": limit})
     scene.now += waited
     default = Answer(scene.fight.prompt.whole.default)
-    choice = scene.act(SERVER, lambda desk: playing.choose(desk, default, "timeout"))[0]
+    choice = scene.act(SERVER, lambda tx: player.choose(tx, default, "timeout"))[0]
     if lawful:
         assert verify(scene).verdict == "pass"
     else:
@@ -290,7 +290,7 @@ def test_a_timeout_must_wait_for_its_deadline(limit, waited, lawful):
 def test_a_standing_order_that_was_never_left_is_caught(left):
     scene = Scene()
     scene.do(scene.asked, "set_orders", kind="turn", option=left)
-    choice = scene.act(SERVER, lambda d: playing.choose(d, Answer("end_turn"), "standing_order"))[0]
+    choice = scene.act(SERVER, lambda d: player.choose(d, Answer("end_turn"), "standing_order"))[0]
     assert_caught(verify(scene), "conduct", choice.record.seq, "never left")
 
 

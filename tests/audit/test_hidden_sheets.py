@@ -3,9 +3,10 @@
 import msgpack
 import pytest
 
-from haymaker import audit, fightfile
+from haymaker import audit
 from haymaker.kernel import events
 from haymaker.kernel.table import GM, SPECTATOR
+from haymaker.log import fightfile
 from tests.audit.forgery import Forgery, Scene, assert_caught, attack_roll, export, verdicts, verify
 
 MARKER = "vorpal-marker"

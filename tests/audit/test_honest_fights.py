@@ -5,8 +5,8 @@ import pytest
 from haymaker import audit, rules
 from haymaker.kernel import events
 from haymaker.kernel.table import GM, SERVER, SPECTATOR
-from haymaker.referee import opening
 from haymaker.referee.encounters import Joining
+from haymaker.referee.handlers import creation
 from tests.audit.forgery import (
     SIGNER,
     Forgery,
@@ -45,7 +45,7 @@ def test_a_live_fight_passes_after_every_command_and_so_does_a_fork_from_there(r
         play.step()
         assert verify(play.table).verdict == "pass"
     prompt = play.table.fight.last_prompt
-    play.table.act(GM, lambda desk: opening.fork(desk, "what-if", prompt, None))
+    play.table.act(GM, lambda tx: creation.fork(tx, "what-if", prompt, None))
     report = verify(play.finish())
     assert (report.verdict, report.fight) == ("pass", "what-if")
     assert "fork" in [anchor.reason for anchor in report.anchors]
@@ -65,7 +65,7 @@ def test_a_fork_taken_while_the_parent_waits_for_witnesses_passes():
 
 def test_players_who_join_a_lobby_and_edit_their_own_sheets_pass():
     scene = Scene(start=False)
-    scene.act("cy", lambda desk: opening.join(desk, Joining(name="Cy", hidden=True)))
+    scene.act("cy", lambda tx: creation.join(tx, Joining(name="Cy", hidden=True)))
     scene.do("cy", "edit_sheet", sheet={"bod": 6})
     scene.do(GM, "start")
     report = verify(scene)
@@ -200,7 +200,7 @@ def test_a_degraded_draw_passes_but_casts_doubt_on_the_witnessed_rolls():
 
 def test_a_restore_and_a_witness_lost_after_the_choice_pass_with_a_warning():
     scene = Scene()
-    scene.write(SERVER, scene.dealer.anchor("restore"))
+    scene.write(SERVER, scene.dice_source.anchor("restore"))
     witness, prompt = scene.enlist("ana"), scene.fight.prompt
     answer = {"type": "answer", "prompt": prompt.id, "option": prompt.whole.default}
     scene.send(scene.asked, answer, absent=[witness])

@@ -10,10 +10,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from haymaker import audit, fightfile, receipts, rules
+from haymaker import audit, rules
 from haymaker.kernel import events
 from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.table import GM
+from haymaker.log import fightfile, receipts
 from tests.audit.forgery import Forgery, Scene, assert_caught, export
 
 quick = settings(

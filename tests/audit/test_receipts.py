@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from haymaker import audit, receipts
+from haymaker import audit
 from haymaker.kernel import events
 from haymaker.kernel.table import GM
+from haymaker.log import receipts
 from tests.audit.forgery import Scene, assert_caught, attack_roll, verify
 
 

@@ -1,6 +1,6 @@
 """A marker in a hidden sheet, looked for in all that a server will tell of the fight."""
 
-from haymaker_server.readings import FORMATS
+from haymaker_server.jobs.reports import FORMATS
 from tests.archive.past import brawl, fork
 from tests.support.server import HOST_KEY
 

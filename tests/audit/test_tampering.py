@@ -8,13 +8,14 @@ import msgspec
 import msgspec.inspect
 import pytest
 
-from haymaker import audit, fightfile, receipts, rules
-from haymaker.audit.integrity import check_log
+from haymaker import audit, rules
+from haymaker.audit.checks.integrity import check_log
 from haymaker.kernel import events
 from haymaker.kernel.records import Head
 from haymaker.kernel.table import GM, SERVER
-from haymaker.referee import playing
-from haymaker.referee.duties import next_duty
+from haymaker.log import fightfile, receipts
+from haymaker.referee.handlers import player
+from haymaker.referee.scheduled import next_scheduled
 from tests.audit.forgery import SIGNER, Forgery, Scene, chained, signed, verify
 from tests.support.random_play import RandomPlay
 
@@ -104,9 +105,9 @@ def keeping(ruleset):
     scene.write(GM, events.LinkRevoked("ana"))
     scene.write(GM, events.FightContinued("the-sequel"))
     scene.do("bo", "set_orders", kind="dice", option="roll")
-    duty = next_duty(scene.fight)
+    duty = next_scheduled(scene.fight)
     scene.now = duty.due
-    scene.act(SERVER, lambda desk: playing.choose(desk, duty.answer, "timeout"))
+    scene.act(SERVER, lambda tx: player.choose(tx, duty.answer, "timeout"))
     scene.do("ana", "roll", dice="d6")
     dispute = scene.do("bo", "dispute", roll=scene.last(events.DiceRolled), reason="Cocked")
     scene.do(GM, "rule_on_dispute", dispute=dispute[0].record.seq, verdict="stands", reason="Flat")

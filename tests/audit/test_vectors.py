@@ -4,8 +4,8 @@ from pathlib import Path
 
 import msgpack
 
-from haymaker import receipts
 from haymaker.kernel import codec, dice, events, records, signing
+from haymaker.log import receipts
 
 ROOT = Path(__file__).parents[2]
 raw = bytes.fromhex

@@ -3,13 +3,13 @@ from collections import Counter
 
 import pytest
 
-from haymaker import bots, views
-from haymaker.kernel import events
+from haymaker import bots
+from haymaker.bots.simulation import Simulation, Tally
+from haymaker.kernel import events, views
 from haymaker.kernel.parsing import parse
 from haymaker.kernel.refusals import Refusal
-from haymaker.referee import playing
 from haymaker.referee.encounters import Encounter
-from haymaker.simulation import Simulation, Tally
+from haymaker.referee.handlers import player
 from tests.support.ring import Ring, encounter, fair_fight
 
 ANA_FIRST = [10, 10, 1, 1]
@@ -20,7 +20,7 @@ def play_out(table, policy, seed):
     pick, answers = random.Random(seed).randrange, []
     while not table.fight.finished:
         answers.append(bots.choose(policy, table.fight, pick))
-        table.act("bot", lambda desk: playing.choose(desk, answers[-1]))
+        table.act("bot", lambda tx: player.choose(tx, answers[-1]))
     return answers
 
 

@@ -6,19 +6,19 @@ import subprocess
 import pytest
 
 from haymaker import bots
+from haymaker.bots.simulation import Simulation, Tally, wilson_interval
 from haymaker.kernel import events
 from haymaker.kernel.parsing import parse
-from haymaker.referee import playing
-from haymaker.referee.desk import Dealer
 from haymaker.referee.encounters import Encounter
-from haymaker.simulation import Simulation, Tally, wilson_interval
-from haymaker.tabletop import Tabletop
+from haymaker.referee.handlers import player
+from haymaker.referee.in_memory import InMemoryFight
+from haymaker.referee.transaction import DiceSource
 from haymaker_server.cli import main
 from tests.support.ring import encounter
 from tests.support.server import HAYMAKER
 
 
-class PickedDice(Dealer):
+class PickedDice(DiceSource):
     def __init__(self, pick):
         super().__init__(bytes(32), bytes)
         self.pick = pick
@@ -42,9 +42,9 @@ def test_a_simulated_fight_is_the_fight_that_the_same_dice_give_at_the_table(
     given, tally, pick = parse(Encounter, written), Tally(), random.Random(5).randrange
     Simulation(given, policy).play(random.Random(5).randrange, tally)
 
-    table = Tabletop(given, bytes, PickedDice(pick))
+    table = InMemoryFight(given, bytes, PickedDice(pick))
     while not table.fight.finished:
-        table.act("bot", lambda desk: playing.choose(desk, bots.choose(policy, desk.fight, pick)))
+        table.act("bot", lambda tx: player.choose(tx, bots.choose(policy, tx.fight, pick)))
     end = table.fight.state
     wounds = [each.event for each in table.logged if isinstance(each.event, events.DamageTaken)]
     assert (tally.winners, tally.lengths) == ({end.winner: 1}, {end.round: 1})

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import msgpack
 
 from haymaker import audit
-from haymaker.fightfile import FightFile
 from haymaker.kernel.records import Record
+from haymaker.log.fightfile import FightFile
 
 
 class Sent(NamedTuple):

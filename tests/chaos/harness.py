@@ -8,8 +8,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
 
-from haymaker import fightfile
 from haymaker.kernel.table import BOT
+from haymaker.log import fightfile
 from haymaker_server.stores import open_store
 from tests.chaos import checker
 from tests.chaos.cluster import FAULTS, Cluster

@@ -4,7 +4,7 @@ import msgpack
 import pytest
 from msgspec.structs import replace as amended
 
-from haymaker import fightfile
+from haymaker.log import fightfile
 from tests.chaos.checker import History, Sent, events_of, problems
 from tests.chaos.cluster import FAULTS
 from tests.chaos.harness import run, summary

@@ -9,8 +9,8 @@ import msgspec
 
 from haymaker import rules
 from haymaker.kernel.table import GM, SPECTATOR
-from haymaker.referee import opening
-from haymaker.views import Viewer
+from haymaker.kernel.views import Viewer
+from haymaker.referee.handlers import creation
 from tests.support.random_play import EVERYTHING, RandomPlay
 
 
@@ -31,7 +31,7 @@ def _fork(play):
         if not play.done:
             play.step()
     prompt = play.table.fight.last_prompt
-    play.table.act(GM, lambda desk: opening.fork(desk, "what-if", prompt, None))
+    play.table.act(GM, lambda tx: creation.fork(tx, "what-if", prompt, None))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
 import asyncio
 
-from haymaker import audit, fightfile
+from haymaker import audit
+from haymaker.log import fightfile
 from tests.support.server import DUEL, HAYMAKER, HOST_KEY, PATIENCE, clean_environment
 
 PATIENT = {"witness_wait": 60}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from haymaker.kernel.records import Record
-from haymaker.receipts import SignedHead
+from haymaker.log.receipts import SignedHead
 from haymaker_client import Diverged, Tampered, connect
 from haymaker_client.draws import Draws
 from haymaker_client.history import History

@@ -14,7 +14,8 @@ from pathlib import Path
 
 import pytest
 
-from haymaker import audit, fightfile, receipts
+from haymaker import audit
+from haymaker.log import fightfile, receipts
 from haymaker_client import Link, connect
 from haymaker_server.cli import main
 from tests.client.playing import PATIENT, SOLO, audited, of_type, roll, run, started, until

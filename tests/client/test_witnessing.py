@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from haymaker import receipts
+from haymaker.log import receipts
 from haymaker_client import Refusal, connect
 from tests.client.playing import PATIENT, SOLO, answer, audited, notices, of_type, roll, until
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from haymaker import fightfile
 from haymaker.kernel import events
 from haymaker.kernel.signing import Signer
+from haymaker.log import fightfile
 from tests.flurry.bouts import duel
 
 PAGE = (Path(__file__).parents[2] / "docs" / "log.md").read_text(encoding="utf-8")

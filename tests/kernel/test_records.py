@@ -8,12 +8,13 @@ import msgspec
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from haymaker import fightfile, rules, snapshots
-from haymaker.chronicle import first_moment
+from haymaker import rules
 from haymaker.kernel import events
 from haymaker.kernel.codec import Codec, UnknownEvent
 from haymaker.kernel.records import EMPTY, BrokenLog, Head, Record, follow
 from haymaker.kernel.signing import Signer, signature_holds
+from haymaker.log import fightfile, snapshots
+from haymaker.log.memory import first_moment
 from tests.flurry.bouts import duel
 
 CODEC = rules.named("flurry").codec

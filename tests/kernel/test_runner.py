@@ -6,12 +6,12 @@ import msgpack
 import pytest
 from msgspec.structs import replace
 
-from haymaker.chronicle import Chronicle
 from haymaker.kernel import events
 from haymaker.kernel.prompts import Answer
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.rerun import Departed, rerun
 from haymaker.kernel.runner import Runner
+from haymaker.log.memory import MemoryLog
 from haymaker.referee.referee import Referee
 from haymaker.rules.flurry import checks
 from tests.flurry.bouts import FAILURE, PARTIAL, SUCCESS, duel
@@ -114,7 +114,7 @@ def test_a_hidden_fighters_numbers_are_sealed_and_the_rest_of_the_roll_is_public
 def test_the_public_state_folds_from_bodies_alone():
     fight = duel(bo={"hidden": True, "health": 9})
     fight.ana.chooses("flurry:bo", [*SUCCESS, 5])
-    public = Chronicle([each.with_sealed(None) for each in fight.records]).latest().state
+    public = MemoryLog([each.with_sealed(None) for each in fight.records]).latest().state
     bo = public.fighters["bo"]
     assert public == fight.fight.public
     assert (bo.known_sheet, bo.health, bo.shape) == (None, None, "badly_hurt")
@@ -145,13 +145,13 @@ def test_a_change_to_a_rule_does_not_change_a_replay(monkeypatch):
     fight = duel()
     fight.ana.chooses("flurry:bo", [*SUCCESS, 3])
     monkeypatch.setattr(checks, "outcome", lambda bands, total: checks.Outcome.FAILURE)
-    assert Chronicle(fight.records).latest().state == fight.state
+    assert MemoryLog(fight.records).latest().state == fight.state
 
 
 def test_a_fight_under_an_unknown_version_of_its_rules_is_not_played_on():
     fight = duel()
     fight.fight.rules_version = 99
-    fight.referee = Referee(fight.dealer, fight.limits)
+    fight.referee = Referee(fight.dice_source, fight.limits)
     with pytest.raises(Refusal) as refused:
         fight.ana.chooses("end_turn")
     assert refused.value.code == Code.UNSUPPORTED_VERSION
@@ -163,4 +163,4 @@ def test_a_decision_that_was_never_stored_leaves_no_trace():
     fight.ana.chooses("flurry:bo", PARTIAL)
     fight.fight, fight.logged = before, logged
     fight.ana.chooses("trip:bo", SUCCESS)
-    assert Chronicle(fight.records).latest() == fight.fight
+    assert MemoryLog(fight.records).latest() == fight.fight

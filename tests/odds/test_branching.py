@@ -10,7 +10,7 @@ from haymaker.kernel.rolls import Roll, as_total
 from haymaker.odds import action_odds
 from haymaker.odds.aftermath import AftermathStudy
 from haymaker.odds.branching import Branching, Budget, Scene
-from haymaker.odds.likeness import Likeness
+from haymaker.odds.merge_keys import MergeKeys
 from haymaker.odds.study import Study
 from haymaker_server.cli import main
 from tests.support.ring import encounter, fair_fight
@@ -33,7 +33,7 @@ def endings(rule, steps=10**6):
 @pytest.fixture
 def stop_merging(monkeypatch):
     def stop():
-        monkeypatch.setattr(Likeness, "key", lambda *_: object())
+        monkeypatch.setattr(MergeKeys, "key", lambda *_: object())
         monkeypatch.setattr(AftermathStudy, "lump", Study.lump)
 
     return stop

@@ -5,10 +5,10 @@ import msgspec
 import pytest
 
 from haymaker import bots, rules
+from haymaker.kernel.views import EVERYTHING, Viewer
 from haymaker.odds import action_odds, prompt_odds, studies
-from haymaker.referee import playing
-from haymaker.views import EVERYTHING, Viewer
-from haymaker_server.http.odds import PromptOdds
+from haymaker.referee.handlers import player
+from haymaker_server.api.http.odds import PromptOdds
 from tests.support.ring import Ring, encounter, fair_fight
 
 ANA_FIRST = [10, 10, 1, 1]
@@ -127,9 +127,7 @@ def test_changing_a_hidden_sheet_changes_nothing_at_any_prompt(ruleset, sheet, o
             was, now = (prompt_odds(each, EVERYTHING).options for each in (before, table.fight))
             gm_saw_a_change = was != now
         table.fight = before
-        table.act(
-            "bot", lambda desk: playing.choose(desk, bots.choose("sensible", desk.fight, pick))
-        )
+        table.act("bot", lambda tx: player.choose(tx, bots.choose("sensible", tx.fight, pick)))
     assert gm_saw_a_change
     assert {None, "hidden"} <= known
 

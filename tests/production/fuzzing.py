@@ -8,7 +8,7 @@ import httpx
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-from haymaker_server.failures import STATUS
+from haymaker_server.wire.errors import STATUS
 from tests.production.probes import logged
 from tests.support.server import DUEL, HOST_KEY, PATIENCE, ServerProcess
 

@@ -5,7 +5,8 @@ import json
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from haymaker import audit, fightfile
+from haymaker import audit
+from haymaker.log import fightfile
 from tests.support.server import eventually
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from haymaker.kernel.dice import commitment
 from haymaker.referee.commands import COMMANDS
-from haymaker_server.http.app import make_api
+from haymaker_server.api.app import make_api
 from tests.support.server import DUEL, HOST_KEY, Hosted, answer, frame
 
 METRICS_KEY = "the-metrics-key"

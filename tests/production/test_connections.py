@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 from websockets.frames import Frame, Opcode
 
-from haymaker_server import connections, serving
+from haymaker_server.process import connections, web_server
 from haymaker_server.stores import open_store
 from tests.production.probes import chat, chats, scrape, until
 from tests.support.server import frame, serve
@@ -27,7 +27,7 @@ HANDSHAKE = (
 @pytest.fixture
 def no_lingering(monkeypatch):
     monkeypatch.setattr(connections, "_LINGER_SECONDS", 0.05)
-    monkeypatch.setattr("haymaker_server.sockets._PARTING_SECONDS", 0.05)
+    monkeypatch.setattr("haymaker_server.api.websocket._PARTING_SECONDS", 0.05)
 
 
 async def dial(site):
@@ -110,7 +110,7 @@ async def test_a_stalled_reader_holds_bounded_memory_and_is_dropped(node, no_lin
     async with fight.socket("ana") as ana:
         await say(ana, range(earlier))
         _, writer, far_end = await bare_socket(fight, "spectator")
-        _, slow = site.service.hall.fights[fight.id].audience.members
+        _, slow = site.service.registry.fights[fight.id].subscribers.members
         held, buffered = [], []
         for number in range(100):
             await say(ana, [number])
@@ -124,7 +124,7 @@ async def test_a_stalled_reader_holds_bounded_memory_and_is_dropped(node, no_lin
 
 
 async def test_a_dropped_reader_is_told_why_and_resumes_without_a_gap(node, monkeypatch):
-    monkeypatch.setattr("haymaker_server.sockets._PARTING_SECONDS", 30)
+    monkeypatch.setattr("haymaker_server.api.websocket._PARTING_SECONDS", 30)
     fight = await (await node(limits={"unsent_bytes": UNSENT})).create()
     reader, writer, _ = await bare_socket(fight, "spectator")
     async with fight.socket("ana") as ana:
@@ -198,4 +198,4 @@ def test_nothing_more_is_read_until_the_last_read_is_parsed(redis_url, tmp_path)
         await store.close()
         return max(waiting)
 
-    assert serving.run(most_unparsed()) <= ONE_READ
+    assert web_server.run(most_unparsed()) <= ONE_READ

@@ -3,7 +3,7 @@ import os
 from collections import Counter
 
 from haymaker.kernel.dice import commitment
-from haymaker_server.live import rounds
+from haymaker_server.live import periodic
 from haymaker_server.stores.sqlite.store import SqliteStore
 from tests.production.probes import chat, chats, stored_in_the_end, verdict
 from tests.support.redis_server import DURABLE
@@ -61,7 +61,7 @@ DAMAGE = {
 async def test_a_damaged_stream_takes_only_its_own_fight_out(
     node, redis_server, redis_url, stack, monkeypatch
 ):
-    monkeypatch.setattr(rounds, "_CHECK_SECONDS", 0.05)
+    monkeypatch.setattr(periodic, "_CHECK_SECONDS", 0.05)
     warm, cold = await node(redis_url), await node(redis_url)
     sound = await warm.create(LONG_DUEL)
     for how, damage in DAMAGE.items():
@@ -75,20 +75,20 @@ async def test_a_damaged_stream_takes_only_its_own_fight_out(
             await sound.on(site).play(1)
             assert (await site.request("GET", "/v1/fights")).is_success
     # The round that makes good a missed hint must get past the damaged fights too.
-    monkeypatch.setattr(warm.service.hall, "appended", hints_lost(warm.service.hall))
+    monkeypatch.setattr(warm.service.registry, "appended", hints_lost(warm.service.registry))
     async with sound.socket("bo") as bo:
         await bo.reach((await sound.on(cold).do("ana", "chat", text="still here"))["head"])
 
 
-def hints_lost(hall):
-    heed = hall.appended
+def hints_lost(registry):
+    heed = registry.appended
     return lambda fight, head: None if head else heed(fight, head)
 
 
 async def test_a_missed_announcement_is_made_good_from_the_stream(
     node, redis_server, redis_url, monkeypatch
 ):
-    monkeypatch.setattr(rounds, "_CHECK_SECONDS", 0.05)
+    monkeypatch.setattr(periodic, "_CHECK_SECONDS", 0.05)
     one, two = await node(redis_url), await node(redis_url)
     fight = await one.create(LONG_DUEL)
     async with fight.on(two).socket("bo") as bo:

@@ -7,9 +7,9 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from haymaker import fightfile
 from haymaker.kernel import events
 from haymaker.kernel.table import GM
+from haymaker.log import fightfile
 from haymaker_server.encounters import ready_made
 from tests.audit.forgery import Forgery, Scene, export
 from tests.production.fuzzing import REFUSALS, RULESETS, SCALARS, nested, places, seeded, spliced

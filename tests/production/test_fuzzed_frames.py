@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from websockets.sync.client import connect
 
-from haymaker import audit, fightfile
+from haymaker import audit
+from haymaker.log import fightfile
 from haymaker.referee.commands import COMMANDS
 from tests.production.fuzzing import REFUSALS, RULESETS, SCALARS, nested, places, seeded, spliced
 from tests.support.server import PATIENCE, frame

@@ -11,8 +11,8 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from haymaker_server.http.app import make_api
-from haymaker_server.http.exports import FIGHT_FILE
+from haymaker_server.api.app import make_api
+from haymaker_server.api.http.exports import FIGHT_FILE
 from tests.production.fuzzing import seeded
 from tests.support.server import HOST_KEY, PATIENCE, frame
 

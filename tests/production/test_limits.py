@@ -16,11 +16,11 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from haymaker.kernel.refusals import Refusal
-from haymaker_server import throttle
+from haymaker_server.application import rate_limits
 from haymaker_server.cli import serve
 from haymaker_server.config import ServerLimits
-from haymaker_server.live import rounds
-from haymaker_server.worker import Worker
+from haymaker_server.jobs.pool import JobPool
+from haymaker_server.live import periodic
 from tests.production.probes import chat, until
 from tests.stores.chains import write
 from tests.support.server import DUEL, LONG_DUEL, ServerProcess, frame
@@ -85,7 +85,7 @@ async def test_a_real_server_keeps_to_its_settings(tmp_path):
 def test_the_open_file_limit_is_raised_and_sockets_are_held_under_it():
     script = (
         "import resource as r; r.setrlimit(r.RLIMIT_NOFILE, (100, 1000))\n"
-        "from haymaker_server.serving import allow_sockets\n"
+        "from haymaker_server.process.web_server import allow_sockets\n"
         "print(allow_sockets(20_000), r.getrlimit(r.RLIMIT_NOFILE)[0])"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"744", b"1000"]
@@ -139,7 +139,7 @@ async def test_a_crowd_of_watchers_keeps_no_player_out_until_the_server_is_full(
 async def test_a_seat_that_sends_too_fast_is_refused_alone_and_still_told_of_repeats(
     node, monkeypatch
 ):
-    monkeypatch.setattr(throttle, "now", lambda: 10**12)
+    monkeypatch.setattr(rate_limits, "now", lambda: 10**12)
     fight = await (await node(limits={"commands_a_second": 1})).create()
     async with fight.socket("ana") as ana:
         settled = [await ana.command(chat("hi"), str(n)) for n in range(11)]
@@ -147,12 +147,12 @@ async def test_a_seat_that_sends_too_fast_is_refused_alone_and_still_told_of_rep
         assert (await ana.command(chat("hi"), "0"))["type"] == "done"
         assert (await fight.command("ana", chat("by HTTP")))["code"] == "rate_limited"
         await fight.do("bo", "chat", text="unaffected")
-        monkeypatch.setattr(throttle, "now", lambda: 10**12 + 1000)
+        monkeypatch.setattr(rate_limits, "now", lambda: 10**12 + 1000)
         assert (await ana.command(chat("hi"), "10"))["type"] == "update"
 
 
 async def test_heavy_work_is_refused_past_its_queue_and_stopped_past_its_time():
-    worker = Worker(ServerLimits(work_queue=1, work_seconds=0.2))
+    worker = JobPool(ServerLimits(work_queue=1, work_seconds=0.2))
     slow = asyncio.create_task(worker.run(time.sleep, 60))
     await until(lambda: worker.queued)
     with pytest.raises(Refusal, match="too much"):
@@ -163,7 +163,7 @@ async def test_heavy_work_is_refused_past_its_queue_and_stopped_past_its_time():
 
 
 async def test_short_work_does_not_wait_behind_long_work():
-    worker = Worker(ServerLimits())
+    worker = JobPool(ServerLimits())
 
     async def long_work():
         with worker.place("a fight"):
@@ -218,7 +218,7 @@ async def test_a_crowd_that_reads_long_logs_gets_its_pages_a_few_at_a_time(store
 async def test_an_idle_fight_leaves_memory_without_the_collector_and_comes_back(
     node, redis_url, monkeypatch
 ):
-    monkeypatch.setattr(rounds, "_CHECK_SECONDS", 0.05)
+    monkeypatch.setattr(periodic, "_CHECK_SECONDS", 0.05)
     monkeypatch.setattr("haymaker_server.live.projector._QUIET_MS", 0)
     site = await node(redis_url, limits={"idle_seconds": 0})
     watched = await site.create()
@@ -228,11 +228,11 @@ async def test_an_idle_fight_leaves_memory_without_the_collector_and_comes_back(
         async with watched.socket("spectator"):
             fight = await site.create(LONG_DUEL)
             async with fight.socket("ana") as ana:
-                live = weakref.ref(service.hall.fights[fight.id])
+                live = weakref.ref(service.registry.fights[fight.id])
                 await fight.play(3)
                 await ana.command({"type": "enlist", "commitment": "ab" * 32})
             await until(lambda: live() is None)
-            assert list(service.hall.fights) == [watched.id]
+            assert list(service.registry.fights) == [watched.id]
     finally:
         gc.enable()
     await until(lambda: not service.node.projector.holds(fight.id))

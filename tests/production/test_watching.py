@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from haymaker_server.journal import Journal
+from haymaker_server.process.log_setup import Journal
 from tests.production.probes import chat, exit_status, logged, scrape, until
 from tests.support.server import HOST_KEY, ServerProcess
 

@@ -5,8 +5,8 @@ import signal
 import threading
 from contextlib import suppress
 
-from haymaker_server import serving
 from haymaker_server.cli import main
+from haymaker_server.process import web_server
 from haymaker_server.stores import open_store
 from tests.production.probes import chat, exit_status, logged, until
 from tests.support.server import DUEL, Hosted, ServerProcess, Site, eventually
@@ -59,7 +59,7 @@ async def test_workers_do_not_outlive_a_killed_parent(tmp_path, redis_url, stack
         assert len(await store.news.alive(workers.values())) == 2
 
     async def gone():
-        with suppress(OSError), serving.listen("127.0.0.1", server.port):
+        with suppress(OSError), web_server.listen("127.0.0.1", server.port):
             return not await store.news.alive(workers.values())
 
     await eventually(gone)
@@ -67,9 +67,11 @@ async def test_workers_do_not_outlive_a_killed_parent(tmp_path, redis_url, stack
 
 async def test_a_worker_can_accept_from_a_thread_as_it_must_on_windows(site):
     stop, other = threading.Event(), Site()
-    with serving.listen("127.0.0.1", 0) as listener:
+    with web_server.listen("127.0.0.1", 0) as listener:
         other.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        task = asyncio.create_task(serving.WebServer(site.service, stop).serve_by_thread(listener))
+        task = asyncio.create_task(
+            web_server.WebServer(site.service, stop).serve_by_thread(listener)
+        )
         async with (await other.create()).socket("ana") as ana:
             assert (await ana.command(chat("hello")))["type"] == "update"
             stop.set()

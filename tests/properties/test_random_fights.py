@@ -8,16 +8,17 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from haymaker import rules, snapshots, views
-from haymaker.chronicle import Chronicle, first_moment
-from haymaker.kernel import events
+from haymaker import rules
+from haymaker.kernel import events, views
 from haymaker.kernel.board import CENTRE, distance
 from haymaker.kernel.codec import encode
 from haymaker.kernel.records import EMPTY, follow
 from haymaker.kernel.table import GM, SERVER, SPECTATOR
-from haymaker.referee import opening, playing
+from haymaker.kernel.views import Viewer
+from haymaker.log import snapshots
+from haymaker.log.memory import MemoryLog, first_moment
+from haymaker.referee.handlers import creation, player
 from haymaker.referee.referee import Referee
-from haymaker.views import Viewer
 from tests.support.random_play import EVERYTHING, RandomPlay, random_fight
 
 pytestmark = pytest.mark.parametrize("ruleset", rules.current())
@@ -85,8 +86,8 @@ def test_a_fight_always_ends_and_never_stalls(ruleset, seed, meddling):
 def test_a_fight_ends_if_nobody_ever_answers(ruleset, seed, fighters):
     table = RandomPlay(ruleset, seed, fighters=fighters).table
 
-    def time_out(desk):
-        playing.choose(desk, playing.Answer(desk.fight.prompt.whole.default), "timeout")
+    def time_out(tx):
+        player.choose(tx, player.Answer(tx.fight.prompt.whole.default), "timeout")
 
     for _ in range(5000):
         if table.fight.prompt:
@@ -101,7 +102,7 @@ def test_the_folded_log_is_the_live_fight_at_every_step(ruleset, seed, meddling)
     table = random_fight(
         ruleset, seed, meddling, after_each=lambda t: live.update({t.fight.seq: whole(t.fight)})
     )
-    moments = Chronicle(table.records).moments()
+    moments = MemoryLog(table.records).moments()
     assert {fight.seq: whole(fight) for _, fight in moments if fight.seq in live} == live
 
 
@@ -112,7 +113,7 @@ def test_rebuilding_the_runner_before_every_command_changes_no_byte(
 ):
     def restart(table):
         table.fight = snapshots.unpack(first_moment(table.record(1)), snapshots.pack(table.fight))
-        table.referee = Referee(table.dealer, table.limits)
+        table.referee = Referee(table.dice_source, table.limits)
 
     steady = random_fight(ruleset, seed, meddling, fighters=fighters)
     restarted = random_fight(ruleset, seed, meddling, fighters=fighters, after_each=restart)
@@ -124,7 +125,7 @@ def test_rebuilding_the_runner_before_every_command_changes_no_byte(
 def test_a_snapshot_at_any_event_gives_back_the_same_fight(ruleset, seed, fighters):
     table = random_fight(ruleset, seed, EVERYTHING, fighters=fighters)
     first = first_moment(table.record(1))
-    for _, fight in Chronicle(table.records).moments():
+    for _, fight in MemoryLog(table.records).moments():
         assert snapshots.unpack(first, snapshots.pack(fight)) == fight
 
 
@@ -158,7 +159,7 @@ def test_a_viewers_state_is_the_fold_of_their_own_records(ruleset, seed, fighter
         if pick.random() > 0.1 and not fight.finished:
             return
         viewer = Viewer.in_seat(pick.choice(seats(fight.table)), fight.table)
-        theirs = Chronicle([viewer.record(logged) for logged in table.logged]).latest()
+        theirs = MemoryLog([viewer.record(logged) for logged in table.logged]).latest()
         assert as_sent(views.EVERYTHING.state(theirs)) == as_sent(viewer.state(fight))
         assert views.EVERYTHING.prompt(theirs) == viewer.prompt(fight)
 
@@ -188,7 +189,7 @@ def test_a_marker_in_a_hidden_sheet_reaches_nobody_else(ruleset, seed, fighters)
 
     table = play.finish(search)
     prompts = [each for each in table.logged if isinstance(each.event, events.PromptOpened)]
-    table.act(GM, lambda desk: opening.fork(desk, "fork", prompts[0].record.seq, None))
+    table.act(GM, lambda tx: creation.fork(tx, "fork", prompts[0].record.seq, None))
     search(table)
     names = views.names(table.fight)
     assert marker in encode([views.EVERYTHING.record(logged) for logged in table.logged])

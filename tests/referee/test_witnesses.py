@@ -5,16 +5,15 @@ from hashlib import sha256
 
 import pytest
 
-from haymaker import views
-from haymaker.kernel import events
+from haymaker.kernel import events, views
 from haymaker.kernel.parsing import parse
 from haymaker.kernel.table import SERVER
-from haymaker.referee import witnessing
-from haymaker.referee.desk import Dealer
-from haymaker.referee.duties import next_duty
 from haymaker.referee.encounters import Encounter
+from haymaker.referee.handlers import witnesses
+from haymaker.referee.in_memory import InMemoryFight
 from haymaker.referee.referee import Referee
-from haymaker.tabletop import Tabletop
+from haymaker.referee.scheduled import next_scheduled
+from haymaker.referee.transaction import DiceSource
 from tests.audit.forgery import time_out_draw, verify
 from tests.referee.refusing import refusal
 from tests.support.ring import encounter, fair_fight
@@ -49,7 +48,7 @@ def reveal(table, seat, witness, letter):
 
 
 def give_up(table):
-    return table.act(SERVER, lambda desk: witnessing.degrade(desk, "timeout"))
+    return table.act(SERVER, lambda tx: witnesses.degrade(tx, "timeout"))
 
 
 def names(logged):
@@ -139,7 +138,7 @@ def test_an_open_draw_survives_a_restart_and_its_witness_carries_on():
     table = table_for_two()
     ana = enlist(table, "ana", "a")
     attack(table)
-    table.referee = Referee(table.dealer, table.limits)
+    table.referee = Referee(table.dice_source, table.limits)
     assert refusal(table, "bo", "carry_on", witness=ana)[0] == "forbidden"
     table.send("ana", {"type": "carry_on", "witness": ana})
     assert "dice_rolled" in names(reveal(table, "ana", ana, "a"))
@@ -165,7 +164,7 @@ def test_a_silent_witness_leaves_out_every_secret_and_is_dropped():
     ana, bo = enlist(table, "ana", "a"), enlist(table, "bo", "b")
     attack(table)
     reveal(table, "ana", ana, "a")
-    assert next_duty(table.fight)[:2] == ("give_up_on_draw", table.now + 3000)
+    assert next_scheduled(table.fight)[:2] == ("give_up_on_draw", table.now + 3000)
     degraded, left, draw = (each.event for each in give_up(table)[:3])
     assert (degraded.silent, left.witness, draw.secrets) == ((bo,), bo, ())
     assert [(w.id, w.commitment) for w in table.fight.table.witnesses] == [(ana, sealed("z"))]
@@ -207,7 +206,7 @@ def test_a_fight_that_waits_is_freed_by_the_gm_which_degrades_the_draw_first(com
     table = table_for_two(witness_wait=None)
     bo = enlist(table, "bo", "b")
     attack(table)
-    assert next_duty(table.fight) is None
+    assert next_scheduled(table.fight) is None
     logged = table.send("gm", {"type": command} | ({} if command == "end" else {"witness": bo}))
     assert names(logged)[:4] == ["draw_degraded", "witness_left", "draw_revealed", "dice_rolled"]
     assert table.fight.finished == (command == "end")
@@ -224,9 +223,9 @@ def test_a_refused_end_tells_the_gm_nothing_about_the_dice_that_wait(seed):
 def test_a_used_up_chain_is_anchored_anew_before_the_answer_that_it_serves():
     entropy = random.Random(0).randbytes
     setup = parse(Encounter, encounter("flurry", ana={}, bo={}))
-    table = Tabletop(setup, entropy, Dealer(b"key", entropy, length=2))
+    table = InMemoryFight(setup, entropy, DiceSource(b"key", entropy, length=2))
     anchored = attack(table)[-1].event
     assert (type(anchored), anchored.reason) == (events.DiceAnchored, "used_up")
-    table.referee = Referee(Dealer(b"key", entropy), table.limits)
+    table.referee = Referee(DiceSource(b"key", entropy), table.limits)
     revealed = table.send("gm", {"type": "roll", "dice": "d6"})[1].event
     assert sha256(revealed.link).digest() == anchored.anchor

@@ -7,8 +7,8 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from haymaker import rules
+from haymaker.bots.simulation import Simulation, Tally
 from haymaker.kernel.refusals import Refusal
-from haymaker.simulation import Simulation, Tally
 from haymaker_server.encounters import load_encounter, ready_made
 from tests.support.ring import fair_fight
 

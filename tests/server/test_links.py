@@ -3,8 +3,8 @@
 import itertools
 
 from haymaker.kernel.dice import SecretChain
+from haymaker_server.auth.tokens import DICE_KEY
 from haymaker_server.stores import open_store
-from haymaker_server.tokens import DICE_KEY
 from tests.support.server import DUEL, HOST_KEY, Hosted, ServerProcess, serve
 
 MARKER = "xyzzy-marker"

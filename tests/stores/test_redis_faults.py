@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from haymaker_server.stores.contract import Append, StoreUnavailable, StoreUnusable
-from haymaker_server.stores.redis import line
+from haymaker_server.stores.redis import pipeline
 from tests.stores.chains import Hints, entries, eventually, head_of, write
 from tests.support.redis_server import DURABLE
 
@@ -147,7 +147,7 @@ async def test_nothing_is_told_until_the_replicas_hold_it(node, own_redis, monke
     os.kill(replica.pid, signal.SIGSTOP)
     change = Append("f", head, entries(head, 2), "key")
     with monkeypatch.context() as patch:
-        patch.setattr(line, "REPLICA_SECONDS", 0.05)
+        patch.setattr(pipeline, "REPLICA_SECONDS", 0.05)
         for doubtful in [
             one.logs.append(change),
             two.logs.append(change),

@@ -4,7 +4,7 @@ import pytest
 import trustme
 
 from haymaker_server.stores.contract import StoreUnusable
-from haymaker_server.stores.redis import dialler
+from haymaker_server.stores.redis import connector
 from haymaker_server.stores.redis.address import parse_address
 from tests.stores.chains import write
 from tests.support.redis_server import DURABLE, free_port
@@ -77,7 +77,7 @@ async def test_an_old_silent_or_foreign_server_gets_one_line(node, monkeypatch, 
         writer.close()
 
     if not reply:
-        monkeypatch.setattr(dialler, "CONNECT_SECONDS", 0.05)
+        monkeypatch.setattr(connector, "CONNECT_SECONDS", 0.05)
     async with await asyncio.start_server(imitate, "127.0.0.1", 0) as server:
         port = server.sockets[0].getsockname()[1]
         assert problem in await refusal(node, f"redis://127.0.0.1:{port}")

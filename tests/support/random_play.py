@@ -4,7 +4,7 @@
     random_fight("flurry", 7, EVERYTHING)                   with all that a table can do
     random_fight("flurry", 7, {"rulings", "witnesses"}, hidden=False, table_dice=False)
 
-Each gives a finished `Tabletop`. `RandomPlay` goes one command at a time.
+Each gives a finished `InMemoryFight`. `RandomPlay` goes one command at a time.
 """
 
 import random
@@ -19,11 +19,11 @@ from haymaker.kernel.parsing import adapter, parse
 from haymaker.kernel.prompts import NOTHING
 from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.table import GM, SERVER
-from haymaker.referee import playing, witnessing
-from haymaker.referee.desk import Dealer
-from haymaker.referee.duties import next_duty
 from haymaker.referee.encounters import Encounter
-from haymaker.tabletop import Tabletop
+from haymaker.referee.handlers import player, witnesses
+from haymaker.referee.in_memory import InMemoryFight
+from haymaker.referee.scheduled import next_scheduled
+from haymaker.referee.transaction import DiceSource
 
 EVERYTHING = frozenset(
     {
@@ -139,8 +139,8 @@ class RandomPlay:
         self.encounter = encounter or random_encounter(ruleset, rng, **shape)
         entropy = random.Random(rng.random()).randbytes
         # A short chain, so that it is used up.
-        dealer = Dealer(entropy(32), entropy, length=rng.choice([8, 64]))
-        self.table = Tabletop(parse(Encounter, self.encounter), entropy, dealer)
+        dice_source = DiceSource(entropy(32), entropy, length=rng.choice([8, 64]))
+        self.table = InMemoryFight(parse(Encounter, self.encounter), entropy, dice_source)
         self.secrets = {}
         """Each witness's secret, by its commitment."""
         self.refused = Counter()
@@ -172,17 +172,17 @@ class RandomPlay:
             return table.send(GM, {"type": "resume"})
         prompt = table.fight.prompt
         assert prompt is not None, f"the fight has stalled at event {table.fight.seq}"
-        duty = next_duty(table.fight)
+        duty = next_scheduled(table.fight)
         if duty and duty.answer and (duty.kind == "standing_order" or rng.random() < 0.1):
             table.now = max(table.now, duty.due)
-            return table.act(SERVER, lambda desk: playing.choose(desk, duty.answer, duty.kind))
+            return table.act(SERVER, lambda tx: player.choose(tx, duty.answer, duty.kind))
         return table.send(self._seat_of(prompt.whole.fighter), random_answer(prompt, rng))
 
     def _attend_to_draw(self):
-        duty = next_duty(self.table.fight)
+        duty = next_scheduled(self.table.fight)
         if "silent_witnesses" in self.meddling and duty and self.rng.random() < 0.15:
             self.table.now = max(self.table.now, duty.due)
-            return self.table.act(SERVER, lambda desk: witnessing.degrade(desk, "timeout"))
+            return self.table.act(SERVER, lambda tx: witnesses.degrade(tx, "timeout"))
         witness = self.rng.choice(self.table.fight.table.draw.silent)
         command = {"type": "reveal", "witness": witness.id, "next": self._commit()}
         return self.table.send(witness.seat, command | {"secret": self.secrets[witness.commitment]})

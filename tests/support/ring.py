@@ -3,15 +3,14 @@
 import random
 from collections import deque
 
-from haymaker import views
-from haymaker.kernel import events
+from haymaker.kernel import events, views
 from haymaker.kernel.parsing import parse
-from haymaker.referee.desk import Dealer
 from haymaker.referee.encounters import Encounter, Entrant
-from haymaker.tabletop import Tabletop
+from haymaker.referee.in_memory import InMemoryFight
+from haymaker.referee.transaction import DiceSource
 
 
-class LoadedDealer(Dealer):
+class LoadedDealer(DiceSource):
     """Shows the faces that it is given, and fails if the rules want others."""
 
     def __init__(self, entropy):
@@ -30,7 +29,7 @@ class LoadedDealer(Dealer):
 
 def fair_fight(encounter, seed=0, **more):
     """With the real dice, from a seed."""
-    return Tabletop(parse(Encounter, encounter), random.Random(seed).randbytes, **more)
+    return InMemoryFight(parse(Encounter, encounter), random.Random(seed).randbytes, **more)
 
 
 def encounter(ruleset, options=None, start=True, **fighters):
@@ -49,14 +48,14 @@ def encounter(ruleset, options=None, start=True, **fighters):
     return {"ruleset": ruleset, "start": start, "options": options or {}, "fighters": entrants}
 
 
-class Ring(Tabletop):
+class Ring(InMemoryFight):
     """`ring.ana.chooses("flurry:bo", dice=[10, 10])`, `ring.gm("heal", fighter="bo", amount=3)`."""
 
     def __init__(self, encounter, dice=()):
         entropy = random.Random(0).randbytes
-        dealer = LoadedDealer(entropy)
-        dealer.loaded.extend(dice)
-        super().__init__(parse(Encounter, encounter), entropy, dealer)
+        dice_source = LoadedDealer(entropy)
+        dice_source.loaded.extend(dice)
+        super().__init__(parse(Encounter, encounter), entropy, dice_source)
         self._require_dice_used()
 
     def __getattr__(self, fighter):
@@ -86,7 +85,7 @@ class Ring(Tabletop):
 
     def command(self, seat, type, /, dice=(), **fields):
         """Send a command that must use exactly these faces. Gives its events."""
-        self.dealer.loaded = deque(dice)
+        self.dice_source.loaded = deque(dice)
         logged = self.send(seat, {"type": type, **fields})
         self._require_dice_used()
         return [each.event for each in logged]
@@ -107,7 +106,9 @@ class Ring(Tabletop):
         return [logged.event.narrate(views.names(self.fight)) for logged in self.logged]
 
     def _require_dice_used(self):
-        assert not self.dealer.loaded, f"the rules never rolled {list(self.dealer.loaded)}"
+        assert not self.dice_source.loaded, (
+            f"the rules never rolled {list(self.dice_source.loaded)}"
+        )
 
 
 class Corner:

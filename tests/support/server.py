@@ -15,9 +15,9 @@ import msgpack
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from haymaker_server import serving
+from haymaker_server.application.service import running
 from haymaker_server.config import Config, ServerLimits
-from haymaker_server.service import running
+from haymaker_server.process import web_server
 
 HOST_KEY = "the-test-host-key"
 PATIENCE = 30
@@ -205,8 +205,8 @@ class Socket:
 async def serve(store, limits=None, **config):
     """A server in this process, on a real port. `site.service` is its insides."""
     settings = Config(host_keys=(HOST_KEY,), limits=ServerLimits(**limits or {}), **config)
-    with serving.listen("127.0.0.1", 0) as listener:
-        async with running(settings, store) as service, serving.in_background(service, listener):
+    with web_server.listen("127.0.0.1", 0) as listener:
+        async with running(settings, store) as service, web_server.in_background(service, listener):
             site = Site()
             site.url, site.service = f"http://127.0.0.1:{listener.getsockname()[1]}", service
             yield site

@@ -10,8 +10,8 @@ What is named here is the public interface. The modules beneath are not.
 from haymaker.kernel.prompts import Option
 from haymaker.kernel.records import Head
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker.receipts import Receipt
-from haymaker.views import Prompt
+from haymaker.kernel.views import Prompt
+from haymaker.log.receipts import Receipt
 from haymaker_client.errors import Diverged, Tampered, Unreachable
 from haymaker_client.links import Link
 from haymaker_client.live import LiveFight, connect

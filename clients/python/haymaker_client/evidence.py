@@ -8,10 +8,10 @@ from urllib.parse import quote
 
 from filelock import FileLock
 
-from haymaker import receipts
 from haymaker.kernel.records import Head
 from haymaker.kernel.refusals import Refusal, invalid
-from haymaker.receipts import AnsweredDraw, Enlistment, Receipt, SignedHead
+from haymaker.log import receipts
+from haymaker.log.receipts import AnsweredDraw, Enlistment, Receipt, SignedHead
 from haymaker_client.history import History
 from haymaker_client.news import Notice
 

@@ -7,7 +7,7 @@ import msgspec
 
 from haymaker.kernel.records import EMPTY, BrokenLog, Head, Record, follow
 from haymaker.kernel.signing import signature_holds
-from haymaker.receipts import SignedHead
+from haymaker.log.receipts import SignedHead
 from haymaker_client.errors import Diverged, Tampered
 from haymaker_client.news import Event
 

@@ -13,8 +13,8 @@ from haymaker.kernel.prompts import Option
 from haymaker.kernel.records import BrokenLog, Head
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.table import GM
-from haymaker.receipts import Receipt
-from haymaker.views import Prompt
+from haymaker.kernel.views import Prompt
+from haymaker.log.receipts import Receipt
 from haymaker_client.line import Line
 from haymaker_client.links import Link
 from haymaker_client.news import Event, News, Notice

@@ -10,8 +10,8 @@ import msgspec
 from haymaker.kernel.records import Head, Record
 from haymaker.kernel.refusals import RETRYABLE, Code, Refusal
 from haymaker.kernel.table import GM, INVITE
-from haymaker.receipts import SignedHead
-from haymaker.views import Prompt
+from haymaker.kernel.views import Prompt
+from haymaker.log.receipts import SignedHead
 from haymaker_client.draws import Draws
 from haymaker_client.errors import Diverged, Tampered, read_refusal
 from haymaker_client.evidence import Evidence

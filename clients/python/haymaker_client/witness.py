@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from haymaker.kernel.dice import SECRET_BYTES, commitment
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker.receipts import AnsweredDraw, Enlistment
+from haymaker.log.receipts import AnsweredDraw, Enlistment
 from haymaker_client.draws import Draws
 from haymaker_client.errors import Tampered
 from haymaker_client.evidence import Evidence

@@ -13,7 +13,7 @@ const python =
 const PRINT_SCHEMAS = `
 import json
 from haymaker.kernel.events import KERNEL_EVENTS, TableEvent
-from haymaker_server.http.app import make_api
+from haymaker_server.api.app import make_api
 table = sorted(kind.wire_name() for kind in KERNEL_EVENTS if issubclass(kind, TableEvent))
 print(json.dumps([make_api().openapi()["components"]["schemas"], table]))`;
 

@@ -1,7 +1,7 @@
 """Judges a fight from its log alone, taking nobody's word for anything."""
 
-from haymaker.audit.evidence import Fingerprint
-from haymaker.audit.explanation import Explanation, explain
+from haymaker.audit.checks.evidence import Fingerprint
+from haymaker.audit.explain.explanation import Explanation, explain
 from haymaker.audit.luck import Luck
 from haymaker.audit.report import Check, Report, exit_status
 from haymaker.audit.verification import verify

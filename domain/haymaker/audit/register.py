@@ -4,7 +4,7 @@ import json
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 
-from haymaker.audit.draws import Source
+from haymaker.audit.checks.draws import Source
 from haymaker.audit.moment import Moment, is_free_roll, is_input
 from haymaker.audit.report import AnchorEntry, Change, DisputeEntry, Level, RewindEntry, RollEntry
 from haymaker.kernel import events

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from haymaker.audit.evidence import Comparison, Fingerprint, check_head
-from haymaker.audit.examination import EXAMINED, Examination
-from haymaker.audit.integrity import check_log, check_signature, claimed_head
+from haymaker.audit.checks.evidence import Comparison, Fingerprint, check_head
+from haymaker.audit.checks.integrity import check_log, check_signature, claimed_head
+from haymaker.audit.engine import EXAMINED, AuditRun
 from haymaker.audit.luck import luck
 from haymaker.audit.report import Check, Fault, Report, counted, some, worst
-from haymaker.fightfile import FightFile
 from haymaker.kernel import events
-from haymaker.receipts import Receipt
+from haymaker.log.fightfile import FightFile
+from haymaker.log.receipts import Receipt
 
 
 def verify(
@@ -25,9 +25,9 @@ def verify(
 
 def investigate(
     file: FightFile, head: Fingerprint | None, key: bytes | None, receipts: Sequence[Receipt]
-) -> tuple[Report, Examination]:
+) -> tuple[Report, AuditRun]:
     header, log = file.header, check_log(file)
-    exam = Examination(log.records, whole=len(log.records) >= max(header.head, len(file.records)))
+    exam = AuditRun(log.records, whole=len(log.records) >= max(header.head, len(file.records)))
     checks = {
         "log": worst(filter(None, [log.check, exam.check("log")])),
         "signature": check_signature(header, key),
@@ -73,7 +73,7 @@ def _first_bad(checks: dict[str, Check]) -> Fault | None:
     return Fault(next(name for name in checks if checks[name] is bad), bad.event, bad.detail)
 
 
-def _warnings(exam: Examination) -> Iterator[str]:
+def _warnings(exam: AuditRun) -> Iterator[str]:
     draws = exam.draws.draws
     if degraded := [drawn.opened for drawn in draws if drawn.degraded]:
         yield (

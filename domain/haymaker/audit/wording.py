@@ -4,14 +4,14 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from haymaker.audit.explanation import Explanation, Term, Told
+from haymaker.audit.explain.explanation import Explanation, Term, Told
+from haymaker.audit.explain.workings import Workings
 from haymaker.audit.luck import Luck
 from haymaker.audit.report import Change, DisputeEntry, Report, RewindEntry, RollEntry, some
-from haymaker.audit.workings import Workings
 from haymaker.kernel.events import OptionChosen
 from haymaker.kernel.events.base import title, words
+from haymaker.kernel.plaintext import printable
 from haymaker.kernel.ruleset import Rule
-from haymaker.plaintext import printable
 
 _WIDTH = 100
 _LATEST = 12

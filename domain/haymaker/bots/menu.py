@@ -6,7 +6,7 @@ from typing import Any
 from haymaker.kernel.board import distance
 from haymaker.kernel.prompts import Option
 from haymaker.kernel.state import Fighter, State
-from haymaker.views import Prompt
+from haymaker.kernel.views import Prompt
 
 _QUARTERS_LEFT = {"unhurt": 4, "hurt": 3, "badly_hurt": 1, "spent": 0}
 

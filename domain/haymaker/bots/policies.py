@@ -11,7 +11,7 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import State
 from haymaker.kernel.table import Policy
-from haymaker.views import Prompt, Viewer
+from haymaker.kernel.views import Prompt, Viewer
 
 Pick = Callable[[int], int]
 """Gives a number from 0 up to, but not including, its argument."""

@@ -15,7 +15,7 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.rolls import Roll
 from haymaker.kernel.state import State
 from haymaker.odds.dice import chances_of
-from haymaker.odds.likeness import Likeness
+from haymaker.odds.merge_keys import MergeKeys
 from haymaker.odds.study import Attempt, Study
 
 MOST_STEPS = 1_500_000
@@ -76,7 +76,7 @@ class Branching:
         self._scene = scene
         self._study = study
         self._budget = budget
-        self._likeness = Likeness()
+        self._merge_keys = MergeKeys()
         self._forks: dict[Hashable, _Fork] = {}
         self._follows: dict[Hashable, dict[object, _Fork | Ending]] = {}
         self._start = self._run(list(scene.replies), scene.state, Ending())
@@ -106,8 +106,8 @@ class Branching:
         if depth == _MOST_ROLLS_IN_A_ROW:
             raise _too_many()
         self._budget.spend(100 + len(stop.state.fighters))
-        place = self._likeness.key(stop.procedure, stop.state, stop.so_far[:3])
-        key = (place, self._likeness.key(stop.roll))
+        place = self._merge_keys.key(stop.procedure, stop.state, stop.so_far[:3])
+        key = (place, self._merge_keys.key(stop.roll))
         if key not in self._forks:
             # Rolls at one place, as against different armours, share what follows a reading.
             fork, follows = _Fork(), self._follows.setdefault(place, {})

@@ -11,7 +11,7 @@ from haymaker.odds.branching import Branching, Budget, Scene
 from haymaker.odds.chances import Chances, of_first_roll, with_endings
 from haymaker.odds.studies import study_of
 from haymaker.referee.encounters import Encounter
-from haymaker.tabletop import Tabletop
+from haymaker.referee.in_memory import InMemoryFight
 
 ATTACKER = "attacker"
 DEFENDER = "defender"
@@ -41,7 +41,7 @@ def action_odds(
     fighters = [{"id": role, "sheet": dict(sheets[role]), "at": hexes[role]} for role in sheets]
     written = {"ruleset": rules.name, "options": dict(options or {}), "fighters": fighters}
     lobby = parse(Encounter, written | {"start": False})
-    state = Tabletop(lobby, bytes).fight.state
+    state = InMemoryFight(lobby, bytes).fight.state
     attempt = study.between(state, ATTACKER, DEFENDER, action)
     branching = Branching(Scene(ATTACKER, state, attempt), study, Budget())
     first = of_first_roll(branching.first_roll, study)

@@ -8,11 +8,11 @@ from haymaker.kernel.prompts import Option, choice
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.runner import DICE_PROMPT
 from haymaker.kernel.state import Concealed
+from haymaker.kernel.views import Prompt, Viewer
 from haymaker.odds.branching import MOST_STEPS, Branching, Budget, Scene
 from haymaker.odds.chances import Chances, of_first_roll, with_endings
 from haymaker.odds.retracing import Tape, retrace
 from haymaker.odds.studies import study_of
-from haymaker.views import Prompt, Viewer
 
 Unknown = Literal["hidden", "depends_on_answer", "too_many_branches"]
 

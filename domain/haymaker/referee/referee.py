@@ -8,45 +8,46 @@ from haymaker.kernel.fight import Fight
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.runner import Runner
 from haymaker.kernel.table import GM
-from haymaker.referee import commands, mustering, opening, playing, reviewing, ruling, witnessing
-from haymaker.referee.desk import Call, Dealer, Desk
+from haymaker.referee import commands
 from haymaker.referee.encounters import Encounter
+from haymaker.referee.handlers import creation, fighters, gm, player, review, witnesses
 from haymaker.referee.limits import Limits
+from haymaker.referee.transaction import CommandContext, DiceSource, Transaction
 
-Act = Callable[[Desk], object]
+Act = Callable[[Transaction], object]
 
-_HANDLERS: dict[type, Callable[[Desk, Any], None]] = {
-    commands.Answer: playing.answer,
-    commands.Yield: playing.give_up,
-    commands.Chat: playing.chat,
-    commands.Roll: playing.free_roll,
-    commands.SetOrders: playing.set_orders,
-    commands.Enlist: witnessing.enlist,
-    commands.CarryOn: witnessing.carry_on,
-    commands.Withdraw: witnessing.withdraw,
-    commands.Reveal: witnessing.reveal,
-    commands.DropWitness: witnessing.drop_witness,
-    commands.Readmit: witnessing.readmit,
-    commands.Dispute: reviewing.dispute,
-    commands.RuleOnDispute: reviewing.rule_on_dispute,
-    commands.Rewind: reviewing.rewind,
-    commands.Unseal: reviewing.unseal,
-    commands.HandOver: mustering.hand_over,
-    commands.Start: ruling.start,
-    commands.Pause: ruling.pause,
-    commands.Resume: ruling.resume,
-    commands.End: ruling.end,
-    commands.AddFighters: ruling.add_fighters,
-    commands.RemoveFighter: ruling.remove_fighter,
-    commands.Damage: ruling.damage,
-    commands.Heal: ruling.heal,
-    commands.ApplyCondition: ruling.apply_condition,
-    commands.LiftCondition: ruling.lift_condition,
-    commands.MoveFighter: ruling.move_fighter,
-    commands.EditSheet: ruling.edit_sheet,
-    commands.EditOptions: ruling.edit_options,
-    commands.Grant: ruling.grant,
-    commands.Publish: ruling.publish,
+_HANDLERS: dict[type, Callable[[Transaction, Any], None]] = {
+    commands.Answer: player.answer,
+    commands.Yield: player.give_up,
+    commands.Chat: player.chat,
+    commands.Roll: player.free_roll,
+    commands.SetOrders: player.set_orders,
+    commands.Enlist: witnesses.enlist,
+    commands.CarryOn: witnesses.carry_on,
+    commands.Withdraw: witnesses.withdraw,
+    commands.Reveal: witnesses.reveal,
+    commands.DropWitness: witnesses.drop_witness,
+    commands.Readmit: witnesses.readmit,
+    commands.Dispute: review.dispute,
+    commands.RuleOnDispute: review.rule_on_dispute,
+    commands.Rewind: review.rewind,
+    commands.Unseal: review.unseal,
+    commands.HandOver: fighters.hand_over,
+    commands.Start: gm.start,
+    commands.Pause: gm.pause,
+    commands.Resume: gm.resume,
+    commands.End: gm.end,
+    commands.AddFighters: gm.add_fighters,
+    commands.RemoveFighter: gm.remove_fighter,
+    commands.Damage: gm.damage,
+    commands.Heal: gm.heal,
+    commands.ApplyCondition: gm.apply_condition,
+    commands.LiftCondition: gm.lift_condition,
+    commands.MoveFighter: gm.move_fighter,
+    commands.EditSheet: gm.edit_sheet,
+    commands.EditOptions: gm.edit_options,
+    commands.Grant: gm.grant,
+    commands.Publish: gm.publish,
 }
 
 # A fight that has reached its limit of events can still finish its draw and be ended.
@@ -59,19 +60,19 @@ class Decision(NamedTuple):
     """As it will be once those records are stored."""
 
 
-def obey(command: commands.Command) -> Act:
+def dispatch(command: commands.Command) -> Act:
     """A seat's command, with the checks that all of them share."""
 
-    def act(desk: Desk) -> None:
-        seat = desk.call.by
-        if seat != GM and seat not in desk.table.seats:
+    def act(tx: Transaction) -> None:
+        seat = tx.context.by
+        if seat != GM and seat not in tx.table.seats:
             raise Refusal(Code.FORBIDDEN, "This link is for watching; it has no seat at the table")
         if seat != GM and command.gm_only:
             raise Refusal(Code.FORBIDDEN, f"Only the GM can use {command.type}")
-        if desk.fight.seq >= desk.limits.events and not isinstance(command, _ALLOWED_WHEN_FULL):
-            message = f"A fight holds {desk.limits.events} events at most; end it and start another"
+        if tx.fight.seq >= tx.limits.events and not isinstance(command, _ALLOWED_WHEN_FULL):
+            message = f"A fight holds {tx.limits.events} events at most; end it and start another"
             raise Refusal(Code.LIMIT_REACHED, message)
-        _HANDLERS[type(command)](desk, command)
+        _HANDLERS[type(command)](tx, command)
 
     return act
 
@@ -83,37 +84,39 @@ class Referee:
     one stored, it runs them again from the last restart point.
     """
 
-    def __init__(self, dealer: Dealer, limits: Limits) -> None:
-        self._dealer = dealer
+    def __init__(self, dice_source: DiceSource, limits: Limits) -> None:
+        self._dice_source = dice_source
         self._limits = limits
         self._runner: Runner | None = None
         self._runner_stands_at = b""
 
     def create(
-        self, fight: str, encounter: Encounter, call: Call, previous: str | None = None
+        self, fight: str, encounter: Encounter, context: CommandContext, previous: str | None = None
     ) -> Decision:
-        begun, first = opening.create(fight, encounter, call, self._limits, previous)
-        desk = Desk(begun, call, self._dealer, self._limits, None)
-        desk.logged.append(first)
-        return self._carry_out(desk, lambda desk: opening.set_up(desk, encounter))
+        begun, first = creation.create(fight, encounter, context, self._limits, previous)
+        tx = Transaction(begun, context, self._dice_source, self._limits, None)
+        tx.logged.append(first)
+        return self._carry_out(tx, lambda tx: creation.set_up(tx, encounter))
 
-    def decide(self, fight: Fight, call: Call, act: Act) -> Decision:
+    def decide(self, fight: Fight, context: CommandContext, act: Act) -> Decision:
         runner = self._runner if self._runner_stands_at == fight.hash else None
-        return self._carry_out(Desk(fight.copy(), call, self._dealer, self._limits, runner), act)
+        return self._carry_out(
+            Transaction(fight.copy(), context, self._dice_source, self._limits, runner), act
+        )
 
-    def _carry_out(self, desk: Desk, act: Act) -> Decision:
-        self._runner, was_finished = None, desk.fight.finished
+    def _carry_out(self, tx: Transaction, act: Act) -> Decision:
+        self._runner, was_finished = None, tx.fight.finished
         try:
-            act(desk)
-            ended = desk.fight.finished and not was_finished
-            if ended and desk.state.options.unseal_at_end and desk.table.hidden:
-                reviewing.unseal_fighters(desk, desk.table.hidden)
+            act(tx)
+            ended = tx.fight.finished and not was_finished
+            if ended and tx.state.options.unseal_at_end and tx.table.hidden:
+                review.unseal_fighters(tx, tx.table.hidden)
         except Refusal:
-            if not desk.logged:
-                self._keep_runner(desk)
+            if not tx.logged:
+                self._keep_runner(tx)
             raise
-        self._keep_runner(desk)
-        return Decision(desk.logged, desk.fight)
+        self._keep_runner(tx)
+        return Decision(tx.logged, tx.fight)
 
-    def _keep_runner(self, desk: Desk) -> None:
-        self._runner, self._runner_stands_at = desk.standing_runner, desk.fight.hash
+    def _keep_runner(self, tx: Transaction) -> None:
+        self._runner, self._runner_stands_at = tx.standing_runner, tx.fight.hash

@@ -7,9 +7,9 @@ from haymaker import rules
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.rosters import scalars
+from haymaker.rosters.coercion import Coercer, keyed, known_key, unfolded, word
 from haymaker.rosters.nodes import List, Map, Node, Null, Text, quoted
 from haymaker.rosters.schemas import FighterKeys, keys_of
-from haymaker.rosters.spelling import Speller, keyed, known_key, unfolded, word
 from haymaker.rosters.vocabulary import Vocabulary, fold
 
 
@@ -72,9 +72,9 @@ def infer_ruleset(fighters: Sequence[Map]) -> RuleSet:
     return best[0]
 
 
-def entrants(speller: Speller, fighters: Sequence[Map], ruleset: RuleSet) -> list[dict[str, Any]]:
+def entrants(coercer: Coercer, fighters: Sequence[Map], ruleset: RuleSet) -> list[dict[str, Any]]:
     keys = keys_of(ruleset)
-    read = [_entrant(speller, each, keys, f"fighters[{n}]") for n, each in enumerate(fighters)]
+    read = [_entrant(coercer, each, keys, f"fighters[{n}]") for n, each in enumerate(fighters)]
     # "Red" and "red" are one side, or allies would be set on each other.
     sides: dict[str, str] = {}
     for entrant in read:
@@ -91,29 +91,29 @@ def die_meant(keys: FighterKeys, key: str, value: Node) -> str | None:
     return die if die and isinstance(value, Text) and scalars.dice(value.text) else None
 
 
-def sheet(speller: Speller, node: Node, keys: FighterKeys, path: str) -> dict[str, Any]:
+def sheet(coercer: Coercer, node: Node, keys: FighterKeys, path: str) -> dict[str, Any]:
     def meaning(key: Text, value: Node) -> str:
         return die_meant(keys, key.text, value) or known_key(key, keys.on_sheet)
 
-    speller.note(path, node)
+    coercer.note(path, node)
     if isinstance(node, Null) or (isinstance(node, Text) and scalars.is_blank(node.text)):
         return {}
-    return speller.fields(keyed(unfolded(node), meaning, path), keys.sheet, path)
+    return coercer.fields(keyed(unfolded(node), meaning, path), keys.sheet, path)
 
 
-def _entrant(speller: Speller, fighter: Map, keys: FighterKeys, path: str) -> dict[str, Any]:
+def _entrant(coercer: Coercer, fighter: Map, keys: FighterKeys, path: str) -> dict[str, Any]:
     def meaning(key: Text, value: Node) -> str:
         found = die_meant(keys, key.text, value) or keys.find(key.text)
         return found or known_key(key, keys.anywhere)
 
-    speller.note(path, fighter)
+    coercer.note(path, fighter)
     given = keyed(fighter, meaning, path)
     nested = given.pop("sheet", Null(fighter.where))
-    entrant = speller.fields({k: v for k, v in given.items() if k in keys.own}, keys.own, path)
-    entrant["sheet"] = sheet(speller, nested, keys, f"{path}.sheet")
+    entrant = coercer.fields({k: v for k, v in given.items() if k in keys.own}, keys.own, path)
+    entrant["sheet"] = sheet(coercer, nested, keys, f"{path}.sheet")
     for part, schemas in (("sheet", keys.sheet), ("wounds", keys.wounds)):
         loose = {k: v for k, v in given.items() if k in schemas and k not in keys.own}
-        for key, value in speller.fields(loose, schemas, f"{path}.{part}").items():
+        for key, value in coercer.fields(loose, schemas, f"{path}.{part}").items():
             if key in entrant.setdefault(part, {}):
                 raise loose[key].refusal("", f"{quoted(key)} is also under {part}; keep one")
             entrant[part][key] = value

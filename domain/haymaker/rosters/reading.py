@@ -7,15 +7,15 @@ from haymaker.kernel.parsing import parse
 from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.referee.encounters import Encounter
+from haymaker.referee.in_memory import InMemoryFight
 from haymaker.referee.limits import Limits
 from haymaker.rosters import fighters, tables
+from haymaker.rosters.coercion import Coercer, keyed, known_key
 from haymaker.rosters.documents import read_document
 from haymaker.rosters.nodes import List, Map, Node, Null, Text
 from haymaker.rosters.schemas import keys_of, schema_of
-from haymaker.rosters.spelling import Speller, keyed, known_key
 from haymaker.rosters.text import decode
 from haymaker.rosters.vocabulary import Vocabulary
-from haymaker.tabletop import Tabletop
 
 _DOCUMENT = re.compile(
     r"""\A(\s|//.*+)*+(\{|\[\s*+[{"'\]])|^ *+- +(&\w+ +)?\{"""
@@ -38,35 +38,35 @@ def read_encounter(
     rules = _ruleset(ruleset, given.pop("ruleset", None), listed)
     if is_table:
         tables.check_columns(listed, rules)
-    speller = Speller()
+    coercer = Coercer()
     schemas = schema_of(Encounter)["properties"]
     schemas = {**schemas, "options": schema_of(rules.state_type.options_type)}
-    written = {"ruleset": rules.name, **speller.fields(given, schemas, "")}
-    written["fighters"] = fighters.entrants(speller, listed, rules)
+    written = {"ruleset": rules.name, **coercer.fields(given, schemas, "")}
+    written["fighters"] = fighters.entrants(coercer, listed, rules)
     try:
         encounter = parse(Encounter, written)
         # Setting it up is the one full check. A lobby needs no dice, and `bytes` gives zeros.
-        Tabletop(encounter.model_copy(update={"start": False}), bytes, limits=limits)
+        InMemoryFight(encounter.model_copy(update={"start": False}), bytes, limits=limits)
     except Refusal as refusal:
-        raise speller.located(refusal) from None
+        raise coercer.located(refusal) from None
     return encounter
 
 
 def read_form(data: bytes, rules: RuleSet, form: Literal["sheet", "options"]) -> dict[str, Any]:
     """One sheet, or a fight's options, from JSON or YAML with the same forgiving spellings."""
-    node, speller, kinds = read_document(decode(data)), Speller(), rules.state_type
+    node, coercer, kinds = read_document(decode(data)), Coercer(), rules.state_type
     shape = kinds.sheet_type if form == "sheet" else kinds.options_type
     if not isinstance(node, Map):
         raise node.refusal(form, "should be a map of keys to values")
     written: Any = (
-        fighters.sheet(speller, node, keys_of(rules), form)
+        fighters.sheet(coercer, node, keys_of(rules), form)
         if form == "sheet"
-        else speller.value(node, schema_of(shape), form)
+        else coercer.value(node, schema_of(shape), form)
     )
     try:
         shape.read(written, form)
     except Refusal as refusal:
-        raise speller.located(refusal) from None
+        raise coercer.located(refusal) from None
     return dict(written)
 
 

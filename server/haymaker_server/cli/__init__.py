@@ -12,8 +12,8 @@ from contextlib import suppress
 from importlib import import_module
 from keyword import iskeyword
 
+from haymaker.kernel.plaintext import printable
 from haymaker.kernel.refusals import Refusal
-from haymaker.plaintext import printable
 
 SUBCOMMANDS = {
     "serve": "run a server",
@@ -70,7 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="haymaker", description="Tabletop combat with dice that can be proved."
+        prog="haymaker", description="InMemoryFight combat with dice that can be proved."
     )
     if chosen == "--version":
         from importlib.metadata import version

@@ -6,13 +6,13 @@ import sys
 from pathlib import Path
 
 from haymaker.audit.report import counted
-from haymaker.plaintext import printable
+from haymaker.kernel.plaintext import printable
 from haymaker_server.cli import Failure
-from haymaker_server.cli.chores import require_a_store, show_progress
-from haymaker_server.cli.flags import add_store_flags, opened_store
-from haymaker_server.cli.saving import saving
-from haymaker_server.upkeep.backup import back_up
-from haymaker_server.upkeep.backupfile import looks_like_backup
+from haymaker_server.cli.support.flags import add_store_flags, opened_store
+from haymaker_server.cli.support.saving import saving
+from haymaker_server.cli.support.whole_store import require_a_store, show_progress
+from haymaker_server.maintenance.backup import back_up
+from haymaker_server.maintenance.backupfile import looks_like_backup
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

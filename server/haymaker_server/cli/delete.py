@@ -4,14 +4,14 @@ import argparse
 import asyncio
 import sys
 
+from haymaker.kernel.plaintext import printable
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker.plaintext import printable
 from haymaker_client import Link, Server
 from haymaker_client.links import fight_path
 from haymaker_server.cli import Failure
-from haymaker_server.cli.files import is_link
-from haymaker_server.cli.flags import add_server_flags
-from haymaker_server.cli.sources import as_host
+from haymaker_server.cli.support.files import is_link
+from haymaker_server.cli.support.flags import add_server_flags
+from haymaker_server.cli.support.sources import as_host
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

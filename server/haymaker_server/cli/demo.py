@@ -16,12 +16,12 @@ from haymaker_client import Link, LiveFight, Server, connect
 from haymaker_client.terminal import scene, story
 from haymaker_client.terminal.console import show
 from haymaker_client.terminal.lines import said
-from haymaker_server import serving
+from haymaker_server.application.service import running
+from haymaker_server.auth.tokens import new_token
 from haymaker_server.cli import Failure
-from haymaker_server.cli.flags import opened_store
+from haymaker_server.cli.support.flags import opened_store
 from haymaker_server.config import Config
-from haymaker_server.service import running
-from haymaker_server.tokens import new_token
+from haymaker_server.process import web_server
 
 _FIGHTERS = ({"name": "Ana", "side": "red"}, {"name": "Bo", "side": "blue"})
 # Unlike fighters, so that the bots find use for more of the rules: a quick one, and a strong one.
@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise Failure(f"cannot write {out}: name a file in a folder that exists")
     with TemporaryDirectory(prefix="haymaker-demo-", ignore_cleanup_errors=True) as folder:
         arguments.data = Path(folder)
-        exported = serving.run(_host(arguments, ruleset))
+        exported = web_server.run(_host(arguments, ruleset))
     if out:
         try:
             out.write_bytes(exported)
@@ -80,11 +80,11 @@ async def _host(arguments: argparse.Namespace, ruleset: RuleSet) -> bytes:
         "options": {"round_limit": _MOST_ROUNDS, "witness_wait": 60},
         "fighters": [fighter | more for fighter, more in zip(_FIGHTERS, cast, strict=True)],
     }
-    with serving.listen("127.0.0.1", 0) as listener:
+    with web_server.listen("127.0.0.1", 0) as listener:
         async with (
             opened_store(arguments) as store,
             running(config, store) as service,
-            serving.in_background(service, listener),
+            web_server.in_background(service, listener),
         ):
             server = Server(f"http://127.0.0.1:{listener.getsockname()[1]}", key)
             created = await server.create(encounter)

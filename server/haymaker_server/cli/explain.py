@@ -3,8 +3,13 @@
 import argparse
 
 from haymaker import audit
-from haymaker_server.cli.judging import add_evidence_flags, as_json, before_any_verdict, evidence
-from haymaker_server.cli.sources import add_source, fetch
+from haymaker_server.cli.support.evidence import (
+    add_evidence_flags,
+    as_json,
+    before_any_verdict,
+    evidence,
+)
+from haymaker_server.cli.support.sources import add_source, fetch
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -5,14 +5,14 @@ import re
 import sys
 from pathlib import Path
 
-from haymaker.fightfile import Header
+from haymaker.kernel.plaintext import printable
 from haymaker.kernel.records import BrokenLog, Head
-from haymaker.plaintext import printable
+from haymaker.log.fightfile import Header
 from haymaker_server.cli import Failure
-from haymaker_server.cli.files import read_file, unpack_fight
-from haymaker_server.cli.saving import saving
-from haymaker_server.cli.sources import add_source, fetch_intact, unreadable
-from haymaker_server.readings import FORMATS, Format, transcript
+from haymaker_server.cli.support.files import read_file, unpack_fight
+from haymaker_server.cli.support.saving import saving
+from haymaker_server.cli.support.sources import add_source, fetch_intact, unreadable
+from haymaker_server.jobs.reports import FORMATS, Format, transcript
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,11 +4,11 @@ import argparse
 import asyncio
 import json
 
-from haymaker.plaintext import printable
-from haymaker_server.cli.files import read_file
-from haymaker_server.cli.flags import add_server_flags
-from haymaker_server.cli.sources import as_host
-from haymaker_server.readings import FORMATS
+from haymaker.kernel.plaintext import printable
+from haymaker_server.cli.support.files import read_file
+from haymaker_server.cli.support.flags import add_server_flags
+from haymaker_server.cli.support.sources import as_host
+from haymaker_server.jobs.reports import FORMATS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,10 +9,10 @@ from urllib.parse import quote
 
 import httpx
 
-from haymaker.plaintext import printable
+from haymaker.kernel.plaintext import printable
+from haymaker_server.auth.keys import HOST_KEY, replace_host_key
 from haymaker_server.cli import Failure
-from haymaker_server.cli.flags import add_server_flags, add_store_flags, opened_store
-from haymaker_server.keys import HOST_KEY, replace_host_key
+from haymaker_server.cli.support.flags import add_server_flags, add_store_flags, opened_store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

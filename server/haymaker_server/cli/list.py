@@ -7,10 +7,10 @@ import sys
 from typing import Any
 
 from haymaker.audit.report import counted, some
-from haymaker.plaintext import printable
-from haymaker.transcripts import utc
-from haymaker_server.cli.flags import add_server_flags
-from haymaker_server.cli.sources import as_host
+from haymaker.kernel.plaintext import printable
+from haymaker.projections.transcripts import utc
+from haymaker_server.cli.support.flags import add_server_flags
+from haymaker_server.cli.support.sources import as_host
 
 _FILTERS = ("status", "ruleset", "fighter", "since", "until", "disputed", "limit", "cursor")
 _COLUMNS = ("ID", "CREATED (UTC)", "RULES", "STATUS", "FIGHT")

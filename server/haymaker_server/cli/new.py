@@ -6,11 +6,11 @@ import json
 import sys
 
 from haymaker import rules
+from haymaker.kernel.plaintext import printable
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker.plaintext import printable
 from haymaker_client import Created, Server
 from haymaker_server.cli import Failure
-from haymaker_server.cli.flags import add_server_flags
+from haymaker_server.cli.support.flags import add_server_flags
 from haymaker_server.encounters import ENCOUNTER_HELP, load_encounter
 
 _WHERE_FROM = (

@@ -7,7 +7,7 @@ from pathlib import Path
 from haymaker_client import Diverged, Link, Tampered
 from haymaker_client.terminal.visit import Wishes, visit
 from haymaker_server.cli import INTERRUPTED, Failure
-from haymaker_server.cli.flags import flag
+from haymaker_server.cli.support.flags import flag
 from haymaker_server.config import default_data_folder
 
 

@@ -5,10 +5,10 @@ import asyncio
 import sys
 
 from haymaker.audit.report import counted
-from haymaker.plaintext import printable
-from haymaker_server.cli.chores import require_a_store, show_progress
-from haymaker_server.cli.flags import add_store_flags, opened_store
-from haymaker_server.upkeep.rebuild import rebuild
+from haymaker.kernel.plaintext import printable
+from haymaker_server.cli.support.flags import add_store_flags, opened_store
+from haymaker_server.cli.support.whole_store import require_a_store, show_progress
+from haymaker_server.maintenance.rebuild import rebuild
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

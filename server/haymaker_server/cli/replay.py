@@ -5,16 +5,16 @@ import sys
 from bisect import bisect_left, bisect_right
 from typing import NamedTuple, get_args
 
-from haymaker.chronicle import Chronicle
 from haymaker.kernel.events.base import title, words
+from haymaker.kernel.plaintext import printable
 from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.state import REMOVED, Fighter, State
-from haymaker.plaintext import printable
-from haymaker.summary import Summary, summarise
-from haymaker.timeline import Step, stops
-from haymaker.transcripts import story
+from haymaker.log.memory import MemoryLog
+from haymaker.projections.summary import Summary, summarise
+from haymaker.projections.timeline import Step, stops
+from haymaker.projections.transcripts import story
 from haymaker_server.cli import Failure
-from haymaker_server.cli.sources import add_source, fetch_intact, unreadable
+from haymaker_server.cli.support.sources import add_source, fetch_intact, unreadable
 
 _KEYS = "Enter: on, b: back, a number: go there, q: quit"
 
@@ -41,18 +41,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     try:
-        chronicle = Chronicle(fetch_intact(arguments).file.records)
-        reel, summary = _Reel(chronicle, arguments.all), summarise(chronicle)
+        log = MemoryLog(fetch_intact(arguments).file.records)
+        reel, summary = _Reel(log, arguments.all), summarise(log)
     except BrokenLog as error:
         raise unreadable(error) from None
     if arguments.at is not None and not 1 <= arguments.at <= reel.head:
         raise Failure(f"--at should be from 1 to {reel.head}, where the log ends")
-    _say(f"{summary.title} ({chronicle.rules.title}, {reel.head} events)")
+    _say(f"{summary.title} ({log.rules.title}, {reel.head} events)")
     if arguments.at:
         reel.jump(arguments.at)
     if not arguments.step:
         reel.play(reel.head)
-    elif not _step(reel, reel.where(stops(chronicle.rules, arguments.step)), bool(arguments.at)):
+    elif not _step(reel, reel.where(stops(log.rules, arguments.step)), bool(arguments.at)):
         return
     _sum_up(summary)
 
@@ -60,7 +60,7 @@ def run(arguments: argparse.Namespace) -> None:
 class _Reel:
     """The fight's events, and a place among them."""
 
-    def __init__(self, chronicle: Chronicle, everything: bool) -> None:
+    def __init__(self, log: MemoryLog, everything: bool) -> None:
         self._frames = [
             _Frame(
                 line.logged.event.wire_name(),
@@ -68,7 +68,7 @@ class _Reel:
                 line.bookkeeping and not everything,
                 line.fight.state,
             )
-            for line in story(chronicle)
+            for line in story(log)
         ]
         self.head, self.at = len(self._frames), 0
 

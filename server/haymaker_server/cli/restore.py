@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import get_args
 
 from haymaker.audit.report import counted
-from haymaker.plaintext import printable
-from haymaker.transcripts import utc
+from haymaker.kernel.plaintext import printable
+from haymaker.projections.transcripts import utc
 from haymaker_server.cli import Failure
-from haymaker_server.cli.chores import show_progress
-from haymaker_server.cli.flags import add_store_flags, opened_store
-from haymaker_server.upkeep.backupfile import BadBackup, Contents, Reader
-from haymaker_server.upkeep.restore import Fate, WhoseKeys, restore_fight, restore_settings
+from haymaker_server.cli.support.flags import add_store_flags, opened_store
+from haymaker_server.cli.support.whole_store import show_progress
+from haymaker_server.maintenance.backupfile import BadBackup, Contents, Reader
+from haymaker_server.maintenance.restore import Fate, WhoseKeys, restore_fight, restore_settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -14,9 +14,11 @@ from ipaddress import ip_address
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from haymaker_server import serving
+from haymaker_server.application.service import running
+from haymaker_server.auth.keys import make_host_key_once
+from haymaker_server.auth.tokens import new_token
 from haymaker_server.cli import Failure
-from haymaker_server.cli.flags import (
+from haymaker_server.cli.support.flags import (
     add_store_flags,
     flag,
     one_of,
@@ -25,14 +27,12 @@ from haymaker_server.cli.flags import (
     variable,
     whole_number,
 )
-from haymaker_server.cli.limits import add_limit_flags, read_limits
+from haymaker_server.cli.support.limits import add_limit_flags, read_limits
 from haymaker_server.config import ANY_ORIGIN, DEFAULT_PORT, Config, ServerLimits, origin_of
-from haymaker_server.crew import Crew, CrewFailed
-from haymaker_server.journal import FORMATS, LEVELS, Journal
-from haymaker_server.keys import make_host_key_once
-from haymaker_server.service import running
+from haymaker_server.process import web_server
+from haymaker_server.process.log_setup import FORMATS, LEVELS, Journal
+from haymaker_server.process.supervisor import Supervisor, WorkersFailed
 from haymaker_server.stores.contract import Store
-from haymaker_server.tokens import new_token
 
 log = logging.getLogger("haymaker")
 
@@ -96,7 +96,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    stop = serving.stop_on_signals()
+    stop = web_server.stop_on_signals()
     if arguments.workers > 1 and not arguments.store:
         raise Failure("several workers need a Redis to share; add --store redis://HOST")
     journal = Journal(arguments.log_format, arguments.log_level)
@@ -105,13 +105,13 @@ def run(arguments: argparse.Namespace) -> None:
     config = replace(config, limits=_fitted_to_open_files(config.limits))
     host = arguments.host or (_EVERYWHERE[0] if arguments.share else _LOOPBACK)
     try:
-        listener = serving.listen(host, arguments.port)
+        listener = web_server.listen(host, arguments.port)
     except (OSError, UnicodeError) as error:
         reason = os.strerror(error.errno) if getattr(error, "errno", 0) > 0 else error  # type: ignore
         raise Failure(f"cannot listen on {host} port {arguments.port}: {reason}") from None
     with listener:
         if arguments.workers == 1:
-            serving.run(_serve(arguments, config, listener, stop))
+            web_server.run(_serve(arguments, config, listener, stop))
         else:
             _supervise(arguments, config, journal, listener, stop)
 
@@ -139,7 +139,7 @@ def _config(arguments: argparse.Namespace) -> Config:
 
 def _fitted_to_open_files(limits: ServerLimits) -> ServerLimits:
     """A server with no file to spare could neither refuse a socket nor reach its store."""
-    room = serving.allow_sockets(limits.sockets)
+    room = web_server.allow_sockets(limits.sockets)
     if room < limits.sockets:
         level = logging.INFO if limits.sockets == ServerLimits.sockets else logging.WARNING
         log.log(level, "The limit on open files leaves room for only %d sockets", room)
@@ -152,9 +152,9 @@ async def _serve(
     async with opened_store(arguments, replicas=config.replicas) as store:
         opening = await _open(arguments, config, listener, store)
         async with running(opening.config, store) as service:
-            server = serving.WebServer(service, stop)
+            server = web_server.WebServer(service, stop)
             print(opening.banner, flush=True)
-            serving.calm_the_collector()
+            web_server.tune_gc()
             await server.serve([listener])
 
 
@@ -170,10 +170,10 @@ def _supervise(
             return await _open(arguments, config, listener, store)
 
     opening = asyncio.run(prepare())
-    crew = Crew(opening.config, journal, listener)
+    crew = Supervisor(opening.config, journal, listener)
     try:
         crew.run(arguments.workers, stop, lambda: print(opening.banner, flush=True))
-    except CrewFailed as error:
+    except WorkersFailed as error:
         raise Failure(str(error)) from None
     finally:
         if opening.new_key and not crew.began:

@@ -19,10 +19,10 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
+from haymaker.bots.simulation import Simulation, Tally
+from haymaker.kernel.plaintext import printable
 from haymaker.kernel.table import Policy
-from haymaker.plaintext import printable
 from haymaker.referee.encounters import Encounter
-from haymaker.simulation import Simulation, Tally
 from haymaker_server.cli import Failure
 from haymaker_server.encounters import ENCOUNTER_HELP, load_encounter
 

@@ -3,8 +3,13 @@
 import argparse
 
 from haymaker import audit
-from haymaker_server.cli.files import read_file, unpack_fight
-from haymaker_server.cli.judging import add_evidence_flags, as_json, before_any_verdict, evidence
+from haymaker_server.cli.support.evidence import (
+    add_evidence_flags,
+    as_json,
+    before_any_verdict,
+    evidence,
+)
+from haymaker_server.cli.support.files import read_file, unpack_fight
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

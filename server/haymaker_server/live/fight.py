@@ -8,23 +8,29 @@ from typing import NamedTuple
 
 import msgspec
 
-from haymaker.fightfile import Header
 from haymaker.kernel.codec import Logged
 from haymaker.kernel.events import FightPublished, LinkIssued, LinkRevoked
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.records import BrokenLog, Head
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.table import SERVER
-from haymaker.referee.desk import Call, Dealer, Desk
+from haymaker.log.fightfile import Header
 from haymaker.referee.referee import Act, Decision, Referee
-from haymaker_server import tokens
+from haymaker.referee.transaction import CommandContext, DiceSource, Transaction
+from haymaker_server.auth import tokens
 from haymaker_server.clock import now
-from haymaker_server.failures import as_refusal
-from haymaker_server.live.audience import Access, Audience
 from haymaker_server.live.node import Node
-from haymaker_server.logs import StoredLog, command_key, entries, no_such_fight, wants_snapshot
+from haymaker_server.live.subscribers import Access, Subscribers
 from haymaker_server.stores.contract import Append, StoreUnavailable
+from haymaker_server.stores.log_reader import (
+    StoredLog,
+    command_key,
+    entries,
+    no_such_fight,
+    wants_snapshot,
+)
 from haymaker_server.wire.building import Change
+from haymaker_server.wire.errors import as_refusal
 from haymaker_server.wire.frames import Heartbeat
 
 # Each lost race means that someone else's command was stored, so few are ever needed.
@@ -46,7 +52,7 @@ class LiveFight:
         self.id = stored_as
         self.fight = fight
         """Only ever what the store has confirmed."""
-        self.audience = Audience(node.id, self._announce)
+        self.subscribers = Subscribers(node.id, self._announce)
         self.last_used = now()
         self.last_stored = 0
         self.wrote_last = False
@@ -57,8 +63,8 @@ class LiveFight:
         self._in_doubt = False
         self._heartbeat: Heartbeat | None = None
         self._hold(secrets)
-        dealer = Dealer(secrets.get(tokens.DICE_KEY, b""), os.urandom)
-        self.referee = Referee(dealer, node.limits)
+        dice_source = DiceSource(secrets.get(tokens.DICE_KEY, b""), os.urandom)
+        self.referee = Referee(dice_source, node.limits)
 
     @property
     def read_only(self) -> bool:
@@ -66,7 +72,7 @@ class LiveFight:
 
     @property
     def busy(self) -> bool:
-        return self._lock.locked() or bool(self.audience.members)
+        return self._lock.locked() or bool(self.subscribers.members)
 
     def log(self) -> StoredLog:
         return StoredLog(self.node.store, self.id, self.fight.seq)
@@ -107,7 +113,7 @@ class LiveFight:
                     if outcome := await self._attempt(access, command, act, secrets, by_socket):
                         return outcome
             except StoreUnavailable:
-                self.node.doubt_store()
+                self.node.invalidate_epoch()
                 raise
         raise Refusal(Code.UNAVAILABLE, "The fight is very busy; send the same thing again")
 
@@ -122,7 +128,7 @@ class LiveFight:
 
     def retire(self, reason: Refusal) -> None:
         self.ended_by = reason
-        self.audience.expel_all(reason)
+        self.subscribers.expel_all(reason)
         self.on_change()
 
     async def _attempt(
@@ -161,8 +167,8 @@ class LiveFight:
     async def _decide(self, by: str, command: str | None, act: Act, by_socket: bool) -> Decision:
         absent = await self._absent_witnesses() if self.fight.table.witnesses else ()
         log, node = self.log(), self.node.id if by_socket else None
-        call = Call(by, command or os.urandom(6).hex(), now(), log, node, absent)
-        return await log.consulting(partial(self.referee.decide, self.fight, call, act))
+        context = CommandContext(by, command or os.urandom(6).hex(), now(), log, node, absent)
+        return await log.consulting(partial(self.referee.decide, self.fight, context, act))
 
     async def _store(
         self, decision: Decision, key: str | None, secrets: Secrets | None
@@ -189,11 +195,11 @@ class LiveFight:
         if self.secrets.get(tokens.EPOCH) == epoch:
             return
         if (await self.node.store.epoch()).encode() != epoch:
-            self.node.doubt_store()
+            self.node.invalidate_epoch()
             return
 
-        def anchor(desk: Desk) -> None:
-            desk.write(desk.dealer.anchor("restore"))
+        def anchor(tx: Transaction) -> None:
+            tx.write(tx.dice_source.anchor("restore"))
 
         await self._store(
             await self._decide(SERVER, None, anchor, False), None, {tokens.EPOCH: epoch}
@@ -203,7 +209,7 @@ class LiveFight:
         here, witnesses = self.node.id, self.fight.table.witnesses
         elsewhere = {witness.node for witness in witnesses if witness.node != here}
         dead = await self.node.dead_among(elsewhere) if elsewhere else elsewhere
-        connected = self.audience.witnesses
+        connected = self.subscribers.witnesses
         return {
             w.id for w in witnesses if w.node in dead or (w.node == here and w.id not in connected)
         }
@@ -252,14 +258,16 @@ class LiveFight:
 
     async def _start_over(self, log: StoredLog, head: Head) -> None:
         """The store has gone back in time. Each client finds out where it stands as it resumes."""
-        self.node.doubt_store()
+        self.node.invalidate_epoch()
         fight = await log.fold(head.seq)
         await self.node.store.forget(self.id)
         await log.index_commands()
         await self.node.projector.lease(self.id)
         await self.set_secrets({tokens.EPOCH: None})
         self.fight = fight
-        self.audience.expel_all(Refusal(Code.UNAVAILABLE, "The store has changed; connect again"))
+        self.subscribers.expel_all(
+            Refusal(Code.UNAVAILABLE, "The store has changed; connect again")
+        )
         self.node.projector.changed(self)
         self.on_change()
 
@@ -267,12 +275,12 @@ class LiveFight:
         change = Change(self.fight, logged, after)
         self.fight = after
         if isinstance(logged[0].event, _CHANGES_OF_ACCESS):
-            for member in self.audience.members:
+            for member in self.subscribers.members:
                 if not self.admits(member.access):
                     member.expel(revoked())
-        self.audience.tell(change)
+        self.subscribers.tell(change)
         if after.finished and not change.before.finished:
-            self.audience.broadcast(self.heartbeat())
+            self.subscribers.broadcast(self.heartbeat())
         self.node.projector.changed(self)
         self.on_change()
         return change

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 from haymaker.kernel.signing import Signer
 from haymaker_server.clock import now
 from haymaker_server.config import Config
-from haymaker_server.failures import as_refusal
 from haymaker_server.live.projector import Projector
 from haymaker_server.stores.contract import Store, StoreUnavailable
 from haymaker_server.wire.building import Change
+from haymaker_server.wire.errors import as_refusal
 
 if TYPE_CHECKING:
     from haymaker_server.live.fight import LiveFight
@@ -46,7 +46,7 @@ class Node:
             self._epoch = (await self.store.epoch()).encode()
         return self._epoch
 
-    def doubt_store(self) -> None:
+    def invalidate_epoch(self) -> None:
         self._epoch, self.last_outage = None, now()
 
     async def dead_among(self, nodes: Collection[str]) -> set[str]:
@@ -72,7 +72,7 @@ class Node:
         except StoreUnavailable as error:
             if now() - self.last_outage > _GRACE_MS:
                 log.warning("The store is not answering: %s", error)
-            self.doubt_store()
+            self.invalidate_epoch()
         except Exception as error:
             as_refusal(error)
 

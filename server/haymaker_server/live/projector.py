@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.state import REMOVED
-from haymaker.referee.duties import next_duty
-from haymaker_server import tokens
+from haymaker.referee.scheduled import next_scheduled
+from haymaker_server.auth import tokens
 from haymaker_server.clock import now
 from haymaker_server.stores.contract import Row, Store
 
@@ -53,7 +53,7 @@ def archive_row(fight: Fight, secrets: Mapping[str, bytes], stored_as: str) -> R
 
 
 def due_time(fight: Fight, secrets: Mapping[str, bytes]) -> int | None:
-    duty = None if tokens.IMPORTED in secrets else next_duty(fight)
+    duty = None if tokens.IMPORTED in secrets else next_scheduled(fight)
     if duty is None:
         return None
     on_the_clock = duty.kind == "timeout" and duty.due > now()
@@ -145,7 +145,7 @@ class Projector:
         source, flushed = lease.source, lease.flushed
         if flushed is None or exactly or flushed.head == source.fight.seq:
             return flushed is None or flushed.head != source.fight.seq
-        if lease.scheduled or next_duty(source.fight):
+        if lease.scheduled or next_scheduled(source.fight):
             return True
         row = archive_row(source.fight, source.secrets, fight)
         return (
@@ -155,7 +155,7 @@ class Projector:
     async def _project(self, fight: str) -> None:
         lease = self._leases.get(fight)
         if lease is not None and lease.source is not None:
-            scheduled = next_duty(lease.source.fight) is not None
+            scheduled = next_scheduled(lease.source.fight) is not None
             lease.flushed, lease.scheduled = await project(self._store, lease.source), scheduled
 
     async def _release(self, unused_since: int) -> None:

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from haymaker.plaintext import printable
+from haymaker.kernel.plaintext import printable
 from haymaker_server.webhooks.handovers import HandOver
 
 _LONGEST_CONTENT = 2000

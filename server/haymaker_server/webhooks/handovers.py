@@ -5,12 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from haymaker import views
-from haymaker.kernel import events
+from haymaker.kernel import events, views
 from haymaker.kernel.codec import Logged
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.table import BOT, GM, Table
-from haymaker.referee.duties import next_duty
+from haymaker.referee.scheduled import next_scheduled
 
 _UNTOLD = (events.PromptOpened, events.PromptWithdrawn)
 _TOLD_FROM_THE_TABLE = (events.ChatPosted, events.Rewound, events.RollDisputed, events.DisputeRuled)
@@ -41,7 +40,7 @@ class HandOver(Struct):
 
 
 def awaits_person(fight: Fight) -> bool:
-    duty = next_duty(fight)
+    duty = next_scheduled(fight)
     return fight.prompt is not None and (duty is None or duty.kind == "timeout")
 
 

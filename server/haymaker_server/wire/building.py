@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from haymaker import views
+from haymaker.kernel import views
 from haymaker.kernel.codec import Logged
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.parsing import nearest
 from haymaker.kernel.refusals import invalid
-from haymaker.views import EVERYTHING, Viewer
+from haymaker.kernel.views import EVERYTHING, Viewer
 from haymaker_server.wire.encodings import Dialect
 from haymaker_server.wire.frames import LONGEST_COMMAND_ID, Backlog, Moment, Update
 

@@ -8,12 +8,12 @@ import msgspec
 import pydantic_core
 from msgspec import UNSET, UnsetType
 
-from haymaker import views
+from haymaker.kernel import views
 from haymaker.kernel.codec import Logged, encode
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.records import Record
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker.views import Viewer
+from haymaker.kernel.views import Viewer
 
 MSGPACK = "haymaker.v1.msgpack"
 JSON = "haymaker.v1.json"

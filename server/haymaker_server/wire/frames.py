@@ -7,8 +7,8 @@ from pydantic import ConfigDict, Field, StrictBool, StrictStr
 
 from haymaker.kernel.parsing import Model, Seq
 from haymaker.kernel.refusals import RETRYABLE, Code, Refusal
+from haymaker.kernel.views import Draw, Prompt
 from haymaker.referee.commands import Digest
-from haymaker.views import Draw, Prompt
 
 LONGEST_COMMAND_ID = 64
 

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from haymaker import rules
 from haymaker.kernel.table import Table
+from haymaker.kernel.views import TABLE_KEYS
 from haymaker.referee.commands import COMMANDS, SeatCommand
-from haymaker.views import TABLE_KEYS
 from haymaker_server.wire import frames
 
 Schema = dict[str, Any]

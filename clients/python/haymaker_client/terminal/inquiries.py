@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-from haymaker import audit, fightfile, rules
+from haymaker import audit, rules
 from haymaker.kernel.events.base import words
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker.referee.playing import REAL_DICE
+from haymaker.log import fightfile
+from haymaker.referee.handlers.player import REAL_DICE
 from haymaker_client.live import LiveFight
 from haymaker_client.server import Server
 from haymaker_client.terminal.lines import BOLD, DIM, Line, said

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len, chop_cells
 
-from haymaker.plaintext import printable
+from haymaker.kernel.plaintext import printable
 
 Piece = tuple[str, str]
 """A style, as prompt_toolkit names them, and some text."""

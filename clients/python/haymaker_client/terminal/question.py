@@ -6,7 +6,7 @@ from typing import Any
 from haymaker.kernel.board import Hex, show
 from haymaker.kernel.prompts import NOTHING, Option, check_faces
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker.views import Prompt
+from haymaker.kernel.views import Prompt
 from haymaker_client.terminal.lines import BOLD, DIM, Line, said
 from haymaker_client.terminal.scene import State, board
 

@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 
 from haymaker.kernel.board import CENTRE, Hex, distance, show
 from haymaker.kernel.events.base import title, words
-from haymaker.plaintext import printable
+from haymaker.kernel.plaintext import printable
 from haymaker_client.terminal.lines import BAD, BOLD, DIM, GOOD, WARNING, Line, Piece, said
 
 State = Mapping[str, Any]

@@ -2,7 +2,7 @@
 
 import math
 
-from haymaker.views import Prompt
+from haymaker.kernel.views import Prompt
 from haymaker_client.live import LiveFight
 from haymaker_client.terminal import scene, story
 from haymaker_client.terminal.console import Console

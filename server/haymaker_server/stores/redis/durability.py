@@ -3,9 +3,9 @@
 from secrets import token_hex
 
 from haymaker_server.stores.contract import StoreUnavailable
-from haymaker_server.stores.redis.dialler import parse_info
+from haymaker_server.stores.redis.connector import parse_info
 from haymaker_server.stores.redis.keys import EPOCH
-from haymaker_server.stores.redis.line import Line, Refused, Script, named_values
+from haymaker_server.stores.redis.pipeline import Pipeline, Refused, Script, named_values
 
 __all__ = ["current_epoch", "durability_warnings"]
 
@@ -28,9 +28,9 @@ return epoch
 )
 
 
-async def durability_warnings(line: Line) -> list[str]:
-    settings = await _settings(line)
-    info = parse_info(await line.call("INFO"))
+async def durability_warnings(pipeline: Pipeline) -> list[str]:
+    settings = await _settings(pipeline)
+    info = parse_info(await pipeline.call("INFO"))
     warnings = []
     if info.get("aof_enabled") == "0":
         warnings.append(
@@ -62,9 +62,9 @@ async def durability_warnings(line: Line) -> list[str]:
     return warnings
 
 
-async def current_epoch(line: Line, *, sentinel: bool) -> str:
-    before = parse_info(await line.call("INFO", "server", "replication"))
-    settings = await _settings(line)
+async def current_epoch(pipeline: Pipeline, *, sentinel: bool) -> str:
+    before = parse_info(await pipeline.call("INFO", "server", "replication"))
+    settings = await _settings(pipeline)
     lone = ""
     if (
         settings is not None
@@ -74,8 +74,10 @@ async def current_epoch(line: Line, *, sentinel: bool) -> str:
         and before.get("second_repl_offset") == "-1"
     ):
         lone = f"{before.get('tcp_port')} {settings.get('dir')}"
-    epoch: bytes = await line.run(_EPOCH, [EPOCH], _history(before), lone, token_hex(8))
-    if _history(parse_info(await line.call("INFO", "server", "replication"))) != _history(before):
+    epoch: bytes = await pipeline.run(_EPOCH, [EPOCH], _history(before), lone, token_hex(8))
+    if _history(parse_info(await pipeline.call("INFO", "server", "replication"))) != _history(
+        before
+    ):
         raise StoreUnavailable("Redis has just restarted or failed over.")
     return epoch.decode()
 
@@ -84,10 +86,10 @@ def _history(info: dict[str, str]) -> str:
     return f"{info.get('run_id')} {info.get('master_replid')}"
 
 
-async def _settings(line: Line) -> dict[str, str] | None:
+async def _settings(pipeline: Pipeline) -> dict[str, str] | None:
     """None where the server will not say, as hosted ones often will not."""
     try:
-        reply = await line.call("CONFIG", "GET", *_SYNCED, "dir")
+        reply = await pipeline.call("CONFIG", "GET", *_SYNCED, "dir")
     except Refused:
         return None
     settings = {name: value.decode(errors="replace") for name, value in named_values(reply).items()}

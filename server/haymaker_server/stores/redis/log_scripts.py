@@ -3,8 +3,8 @@
 Each takes one msgpack argument, which is far cheaper to send than an argument for every field.
 """
 
-from haymaker_server.stores.redis.line import Script
-from haymaker_server.stores.redis.news import TELL
+from haymaker_server.stores.redis.pipeline import Script
+from haymaker_server.stores.redis.pubsub import TELL
 
 __all__ = ["APPEND", "DELETE", "REVEAL", "SET_SECRETS", "STAGE"]
 

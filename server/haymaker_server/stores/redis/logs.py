@@ -14,9 +14,9 @@ from haymaker_server.stores.numbering import last_seq
 from haymaker_server.stores.pacing import Pacing
 from haymaker_server.stores.redis import log_scripts
 from haymaker_server.stores.redis.keys import fight_key, fight_of
-from haymaker_server.stores.redis.line import Line, Refused, for_lua, named_values
-from haymaker_server.stores.redis.news import RedisNews
+from haymaker_server.stores.redis.pipeline import Pipeline, Refused, for_lua, named_values
 from haymaker_server.stores.redis.projections import command_field, drop_listing
+from haymaker_server.stores.redis.pubsub import RedisPubSub
 
 __all__ = ["RedisLogs"]
 
@@ -28,7 +28,7 @@ _PARTS = ("events", "secrets", "commands", "snapshots")
 
 
 class RedisLogs:
-    def __init__(self, live: Line, bulk: Line, news: RedisNews) -> None:
+    def __init__(self, live: Pipeline, bulk: Pipeline, news: RedisPubSub) -> None:
         self._live = live
         self._bulk = bulk
         self._news = news

@@ -9,7 +9,7 @@ import msgspec
 from haymaker_server.stores.archive import CardArchive, Span
 from haymaker_server.stores.contract import Snapshot
 from haymaker_server.stores.redis.keys import ARCHIVE, LEASES, SCHEDULE, fight_key
-from haymaker_server.stores.redis.line import Line, Refused, Script, for_lua
+from haymaker_server.stores.redis.pipeline import Pipeline, Refused, Script, for_lua
 
 __all__ = [
     "RedisAgenda",
@@ -82,17 +82,17 @@ def command_field(key: str) -> str:
     return f"key:{key}"
 
 
-async def drop_listing(line: Line, fight: str) -> None:
+async def drop_listing(pipeline: Pipeline, fight: str) -> None:
     due, heads = SCHEDULE
     await asyncio.gather(
-        line.run(_UNFILE, ARCHIVE, fight),
-        line.call("ZREM", due, fight),
-        line.call("HDEL", heads, fight),
+        pipeline.run(_UNFILE, ARCHIVE, fight),
+        pipeline.call("ZREM", due, fight),
+        pipeline.call("HDEL", heads, fight),
     )
 
 
 class RedisCommands:
-    def __init__(self, live: Line, bulk: Line) -> None:
+    def __init__(self, live: Pipeline, bulk: Pipeline) -> None:
         self._live = live
         self._bulk = bulk
 
@@ -124,17 +124,17 @@ class RedisCommands:
 class RedisSnapshots:
     """A sorted set scored by event. Members start with it too, as two may hold the same data."""
 
-    def __init__(self, line: Line) -> None:
-        self._line = line
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
 
     async def put(self, fight: str, snapshot: Snapshot) -> None:
         keys = (fight_key(fight, "events"), fight_key(fight, "snapshots"))
-        await self._line.run(_SNAPSHOT, keys, snapshot.seq, b"%d:%b" % snapshot)
+        await self._pipeline.run(_SNAPSHOT, keys, snapshot.seq, b"%d:%b" % snapshot)
 
     async def latest(self, fight: str, upto: int) -> Snapshot | None:
         key = fight_key(fight, "snapshots")
         try:
-            found = await self._line.call(
+            found = await self._pipeline.call(
                 "ZREVRANGEBYSCORE", key, upto, 0, "WITHSCORES", "LIMIT", 0, 1
             )
         except Refused as error:
@@ -144,11 +144,11 @@ class RedisSnapshots:
         return Snapshot(int(float(found[1])), found[0].partition(b":")[2]) if found else None
 
     async def discard(self, fight: str, seq: int) -> None:
-        await self._line.call("ZREMRANGEBYSCORE", fight_key(fight, "snapshots"), seq, seq)
+        await self._pipeline.call("ZREMRANGEBYSCORE", fight_key(fight, "snapshots"), seq, seq)
 
 
 class RedisArchive(CardArchive):
-    def __init__(self, live: Line, bulk: Line) -> None:
+    def __init__(self, live: Pipeline, bulk: Pipeline) -> None:
         self._live = live
         self._bulk = bulk
 
@@ -169,26 +169,28 @@ class RedisArchive(CardArchive):
 
 
 class RedisAgenda:
-    def __init__(self, line: Line) -> None:
-        self._line = line
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
 
     async def lease(self, fights: Collection[str], node: str, until: int) -> None:
         if fights:
             pairs = ((until, _lease(fight, node)) for fight in fights)
-            await self._line.call("ZADD", LEASES, *(part for pair in pairs for part in pair))
+            await self._pipeline.call("ZADD", LEASES, *(part for pair in pairs for part in pair))
 
     async def release(self, fight: str, node: str) -> None:
-        await self._line.call("ZREM", LEASES, _lease(fight, node))
+        await self._pipeline.call("ZREM", LEASES, _lease(fight, node))
 
     async def lapsed(self, now: int, limit: int) -> list[tuple[str, str]]:
-        leases = await self._line.call("ZRANGEBYSCORE", LEASES, "-inf", now, "LIMIT", 0, limit)
+        leases = await self._pipeline.call("ZRANGEBYSCORE", LEASES, "-inf", now, "LIMIT", 0, limit)
         return [msgspec.json.decode(lease, type=tuple[str, str]) for lease in leases]
 
     async def schedule(self, fight: str, head: int, due: int | None) -> None:
-        await self._line.run(_SCHEDULE, SCHEDULE, fight, head, "" if due is None else due)
+        await self._pipeline.run(_SCHEDULE, SCHEDULE, fight, head, "" if due is None else due)
 
     async def due(self, now: int, limit: int) -> list[str]:
-        fights = await self._line.call("ZRANGEBYSCORE", SCHEDULE[0], "-inf", now, "LIMIT", 0, limit)
+        fights = await self._pipeline.call(
+            "ZRANGEBYSCORE", SCHEDULE[0], "-inf", now, "LIMIT", 0, limit
+        )
         return [fight.decode() for fight in fights]
 
 

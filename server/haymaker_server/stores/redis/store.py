@@ -10,12 +10,11 @@ from typing import Self
 
 from haymaker_server.stores.contract import FORMAT_VERSION, StoreUnavailable, StoreUnusable
 from haymaker_server.stores.redis.address import Address, parse_address
-from haymaker_server.stores.redis.dialler import Dialler
+from haymaker_server.stores.redis.connector import Connector
 from haymaker_server.stores.redis.durability import current_epoch, durability_warnings
 from haymaker_server.stores.redis.keys import FORMAT, SETTINGS, Channels, fight_key
-from haymaker_server.stores.redis.line import Line, Quorum, Script, named_values
 from haymaker_server.stores.redis.logs import RedisLogs
-from haymaker_server.stores.redis.news import RedisNews
+from haymaker_server.stores.redis.pipeline import Pipeline, Quorum, Script, named_values
 from haymaker_server.stores.redis.projections import (
     RedisAgenda,
     RedisArchive,
@@ -23,6 +22,7 @@ from haymaker_server.stores.redis.projections import (
     RedisSnapshots,
     drop_listing,
 )
+from haymaker_server.stores.redis.pubsub import RedisPubSub
 
 __all__ = ["RedisStore"]
 
@@ -50,15 +50,15 @@ class RedisStore:
     def __init__(self, address: Address, replicas: int) -> None:
         self._address = address
         self._channels = channels = Channels(address.database)
-        self._dialler = dialler = Dialler(address)
+        self._connector = connector = Connector(address)
         quorum = Quorum(replicas, channels.barrier) if replicas else None
-        self._live = live = Line(dialler.connect, quorum)
-        self._bulk = bulk = Line(dialler.connect, quorum)
-        self._aside = Line(dialler.connect)
-        self._following = asyncio.create_task(dialler.follow(self._failed_over))
+        self._live = live = Pipeline(connector.connect, quorum)
+        self._bulk = bulk = Pipeline(connector.connect, quorum)
+        self._aside = Pipeline(connector.connect)
+        self._following = asyncio.create_task(connector.follow(self._failed_over))
         self.node = token_hex(8)
         self.description = f"Redis at {address}"
-        self.news = RedisNews(self.node, channels, dialler, self._aside, self._redial)
+        self.news = RedisPubSub(self.node, channels, connector, self._aside, self._redial)
         self.logs = RedisLogs(live, bulk, self.news)
         self.commands = RedisCommands(live, bulk)
         self.snapshots = RedisSnapshots(bulk)
@@ -99,8 +99,8 @@ class RedisStore:
         await self.news.start()
 
     def _redial(self) -> None:
-        for line in (self._live, self._bulk, self._aside):
-            line.redial()
+        for pipeline in (self._live, self._bulk, self._aside):
+            pipeline.redial()
 
     def _failed_over(self) -> None:
         self._redial()
@@ -123,29 +123,29 @@ class RedisStore:
         self._following.cancel()
         await asyncio.gather(self._live.close(), self._bulk.close(), self._aside.close())
         await self.news.close()
-        await self._dialler.close()
+        await self._connector.close()
 
 
 class _Settings:
-    def __init__(self, line: Line) -> None:
-        self._line = line
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
 
     async def get(self, name: str) -> bytes | None:
-        value: bytes | None = await self._line.call("HGET", SETTINGS, name)
+        value: bytes | None = await self._pipeline.call("HGET", SETTINGS, name)
         return value
 
     async def all(self) -> dict[str, bytes]:
-        return named_values(await self._line.call("HGETALL", SETTINGS))
+        return named_values(await self._pipeline.call("HGETALL", SETTINGS))
 
     async def put(self, name: str, value: bytes | None) -> None:
         if value is None:
-            await self._line.call("HDEL", SETTINGS, name)
+            await self._pipeline.call("HDEL", SETTINGS, name)
         else:
-            await self._line.call("HSET", SETTINGS, name, value)
+            await self._pipeline.call("HSET", SETTINGS, name, value)
 
     async def setdefault(self, name: str, value: bytes) -> bytes:
         # Read first, so that a node can start on a Redis that is full.
         stored = await self.get(name)
         if stored is None:
-            stored = bytes(await self._line.run(_SET_DEFAULT, [SETTINGS], name, value))
+            stored = bytes(await self._pipeline.run(_SET_DEFAULT, [SETTINGS], name, value))
         return stored

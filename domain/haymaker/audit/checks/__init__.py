@@ -1,0 +1,1 @@
+"""Each module checks a log for one kind of fault."""

@@ -1,0 +1,156 @@
+"""One pass over a log, showing each event to every examiner."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from haymaker.audit.checks.conduct import Conduct
+from haymaker.audit.checks.draws import Draws
+from haymaker.audit.checks.rules import Replay
+from haymaker.audit.checks.seals import Seals
+from haymaker.audit.moment import Examiner, Moment
+from haymaker.audit.register import Register
+from haymaker.audit.report import Check, worst
+from haymaker.kernel import events
+from haymaker.kernel.codec import Logged, UnknownEvent
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.records import BrokenLog, Record
+from haymaker.log.memory import MemoryLog, UnknownRules
+
+EXAMINED = ("dice", "rules", "conduct", "seals")
+
+# These keep the work in proportion to the log's length, whatever a file holds. Each is far beyond
+# what a server allows by default.
+_LARGEST_TABLE = 5000
+_REPEATS_AN_EVENT = 20
+_REPEATS_BESIDES = 100_000
+
+
+class AuditRun:
+    def __init__(self, records: Sequence[Record], whole: bool) -> None:
+        """The records are intact. Unless `whole`, they are only the start of the log."""
+        self.logged: list[Logged] = []
+        self.draws, self.seals = Draws(), Seals()
+        self.register = Register(self.draws.sources)
+        self.replay: Replay | None = None
+        self.fight: Fight | None = None
+        self._found: dict[str, list[Check]] = {name: [] for name in ("log", *EXAMINED)}
+        self.whole = True
+        if not whole or not records:
+            self._stop(len(records) + 1, "the log is not intact")
+        if records and (log := self._read(records)):
+            self._examine(log)
+
+    def check(self, name: str) -> Check | None:
+        return worst(self._found[name]) if self._found[name] else None
+
+    def _stop(self, seq: int, why: str) -> None:
+        self.whole = False
+        for name in EXAMINED:
+            self._found[name].append(Check("unchecked", f"not from event {seq} on: {why}", seq))
+
+    def _fail(self, name: str, broken: BrokenLog) -> None:
+        self._found[name].append(Check("fail", broken.problem, broken.seq))
+
+    def _unreadable(self, broken: BrokenLog, name: str, foreign: bool) -> None:
+        if foreign or isinstance(broken, UnknownEvent | UnknownRules):
+            self._stop(broken.seq, f"{broken.problem}; a newer Haymaker may know it")
+        else:
+            self._fail(name, broken)
+            self._stop(broken.seq, "that event makes no sense")
+
+    def _read(self, records: Sequence[Record]) -> MemoryLog | None:
+        try:
+            log = MemoryLog([records[0].with_sealed(None)])
+        except BrokenLog as broken:
+            self._unreadable(broken, "log", foreign=False)
+            return None
+        if records[0].sealed is not None:
+            self._fail("seals", BrokenLog(1, "it has a sealed part and no seal"))
+        self.logged, self.register.wording = log.logged, log.rules.wording
+        foreign = _is_foreign(log.fight_at(1))
+        for record in records[1:]:
+            try:
+                logged = log.rules.codec.read(record.with_sealed(None))
+            except BrokenLog as broken:
+                self._unreadable(broken, "log", foreign)
+                break
+            try:
+                opened = logged if record.sealed is None else log.rules.codec.read(record)
+                log.extend([opened])
+            except BrokenLog as broken:
+                del log.logged[record.seq - 1 :]
+                self._unreadable(broken, "seals", foreign)
+                break
+        return log
+
+    def _examine(self, log: MemoryLog) -> None:
+        first = log.fight_at(1)
+        examiners: dict[str, Examiner] = {
+            "dice": self.draws,
+            "conduct": Conduct(),
+            "seals": self.seals,
+        }
+        if _is_foreign(first):
+            rules = f"version {first.rules_version} of {first.rules.title}"
+            self._found["rules"].append(Check("unchecked", f"this Haymaker lacks {rules}", 1))
+        else:
+            examiners["rules"] = self.replay = Replay(first)
+        self.register.introduce(log.logged)
+        last = None
+        for last in self._moments(log, first):
+            for name, examiner in tuple(examiners.items()):
+                if not self._holds(name, last.seq, partial(examiner.see, last)):
+                    del examiners[name]
+            self.register.see(last)
+        assert last is not None
+        self.fight = last.after
+        self.register.strike_out(last.after.voided)
+        for name, examiner in examiners.items():
+            self._holds(name, last.seq, partial(examiner.conclude, last, self.whole))
+
+    def _holds(self, name: str, seq: int, examine: Callable[[], Check | None]) -> bool:
+        try:
+            if check := examine():
+                self._found[name].append(check)
+        except Exception as error:
+            self._fail(name, _as_fault(seq, error))
+            return False
+        return True
+
+    def _moments(self, log: MemoryLog, first: Fight) -> Iterator[Moment]:
+        before = (first.table, first.state, first.prompt, first.deadline)
+        allowance = _REPEATS_BESIDES + _REPEATS_AN_EVENT * len(log.logged)
+        actor, seq = "", 0
+        try:
+            for logged, fight in log.moments():
+                event, seq, table = logged.event, logged.record.seq, fight.table
+                if event.command is not None:
+                    actor = event.by or ""
+                yield Moment(seq, event, logged, actor, *before, fight)
+                before = (table, fight.state, fight.prompt, fight.deadline)
+                if isinstance(event, events.Rewound):
+                    allowance -= len(fight.trail) + len(fight.voided) // 16
+                if allowance < 0 or _size(fight) > _LARGEST_TABLE:
+                    self._stop(seq + 1, "its table or its rewinds are too many to follow")
+                    return
+        except Exception as error:
+            playing = isinstance(log.logged[seq].event, events.PlayEvent)
+            name = "rules" if playing else "conduct"
+            self._unreadable(_as_fault(seq + 1, error), name, _is_foreign(first))
+
+
+def _is_foreign(fight: Fight) -> bool:
+    return fight.rules.version != fight.rules_version
+
+
+def _size(fight: Fight) -> int:
+    table = fight.table
+    parts = (table.seats, table.control, table.witnesses, table.disputes, table.hidden)
+    return len(fight.state.fighters) + sum(map(len, parts))
+
+
+def _as_fault(seq: int, error: Exception) -> BrokenLog:
+    """The code that wrote a true log can read it, so whatever else it trips on is a forgery."""
+    if isinstance(error, BrokenLog):
+        return error
+    return BrokenLog(seq, f"it does not fit the fight so far ({error!r})")

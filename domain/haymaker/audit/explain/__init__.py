@@ -1,0 +1,1 @@
+"""Explains one roll: what called for it, its sum, and the hashes behind it."""

@@ -1,0 +1,203 @@
+"""How one roll came about, and what proves it."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from haymaker.audit.checks.evidence import Fingerprint
+from haymaker.audit.engine import AuditRun
+from haymaker.audit.explain.circumstances import consequences, declared, voided_attempts
+from haymaker.audit.explain.workings import Workings, workings
+from haymaker.audit.report import Change, DisputeEntry, Level, Report, RollEntry, Verdict, some
+from haymaker.audit.verification import investigate
+from haymaker.kernel import events
+from haymaker.kernel.records import Head
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.ruleset import Rule
+from haymaker.log.fightfile import FightFile
+from haymaker.log.receipts import Receipt
+
+_SEEN = "Your own client saw this draw through, so nobody chose or foresaw these dice."
+_MEANINGS: dict[Level, str] = {
+    "witnessed": (
+        "To a witness whose own client saw it through, nobody chose or foresaw these dice. "
+        "Anyone else needs that witness's receipt."
+    ),
+    "committed": (
+        "These dice were fixed before the action was declared. The host could have looked "
+        "ahead, and could have tried many chains."
+    ),
+    "degraded": "A witness did not answer. The host knew these dice and could have preferred them.",
+    "entered": "These are real dice, typed in. Only the record of them is protected.",
+    "unproved": "Nothing is proved of these dice.",
+}
+
+
+class Told(Struct, frozen=True):
+    seq: int
+    type: str
+    by: str | None
+    text: str
+
+
+class Term(Struct, frozen=True):
+    source: str
+    value: int
+    kind: str
+    rule: Rule | None
+
+
+class Explanation(Struct, frozen=True, kw_only=True):
+    verdict: Verdict
+    """`unchecked` reads as "cannot be checked"."""
+    conclusion: str
+    fight: str
+    seq: int
+    fingerprint: str
+    key: str
+    text: str
+    fighter: str | None
+    purpose: str
+    target: str | None
+    declared: list[Told]
+    sides: int
+    faces: tuple[int, ...]
+    kept: tuple[int, ...]
+    sealed: bool
+    """Its modifiers, total and number needed are withheld from this viewer."""
+    modifiers: list[Term] | None
+    total: int | None
+    needed: int | None
+    outcome: str | None
+    rule: Rule | None
+    followed: list[Told]
+    level: Level
+    level_means: str
+    seen_by_you: bool
+    workings: Workings | None
+    reroll: bool
+    voided: bool
+    voided_attempts: list[Told]
+    changes: list[Change]
+    """Every GM change before it."""
+    disputes: list[DisputeEntry]
+    warnings: list[str]
+
+
+def explain(
+    file: FightFile,
+    seq: int,
+    *,
+    head: Fingerprint | None = None,
+    key: bytes | None = None,
+    receipts: Sequence[Receipt] = (),
+) -> Explanation:
+    """Audits the whole log first. Refuses a number that is not a roll's."""
+    report, exam = investigate(file, head, key, receipts)
+    entry = exam.register.rolls.get(seq)
+    if entry is None or exam.fight is None:
+        raise Refusal(Code.NOT_FOUND, _why_not(report, exam, seq), "seq")
+    record, roll, _ = exam.logged[seq - 1]
+    assert isinstance(roll, events.DiceRolled)
+    rulebook = exam.fight.rules.rulebook if exam.replay else {}
+    followed = list(consequences(exam, seq))
+    verdict, conclusion = _judge(report, exam, entry, followed)
+    terms = [
+        Term(m.source, m.value, m.kind, rulebook.get(m.rule or "")) for m in roll.modifiers or ()
+    ]
+    return Explanation(
+        verdict=verdict,
+        conclusion=conclusion,
+        fight=report.fight,
+        seq=seq,
+        fingerprint=Head(seq, record.hash).fingerprint,
+        key=report.key,
+        text=_told(exam, seq).text,
+        fighter=roll.fighter,
+        purpose=roll.purpose,
+        target=roll.target,
+        declared=[_told(exam, each) for each in sorted(declared(exam, seq, roll))],
+        sides=roll.sides,
+        faces=roll.faces,
+        kept=roll.kept,
+        sealed=entry.sealed,
+        modifiers=None if entry.sealed else terms,
+        total=roll.total,
+        needed=roll.needed,
+        outcome=roll.outcome,
+        rule=rulebook.get(roll.rule),
+        followed=[_told(exam, each) for each in followed],
+        level=entry.level,
+        level_means=_SEEN if entry.seen_by_you else _MEANINGS[entry.level],
+        seen_by_you=entry.seen_by_you,
+        workings=workings(exam, seq, roll.sides),
+        reroll=entry.reroll,
+        voided=entry.voided,
+        voided_attempts=[_told(exam, each) for each in voided_attempts(exam, seq)],
+        changes=[change for change in report.changes if change.seq < seq],
+        disputes=[dispute for dispute in report.disputes if dispute.roll == seq],
+        warnings=report.warnings,
+    )
+
+
+def _why_not(report: Report, exam: AuditRun, seq: int) -> str:
+    followed = exam.fight.seq if exam.fight else 0
+    if seq > followed and not exam.whole:
+        stop = report.first_bad.problem if report.first_bad else report.checks["dice"].detail
+        return f"The log cannot be followed past event {followed} ({stop})"
+    if not 1 <= seq <= followed:
+        return f"There is no event {seq}; the log ends at {followed}"
+    nearest = sorted(sorted(exam.register.rolls, key=lambda roll: abs(roll - seq))[:4])
+    hint = f"the nearest rolls are {some(nearest)}" if nearest else "nothing has been rolled"
+    return f"Event {seq} is {exam.logged[seq - 1].event.wire_name()}, not a roll; {hint}"
+
+
+def _judge(
+    report: Report, exam: AuditRun, roll: RollEntry, followed: list[int]
+) -> tuple[Verdict, str]:
+    if bad := report.first_bad:
+        if bad.event is not None and bad.event <= max([roll.seq, *followed]):
+            return "fail", f"It does not hold. Event {bad.event} is false: {bad.problem}."
+        where = "" if bad.event is None else f" at event {bad.event}"
+        return "unchecked", f"It cannot be checked: the record fails{where} ({bad.problem})."
+    if doubt := _doubt(report, exam, roll, followed):
+        return "unchecked", doubt
+    return "pass", (
+        "It holds. The dice follow from their draw, and the rules give these modifiers, "
+        "this result and what followed."
+    )
+
+
+def _doubt(report: Report, exam: AuditRun, roll: RollEntry, followed: list[int]) -> str | None:
+    dice = (
+        "The dice are as typed in" if roll.level == "entered" else "The dice follow from their draw"
+    )
+    if exam.replay is None:
+        return f"It cannot be checked in full. {dice}, but {report.checks['rules'].detail}."
+    if roll.sealed:
+        return (
+            f"It cannot be checked in full. {dice}, but its modifiers and total are sealed. "
+            "The GM can unseal this roll."
+        )
+    if roll.seq not in exam.replay.confirmed:
+        return (
+            f"It cannot be checked in full. {dice} and its arithmetic is right, but whether the "
+            "rules give these modifiers and this outcome turns on a hidden sheet."
+        )
+    effects = [s for s in followed if not isinstance(exam.logged[s - 1].event, events.PromptOpened)]
+    if not exam.replay.confirmed.issuperset(effects):
+        return (
+            f"It cannot be checked in full. {dice} and the rules give this result, but some of "
+            "what followed turns on a hidden sheet."
+        )
+    if roll.level in ("entered", "degraded"):
+        return f"Its fairness cannot be checked. {dice}, and the rules give this result."
+    receipt = report.checks.get("receipt")
+    if receipt and receipt.verdict == "unchecked" and not roll.seen_by_you:
+        return f"It cannot be checked against your receipt: {receipt.detail}."
+    return None
+
+
+def _told(exam: AuditRun, seq: int) -> Told:
+    event = exam.logged[seq - 1].event
+    return Told(seq, event.wire_name(), event.by, exam.register.narrate(event))

@@ -1,0 +1,72 @@
+"""The hashes behind one roll, laid out so that they can be checked with any SHA-256 tool."""
+
+from itertools import islice
+
+from msgspec import Struct
+
+from haymaker.audit.engine import AuditRun
+from haymaker.kernel import dice, events
+
+_WORDS = 2**32
+
+
+class Testimony(Struct, frozen=True):
+    witness: int
+    seat: str
+    commitment: str
+    secret: str | None
+    """None if the witness was silent."""
+
+
+class Word(Struct, frozen=True):
+    block: int
+    place: int
+    """Among the block's eight words, from 0."""
+    word: int
+    face: int | None
+    """None where the word is skipped, to keep the die fair."""
+
+
+class Workings(Struct, frozen=True, kw_only=True):
+    anchored: int
+    anchor: str
+    opened: int | None
+    revealed: int
+    previous: str
+    """The link or anchor before, which is the SHA-256 of `link`."""
+    link: str
+    witnesses: list[Testimony]
+    secrets: list[str]
+    """Those in the seed: all of them, or none."""
+    seed: str
+    words: list[Word]
+
+
+def workings(exam: AuditRun, seq: int, sides: int) -> Workings | None:
+    source = exam.draws.sources.get(seq)
+    if source is None or source.draw is None:
+        return None
+    drawn = source.draw
+    anchored = exam.logged[drawn.anchored - 1].event
+    assert isinstance(anchored, events.DiceAnchored)
+    given = {witness: answer.secret.hex() for witness, answer in drawn.answers.items()}
+    # A die with as many sides as there are words shows the word itself, plus one.
+    shown = dice.Draw(drawn.link, drawn.secrets).faces(_WORDS, source.first_word + source.words)
+    fair_below = _WORDS - _WORDS % sides
+    return Workings(
+        anchored=drawn.anchored,
+        anchor=anchored.anchor.hex(),
+        opened=drawn.opened,
+        revealed=drawn.revealed,
+        previous=drawn.previous.hex(),
+        link=drawn.link.hex(),
+        witnesses=[
+            Testimony(w.id, w.seat, w.commitment.hex(), given.get(w.id)) for w in drawn.witnesses
+        ],
+        secrets=[secret.hex() for secret in drawn.secrets],
+        seed=dice.seed(drawn.link, drawn.secrets).hex(),
+        words=[
+            Word(nth // 8, nth % 8, word, word % sides + 1 if word < fair_below else None)
+            for nth, word in islice(enumerate(face - 1 for face in shown), source.first_word, None)
+        ],
+    )

@@ -1,0 +1,1 @@
+"""Summaries, timelines and transcripts, each worked out from a log."""

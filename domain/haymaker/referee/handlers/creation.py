@@ -1,0 +1,107 @@
+"""How fights begin: new, from a lobby's invite, as a sequel, or as a fork."""
+
+from msgspec.structs import replace
+
+from haymaker import rules
+from haymaker.kernel import events
+from haymaker.kernel.codec import Logged, encode
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.legality import find_fighter
+from haymaker.kernel.records import GENESIS, Record, chain_hash
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.state import REMOVED
+from haymaker.referee.encounters import Encounter, Entrant, Joining, Sequel, Veteran
+from haymaker.referee.handlers.fighters import muster
+from haymaker.referee.handlers.review import prompt_to_reopen
+from haymaker.referee.limits import Limits
+from haymaker.referee.transaction import CommandContext, Transaction
+
+
+def create(
+    fight: str, encounter: Encounter, context: CommandContext, limits: Limits, previous: str | None
+) -> tuple[Fight, Logged]:
+    ruleset = rules.named(encounter.ruleset)
+    options = ruleset.state_type.options_type.read(encounter.options, "options")
+    title = limits.name(encounter.title or _untitled(encounter)[: limits.name_length], "title")
+    created = events.FightCreated(
+        fight, ruleset.name, ruleset.version, title, options.written(), previous
+    )
+    created = replace(created, at=context.at, by=context.by, command=context.id)
+    body = encode(created)
+    record = Record(1, body, chain_hash(GENESIS, body))
+    return Fight.begin(ruleset, record, created), Logged(record, created, created)
+
+
+def set_up(tx: Transaction, encounter: Encounter) -> None:
+    tx.write(tx.dice_source.anchor("start"))
+    muster(tx, encounter.fighters, "player")
+    if encounter.start:
+        tx.rule(events.FightStarted())
+
+
+def join(tx: Transaction, joining: Joining) -> None:
+    """The caller is the new seat, which also names the fighter."""
+    if tx.state.status != "lobby":
+        raise Refusal(Code.NOT_NOW, "The fight has started; ask the GM to add you")
+    if tx.context.by in tx.table.seats:
+        raise Refusal(Code.UNAVAILABLE, "Someone has just taken that seat; try again")
+    entrant = Entrant(id=tx.context.by, **joining.model_dump())
+    try:
+        muster(tx, [entrant], "player")
+    except Refusal as refusal:
+        field = refusal.field and refusal.field.removeprefix("fighters[0].")
+        raise Refusal(refusal.code, refusal.message.removeprefix("fighters[0]."), field) from None
+
+
+def sequel(fight: Fight, plan: Sequel) -> Encounter:
+    """The party goes on with its sheets, wounds and seats, and the fight's options."""
+    state, table = fight.state, fight.table
+    players = [
+        fighter.id
+        for fighter in state.fighters.values()
+        if table.control[fighter.id].by == "player" and not fighter.has(REMOVED)
+    ]
+    party = []
+    for member in players if plan.party is None else plan.party:
+        fighter, control = find_fighter(state, member, "party"), table.control[member]
+        party.append(
+            Veteran.model_construct(
+                id=fighter.id,
+                name=fighter.name,
+                side=fighter.side,
+                sheet=fighter.sheet.written(),
+                wounds=dict(fighter.known_wounds),
+                hidden=member in table.hidden,
+                control=control.by,
+                seat=control.seat,
+                policy=control.policy,
+            )
+        )
+    return Encounter(
+        ruleset=fight.rules.name,
+        title=plan.title,
+        start=plan.start,
+        options=state.options.amended(plan.options, "options").written(),
+        fighters=(*party, *plan.fighters),
+    )
+
+
+def fork(tx: Transaction, fight: str, prompt: int, title: str | None) -> None:
+    """On a copy of the parent's log. The same seats are set again, to be given fresh links."""
+    parent = tx.table
+    reopened = prompt_to_reopen(tx, prompt)
+    title = tx.limits.name(title or f"What if: {parent.title}"[: tx.limits.name_length], "title")
+    tx.standing_runner = None
+    tx.write(events.FightForked(prompt, fight=fight, parent=parent.fight, title=title))
+    tx.write(tx.dice_source.anchor("fork"))
+    for key, seat in parent.seats.items():
+        tx.write(events.SeatOpened(key, seat.name))
+    for fighter, control in parent.control.items():
+        tx.write(events.ControlGiven(fighter, control))
+    tx.write(reopened)
+
+
+def _untitled(encounter: Encounter) -> str:
+    names = [" ".join((each.name or each.id or "").split()) for each in encounter.fighters]
+    printable = len(names) == 2 and all(name and name.isprintable() for name in names)
+    return " v ".join(names) if printable else f"{encounter.ruleset.title()} fight"

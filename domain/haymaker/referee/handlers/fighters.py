@@ -1,0 +1,181 @@
+"""Brings fighters into a fight, and gives each to whoever runs them."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from haymaker.kernel import events
+from haymaker.kernel.board import Ground, Hex, show
+from haymaker.kernel.legality import check_ruling, check_wound_kind, find_fighter, vitals
+from haymaker.kernel.parsing import within
+from haymaker.kernel.refusals import Code, Refusal, invalid
+from haymaker.kernel.table import RESERVED_SEATS, Control, Controller, Policy
+from haymaker.referee import commands, placement
+from haymaker.referee.encounters import Entrant, Veteran
+from haymaker.referee.transaction import Transaction
+
+
+class _Recruit(NamedTuple):
+    id: str
+    name: str
+    side: str
+    entrant: Entrant
+    where: str
+    """The entrant's place in the request, for refusals."""
+    first: bool
+
+
+def muster(
+    tx: Transaction, entrants: Sequence[Entrant], control: Controller, reason: str | None = None
+) -> None:
+    tx.require_no_draw()
+    most = tx.limits.fighters
+    if len(tx.state.fighters) + sum(entrant.count or 1 for entrant in entrants) > most:
+        raise Refusal(Code.LIMIT_REACHED, f"fighters: a fight holds {most} at most", "fighters")
+    recruits = list(_recruits(tx, entrants))
+    everyone = [*tx.state.fighters.values(), *recruits]
+    sides = list(dict.fromkeys(each.side for each in everyone))  # type: ignore[attr-defined]
+    hexes = _positions(tx.state.ground(), recruits, sides)
+    standing = [(each.side, each.at) for each in tx.state.fighters.values() if not each.out]
+    standing += [(recruit.side, hexes[recruit.id]) for recruit in recruits]
+    for recruit in recruits:
+        entrant, at = recruit.entrant, hexes[recruit.id]
+        foes = [where for side, where in standing if side != recruit.side]
+        facing = placement.face(at, sides.index(recruit.side), foes)
+        try:
+            joined = events.FighterJoined(
+                fighter=recruit.id,
+                name=recruit.name,
+                side=recruit.side,
+                hex=at,
+                facing=facing if entrant.facing is None else entrant.facing,
+                conditions=entrant.conditions,
+                reason=reason,
+                more=recruit is not recruits[-1],
+                **vitals(tx.state.sheet_type.read(entrant.sheet, "sheet"), _wounds(tx, entrant)),
+            )
+            _admit(tx, joined, entrant, entrant.control or control)
+        except Refusal as refusal:
+            if refusal.field is None:
+                raise
+            field, message = within(recruit.where, refusal.field), refusal.message
+            raise Refusal(refusal.code, within(recruit.where, message), field) from None
+    tx.deal()
+
+
+def hand_over(tx: Transaction, command: commands.HandOver) -> None:
+    for fighter in command.fighters:
+        name = find_fighter(tx.state, fighter, "fighters").name
+        give_control(tx, fighter, name, command.control, command.seat, command.policy)
+
+
+def give_control(
+    tx: Transaction,
+    fighter: str,
+    name: str,
+    by: Controller,
+    seat: str | None,
+    policy: Policy | None,
+) -> None:
+    if seat is not None and by != "player":
+        raise invalid("seat", "is only for a fighter whom a player runs")
+    if policy is not None and by != "bot":
+        raise invalid("policy", "is only for a fighter whom a bot runs")
+    if by == "player":
+        seat = seat or fighter
+        if seat in RESERVED_SEATS:
+            raise invalid("seat", f"{seat!r} is reserved; give the player's seat another name")
+        if seat not in tx.table.seats:
+            if len(tx.table.seats) >= 2 * tx.limits.fighters:
+                raise Refusal(Code.LIMIT_REACHED, "The table has no room for another seat")
+            tx.write(events.SeatOpened(seat, name if seat == fighter else seat))
+    policy = (policy or "sensible") if by == "bot" else None
+    tx.write(events.ControlGiven(fighter, Control(by, seat, policy)))
+
+
+def free_id(name: str, taken: Collection[str]) -> str:
+    letters = "".join(each if _fits_an_id(each) else "-" for each in name.casefold())
+    stem = re.sub("-+", "-", letters).strip("-")[:40].rstrip("-") or "fighter"
+    candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(each for each in candidates if each not in taken and each not in RESERVED_SEATS)
+
+
+def side_meant(written: str, sides: Iterable[str]) -> str:
+    """`Red` is the side `red`, if there is one, or allies would be set on each other."""
+    alike = [side for side in sides if side.casefold() == written.casefold()]
+    return alike[0] if alike and written not in alike else written
+
+
+def ids_in_use(tx: Transaction) -> set[str]:
+    return {*tx.state.fighters, *tx.table.control, *tx.table.seats, *tx.table.hidden}
+
+
+def _fits_an_id(letter: str) -> bool:
+    """Python's `\\w` will not do: it takes ², which an id may not hold, and drops vowel signs."""
+    category = unicodedata.category(letter)
+    return category[0] in "LM" or category in ("Nd", "Pc")
+
+
+def _admit(tx: Transaction, joined: events.FighterJoined, entrant: Entrant, by: Controller) -> None:
+    check_ruling(tx.fight.rules, tx.state, joined)
+    if joined.fighter in tx.table.hidden:
+        # A rewind took that fighter away, but their sealed records would go to the new owner.
+        raise invalid("id", f"{joined.fighter!r} once belonged to a hidden fighter")
+    runner = tx.runner
+    give_control(tx, joined.fighter, joined.name, by, entrant.seat, entrant.policy)
+    if entrant.hidden:
+        tx.write(events.FighterConcealed(joined.fighter))
+    runner.rule(joined)
+
+
+def _recruits(tx: Transaction, entrants: Sequence[Entrant]) -> Iterator[_Recruit]:
+    taken = ids_in_use(tx) | {each.id for each in entrants if each.id and not each.count}
+    sides = [each.side for each in tx.state.fighters.values()]
+    party = sum(isinstance(each, Veteran) for each in entrants)
+    for index, entrant in enumerate(entrants):
+        where = f"party[{index}]" if index < party else f"fighters[{index - party}]"
+        if entrant.name is None and entrant.id is None:
+            raise invalid(within(where, "name"), "is required")
+        name = tx.limits.name(entrant.name or entrant.id or "", within(where, "name"))
+        stem = entrant.id or free_id(name, () if entrant.count else taken)
+        side = tx.limits.name(stem if entrant.side is None else entrant.side, f"{where}.side")
+        if entrant.side is not None:
+            side = side_meant(side, sides)
+        sides.append(side)
+        if entrant.count is None:
+            taken.add(stem)
+            yield _Recruit(stem, name, side, entrant, where, True)
+            continue
+        # A second wave of the same kind goes on from the last number used.
+        numbers = (number for number in count(1) if f"{stem}{number}" not in taken)
+        for nth, number in zip(range(entrant.count), numbers, strict=False):
+            taken.add(f"{stem}{number}")
+            yield _Recruit(f"{stem}{number}", f"{name} {number}", side, entrant, where, nth == 0)
+
+
+def _positions(ground: Ground, recruits: list[_Recruit], sides: list[str]) -> dict[str, Hex]:
+    """Those who name a hex go first, so that nobody is placed in their way."""
+    hexes: dict[str, Hex] = {}
+    for recruit in sorted(recruits, key=lambda each: not (each.entrant.at and each.first)):
+        wanted = recruit.entrant.at
+        if wanted and recruit.first and not ground.is_free(wanted):
+            problem = f"{show(wanted)} is taken, blocked or off the board"
+            raise invalid(within(recruit.where, "at"), problem)
+        side = sides.index(recruit.side)
+        at = ground.nearest_free(wanted) if wanted else placement.place(ground, side)
+        if at is None:
+            raise invalid(recruit.where, "the board is full; raise the option board_radius")
+        hexes[recruit.id] = at
+        ground = ground._replace(taken=ground.taken | {at})
+    return hexes
+
+
+def _wounds(tx: Transaction, entrant: Entrant) -> dict[str, int]:
+    rules = tx.fight.rules
+    for kind in entrant.wounds:
+        check_wound_kind(rules, kind, "wounds")
+    wounds = {kind: entrant.wounds.get(kind, 0) for kind in rules.wound_kinds}
+    wounds[rules.wound_kinds[0]] += entrant.damage
+    return wounds

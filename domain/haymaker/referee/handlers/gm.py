@@ -1,0 +1,125 @@
+"""The GM's controls."""
+
+from haymaker.kernel import events
+from haymaker.kernel.effects import sides_in
+from haymaker.kernel.legality import check_ruling, vitals
+from haymaker.kernel.refusals import Code, Refusal, invalid
+from haymaker.kernel.rolls import Modifier
+from haymaker.kernel.ruleset import SITUATIONAL
+from haymaker.kernel.table import GM
+from haymaker.referee import commands
+from haymaker.referee.handlers.fighters import muster, side_meant
+from haymaker.referee.handlers.player import own_fighter
+from haymaker.referee.handlers.witnesses import degrade
+from haymaker.referee.transaction import Transaction
+
+
+def start(tx: Transaction, command: commands.Start) -> None:
+    tx.rule(events.FightStarted())
+
+
+def pause(tx: Transaction, command: commands.Pause) -> None:
+    if tx.table.paused_at is not None:
+        raise Refusal(Code.NOT_NOW, "The fight is already paused")
+    tx.write(events.FightPaused())
+
+
+def resume(tx: Transaction, command: commands.Resume) -> None:
+    if tx.table.paused_at is None:
+        raise Refusal(Code.NOT_NOW, "The fight is not paused")
+    tx.write(events.FightResumed())
+
+
+def end(tx: Transaction, command: commands.End) -> None:
+    reason = _reason(tx, command)
+    everyone = tx.state.fighters.values()
+    named = side_meant(command.winner, (each.side for each in everyone)) if command.winner else None
+    # Checked before any dice: whether a refusal came would otherwise tell the GM what they show.
+    check_ruling(tx.fight.rules, tx.state, events.EndRuled(named))
+    if tx.table.draw is not None:
+        degrade(tx, "gm")
+        if tx.fight.finished:
+            return
+    sides = sides_in(tx.state, tx.fight.rules.still_in)
+    winner = named or (sides.pop() if len(sides) == 1 else None)
+    tx.rule(events.EndRuled(winner, reason=reason))
+
+
+def add_fighters(tx: Transaction, command: commands.AddFighters) -> None:
+    muster(tx, command.fighters, "gm", _reason(tx, command))
+
+
+def remove_fighter(tx: Transaction, command: commands.RemoveFighter) -> None:
+    tx.rule(events.FighterRemoved(command.fighter, reason=_reason(tx, command)))
+
+
+def damage(tx: Transaction, command: commands.Damage) -> None:
+    kind = command.kind or tx.fight.rules.wound_kinds[0]
+    harm = (command.amount, kind, command.as_blow, command.location)
+    tx.rule(events.DamageRuled(command.fighter, *harm, reason=_reason(tx, command)))
+
+
+def heal(tx: Transaction, command: commands.Heal) -> None:
+    reason = _reason(tx, command)
+    tx.rule(events.HealingRuled(command.fighter, command.amount, command.kind, reason=reason))
+
+
+def apply_condition(tx: Transaction, command: commands.ApplyCondition) -> None:
+    what = (command.fighter, command.condition, command.source)
+    tx.rule(events.ConditionImposed(*what, reason=_reason(tx, command)))
+
+
+def lift_condition(tx: Transaction, command: commands.LiftCondition) -> None:
+    reason = _reason(tx, command)
+    tx.rule(events.ConditionLifted(command.fighter, command.condition, reason=reason))
+
+
+def move_fighter(tx: Transaction, command: commands.MoveFighter) -> None:
+    reason = _reason(tx, command)
+    tx.rule(events.MoveRuled(command.fighter, command.hex, command.facing, reason=reason))
+
+
+def edit_sheet(tx: Transaction, command: commands.EditSheet) -> None:
+    fighter = tx.state.fighters[own_fighter(tx, command.fighter)]
+    if tx.context.by != GM and tx.state.status != "lobby":
+        raise Refusal(Code.FORBIDDEN, "Once the fight has started, only the GM edits a sheet")
+    sheet = fighter.sheet.amended(command.sheet, "sheet")
+    side = fighter.side
+    if command.side is not None:
+        others = (each.side for each in tx.state.fighters.values() if each.id != fighter.id)
+        side = side_meant(tx.limits.name(command.side, "side"), others)
+    tx.rule(
+        events.SheetEdited(
+            fighter=fighter.id,
+            name=fighter.name if command.name is None else tx.limits.name(command.name, "name"),
+            side=side,
+            reason=tx.limits.optional_text(command.reason, "reason"),
+            **vitals(sheet, dict(fighter.known_wounds)),
+        )
+    )
+
+
+def edit_options(tx: Transaction, command: commands.EditOptions) -> None:
+    before = tx.state.options.written()
+    after = tx.state.options.amended(command.options, "options").written()
+    changed = tuple(key for key, value in after.items() if value != before[key])
+    if not changed:
+        raise invalid("options", "these are the options already")
+    tx.rule(events.OptionsEdited(after, changed, reason=_reason(tx, command)))
+
+
+def grant(tx: Transaction, command: commands.Grant) -> None:
+    rules = tx.fight.rules
+    if command.kind not in rules.grants:
+        raise invalid("kind", f"{rules.title} has no {command.kind}")
+    name = tx.limits.name(command.name, "name")
+    modifier = Modifier(name, command.value, rules.grants[command.kind], SITUATIONAL.id)
+    tx.rule(events.ModifierGranted(command.fighter, modifier))
+
+
+def publish(tx: Transaction, command: commands.Publish) -> None:
+    tx.write(events.FightPublished(command.public))
+
+
+def _reason(tx: Transaction, command: commands.Reasoned) -> str | None:
+    return tx.limits.optional_text(command.reason, "reason")

@@ -1,0 +1,112 @@
+"""Looking back: disputes, rewinds and unsealing."""
+
+from collections.abc import Iterator
+
+from haymaker.kernel import events
+from haymaker.kernel.codec import envelope, wire_name
+from haymaker.kernel.events.keeping import Opened
+from haymaker.kernel.records import Record
+from haymaker.kernel.refusals import Code, Refusal, invalid
+from haymaker.referee import commands
+from haymaker.referee.transaction import Transaction
+
+# Small enough for a backlog frame, even as JSON that carries each byte twice over in hex.
+_OPENED_BYTES_AN_EVENT = 8 * 1024
+
+
+def dispute(tx: Transaction, command: commands.Dispute) -> None:
+    reason = tx.limits.text(command.reason, "reason")
+    _roll(tx, command.roll)
+    disputes = tx.table.disputes
+    if any((each.roll, each.seat) == (command.roll, tx.context.by) for each in disputes):
+        raise Refusal(Code.NOT_NOW, f"Your dispute of roll {command.roll} awaits the GM's ruling")
+    if len(disputes) >= tx.limits.open_disputes:
+        raise Refusal(Code.LIMIT_REACHED, "Too many disputes await the GM's ruling")
+    tx.write(events.RollDisputed(command.roll, reason))
+
+
+def rule_on_dispute(tx: Transaction, command: commands.RuleOnDispute) -> None:
+    reason = tx.limits.text(command.reason, "reason")
+    disputed = next((each for each in tx.table.disputes if each.id == command.dispute), None)
+    if disputed is None:
+        raise invalid("dispute", f"{command.dispute} is not an open dispute")
+    tx.write(events.DisputeRuled(disputed.id, disputed.roll, command.verdict, reason))
+    if command.verdict == "rewound":
+        prompt = tx.context.history.fight_at(disputed.roll).last_prompt
+        if prompt is None:
+            raise invalid("verdict", "no prompt came before that roll; uphold it instead")
+        go_back(tx, events.Rewound(prompt))
+
+
+def rewind(tx: Transaction, command: commands.Rewind) -> None:
+    reason = tx.limits.optional_text(command.reason, "reason")
+    go_back(tx, events.Rewound(command.prompt, reason))
+
+
+def go_back(tx: Transaction, rewound: events.Rewound) -> None:
+    tx.require_no_draw()
+    prompt = prompt_to_reopen(tx, rewound.prompt)
+    tx.standing_runner = None
+    tx.write(rewound)
+    tx.write(prompt)
+
+
+def prompt_to_reopen(tx: Transaction, seq: int) -> events.PromptOpened:
+    record = _earlier(tx, seq)
+    prompt = record and tx.fight.rules.codec.read(record).event
+    if not isinstance(prompt, events.PromptOpened):
+        raise invalid("prompt", f"event {seq} is not a prompt")
+    return prompt.bare()
+
+
+def unseal(tx: Transaction, command: commands.Unseal) -> None:
+    if command.roll is not None and command.fighter is None:
+        record = _roll(tx, command.roll)
+        if record.sealed is None:
+            raise invalid("roll", f"nothing in roll {command.roll} is sealed")
+        tx.write(events.Unsealed((Opened(record.seq, record.sealed),)))
+    elif command.fighter is not None and command.roll is None:
+        if command.fighter not in tx.table.hidden:
+            raise invalid("fighter", f"{command.fighter!r} is not hidden")
+        unseal_fighters(tx, (command.fighter,))
+    else:
+        raise invalid("roll", "give either a roll or a fighter")
+
+
+def unseal_fighters(tx: Transaction, fighters: tuple[str, ...]) -> None:
+    """Open each seal that concerns them, unless it also concerns someone who stays hidden."""
+    staying_hidden = set(tx.table.hidden) - set(fighters)
+    just_written = [each.record for each in tx.logged if each.record.sealed is not None]
+    opened = []
+    for record in (*tx.context.history.sealed_records(), *just_written):
+        concerned = set(envelope(record).sealed_for)
+        if record.sealed and concerned.intersection(fighters) and not concerned & staying_hidden:
+            opened.append(Opened(record.seq, record.sealed))
+    *earlier, last = _in_batches(opened)
+    for batch in earlier:
+        tx.write(events.Unsealed(batch))
+    tx.write(events.Unsealed(last, fighters))
+
+
+def _in_batches(opened: list[Opened]) -> Iterator[tuple[Opened, ...]]:
+    batch: list[Opened] = []
+    size = 0
+    for each in opened:
+        if batch and size + len(each.sealed) > _OPENED_BYTES_AN_EVENT:
+            yield tuple(batch)
+            batch, size = [], 0
+        batch.append(each)
+        size += len(each.sealed)
+    yield tuple(batch)
+
+
+def _roll(tx: Transaction, seq: int) -> Record:
+    record = _earlier(tx, seq)
+    if record is None or wire_name(record) != events.DiceRolled.wire_name():
+        raise invalid("roll", f"event {seq} is not a roll")
+    return record
+
+
+def _earlier(tx: Transaction, seq: int) -> Record | None:
+    stored = tx.fight.seq - len(tx.logged)
+    return tx.context.history.record(seq) if 1 <= seq <= stored else None

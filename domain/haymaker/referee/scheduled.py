@@ -1,0 +1,47 @@
+"""What the server must do for a fight unasked, and when."""
+
+from typing import Literal, NamedTuple
+
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.prompts import Answer, Option
+from haymaker.kernel.state import FighterId, State
+
+
+class ScheduledAction(NamedTuple):
+    kind: Literal["give_up_on_draw", "standing_order", "bot", "timeout"]
+    due: int
+    answer: Answer | None = None
+
+
+def next_scheduled(fight: Fight) -> ScheduledAction | None:
+    table, prompt = fight.table, fight.prompt
+    if table.draw is not None:
+        wait = fight.state.options.witness_wait
+        return (
+            None
+            if wait is None
+            else ScheduledAction("give_up_on_draw", table.draw.opened + wait * 1000)
+        )
+    if prompt is None or prompt.whole.fighter is None or table.paused_at is not None:
+        return None
+    asked = prompt.whole
+    if order := table.orders.get(prompt.whole.fighter, {}).get(asked.kind):
+        for option in asked.options or ():
+            if _carries_out(option, order, prompt.whole.fighter, fight.state):
+                return ScheduledAction("standing_order", fight.updated, Answer(option.id))
+    if table.control[prompt.whole.fighter].by == "bot":
+        return ScheduledAction("bot", fight.updated)
+    if (deadline := fight.deadline) is not None and asked.default:
+        return ScheduledAction("timeout", deadline, Answer(asked.default))
+    return None
+
+
+def _carries_out(option: Option, order: str, fighter: FighterId, state: State) -> bool:
+    """An order that names no target is never turned on an ally."""
+    if option.needs is not None:
+        return False
+    if order == option.id:
+        return True
+    target = state.fighters.get(option.target or "")
+    at_ally = target is not None and target.side == state.fighters[fighter].side
+    return order == option.action and not at_ally

@@ -1,0 +1,189 @@
+"""Makes of each node what a JSON schema says that it should be. Ranges are checked later."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from enum import Enum
+from typing import Any
+
+from haymaker.kernel.parsing import within
+from haymaker.kernel.refusals import Refusal
+from haymaker.rosters import scalars
+from haymaker.rosters.documents import read_document
+from haymaker.rosters.nodes import List, Map, Node, Null, Text, quoted, short
+from haymaker.rosters.vocabulary import Vocabulary
+
+Schema = Mapping[str, Any]
+
+_BETWEEN_ITEMS = re.compile(r"[,;|\n]")
+_BETWEEN_NUMBERS = re.compile(r"[,;|/\s]")
+
+
+class Left(Enum):
+    OUT = "out"
+    """Nothing was written, so the default stands."""
+
+
+class Coercer:
+    """Reads one file, and remembers where each field was written."""
+
+    def __init__(self) -> None:
+        self._places: dict[str, Node] = {}
+
+    def note(self, path: str, node: Node) -> None:
+        self._places[path] = node
+
+    def located(self, refusal: Refusal) -> Refusal:
+        """A refusal that names a field, told again with that field's line or row."""
+        path = field = refusal.field or ""
+        while path and path not in self._places:
+            path = path[: max(path.rfind("."), path.rfind("["), 0)]
+        if not path:
+            return refusal
+        node, problem = self._places[path], refusal.message.removeprefix(f"{field}: ")
+        if isinstance(node, Text) and problem.startswith("should"):
+            problem = f"{quoted(node.text)} {problem}"
+        return Refusal(refusal.code, f"{node.where}, {short(field)}: {problem}", field)
+
+    def value(self, node: Node, schema: Schema, path: str) -> object:
+        self.note(path, node)
+        shapes = [{**schema, **shape} for shape in schema.get("anyOf", [{}])]
+        filled = [shape for shape in shapes if shape.get("type") != "null"]
+        nullable = len(filled) < len(shapes)
+        if isinstance(node, Null):
+            return None if nullable else Left.OUT
+        if isinstance(node, Text):
+            free_text = filled[0].get("type") == "string" and "enum" not in filled[0]
+            if not scalars.trimmed(node.text) or (not free_text and scalars.is_blank(node.text)):
+                return Left.OUT
+            if not free_text and scalars.bare(node.text) in ("none", "n/a", "na"):
+                # No armour is none at all, but no health could only be a guess.
+                if nullable:
+                    return None
+                if not schema.get("default"):
+                    return Left.OUT
+        if any(shape.get("type") in ("object", "array") for shape in filled):
+            node = unfolded(node)
+        if isinstance(node, Text) and len(filled) > 1:
+            node = Text(node.where, scalars.bare(node.text))
+        refusals = []
+        for shape in filled:
+            try:
+                return self._shaped(node, shape, path)
+            except Refusal as refusal:
+                refusals.append(refusal)
+        raise refusals[-1]
+
+    def fields(self, given: Mapping[str, Node], schemas: Schema, path: str) -> dict[str, Any]:
+        values = {
+            key: self.value(node, schemas[key], within(path, key)) for key, node in given.items()
+        }
+        return {key: value for key, value in values.items() if value is not Left.OUT}
+
+    def _shaped(self, node: Node, schema: Schema, path: str) -> object:
+        kind = schema.get("type")
+        if kind == "object":
+            return self._object(node, schema, path)
+        if kind == "array":
+            return self._array(node, schema, path)
+        if not isinstance(node, Text):
+            raise node.refusal(path, "should be one value, not a list or a map")
+        if "enum" in schema:
+            return word(node, Vocabulary(schema["enum"]), path)
+        if kind == "integer":
+            return _integer(node, path)
+        if kind == "boolean":
+            if (ticked := scalars.tick(node.text)) is None:
+                raise node.refusal(path, f"{quoted(node.text)} should be yes or no")
+            return ticked
+        return _text(node, schema)
+
+    def _object(self, node: Node, schema: Schema, path: str) -> dict[str, Any]:
+        if properties := schema.get("properties"):
+            known = Vocabulary.of(properties)
+            given = keyed(node, lambda key, _: known_key(key, known), path)
+            return self.fields(given, properties, path)
+        patterns = schema.get("patternProperties", {}).values()
+        each = next(iter(patterns), schema.get("additionalProperties"))
+        given = keyed(node, lambda key, _: scalars.trimmed(key.text), path)
+        return self.fields(
+            given, dict.fromkeys(given, each if isinstance(each, dict) else {}), path
+        )
+
+    def _array(self, node: Node, schema: Schema, path: str) -> list[object]:
+        fixed, rest = schema.get("prefixItems", []), schema.get("items", {})
+        if isinstance(node, Text):
+            numbers = (fixed[0] if fixed else rest).get("type") == "integer"
+            items = list(_pieces(node, numbers))
+        else:
+            items = list(node.items) if isinstance(node, List) else [node]
+        if fixed and len(items) != len(fixed):
+            raise node.refusal(path, f"should be {len(fixed)} values, but has {len(items)}")
+        values = []
+        for index, item in enumerate(items):
+            value = self.value(item, fixed[index] if fixed else rest, f"{path}[{index}]")
+            if value is not Left.OUT:
+                values.append(value)
+        return values
+
+
+def keyed(node: Node, meaning: Callable[[Text, Node], str], path: str) -> dict[str, Node]:
+    """A map's values by what their keys mean. No key may be given twice, however it is spelled."""
+    if not isinstance(node, Map):
+        raise node.refusal(path, "should be a map of keys to values")
+    given: dict[str, Node] = {}
+    spelled: dict[str, Text] = {}
+    for written, value in node.entries:
+        key = meaning(written, value)
+        if first := spelled.get(key):
+            again = f"{quoted(written.text)} repeats {quoted(first.text)} of {first.where}"
+            raise written.refusal("", f"{again}; keep one of them")
+        spelled[key], given[key] = written, value
+    for written, value in node.inherited:
+        given.setdefault(meaning(written, value), value)
+    return given
+
+
+def known_key(key: Text, known: Vocabulary) -> str:
+    if found := known.find(key.text):
+        return found
+    raise key.refusal("", f"{quoted(key.text)} is not a known key; {known.hint(key.text)}")
+
+
+def word(node: Text, known: Vocabulary, path: str) -> str:
+    if found := known.find(node.text):
+        return found
+    raise node.refusal(path, f"{quoted(node.text)} is not known; {known.hint(node.text)}")
+
+
+def unfolded(node: Node) -> Node:
+    """A cell may hold a whole list or map, in brackets."""
+    if isinstance(node, Text) and node.text.lstrip().startswith(("[", "{")):
+        return read_document(node.text, node.where)
+    return node
+
+
+def _pieces(node: Text, numbers: bool) -> Iterator[Node]:
+    text = node.text.strip("() ") if numbers else node.text
+    for piece in (_BETWEEN_NUMBERS if numbers else _BETWEEN_ITEMS).split(text):
+        if piece.strip():
+            yield Text(node.where, piece)
+
+
+def _integer(node: Text, path: str) -> int:
+    if (number := scalars.whole_number(node.text)) is not None:
+        return number
+    if not path.endswith("_die"):
+        raise node.refusal(path, f"{quoted(node.text)} should be a whole number")
+    count, sides = scalars.dice(node.text) or (0, 0)
+    if count != 1:
+        raise node.refusal(path, f"{quoted(node.text)} should be one die, such as 1d8")
+    return sides
+
+
+def _text(node: Text, schema: Schema) -> str:
+    text = scalars.trimmed(node.text)
+    if not schema.get("default"):
+        return text
+    # Text that has a default is a term of the rules, such as 2d10 or blunt, and not a name.
+    dice = scalars.dice(text)
+    return f"{dice[0]}d{dice[1]}" if dice else text.lower()

@@ -1,0 +1,1 @@
+"""The application, its WebSocket and its HTTP routes. They make no decision about a fight."""

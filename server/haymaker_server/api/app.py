@@ -1,0 +1,114 @@
+"""The ASGI application: the routes, and the socket beside them."""
+
+import json
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.openapi.utils import get_openapi
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from haymaker.kernel.records import BrokenLog
+from haymaker.kernel.refusals import Code, Refusal, invalid
+from haymaker_server.api.http import (
+    archive,
+    audit,
+    catalogue,
+    exports,
+    fights,
+    forks,
+    health,
+    keys,
+    links,
+    odds,
+    pages,
+    replay,
+    rosters,
+    webhooks,
+)
+from haymaker_server.api.http.exchange import SHAPE_KEY, SHAPES, refuse
+from haymaker_server.api.http.origins import guarded
+from haymaker_server.api.http.queueing import queueing_for
+from haymaker_server.api.websocket import serve_socket
+from haymaker_server.application.service import Service
+from haymaker_server.stores.contract import StoreUnavailable
+from haymaker_server.wire import schemas
+from haymaker_server.wire.errors import as_refusal
+
+ROUTERS = (
+    health.router,
+    keys.router,
+    catalogue.router,
+    fights.router,
+    links.router,
+    webhooks.router,
+    exports.router,
+    archive.router,
+    replay.router,
+    forks.router,
+    audit.router,
+    odds.router,
+    rosters.router,
+    pages.router,
+)
+
+
+def make_app(service: Service) -> ASGIApp:
+    api = make_api()
+    api.state.service = service
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            await serve_socket(service, scope, receive, send)
+        else:
+            await api(scope, receive, send)
+
+    return guarded(app, service.config)
+
+
+def make_api() -> FastAPI:
+    api = FastAPI(
+        title="Haymaker",
+        version=version("haymaker"),
+        description="Live play is on the socket at `/v1/fights/{id}/socket`; see `/v1/schema`.",
+        redoc_url=None,
+        swagger_ui_oauth2_redirect_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    for router in ROUTERS:
+        api.include_router(router, dependencies=queueing_for(router))
+    for failure in (Refusal, BrokenLog, StoreUnavailable, RequestValidationError, HTTPException):
+        api.add_exception_handler(failure, _refuse)
+    api.add_exception_handler(Exception, _refuse)
+    api.openapi = cache(lambda: _openapi(api))  # type: ignore[method-assign]
+    return api
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        return refuse(invalid(str(first["loc"][-1]), first["msg"].removeprefix("Input ")))
+    if isinstance(error, HTTPException):
+        code = Code.NOT_FOUND if error.status_code == 404 else Code.MALFORMED
+        response = refuse(Refusal(code, f"{error.detail}; the routes are listed at /docs"))
+        response.status_code = error.status_code
+        response.headers.update(error.headers or {})
+        return response
+    return refuse(as_refusal(error, request.path_params.get("id")))
+
+
+def _openapi(api: FastAPI) -> dict[str, Any]:
+    document = get_openapi(
+        title=api.title, version=api.version, description=api.description, routes=api.routes
+    )
+    definitions, refs = schemas.definitions(SHAPES)
+    document.setdefault("components", {})["schemas"] = definitions
+    text = json.dumps(document)
+    for number, shape in enumerate(SHAPES):
+        text = text.replace(json.dumps({SHAPE_KEY: number}), json.dumps(refs[shape]))
+    resolved: dict[str, Any] = json.loads(text.replace("#/$defs/", "#/components/schemas/"))
+    return resolved

@@ -1,0 +1,156 @@
+"""The archive: searching it, shelving a file in it, and deleting a fight from it."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Request, Response
+from msgspec import Struct
+from msgspec.structs import replace
+
+from haymaker import rules
+from haymaker.audit.report import Check, Verdict
+from haymaker.kernel.refusals import invalid
+from haymaker_server.api.http.access import AnyMaker, TheService
+from haymaker_server.api.http.exchange import described, read_bytes, reply
+from haymaker_server.api.http.exports import FIGHT_FILE
+from haymaker_server.api.http.links import Created, created
+from haymaker_server.application import forks_and_imports
+from haymaker_server.auth import tokens
+from haymaker_server.jobs.import_check import vet
+from haymaker_server.live.registry import FIGHT_ID
+from haymaker_server.stores.contract import Row, Search, Status, Store
+from haymaker_server.stores.log_reader import no_such_fight
+
+__all__ = ["router"]
+
+router = APIRouter(prefix="/v1/fights", tags=["archive"])
+
+_CURSOR = re.compile(rf"(-?[0-9]{{1,16}})\.({FIGHT_ID.pattern})")
+# These digits are far likelier to be a year or a date than a moment in January 1970.
+_MILLISECONDS = re.compile(r"(?!(19|20)[0-9]{2}([0-9]{4})?$)[0-9]{1,16}")
+_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+When = Annotated[str | None, Query(description="Milliseconds since 1970, or ISO 8601; UTC")]
+
+
+class Listing(Struct):
+    fights: list[Row]
+    next: str | None
+    """The `cursor` of the next page."""
+
+
+class Imported(Created):
+    original: str
+    """The id in the file, which is also `id` if the host imported it and it was free."""
+    verdict: Verdict
+    checks: dict[str, Check]
+    key: bytes
+    """Who signed the file."""
+    forkable: bool
+
+
+@router.get("", **described(Listing))
+async def list_fights(
+    service: TheService,
+    maker: AnyMaker,
+    status: Status | None = None,
+    ruleset: str | None = None,
+    fighter: Annotated[str | None, Query(max_length=200, description="Words of a name")] = None,
+    since: When = None,
+    until: When = None,
+    disputed: bool = False,
+    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+    cursor: str | None = None,
+) -> Response:
+    """Newest first. The host sees every fight, and a creator key its own."""
+    search = Search(
+        status=status,
+        ruleset=rules.named(ruleset.lower()).name if ruleset else None,
+        fighter=fighter,
+        since=_moment(since, "since") if since else None,
+        until=_moment(until, "until") if until else None,
+        disputed=disputed,
+        creator=maker.creator,
+        before=_place(cursor) if cursor else None,
+    )
+    await service.node.projector.flush()
+    rows = await _search(service.store, search, limit + 1)
+    last = rows[limit - 1] if len(rows) > limit else None
+    return reply(Listing(rows[:limit], f"{last.created}.{last.id}" if last else None))
+
+
+@router.post("/import", **described(Imported, FIGHT_FILE, 201))
+async def import_fight(request: Request, service: TheService, maker: AnyMaker) -> Response:
+    """Verify a `.fight` file, and shelve it to be read. It keeps its own signature."""
+    data = await read_bytes(request, service.limits.upload_bytes)
+    file = await service.worker.run(vet, data, service.limits)
+    made = created(request, *await forks_and_imports.shelve(service, file, maker.creator))
+    imported = Imported(
+        id=made.id,
+        tokens=made.tokens,
+        links=made.links,
+        warnings=file.warnings,
+        original=file.header.fight,
+        verdict=file.verdict,
+        checks=file.checks,
+        key=file.header.key,
+        forkable=file.forkable,
+    )
+    return reply(imported, 201)
+
+
+@router.delete("/{id}", **described(status=204))
+async def delete_fight(
+    service: TheService, maker: AnyMaker, fight: Annotated[str, Path(alias="id")]
+) -> Response:
+    """Remove a whole fight for good, even one too damaged to open. Its forks stay."""
+    if not FIGHT_ID.fullmatch(fight):
+        raise no_such_fight()
+    creator = (await service.store.logs.secrets(fight)).get(tokens.CREATOR)
+    if not maker.owns(creator.decode() if creator else None) or not await service.delete(fight):
+        raise no_such_fight()
+    return Response(status_code=204)
+
+
+async def _search(store: Store, search: Search, wanted: int) -> list[Row]:
+    """A node may file a row just after another has deleted its fight. Such rows go here."""
+    rows: list[Row] = []
+    while (room := wanted - len(rows)) and (
+        page := await store.archive.search(replace(search, limit=room))
+    ):
+        for row, head in zip(page, await store.logs.heads([r.id for r in page]), strict=True):
+            if head is None:
+                await store.forget(row.id)
+            else:
+                rows.append(row)
+        search = replace(search, before=(page[-1].created, page[-1].id))
+    return rows
+
+
+def _place(cursor: str) -> tuple[int, str]:
+    if not (found := _CURSOR.fullmatch(cursor)):
+        raise invalid("cursor", "should be the `next` of the page before")
+    return int(found[1]), found[2]
+
+
+def _moment(text: str, field: str) -> int:
+    """A bare day is meant whole, so `until` takes its end."""
+    text = text.strip()
+    if _MILLISECONDS.fullmatch(text):
+        return int(text)
+    try:
+        if _DAY.fullmatch(text):
+            start = datetime.combine(date.fromisoformat(text), time(), UTC)
+            since_1970 = start - _EPOCH + timedelta(days=field == "until")
+        else:
+            # In a query, the plus of an offset arrives as a space unless it was escaped.
+            moment = datetime.fromisoformat(re.sub(r"(:[\d.]+) (?=\d\d:?\d\d$)", r"\1+", text))
+            if text.isdecimal():
+                raise ValueError(text)
+            since_1970 = moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH
+    except ValueError:
+        forms = "2026-03-01, 2026-03-01T19:30Z or milliseconds since 1970"
+        raise invalid(field, f"{text[:40]!r} is not a date; write {forms}") from None
+    return since_1970 // timedelta(milliseconds=1)

@@ -1,0 +1,89 @@
+"""Reading a request, writing a reply, and describing both for OpenAPI."""
+
+from typing import Any, TypeVar
+
+from fastapi import Request, Response
+from starlette.requests import ClientDisconnect
+
+from haymaker.kernel.parsing import parse
+from haymaker.kernel.refusals import RETRYABLE, Code, Refusal
+from haymaker_server.application.service import Service
+from haymaker_server.wire.encodings import from_json, to_json
+from haymaker_server.wire.errors import STATUS
+from haymaker_server.wire.frames import Refused
+
+T = TypeVar("T")
+
+SHAPES: list[type] = []
+"""Every type that a route takes or gives. The OpenAPI document names them by their place here."""
+SHAPE_KEY = "x-shape"
+
+
+def service_of(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+async def read_bytes(request: Request, most: int) -> bytes:
+    too_large = Refusal(Code.TOO_LARGE, f"This request's body may hold {most} bytes at most")
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and int(declared) > most:
+        raise too_large
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > most:
+                raise too_large
+    except ClientDisconnect:
+        raise Refusal(Code.MALFORMED, "The body was cut off") from None
+    return bytes(body)
+
+
+async def read_json(request: Request) -> object:
+    return from_json(await read_bytes(request, service_of(request).limits.frame_bytes) or b"{}")
+
+
+async def read_model(request: Request, shape: type[T]) -> T:
+    return parse(shape, await read_json(request), depth=service_of(request).limits.nesting)
+
+
+def reply(value: object, status: int = 200) -> Response:
+    return Response(to_json(value), status, {"Cache-Control": "no-store"}, "application/json")
+
+
+def refuse(refusal: Refusal, command: str | None = None) -> Response:
+    response = reply(Refused.of(refusal, command), STATUS[refusal.code])
+    if refusal.code in RETRYABLE:
+        response.headers["Retry-After"] = "1"
+    if refusal.code == Code.UNAUTHORIZED:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def described(
+    gives: type | dict[str, Any] | str | None = None,
+    takes: type | dict[str, Any] | str | None = None,
+    status: int = 200,
+) -> dict[str, Any]:
+    """Arguments for a route's decorator. Each of the two is a type, a schema or a media type."""
+    refused = {"description": "Refused", "content": _content(Refused)}
+    answered: dict[str, Any] = {"description": "Done"}
+    if gives is not None:
+        answered["content"] = _content(gives)
+    body = {} if takes is None else {"requestBody": {"required": True, "content": _content(takes)}}
+    return {
+        "status_code": status,
+        "response_class": Response,
+        "responses": {status: answered, "4XX": refused, 503: refused},
+        "openapi_extra": body,
+    }
+
+
+def _content(shape: type | dict[str, Any] | str) -> dict[str, Any]:
+    if isinstance(shape, str):
+        return {shape: {"schema": {"type": "string", "format": "binary"}}}
+    if isinstance(shape, type):
+        SHAPES.append(shape)
+        shape = {SHAPE_KEY: len(SHAPES) - 1}
+    return {"application/json": {"schema": shape}}

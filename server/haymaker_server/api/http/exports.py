@@ -1,0 +1,77 @@
+"""A fight's log as a file, holding only what the asker may see."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
+
+from haymaker.kernel.codec import Codec
+from haymaker.kernel.records import Record
+from haymaker.kernel.views import Viewer
+from haymaker.log import fightfile
+from haymaker_server.api.http.access import Reader, TheService, Visit
+from haymaker_server.api.http.exchange import described
+from haymaker_server.jobs.reports import FORMATS, Format, transcript
+
+__all__ = ["FIGHT_FILE", "packed_file", "router", "visible_pages"]
+
+router = APIRouter(prefix="/v1/fights/{id}", tags=["replay"])
+
+FIGHT_FILE = FORMATS["fight"].media_type
+
+_DESCRIPTION = described(FIGHT_FILE)
+_DESCRIPTION["responses"][200]["content"] |= {each.media_type: {} for each in FORMATS.values()}
+
+
+@router.get("/export", **_DESCRIPTION)
+async def export(
+    service: TheService, visit: Reader, kind: Annotated[Format, Query(alias="format")] = "fight"
+) -> Response:
+    """The signed `.fight` file, JSON Lines, a Markdown transcript, or the rolls as CSV."""
+    suffix, media_type = FORMATS[kind]
+    headers = {
+        "Content-Disposition": f'attachment; filename="{visit.live.id}{suffix}"',
+        "Cache-Control": "no-store",
+        "X-Content-Type-Options": "nosniff",
+    }
+    if kind != "fight":
+        text = await service.worker.run(transcript, kind, await packed_file(visit))
+        return Response(text, 200, headers, media_type)
+    # Read twice and never held whole. Damage is refused before the first byte is sent, and the
+    # length gives away a download that fails later.
+    rehearsal, chunks = _chunks(visit), _chunks(visit)
+    headers["Content-Length"] = str(sum([len(chunk) async for chunk in rehearsal]))
+    return StreamingResponse(chunks, 200, headers, media_type)
+
+
+async def packed_file(visit: Visit) -> list[bytes]:
+    """The `.fight` file that the visitor could download, in pieces."""
+    return [chunk async for chunk in _chunks(visit)]
+
+
+def visible_pages(visit: Visit) -> AsyncIterator[list[Record]]:
+    """The log up to its present head, with the seals that are not the visitor's left shut."""
+    log, viewer, codec = visit.live.log(), visit.viewer, visit.live.fight.rules.codec
+    return ([_visible(record, viewer, codec) for record in page] async for page in log.pages())
+
+
+def _visible(record: Record, viewer: Viewer, codec: Codec) -> Record:
+    """The chain does not cover a sealed part, so that is checked by reading it."""
+    return record if record.sealed is None else viewer.record(codec.read(record))
+
+
+def _chunks(visit: Visit) -> AsyncIterator[bytes]:
+    """The head and the viewer are those at the call, whatever is played meanwhile."""
+    signed, pages = visit.live.heartbeat(), visible_pages(visit)
+    header = fightfile.Header(
+        fightfile.FORMAT, fightfile.VERSION, visit.live.fight.id,
+        signed.head, signed.hash, signed.key, signed.signature,
+    )  # fmt: skip
+
+    async def chunks() -> AsyncIterator[bytes]:
+        yield fightfile.pack(header, ())
+        async for page in pages:
+            yield fightfile.pack_records(page)
+
+    return chunks()

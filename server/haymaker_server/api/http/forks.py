@@ -1,0 +1,27 @@
+"""What if: a new fight that branches from a prompt of an old one."""
+
+from fastapi import APIRouter, Request, Response
+from pydantic import Field, StrictStr
+
+from haymaker.kernel.parsing import Model, Seq
+from haymaker_server.api.http.access import TheGm, TheService
+from haymaker_server.api.http.exchange import described, read_model, reply
+from haymaker_server.api.http.links import Created, created
+from haymaker_server.application import forks_and_imports
+
+__all__ = ["router"]
+
+router = APIRouter(prefix="/v1/fights/{id}", tags=["replay"])
+
+
+class Fork(Model):
+    prompt: Seq = Field(description="The id of any prompt so far, even one that was rewound")
+    title: StrictStr | None = None
+
+
+@router.post("/fork", **described(Created, Fork, 201))
+async def fork_fight(request: Request, service: TheService, visit: TheGm) -> Response:
+    """The fork has its own dice and links, and the parent is left as it is."""
+    plan = await read_model(request, Fork)
+    copy = await forks_and_imports.fork(service, visit.live, plan.prompt, plan.title)
+    return reply(created(request, *copy), 201)

@@ -1,0 +1,46 @@
+"""Creator keys, with which other GMs and chat bots make and list their own fights."""
+
+from fastapi import APIRouter, Request, Response
+from msgspec import Struct
+from pydantic import Field, StrictStr
+
+from haymaker.kernel.parsing import Model
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker_server.api.http.access import TheHost, TheService
+from haymaker_server.api.http.exchange import described, read_model, reply
+from haymaker_server.auth.keys import Creator
+
+router = APIRouter(prefix="/v1/keys", tags=["keys"])
+
+
+class KeyRequest(Model):
+    name: StrictStr | None = Field(None, description="Whom it is for, as a reminder to the host")
+
+
+class IssuedKey(Creator):
+    key: str
+
+
+class Creators(Struct):
+    keys: list[Creator]
+
+
+@router.post("", **described(IssuedKey, KeyRequest, 201))
+async def issue_key(request: Request, service: TheService, _: TheHost) -> Response:
+    """The key is shown this once. The server keeps only its hash."""
+    name = (await read_model(request, KeyRequest)).name
+    creator, key = await service.keys.issue(service.limits.name(name, "name") if name else "")
+    return reply(IssuedKey(creator.id, creator.name, creator.created, key), 201)
+
+
+@router.get("", **described(Creators))
+async def list_keys(service: TheService, _: TheHost) -> Response:
+    return reply(Creators(await service.keys.creators()))
+
+
+@router.delete("/{key_id}", **described(status=204))
+async def revoke_key(service: TheService, _: TheHost, key_id: str) -> Response:
+    """Its fights stay, and their links go on working."""
+    if not await service.keys.revoke(key_id):
+        raise Refusal(Code.NOT_FOUND, "There is no creator key with that id")
+    return Response(status_code=204)

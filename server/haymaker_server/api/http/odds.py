@@ -1,0 +1,73 @@
+"""The chances of each option of the open prompt."""
+
+import asyncio
+from typing import Annotated
+from weakref import WeakKeyDictionary
+
+from fastapi import APIRouter, Response
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from haymaker import odds, rules
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.views import Viewer
+from haymaker.odds.in_play import Unknown
+from haymaker_server.api.http.access import Reader, TheService
+from haymaker_server.api.http.exchange import described
+from haymaker_server.live.fight import LiveFight
+from haymaker_server.wire.encodings import to_json
+
+router = APIRouter(prefix="/v1/fights/{id}", tags=["fights"])
+
+Exact = Annotated[str, Meta(pattern="^[0-9]+/[0-9]+$", examples=["7/50"])]
+
+
+class OptionOdds(Struct, forbid_unknown_fields=True):
+    id: str
+    label: str
+    unknown: Unknown | None
+    roll: str | None
+    outcomes: dict[str, Exact] | None
+    success: Exact | None
+    damage: dict[str, Exact] | None
+    mean_damage: Exact | None
+    damage_taken: dict[str, Exact] | None
+    mean_damage_taken: Exact | None
+    conditions: dict[str, dict[str, Exact]] | None
+    rows: dict[str, Exact] | None = None
+
+
+class PromptOdds(Struct, forbid_unknown_fields=True):
+    prompt: int | None
+    fighter: str | None
+    options: list[OptionOdds]
+
+
+_Reckonings = dict[tuple[bytes, Viewer], asyncio.Task[bytes]]
+_reckonings: WeakKeyDictionary[LiveFight, _Reckonings] = WeakKeyDictionary()
+"""By the log's head and the viewer, so that a crowd who ask together cost one reckoning."""
+
+
+@router.get("/odds", **described(PromptOdds))
+async def read_odds(service: TheService, visit: Reader) -> Response:
+    """Exact fractions, from what the asker may see. Every later choice is taken as its default."""
+    fight, viewer = visit.live.fight, visit.viewer
+    earlier = _reckonings.get(visit.live, {})
+    kept = {k: task for k, task in earlier.items() if k[0] == fight.hash and not _failed(task)}
+    if (fight.hash, viewer) not in kept:
+        # A rule set cannot be pickled, so it travels by name.
+        parcel = (fight.rules.name, fight.rules.version, replace(fight.copy(), rules=None))
+        task = asyncio.create_task(service.worker.run(_in_worker, *parcel, viewer))
+        kept[fight.hash, viewer] = task
+    _reckonings[visit.live] = kept
+    encoded = await asyncio.shield(kept[fight.hash, viewer])
+    return Response(encoded, 200, {"Cache-Control": "no-store"}, "application/json")
+
+
+def _failed(task: asyncio.Task[bytes]) -> bool:
+    return task.done() and (task.cancelled() or task.exception() is not None)
+
+
+def _in_worker(ruleset: str, version: int, fight: Fight, viewer: Viewer) -> bytes:
+    whole = replace(fight, rules=rules.exact(ruleset, version))
+    return to_json(odds.prompt_odds(whole, viewer).written())

@@ -1,0 +1,97 @@
+"""Looking back over one fight: its events in pages, its timeline and its summary."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+from msgspec import Struct
+
+from haymaker.kernel.codec import Logged
+from haymaker.kernel.events import Event, PlayEvent
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.parsing import nearest
+from haymaker.kernel.refusals import invalid
+from haymaker.projections.summary import Summary
+from haymaker.projections.timeline import Timeline
+from haymaker_server.api.http.access import Reader, TheService
+from haymaker_server.api.http.exchange import described, reply
+from haymaker_server.api.http.exports import packed_file
+from haymaker_server.jobs.reports import summary_json, timeline_json
+from haymaker_server.stores.log_reader import PAGE
+from haymaker_server.wire.encodings import Dialect
+from haymaker_server.wire.frames import LoggedEvent
+
+__all__ = ["router"]
+
+router = APIRouter(prefix="/v1/fights/{id}", tags=["replay"])
+
+_MOST_SEARCHED = 5 * PAGE
+_NAMING_A_FIGHTER = ("fighter", "target", "source", "towards")
+
+
+class EventPage(Struct):
+    events: list[LoggedEvent]
+    """As on the socket, each with `voided` besides."""
+    next: int | None
+    """The `after` of the next page. A filtered page may be empty and not be the last."""
+    head: int
+
+
+@router.get("/events", **described(EventPage))
+async def list_events(
+    visit: Reader,
+    after: Annotated[int, Query(ge=0)] = 0,
+    limit: Annotated[int, Query(ge=1, le=PAGE)] = 200,
+    types: Annotated[
+        list[str] | None, Query(alias="type", description="Repeated, or with commas between")
+    ] = None,
+    fighter: Annotated[str | None, Query(description="The id of an actor or a target")] = None,
+    raw: bool = False,
+    narrate: bool = False,
+) -> Response:
+    fight, viewer, log = visit.live.fight, visit.viewer, visit.live.log()
+    wanted = _event_types(fight, types or [])
+    found: list[Logged] = []
+    after = min(after, fight.seq)
+    upto = min(fight.seq, after + (_MOST_SEARCHED if wanted or fighter else limit))
+    async for page in log.pages(await log.head_at(after), upto):
+        for logged in map(fight.rules.codec.read, page):
+            of_type = not wanted or logged.public.wire_name() in wanted
+            if of_type and (not fighter or _names(logged.public, fighter)):
+                found.append(logged)
+        if len(found) >= limit:
+            del found[limit:]
+            upto = found[-1].record.seq
+            break
+    events: list[dict[str, Any]] = Dialect(False, raw, narrate).events(found, viewer, fight)[0]
+    for event, logged in zip(events, found, strict=True):
+        event["voided"] = isinstance(logged.public, PlayEvent) and fight.is_voided(event["seq"])
+    return reply(EventPage(events, upto if upto < fight.seq else None, fight.seq))
+
+
+@router.get("/timeline", **described(Timeline))
+async def read_timeline(service: TheService, visit: Reader) -> Response:
+    """Where each turn and prompt lies, and each change of health."""
+    return _encoded(await service.worker.run(timeline_json, await packed_file(visit)))
+
+
+@router.get("/summary", **described(Summary))
+async def read_summary(service: TheService, visit: Reader) -> Response:
+    """The result and each fighter's figures, leaving out whatever was rewound."""
+    return _encoded(await service.worker.run(summary_json, await packed_file(visit)))
+
+
+def _encoded(body: bytes) -> Response:
+    return Response(body, 200, {"Cache-Control": "no-store"}, "application/json")
+
+
+def _event_types(fight: Fight, given: list[str]) -> set[str]:
+    known, wanted = fight.rules.codec.kinds, ",".join(given).replace(",", " ").split()
+    for name in wanted:
+        if name not in known:
+            hint = nearest(name[:80], known)
+            raise invalid("type", f"{fight.rules.title} has no event {name[:80]!r}{hint}")
+    return set(wanted)
+
+
+def _names(event: Event, fighter: str) -> bool:
+    return any(getattr(event, field, None) == fighter for field in _NAMING_A_FIGHTER)

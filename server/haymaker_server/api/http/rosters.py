@@ -1,0 +1,60 @@
+"""Encounters to start a fight from: those that come with Haymaker, and a GM's own files."""
+
+import asyncio
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from msgspec import Struct
+
+from haymaker.referee.encounters import Encounter
+from haymaker.referee.limits import Limits
+from haymaker.rosters import LARGEST_FILE, read_encounter
+from haymaker_server.api.http.access import AnyMaker, TheService
+from haymaker_server.api.http.exchange import described, read_bytes, reply
+from haymaker_server.encounters import ready_made
+
+router = APIRouter(prefix="/v1/encounters", tags=["encounters"])
+
+
+class ReadyMadeEncounter(Struct):
+    id: str
+    title: str
+    ruleset: str
+    description: str
+    encounter: dict[str, Any]
+    """The body for `POST /v1/fights`."""
+
+
+class ReadyMadeEncounters(Struct):
+    encounters: list[ReadyMadeEncounter]
+
+
+@router.get("", **described(ReadyMadeEncounters))
+async def list_encounters() -> Response:
+    """The ready-made encounters."""
+    listed = [
+        ReadyMadeEncounter(key, made.title or key, made.ruleset, description, _written(made))
+        for key, description, made in (await asyncio.to_thread(ready_made)).values()
+    ]
+    return reply(ReadyMadeEncounters(listed))
+
+
+@router.post("/read", **described(Encounter, "application/octet-stream"))
+async def read_encounter_file(
+    request: Request,
+    service: TheService,
+    _: AnyMaker,
+    name: Annotated[str, Query(description="The file's name, as a hint at its format")] = "",
+    ruleset: Annotated[str, Query(description="For a file that does not name its own")] = "",
+) -> Response:
+    """Takes a YAML, JSON, CSV or TSV file as it is, and gives the body for `POST /v1/fights`."""
+    data = await read_bytes(request, LARGEST_FILE)
+    return reply(await service.worker.run(_in_worker, data, name, ruleset, service.limits))
+
+
+def _in_worker(data: bytes, name: str, ruleset: str, limits: Limits) -> dict[str, Any]:
+    return _written(read_encounter(data, name, ruleset or None, limits))
+
+
+def _written(encounter: Encounter) -> dict[str, Any]:
+    return encounter.model_dump(mode="json", exclude_unset=True)

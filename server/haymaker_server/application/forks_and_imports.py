@@ -1,0 +1,110 @@
+"""Fights that begin as a copy of another log: imports and forks."""
+
+import os
+from collections.abc import AsyncIterator, Callable, Mapping
+from typing import NamedTuple
+
+import msgspec
+
+from haymaker.kernel.codec import encode, envelope
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.table import GM
+from haymaker.referee.handlers import creation
+from haymaker.referee.referee import Referee
+from haymaker.referee.transaction import CommandContext, DiceSource
+from haymaker_server.application.service import Service, creator_of, seats_with_links
+from haymaker_server.auth import tokens
+from haymaker_server.clock import now
+from haymaker_server.jobs.import_check import CheckedImport
+from haymaker_server.live.fight import LiveFight
+from haymaker_server.live.registry import FIGHT_ID
+from haymaker_server.stores.contract import Entry
+from haymaker_server.stores.log_reader import entries
+
+__all__ = ["Copy", "fork", "shelve"]
+
+Pages = Callable[[], AsyncIterator[list[Entry]]]
+
+_read_page = msgspec.msgpack.Decoder(list[Entry]).decode
+
+
+class Copy(NamedTuple):
+    live: LiveFight
+    tokens: dict[str, str]
+
+
+async def shelve(service: Service, file: CheckedImport, creator: str | None) -> Copy:
+    """Under the file's own id if that is free. Anyone can write any id, so only for the host."""
+
+    async def pages() -> AsyncIterator[list[Entry]]:
+        for page in file.pages:
+            yield _read_page(page)
+
+    issued, secrets = tokens.issue(file.seats)
+    secrets[tokens.IMPORTED] = encode(file.header)
+    if creator is not None:
+        secrets[tokens.CREATOR] = creator.encode()
+    live = None
+    if creator is None and FIGHT_ID.fullmatch(file.header.fight):
+        live = await _install(service, file.header.fight, pages, secrets)
+    live = live or await _install(service, tokens.new_fight_id(), pages, secrets)
+    return Copy(_made(live), issued)
+
+
+async def fork(service: Service, parent: LiveFight, prompt: int, title: str | None) -> Copy:
+    fight, log, limits = parent.fight, parent.log(), service.limits
+    if fight.rules.version != fight.rules_version:
+        version = f"version {fight.rules_version} of {fight.rules.title}"
+        raise Refusal(Code.UNSUPPORTED_VERSION, f"Upgrade Haymaker to play {version}")
+    if fight.seq >= limits.events:
+        message = f"A fight holds {limits.events} events at most, and a fork starts with all these"
+        raise Refusal(Code.LIMIT_REACHED, message)
+    fork_id, secrets = tokens.new_fight_id(), await service.fresh_secrets(creator_of(parent))
+    referee = Referee(DiceSource(secrets[tokens.DICE_KEY], os.urandom), limits)
+    context = CommandContext(GM, os.urandom(6).hex(), now(), log)
+    logged, forked = await log.consulting(
+        lambda: referee.decide(fight, context, lambda tx: creation.fork(tx, fork_id, prompt, title))
+    )
+
+    async def pages() -> AsyncIterator[list[Entry]]:
+        async for page in log.pages():
+            read = [(envelope(record), record) for record in page]
+            if any(event.sealed_for and record.sealed is None for event, record in read):
+                raise Refusal(
+                    Code.READ_ONLY,
+                    "This copy lacks its hidden fighters' sheets, so it cannot be played; "
+                    "import the GM's export and fork that",
+                )
+            yield [Entry(event.type, record) for event, record in read]
+        yield entries(logged)
+
+    issued, hashes = tokens.issue(seats_with_links(forked))
+    return Copy(_made(await _install(service, fork_id, pages, secrets | hashes)), issued)
+
+
+async def _install(
+    service: Service, fight: str, pages: Pages, secrets: Mapping[str, bytes]
+) -> LiveFight | None:
+    """None if the id is taken. The lease sees to the archive row, should this node die."""
+    projector = service.node.projector
+
+    async def leased() -> AsyncIterator[list[Entry]]:
+        async for page in pages():
+            await projector.lease(fight)
+            yield page
+
+    if not await service.store.logs.install(fight, leased(), secrets):
+        return None
+    live = await service.registry.open(fight)
+    await projector.lease(fight)
+    projector.changed(live)
+    # No other node has it yet, so its bots need not wait for one.
+    live.wrote_last = True
+    live.on_change()
+    return live
+
+
+def _made(live: LiveFight | None) -> LiveFight:
+    if live is None:
+        raise Refusal(Code.UNAVAILABLE, "The new fight's id was taken; try again")
+    return live

@@ -1,0 +1,206 @@
+"""A running server, wired together: what its routes and sockets stand on."""
+
+import logging
+import os
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from time import perf_counter
+
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.records import EMPTY
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.table import GM, INVITE, SPECTATOR
+from haymaker.referee.commands import Command, read_command
+from haymaker.referee.encounters import Encounter
+from haymaker.referee.referee import Referee, dispatch
+from haymaker.referee.transaction import CommandContext, DiceSource
+from haymaker_server.application.rate_limits import Throttle
+from haymaker_server.auth import tokens
+from haymaker_server.auth.keys import Keys, load_signer
+from haymaker_server.clock import now
+from haymaker_server.config import Config
+from haymaker_server.jobs.pool import JobPool
+from haymaker_server.live.fight import LiveFight, Repeat, revoked
+from haymaker_server.live.metrics import Metrics, Reading
+from haymaker_server.live.node import Node
+from haymaker_server.live.periodic import PeriodicTasks
+from haymaker_server.live.registry import FightRegistry
+from haymaker_server.live.subscribers import Access
+from haymaker_server.stores.contract import Append, Store
+from haymaker_server.stores.log_reader import StoredLog, command_key, entries, no_such_fight
+from haymaker_server.webhooks.delivery import WebhookDelivery
+from haymaker_server.wire.building import Change
+from haymaker_server.wire.errors import as_refusal
+
+log = logging.getLogger("haymaker")
+
+_CHORE_SECONDS_AT_EXIT = 2
+
+
+class Service:
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        self.config, self.limits, self.store = node.config, node.limits, node.store
+        self.registry = FightRegistry(node)
+        self.keys = Keys(node.config, node.store.settings)
+        self.worker = JobPool(node.limits)
+        self.delivery = WebhookDelivery(node)
+        node.observers.append(self.delivery.stored)
+        self.sockets = 0
+        self.draining = False
+        self.metrics = Metrics()
+        node.observers.append(self._count_events)
+        self._throttle = Throttle(node.limits.commands_a_second)
+
+    async def enter(self, fight: str, token: str | None) -> tuple[LiveFight, Access]:
+        """A maker's key reads its own fights as a spectator would. Playing takes a seat's token."""
+        live = await self.registry.open(fight)
+        if token and (seat := live.seat_of(tokens.digest(token))):
+            return live, Access(seat, tokens.digest(token))
+        maker = await self.keys.identify(token) if token else None
+        if maker is not None and maker.owns(creator_of(live)):
+            return live, Access(SPECTATOR, as_maker=True, key=tokens.digest(token or ""))
+        if not token and live.admits(Access(SPECTATOR)):
+            return live, Access(SPECTATOR)
+        problem = "That token is not for this fight" if token else "This fight needs a token"
+        raise Refusal(Code.UNAUTHORIZED, f"{problem}; use the whole link that the GM gave you")
+
+    async def command(
+        self, live: LiveFight, access: Access, command_id: str, body: object, by_socket: bool
+    ) -> tuple[Command | None, Change | Repeat]:
+        began = perf_counter()
+        try:
+            settled = await self._settle(live, access, command_id, body, by_socket)
+        except Exception as error:
+            refusal = as_refusal(error, live.id)
+            self.metrics.settled(refusal.code, perf_counter() - began)
+            raise refusal from None
+        outcome = "repeat" if isinstance(settled[1], Repeat) else "stored"
+        self.metrics.settled(outcome, perf_counter() - began)
+        return settled
+
+    async def _settle(
+        self, live: LiveFight, access: Access, command_id: str, body: object, by_socket: bool
+    ) -> tuple[Command | None, Change | Repeat]:
+        command: Command | None = None
+        try:
+            self._throttle.charge(live, access.seat)
+            command = read_command(body, self.limits.nesting)
+        except Refusal:
+            # The id is looked up before any refusal, but a flood must not queue for the fight.
+            head = await self.store.commands.find(live.id, command_key(access.seat, command_id))
+            if head is None:
+                raise
+            await live.refresh()
+            with suppress(Refusal):
+                command = read_command(body, self.limits.nesting)
+            return command, Repeat(head)
+        return command, await live.submit(
+            access, command_id, dispatch(command), by_socket=by_socket
+        )
+
+    async def create(
+        self,
+        encounter: Encounter,
+        creator: str | None,
+        previous: str | None = None,
+        inherited: Mapping[str, bytes] | None = None,
+    ) -> tuple[LiveFight, dict[str, str]]:
+        """The new fight, and a token for each seat that did not inherit one."""
+        fight_id, secrets = tokens.new_fight_id(), await self.fresh_secrets(creator)
+        referee = Referee(DiceSource(secrets[tokens.DICE_KEY], os.urandom), self.limits)
+        history = StoredLog(self.store, fight_id, 0)
+        context = CommandContext(GM, os.urandom(6).hex(), now(), history)
+        logged, fight = await history.consulting(
+            lambda: referee.create(fight_id, encounter, context, previous)
+        )
+        secrets |= inherited or {}
+        if encounter.webhook is not None:
+            secrets[tokens.WEBHOOK] = self.delivery.secret_for(encounter.webhook, "webhook.url")
+        wanted = [
+            seat for seat in seats_with_links(fight) if tokens.token_name(seat) not in secrets
+        ]
+        issued, hashes = tokens.issue(wanted)
+        secrets |= hashes
+        await self.node.projector.lease(fight_id)
+        append = Append(fight_id, EMPTY, entries(logged), None, secrets)
+        if (await self.store.logs.append(append)).outcome != "stored":
+            raise Refusal(Code.UNAVAILABLE, "The new fight's id was taken; try again")
+        live = await self.registry.adopt(fight, secrets)
+        live.referee = referee
+        self.delivery.consider(live)
+        return live, issued
+
+    async def delete(self, fight: str) -> bool:
+        self.node.projector.forget(fight)
+        deleted = await self.store.logs.delete(fight)
+        if live := self.registry.fights.get(fight):
+            await self.registry.evict(live, no_such_fight())
+        return deleted
+
+    async def fresh_secrets(self, creator: str | None) -> dict[str, bytes]:
+        secrets = {tokens.DICE_KEY: os.urandom(32), tokens.EPOCH: await self.node.epoch()}
+        return secrets if creator is None else secrets | {tokens.CREATOR: creator.encode()}
+
+    def drain(self) -> None:
+        """Send each socket elsewhere, once it has had the reply to any command under way."""
+        log.info("Stopping", extra={"node": self.node.id})
+        self.draining = True
+        for live in self.registry.fights.values():
+            for member in live.subscribers.members:
+                member.send_away(stopping())
+
+    async def expel_revoked_makers(self) -> None:
+        """A socket outlasts the request that checked its key."""
+        audiences = [live.subscribers.members for live in self.registry.fights.values()]
+        makers = [member for members in audiences for member in members if member.access.key]
+        for key in {member.access.key for member in makers}:
+            if key and await self.keys.holder(key) is None:
+                for member in makers:
+                    if member.access.key == key and any(member in each for each in audiences):
+                        member.expel(revoked())
+
+    def reading(self) -> Reading:
+        return self.metrics.read(
+            {
+                "haymaker_sockets": self.sockets,
+                "haymaker_fights_in_memory": len(self.registry.fights),
+                "haymaker_work_queue": self.worker.queued,
+                "haymaker_last_store_trouble_seconds": self.node.last_outage / 1000,
+            }
+        )
+
+    def _count_events(self, live: LiveFight, change: Change) -> None:
+        self.metrics.events += len(change.logged)
+
+
+def stopping() -> Refusal:
+    return Refusal(Code.UNAVAILABLE, "The server is stopping; connect again")
+
+
+def creator_of(live: LiveFight) -> str | None:
+    creator = live.secrets.get(tokens.CREATOR)
+    return None if creator is None else creator.decode()
+
+
+def seats_with_links(fight: Fight) -> list[str]:
+    invite = [INVITE] if fight.state.status == "lobby" else []
+    return [GM, SPECTATOR, *invite, *fight.table.seats]
+
+
+@asynccontextmanager
+async def running(config: Config, store: Store) -> AsyncIterator[Service]:
+    node = Node(config, store, await load_signer(store.settings))
+    service = Service(node)
+    rounds = PeriodicTasks(service.registry, service.delivery.consider)
+    rounds.start(service.expel_revoked_makers)
+    log.info("Serving from %s", store.description, extra={"node": node.id})
+    try:
+        yield service
+    finally:
+        await rounds.stop()
+        for live in service.registry.fights.values():
+            live.retire(stopping())
+        await node.finish_chores(_CHORE_SECONDS_AT_EXIT)
+        await node.surviving(node.projector.close())
+        await service.delivery.close()

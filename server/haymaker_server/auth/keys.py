@@ -1,0 +1,98 @@
+"""The keys that belong to a whole server: the host's, creators', and the one that signs."""
+
+import hmac
+import logging
+import secrets
+from typing import NamedTuple
+
+import msgspec
+
+from haymaker.kernel.signing import Signer
+from haymaker_server.auth.tokens import digest, new_token
+from haymaker_server.clock import now
+from haymaker_server.config import Config
+from haymaker_server.stores.contract import Settings
+
+SIGNING_KEY = "signing_key"
+HOST_KEY = "host_key"
+_CREATOR_KEY = "creator_key:"
+
+log = logging.getLogger("haymaker")
+
+
+class Creator(msgspec.Struct):
+    """The holder of a creator key."""
+
+    id: str
+    name: str
+    created: int
+
+
+_read_creator = msgspec.msgpack.Decoder(Creator).decode
+
+
+class Maker(NamedTuple):
+    """Someone who may create fights."""
+
+    creator: str | None
+    """The id of their creator key; None for the host."""
+
+    def owns(self, creator: str | None) -> bool:
+        return self.creator is None or self.creator == creator
+
+
+async def load_signer(settings: Settings) -> Signer:
+    return Signer(await settings.setdefault(SIGNING_KEY, secrets.token_bytes(32)))
+
+
+async def make_host_key_once(settings: Settings) -> str | None:
+    """The key, if this call made it. Only its hash is kept, so it cannot be shown again."""
+    key = new_token()
+    return key if await settings.setdefault(HOST_KEY, digest(key)) == digest(key) else None
+
+
+async def replace_host_key(settings: Settings) -> str:
+    key = new_token()
+    await settings.put(HOST_KEY, digest(key))
+    return key
+
+
+class Keys:
+    """Nothing is cached, so a key that one node revokes is dead on all of them."""
+
+    def __init__(self, config: Config, settings: Settings) -> None:
+        self._given = [digest(key) for key in config.host_keys]
+        self._stored_counts = config.stored_host_key
+        self._settings = settings
+
+    async def identify(self, key: str) -> Maker | None:
+        return await self.holder(digest(key))
+
+    async def holder(self, hashed: bytes) -> Maker | None:
+        if any(hmac.compare_digest(hashed, known) for known in self._given):
+            return Maker(None)
+        if creator := await self._settings.get(_CREATOR_KEY + hashed.hex()):
+            return Maker(_read_creator(creator).id)
+        stored = await self._settings.get(HOST_KEY) if self._stored_counts else None
+        return Maker(None) if stored and hmac.compare_digest(hashed, stored) else None
+
+    async def issue(self, name: str) -> tuple[Creator, str]:
+        creator, key = Creator(secrets.token_hex(6), name, now()), new_token()
+        await self._settings.put(_CREATOR_KEY + digest(key).hex(), msgspec.msgpack.encode(creator))
+        log.info("Issued a creator key", extra={"key": creator.id})
+        return creator, key
+
+    async def creators(self) -> list[Creator]:
+        return sorted((await self._by_setting()).values(), key=lambda each: each.created)
+
+    async def revoke(self, creator: str) -> bool:
+        for setting, holder in (await self._by_setting()).items():
+            if holder.id == creator:
+                await self._settings.put(setting, None)
+                log.info("Revoked a creator key", extra={"key": creator})
+                return True
+        return False
+
+    async def _by_setting(self) -> dict[str, Creator]:
+        stored = (await self._settings.all()).items()
+        return {name: _read_creator(v) for name, v in stored if name.startswith(_CREATOR_KEY)}

@@ -1,0 +1,1 @@
+"""Heavy reading of whole logs, which runs in another process."""

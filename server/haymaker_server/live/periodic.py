@@ -1,0 +1,112 @@
+"""A node's regular rounds: heartbeats, missed hints, idle fights, and other nodes' loose ends."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Coroutine
+from typing import Any
+
+from haymaker.kernel.records import BrokenLog
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker_server.clock import now
+from haymaker_server.live.fight import LiveFight
+from haymaker_server.live.projector import LEASE_MS, project
+from haymaker_server.live.registry import FightRegistry
+from haymaker_server.wire.errors import as_refusal
+
+_SWEEP_SECONDS = 0.5
+_CHECK_SECONDS = 3
+_SWEEP_LIMIT = 200
+# Fights are visited a few at a time, so that no round holds up play.
+_SMALLEST_SLICE = 8
+_MOST_SLICES = 125
+_BETWEEN_SLICES_SECONDS = 0.008
+_HEARTBEATS_BEFORE_FORGETTING = 3
+
+
+class PeriodicTasks:
+    def __init__(self, registry: FightRegistry, taken_over: Callable[[LiveFight], None]) -> None:
+        self._taken_over = taken_over
+        self._registry = registry
+        self._node = registry.node
+        self._tasks: list[asyncio.Task[None]] = []
+
+    def start(self, check_keys: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        node = self._node
+        rounds = (
+            (_SWEEP_SECONDS, node.projector.tick),
+            (_SWEEP_SECONDS, self._sweep),
+            (_CHECK_SECONDS, self._check),
+            (_CHECK_SECONDS, check_keys),
+            (node.config.heartbeat_seconds, self._beat),
+        )
+        self._tasks = [asyncio.create_task(self._every(*each)) for each in rounds]
+        node.spawn(self._take_over_from_the_dead())
+
+    async def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _every(self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        while True:
+            await asyncio.sleep(seconds)
+            await self._node.surviving(work())
+
+    async def _sweep(self) -> None:
+        agenda = self._node.store.agenda
+        for fight, node in await agenda.lapsed(now(), _SWEEP_LIMIT):
+            await self._take_over(fight, node)
+        # A little early, so that the fight's own timer can be exact.
+        for fight in await agenda.due(now() + int(2000 * _SWEEP_SECONDS), _SWEEP_LIMIT):
+            if not self._node.projector.holds(fight):
+                await self._project_again(fight)
+
+    async def _take_over_from_the_dead(self) -> None:
+        """After a restart there is no need to wait for the last process's leases to lapse."""
+        leases = await self._node.store.agenda.lapsed(now() + LEASE_MS, 100 * _SWEEP_LIMIT)
+        dead = await self._node.dead_among({node for _, node in leases} - {self._node.id})
+        for fight, node in leases:
+            if node in dead:
+                await self._take_over(fight, node)
+
+    async def _take_over(self, fight: str, node: str) -> None:
+        await self._project_again(fight)
+        if live := self._registry.fights.get(fight):
+            self._taken_over(live)
+        if node != self._node.id or not self._node.projector.holds(fight):
+            await self._node.store.agenda.release(fight, node)
+
+    async def _project_again(self, fight: str) -> None:
+        store = self._node.store
+        try:
+            await project(store, await self._registry.open(fight))
+        except (Refusal, BrokenLog) as error:
+            code = as_refusal(error, fight).code
+            if code == Code.NOT_FOUND:
+                await store.forget(fight)
+            elif code != Code.UNAVAILABLE and (head := (await store.logs.heads([fight]))[0]):
+                await store.agenda.schedule(fight, head.seq, None)
+
+    async def _check(self) -> None:
+        unused_since = now() - self._node.limits.idle_seconds * 1000
+        async for some in self._slices():
+            # An append that was stored has just shown that its fight was up to date.
+            lately = now() - _CHECK_SECONDS * 1000
+            await self._registry.check_heads([live for live in some if live.last_stored < lately])
+            for live in some:
+                if live.ended_by or (live.last_used < unused_since and not live.busy):
+                    await self._registry.evict(live)
+
+    async def _beat(self) -> None:
+        patience = _HEARTBEATS_BEFORE_FORGETTING * self._node.config.heartbeat_seconds
+        async for some in self._slices():
+            for live in some:
+                if live.subscribers.members:
+                    live.subscribers.broadcast(live.heartbeat())
+                    live.subscribers.renew_presence(now() - int(patience * 1000))
+
+    async def _slices(self) -> AsyncIterator[list[LiveFight]]:
+        fights = list(self._registry.fights.values())
+        size = max(_SMALLEST_SLICE, len(fights) // _MOST_SLICES)
+        for start in range(0, len(fights), size):
+            yield fights[start : start + size]
+            await asyncio.sleep(_BETWEEN_SLICES_SECONDS)

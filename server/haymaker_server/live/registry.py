@@ -1,0 +1,116 @@
+"""All the fights that this node has in memory: loading them, and letting them go."""
+
+import asyncio
+import re
+from contextlib import suppress
+
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker_server.auth import tokens
+from haymaker_server.clock import now
+from haymaker_server.live.fight import LiveFight
+from haymaker_server.live.node import Node
+from haymaker_server.live.scheduler import FightScheduler
+from haymaker_server.live.subscribers import Subscribers
+from haymaker_server.stores.log_reader import StoredLog, no_such_fight
+
+FIGHT_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+
+class FightRegistry:
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        self.fights: dict[str, LiveFight] = {}
+        self._loading: dict[str, asyncio.Task[LiveFight]] = {}
+        self._behind: set[str] = set()
+        node.store.news.listen(self)
+
+    async def open(self, fight: str) -> LiveFight:
+        """The fight, as fresh as the store has it."""
+        live = self.fights.get(fight)
+        if live is not None and live.ended_by is None:
+            live.last_used = now()
+            await live.refresh()
+            return live
+        if not FIGHT_ID.fullmatch(fight):
+            raise no_such_fight()
+        loading = self._loading.get(fight)
+        if loading is None:
+            loading = self._loading[fight] = asyncio.create_task(self._load(fight))
+            loading.add_done_callback(lambda task: self._loaded(fight, task))
+        live = await asyncio.shield(loading)
+        await live.refresh()
+        return live
+
+    async def adopt(self, fight: Fight, secrets: dict[str, bytes]) -> LiveFight:
+        """Take up a fight that this node has just stored, without reading it back."""
+        live = self.fights.get(fight.id) or await self._seat(fight.id, fight, secrets, own=True)
+        self.node.projector.changed(live)
+        return live
+
+    async def evict(self, live: LiveFight, reason: Refusal | None = None) -> None:
+        if live.ended_by is None:
+            live.retire(reason or Refusal(Code.UNAVAILABLE, "The fight was put away; try again"))
+        if self.fights.get(live.id) is live:
+            del self.fights[live.id]
+            # The collector seldom runs, so nothing that the fight holds may still point back at it.
+            live.on_change, live.subscribers = (
+                lambda: None,
+                Subscribers(self.node.id, lambda _: None),
+            )
+            await self.node.store.news.unwatch(live.id)
+
+    def appended(self, fight: str, head: int) -> None:
+        live = self.fights.get(fight)
+        if live is not None and (head > live.fight.seq or head == 0) and fight not in self._behind:
+            self._behind.add(fight)
+            self.node.spawn(self._follow(live))
+
+    def heard(self, fight: str, message: bytes) -> None:
+        if live := self.fights.get(fight):
+            live.subscribers.heard(message)
+
+    def reconnected(self) -> None:
+        self.node.invalidate_epoch()
+        self.node.spawn(self.check_heads(list(self.fights.values())))
+
+    async def check_heads(self, fights: list[LiveFight]) -> None:
+        """Make good any hints that were missed."""
+        heads = await self.node.store.logs.heads([live.id for live in fights]) if fights else []
+        for live, head in zip(fights, heads, strict=True):
+            if head != live.fight.head:
+                self.appended(live.id, 0)
+
+    async def _follow(self, live: LiveFight) -> None:
+        self._behind.discard(live.id)
+        with suppress(Refusal):
+            await live.refresh()
+
+    async def _load(self, fight: str) -> LiveFight:
+        store = self.node.store
+        (head,) = await store.logs.heads([fight])
+        if head is None:
+            raise no_such_fight()
+        log = StoredLog(store, fight, head.seq)
+        folded = await log.fold(head.seq)
+        secrets = await store.logs.secrets(fight)
+        if tokens.IMPORTED not in secrets:
+            await log.index_commands()
+        return await self._seat(fight, folded, secrets, own=False)
+
+    async def _seat(
+        self, stored_as: str, fight: Fight, secrets: dict[str, bytes], own: bool
+    ) -> LiveFight:
+        await self.node.store.news.watch(stored_as)
+        live = self.fights.get(stored_as)
+        if live is None or live.ended_by is not None:
+            live = self.fights[stored_as] = LiveFight(self.node, stored_as, fight, secrets)
+            live.wrote_last = own
+            live.on_change = FightScheduler(live).plan
+            live.on_change()
+        return live
+
+    def _loaded(self, fight: str, task: asyncio.Task[LiveFight]) -> None:
+        del self._loading[fight]
+        if not task.cancelled():
+            task.exception()  # Whoever waited has been told; if nobody did, it is not news.

@@ -1,0 +1,127 @@
+"""The sockets on one fight, and telling them things. Each frame is encoded once for all alike."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+import msgspec
+
+from haymaker.kernel.refusals import Refusal
+from haymaker_server.clock import now
+from haymaker_server.live.outbox import Outbox
+from haymaker_server.wire.building import Change
+from haymaker_server.wire.encodings import Dialect
+from haymaker_server.wire.frames import Presence
+from haymaker_server.wire.framing import framed
+
+# Long enough for a crowd that arrives together to make one frame.
+_PRESENCE_DELAY_SECONDS = 0.1
+
+
+class Access(NamedTuple):
+    """The right to a fight that a token gave, which can be taken away again."""
+
+    seat: str
+    token: bytes | None = None
+    """Its hash. None where the fight is public, or a maker's key was used."""
+    as_maker: bool = False
+    key: bytes | None = None
+    """The hash of the maker's key."""
+
+
+class Subscriber(Protocol):
+    access: Access
+    dialect: Dialect
+    wants_presence: bool
+    outbox: Outbox
+
+    def expel(self, refusal: Refusal) -> None: ...
+
+    def send_away(self, refusal: Refusal) -> None: ...
+
+
+class _Announcement(msgspec.Struct):
+    node: str
+    seats: dict[str, int]
+
+
+class Subscribers:
+    def __init__(self, node: str, announce: Callable[[bytes], None]) -> None:
+        self.members: dict[Subscriber, None] = {}
+        self.witnesses: dict[int, Subscriber] = {}
+        self._node = node
+        self._announce = announce
+        self._elsewhere: dict[str, tuple[int, dict[str, int]]] = {}
+        self._presence_timer: asyncio.TimerHandle | None = None
+
+    def admit(self, member: Subscriber) -> None:
+        self.members[member] = None
+        self._presence_changed()
+
+    def remove(self, member: Subscriber) -> list[int]:
+        """Gives the witnesses that lived on that socket."""
+        self.members.pop(member, None)
+        own = [witness for witness, holder in self.witnesses.items() if holder is member]
+        for witness in own:
+            del self.witnesses[witness]
+        self._presence_changed()
+        return own
+
+    def tell(self, change: Change) -> None:
+        encoded: dict[object, bytes] = {}
+        has_secrets = change.has_secrets
+        for member in self.members:
+            dialect = member.dialect
+            alike = (dialect, member.access.seat) if has_secrets else dialect
+            outgoing = encoded.get(alike)
+            if outgoing is None:
+                update = change.update(*change.viewers(member.access.seat), dialect)
+                outgoing = encoded[alike] = framed(dialect.encode(update))
+            member.outbox.put(outgoing)
+
+    def broadcast(self, frame: object) -> None:
+        encoded: dict[bool, bytes] = {}
+        for member in self.members:
+            if member.wants_presence or not isinstance(frame, Presence):
+                binary = member.dialect.binary
+                if binary not in encoded:
+                    encoded[binary] = framed(member.dialect.encode(frame))
+                member.outbox.put(encoded[binary])
+
+    def expel_all(self, refusal: Refusal) -> None:
+        for member in self.members:
+            member.expel(refusal)
+
+    def heard(self, announcement: bytes) -> None:
+        told = msgspec.msgpack.decode(announcement, type=_Announcement)
+        known = self._elsewhere.get(told.node)
+        self._elsewhere[told.node] = (now(), told.seats)
+        if known is None or known[1] != told.seats:
+            self._presence_changed()
+
+    def renew_presence(self, forget_before: int) -> None:
+        """Other nodes' word lapses unless it is repeated, since a node may die."""
+        heard = {node: told for node, told in self._elsewhere.items() if told[0] >= forget_before}
+        if len(heard) < len(self._elsewhere):
+            self._elsewhere = heard
+            self._presence_changed()
+        elif heard:
+            self._announce_own()
+
+    def _presence_changed(self) -> None:
+        if self._presence_timer is None:
+            loop = asyncio.get_running_loop()
+            self._presence_timer = loop.call_later(_PRESENCE_DELAY_SECONDS, self._share_presence)
+
+    def _share_presence(self) -> None:
+        self._presence_timer = None
+        seats = self._announce_own()
+        for _, theirs in self._elsewhere.values():
+            seats.update(theirs)
+        self.broadcast(Presence(dict(seats)))
+
+    def _announce_own(self) -> Counter[str]:
+        seats = Counter(member.access.seat for member in self.members)
+        self._announce(msgspec.msgpack.encode(_Announcement(self._node, dict(seats))))
+        return seats

@@ -1,0 +1,89 @@
+"""Makes projections again from the logs alone.
+
+Beside a running server each is written over in place. None is ever missing, so no command's id is
+forgotten and no due time lost, even for a moment.
+"""
+
+from dataclasses import dataclass
+
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.parsing import LARGEST_INTEGER
+from haymaker.kernel.records import BrokenLog
+from haymaker_server.auth import tokens
+from haymaker_server.clock import now
+from haymaker_server.live.projector import LEASE_MS, project
+from haymaker_server.maintenance.backup import Progress, fight_ids
+from haymaker_server.stores.contract import Search, Store
+from haymaker_server.stores.log_reader import StoredLog
+
+__all__ = ["lease", "rebuild", "rebuild_fight"]
+
+_AHEAD = "its projections are ahead of its log; stop the servers and run rebuild --offline"
+
+
+@dataclass
+class _Stored:
+    id: str
+    fight: Fight
+    secrets: dict[str, bytes]
+
+
+async def rebuild(store: Store, offline: bool, progress: Progress) -> dict[str, str | None]:
+    """Each fight, with what kept it from being rebuilt. `offline` means that no server runs."""
+    fights = await fight_ids(store)
+    problems = {}
+    for done, fight in enumerate(fights, 1):
+        problems[fight] = await rebuild_fight(store, fight, offline)
+        progress(done, len(fights))
+    await _drop_rows_without_logs(store)
+    return problems
+
+
+async def rebuild_fight(store: Store, fight: str, offline: bool = False) -> str | None:
+    # Read before the head, so that play in between cannot make them seem ahead of it.
+    row, indexed = await store.archive.get(fight), await store.commands.indexed(fight)
+    (head,) = await store.logs.heads([fight])
+    if head is None:
+        return None
+    problem = None
+    try:
+        await _project(store, fight, head.seq, offline)
+    except BrokenLog as error:
+        problem = f"it cannot be read past {error}"
+    if await store.logs.heads([fight]) == [None]:
+        await store.forget(fight)
+        return None
+    ahead = not offline and max(indexed, row.head if row else 0) > head.seq
+    return problem or (_AHEAD if ahead else None)
+
+
+async def lease(store: Store, fight: str) -> None:
+    """If this process dies before it lets go, any server projects the fight again."""
+    await store.agenda.lease([fight], store.node, now() + LEASE_MS)
+
+
+async def _project(store: Store, fight: str, head: int, offline: bool) -> None:
+    upto = LARGEST_INTEGER
+    while snapshot := await store.snapshots.latest(fight, upto):
+        await store.snapshots.discard(fight, snapshot.seq)
+        upto = snapshot.seq - 1
+    log, secrets = StoredLog(store, fight, head), await store.logs.secrets(fight)
+    folded = await log.fold(head)
+    if offline:
+        # Only now, so that a fight which cannot be read keeps its place in the archive.
+        await lease(store, fight)
+        await store.forget(fight)
+        await StoredLog(store, fight, head).fold(head)
+    if tokens.IMPORTED not in secrets:
+        await log.index_commands(trusting=False)
+    await project(store, _Stored(fight, folded, secrets))
+    await store.agenda.release(fight, store.node)
+
+
+async def _drop_rows_without_logs(store: Store) -> None:
+    search = Search(limit=500)
+    while rows := await store.archive.search(search):
+        for row, head in zip(rows, await store.logs.heads([r.id for r in rows]), strict=True):
+            if head is None:
+                await store.forget(row.id)
+        search = Search(limit=search.limit, before=(rows[-1].created, rows[-1].id))

@@ -1,0 +1,1 @@
+"""Runs the server as a process: its web server, supervisor and logging."""

@@ -1,0 +1,154 @@
+"""`--workers`: several nodes on one machine, which share a listening socket and a parent.
+
+Each worker has a pipe to the parent. It sends its metrics up, and gets all the workers' back.
+The parent closes the pipe to stop it, so a parent that is killed stops its workers too.
+"""
+
+import logging
+import multiprocessing
+import socket
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+
+from haymaker_server.application.service import Service, running
+from haymaker_server.config import Config
+from haymaker_server.live.metrics import Reading
+from haymaker_server.process import web_server
+from haymaker_server.process.log_setup import Journal
+from haymaker_server.stores import open_store
+from haymaker_server.stores.contract import StoreUnavailable, StoreUnusable
+
+__all__ = ["Supervisor", "WorkersFailed"]
+
+log = logging.getLogger("haymaker")
+
+_REPORT_SECONDS = 1
+_POLL_SECONDS = 0.1
+# A worker that cannot start, as when the store is down, is not started again at full speed.
+_REST_SECONDS = 1
+_EXIT_SECONDS = 2 * web_server.DRAIN_SECONDS + 5
+
+
+class WorkersFailed(Exception):
+    """A worker ended before they had all begun to serve."""
+
+
+@dataclass
+class _Hand:
+    process: BaseProcess
+    pipe: Connection
+    started: float
+
+
+class Supervisor:
+    def __init__(self, config: Config, journal: Journal, listener: socket.socket) -> None:
+        self._orders = (config, journal, listener)
+        self.began = False
+        self._listener = listener
+        self._hands: dict[int, _Hand] = {}
+        self._readings: dict[int, Reading] = {}
+
+    def run(self, size: int, stop: threading.Event, ready: Callable[[], None]) -> None:
+        try:
+            for number in range(size):
+                self._start(number)
+            while not stop.is_set():
+                self._exchange_readings()
+                if not self.began and len(self._readings) == size:
+                    self.began = True
+                    ready()
+                for number, hand in self._hands.items():
+                    if hand.process.is_alive() or stop.is_set():
+                        continue
+                    if not self.began:
+                        raise WorkersFailed(f"worker {number} could not start")
+                    if time.monotonic() - hand.started > _REST_SECONDS:
+                        self._replace(number)
+        finally:
+            self._dismiss()
+
+    def _start(self, number: int) -> None:
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        with theirs:
+            process = context.Process(target=_work, args=(*self._orders, number, theirs))
+            process.start()
+        self._hands[number] = _Hand(process, ours, time.monotonic())
+        log.info("Started a worker as process %s", process.pid, extra={"worker": number})
+
+    def _replace(self, number: int) -> None:
+        hand = self._hands[number]
+        message = "A worker ended with status %s; starting another"
+        log.warning(message, hand.process.exitcode, extra={"worker": number})
+        hand.pipe.close()
+        hand.process.close()
+        self._readings.pop(number, None)
+        self._start(number)
+
+    def _exchange_readings(self) -> None:
+        pipes = {hand.pipe: number for number, hand in self._hands.items() if not hand.pipe.closed}
+        waiting = wait(list(pipes), _POLL_SECONDS)
+        for pipe, number in pipes.items():
+            if pipe in waiting:
+                try:
+                    self._readings[number] = pipe.recv()
+                    pipe.send(self._readings)
+                except (EOFError, OSError):
+                    pipe.close()
+
+    def _dismiss(self) -> None:
+        # While anyone holds the socket, new connections would wait on it rather than go elsewhere.
+        self._listener.close()
+        for hand in self._hands.values():
+            hand.pipe.close()
+        deadline = time.monotonic() + _EXIT_SECONDS
+        for hand in self._hands.values():
+            hand.process.join(max(0, deadline - time.monotonic()))
+            hand.process.kill()
+            hand.process.join()
+
+
+def _work(
+    config: Config, journal: Journal, listener: socket.socket, number: int, pipe: Connection
+) -> None:
+    stop = web_server.stop_on_signals()
+    journal.open(config.secrets)
+    try:
+        web_server.run(_serve(config, listener, number, pipe, stop))
+    except (StoreUnusable, StoreUnavailable) as error:
+        log.error("A worker cannot use the store: %s", error, extra={"worker": number})
+        sys.exit(1)
+
+
+async def _serve(
+    config: Config, listener: socket.socket, number: int, pipe: Connection, stop: threading.Event
+) -> None:
+    store = await open_store(config.store, config.data, replicas=config.replicas)
+    try:
+        async with running(config, store) as service:
+            service.metrics.worker = number
+            server = web_server.WebServer(service, stop)
+            web_server.tune_gc()
+            threading.Thread(target=_report, args=(service, pipe, stop), daemon=True).start()
+            if sys.platform == "win32":
+                await server.serve_by_thread(listener)
+            else:
+                await server.serve([listener])
+    finally:
+        await store.close()
+
+
+def _report(service: Service, pipe: Connection, stop: threading.Event) -> None:
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(service.reading())
+            service.metrics.of_other_workers = pipe.recv()
+            # Nothing more comes unasked, so this only ends early when the pipe has closed.
+            pipe.poll(_REPORT_SECONDS)
+    stop.set()

@@ -1,0 +1,187 @@
+"""Runs the application under uvicorn, on a socket that is already bound, and drains it."""
+
+import asyncio
+import gc
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager, nullcontext, suppress
+from functools import partial
+from typing import Any, TypeVar
+
+import uvicorn
+
+from haymaker_server.api.app import make_app
+from haymaker_server.application.service import Service
+from haymaker_server.process.connections import BoundedHttp, BoundedSocket
+
+T = TypeVar("T")
+
+DRAIN_SECONDS = 10
+_PARTING_SECONDS = 1
+# A frame a little too large gets a typed refusal. One far too large just closes the socket.
+_FRAME_SLACK = 4
+# 50,000 young objects at once held up play for 30 ms. Full collections wait for a weighing.
+_GC_THRESHOLDS = (10_000, 1, 1_000_000)
+_TICK_SECONDS = 0.1  # uvicorn's.
+_TICKS_BETWEEN_WEIGHINGS = 300
+_SPARE_FILES = 256
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    listener = socket.create_server((host, port), family=family, backlog=2048)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+class WebServer(uvicorn.Server):
+    """Serves until `stop` is set. It leaves signals to the program around it."""
+
+    def __init__(self, service: Service, stop: threading.Event) -> None:
+        limits = service.limits
+        super().__init__(
+            uvicorn.Config(
+                make_app(service),
+                lifespan="off",
+                log_config=None,
+                access_log=False,
+                server_header=False,
+                http=partial(BoundedHttp, limits),  # type: ignore[arg-type]
+                ws=partial(BoundedSocket, limits),  # type: ignore[arg-type]
+                ws_per_message_deflate=False,
+                ws_max_size=limits.frame_bytes * _FRAME_SLACK,
+                timeout_graceful_shutdown=DRAIN_SECONDS,
+            )
+        )
+        self._service = service
+        self._stop = stop
+        self._last_tick = time.monotonic()
+        self._blocks_in_use = sys.getallocatedblocks()
+
+    def capture_signals(self) -> nullcontext[None]:  # type: ignore[override]
+        return nullcontext()
+
+    async def serve_by_thread(self, listener: socket.socket) -> None:
+        """Windows lets only one process's event loop wait on a shared socket."""
+        loop = asyncio.get_running_loop()
+
+        def protocol() -> asyncio.Protocol:
+            arguments = {"config": self.config, "server_state": self.server_state, "app_state": {}}
+            return self.config.http_protocol_class(**arguments)
+
+        def accept() -> None:
+            while not self._stop.is_set():
+                with suppress(OSError, RuntimeError):
+                    taking = loop.connect_accepted_socket(protocol, listener.accept()[0])
+                    asyncio.run_coroutine_threadsafe(taking, loop)
+
+        self.config.load()
+        listener.setblocking(True)
+        threading.Thread(target=accept, daemon=True).start()
+        await self.serve([])
+
+    async def on_tick(self, counter: int) -> bool:
+        earlier, self._last_tick = self._last_tick, time.monotonic()
+        if counter > 1:
+            self._service.metrics.loop_delay += max(0, self._last_tick - earlier - _TICK_SECONDS)
+        if counter % _TICKS_BETWEEN_WEIGHINGS == 0:
+            self._collect_if_swollen()
+        return await super().on_tick(counter) or self._stop.is_set()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """uvicorn would close each socket at once, and lose the reply to a command under way."""
+        for server in self.servers:
+            server.close()
+        self._service.drain()
+        fights, connections = self._service.registry.fights, self.server_state.connections
+        await _while(
+            lambda: any(live.subscribers.members for live in fights.values()), DRAIN_SECONDS
+        )
+        await _while(
+            lambda: any(isinstance(c, BoundedSocket) and c.close_sent for c in connections),
+            _PARTING_SECONDS,
+        )
+        await super().shutdown(sockets)
+
+    def _collect_if_swollen(self) -> None:
+        """Closed sockets leave cycles, and a calmed collector would hardly ever get to them."""
+        if sys.getallocatedblocks() > 2 * self._blocks_in_use:
+            gc.collect()
+            self._blocks_in_use = sys.getallocatedblocks()
+
+
+async def _while(condition: Callable[[], bool], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while condition() and time.monotonic() < deadline:
+        await asyncio.sleep(0.01)
+
+
+@asynccontextmanager
+async def in_background(service: Service, listener: socket.socket) -> AsyncIterator[None]:
+    stop = threading.Event()
+    serving = asyncio.create_task(WebServer(service, stop).serve([listener]))
+    try:
+        yield
+    finally:
+        stop.set()
+        await serving
+
+
+def stop_on_signals() -> threading.Event:
+    """Set by SIGTERM or Ctrl-C. A second Ctrl-C does not wait for the drain."""
+    stop = threading.Event()
+
+    def handle(number: int, _: object) -> None:
+        stop.set()
+        if number == signal.SIGINT:
+            signal.signal(number, signal.SIG_DFL)
+
+    for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), handle)
+    return stop
+
+
+def allow_sockets(wanted: int) -> int:
+    """Raise the limit on open files, and give how many of those sockets it has room for."""
+    if sys.platform == "win32":
+        return wanted
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY:
+        return wanted
+    # Requests and refused sockets need files too. macOS refuses some values below `hard`.
+    target = 2 * wanted + _SPARE_FILES
+    target = target if hard == resource.RLIM_INFINITY else min(target, hard)
+    while target > soft:
+        try:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (target, hard))
+            soft = target
+        except (ValueError, OSError, OverflowError):
+            target //= 2
+    return min(wanted, max(soft - _SPARE_FILES, soft // 2))
+
+
+def tune_gc() -> None:
+    """Full collections that walk every module are what make a slow command."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(*_GC_THRESHOLDS)
+
+
+def run(main: Coroutine[Any, Any, T]) -> T:
+    with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
+        return runner.run(main)
+
+
+def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop] | None:
+    try:
+        import uvloop
+    except ImportError:
+        return None
+    return uvloop.new_event_loop

@@ -1,0 +1,250 @@
+"""Reads fights back from a store: any moment, at about the same cost however long the log."""
+
+import asyncio
+from collections.abc import (
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Collection,
+    Coroutine,
+    Iterator,
+    Sequence,
+)
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
+
+from haymaker.kernel.codec import Logged, envelope, wire_name
+from haymaker.kernel.events import FightForked, Rewound
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.records import EMPTY, BrokenLog, Head, Record, follow
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker.log import snapshots
+from haymaker.log.memory import UnknownRules, first_moment
+from haymaker_server.stores.contract import Entry, Snapshot, Store, StoreUnavailable
+
+T = TypeVar("T")
+
+PAGE = 1000
+SNAPSHOT_EVERY = 250
+_FIRST_STRIDE = 64
+
+
+def no_such_fight() -> Refusal:
+    return Refusal(Code.NOT_FOUND, "There is no such fight on this server")
+
+
+def command_key(by: str, command: str) -> str:
+    """No seat's id holds a colon."""
+    return f"{by}:{command}"
+
+
+def entries(logged: Sequence[Logged]) -> list[Entry]:
+    return [Entry(each.event.wire_name(), each.record) for each in logged]
+
+
+def typed(records: Sequence[Record]) -> list[Entry]:
+    """Entries for records that need not be understood, as in a copy."""
+    return [Entry(wire_name(record), record) for record in records]
+
+
+class CommandKeys:
+    """The head that each command left, gathered from a log a page at a time."""
+
+    def __init__(self) -> None:
+        self.heads: dict[str, int] = {}
+        self._key: str | None = None
+
+    def read(self, records: Sequence[Record]) -> dict[str, int]:
+        for record in records:
+            event = envelope(record)
+            if event.type == FightForked.wire_name():
+                self.heads.clear()
+            if event.command is not None:
+                self._key = command_key(event.by or "", event.command)
+            if self._key is not None:
+                self.heads[self._key] = record.seq
+        return self.heads
+
+
+def wants_snapshot(seq_before: int, logged: Sequence[Logged]) -> bool:
+    """One follows each rewind too, so that a fold need not chase one rewind back to another."""
+    for each in logged:
+        if isinstance(each.event, Rewound):
+            return True
+    return logged[-1].record.seq // SNAPSHOT_EVERY > seq_before // SNAPSHOT_EVERY
+
+
+def _read_as(fight: Fight, page: Sequence[Record]) -> Iterator[Logged]:
+    """Under rules that this release lacks, an intact event that cannot be read is no damage."""
+    try:
+        yield from map(fight.rules.codec.read, page)
+    except BrokenLog as error:
+        if fight.rules.version == fight.rules_version:
+            raise
+        version = f"version {fight.rules_version} of {fight.rules.title}"
+        raise UnknownRules(error.seq, f"it was played under {version}") from None
+
+
+def _begun(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    """If its caller fails first, nobody will ask how it went."""
+    task = asyncio.create_task(work)
+    task.add_done_callback(lambda done: done.cancelled() or done.exception())
+    return task
+
+
+class _NotRead(Exception):
+    def __init__(self, fetch: Callable[[], Awaitable[None]]) -> None:
+        self.fetch = fetch
+
+
+class StoredLog:
+    """One fight's log, up to a head that the caller has seen. Make one for each task."""
+
+    def __init__(self, store: Store, fight: str, head: int) -> None:
+        self._store = store
+        self._fight = fight
+        self._head = head
+        self._records: dict[int, Record] = {}
+        self._moments: dict[int, Fight] = {}
+        self._sealed: list[Record] | None = None
+
+    async def pages(
+        self, after: Head = EMPTY, upto: int | None = None
+    ) -> AsyncIterator[list[Record]]:
+        """The records past `after`, each checked against the chain."""
+        upto = self._head if upto is None else upto
+        ahead: asyncio.Task[list[Record]] | None = None
+        try:
+            while after.seq < upto:
+                coming, ahead = ahead or self._page(after.seq, upto), None
+                # The store fetches the next page while the caller works on this one.
+                if after.seq + PAGE < upto:
+                    ahead = _begun(self._page(after.seq + PAGE, upto))
+                if not (page := await coming):
+                    raise BrokenLog(after.seq + 1, "it is missing")
+                after = follow(after, page)
+                yield page
+        finally:
+            if ahead is not None:
+                ahead.cancel()
+
+    async def _page(self, after: int, upto: int) -> list[Record]:
+        return await self._store.logs.read(self._fight, after, min(PAGE, upto - after))
+
+    async def everything(self) -> list[Record]:
+        return [record async for page in self.pages() for record in page]
+
+    async def read(self, seq: int) -> Record:
+        if seq not in self._records:
+            found = await self._store.logs.read(self._fight, seq - 1, 1)
+            if not found or found[0].seq != seq:
+                raise BrokenLog(seq, "it is missing")
+            self._records[seq] = found[0]
+        return self._records[seq]
+
+    async def head_at(self, seq: int) -> Head:
+        return Head(seq, (await self.read(seq)).hash) if seq else EMPTY
+
+    async def fold(self, upto: int) -> Fight:
+        """The fight after that event. Snapshots that are missing on the way are made again."""
+        first = await self.read(1)
+        follow(EMPTY, [first])
+        fight = await self._nearest_snapshot(first_moment(first), upto)
+        keeping: list[asyncio.Task[None]] = []
+        async for page in self.pages(fight.head, upto):
+            made: list[Snapshot] = []
+            for logged in _read_as(fight, page):
+                if isinstance(logged.event, Rewound):
+                    await asyncio.gather(*keeping, self._keep(made))
+                    keeping = []
+                    await self.consulting(partial(fight.apply, logged, self))
+                else:
+                    fight.apply(logged, self)
+                    if fight.seq % SNAPSHOT_EVERY:
+                        continue
+                made.append(Snapshot(fight.seq, snapshots.pack(fight)))
+            if made:
+                keeping.append(_begun(self._keep(made)))
+        await asyncio.gather(*keeping)
+        return fight
+
+    async def step(self, start: int, stops: Collection[str], by: int) -> int:
+        """The event that lies `by` stops on from `start`, or back. The log's ends stop it too."""
+        left, stride, forward = abs(by), _FIRST_STRIDE, by > 0
+        while left and start != (self._head if forward else 1):
+            end = min(start + stride, self._head) if forward else max(start - stride, 1)
+            after, upto = (start, end) if forward else (end - 1, start - 1)
+            passed = [r async for page in self.pages(await self.head_at(after), upto) for r in page]
+            for record in passed if forward else reversed(passed):
+                left -= envelope(record).type in stops
+                if not left:
+                    return record.seq
+            start, stride = end, min(stride * 2, PAGE)
+        return start
+
+    async def save_snapshot(self, fight: Fight) -> None:
+        await self._store.snapshots.put(self._fight, Snapshot(fight.seq, snapshots.pack(fight)))
+
+    async def index_commands(self, trusting: bool = True) -> None:
+        """Make good any command keys that the store has lost. No key is ever taken away."""
+        indexed = await self._store.commands.indexed(self._fight) if trusting else 0
+        if indexed >= self._head:
+            return
+        found = CommandKeys()
+        async for page in self.pages(await self.head_at(indexed)):
+            found.read(page)
+        await self._store.commands.index(self._fight, found.heads, self._head)
+
+    async def consulting(self, work: Callable[[], T]) -> T:
+        """Run pure code that has this as its history, fetching whatever it turns out to need."""
+        while True:
+            try:
+                return work()
+            except _NotRead as missing:
+                await missing.fetch()
+
+    def record(self, seq: int) -> Record:
+        if seq not in self._records:
+            raise _NotRead(partial(self._fetch_record, seq))
+        return self._records[seq]
+
+    def fight_at(self, seq: int) -> Fight:
+        if seq not in self._moments:
+            raise _NotRead(partial(self._fetch_moment, seq))
+        return self._moments[seq]
+
+    def sealed_records(self) -> Sequence[Record]:
+        if self._sealed is None:
+            raise _NotRead(self._fetch_sealed)
+        return self._sealed
+
+    async def _keep(self, made: list[Snapshot]) -> None:
+        """All in one commit. A full store refuses them, and its fights must still open."""
+        puts = [self._store.snapshots.put(self._fight, snapshot) for snapshot in made]
+        made.clear()
+        with suppress(StoreUnavailable):
+            await asyncio.gather(*puts)
+
+    async def _fetch_record(self, seq: int) -> None:
+        await self.read(seq)
+
+    async def _fetch_moment(self, seq: int) -> None:
+        self._moments[seq] = await self.fold(seq)
+
+    async def _fetch_sealed(self) -> None:
+        self._sealed = [each async for page in self.pages() for each in page if each.sealed]
+
+    async def _nearest_snapshot(self, first: Fight, upto: int) -> Fight:
+        while snapshot := await self._store.snapshots.latest(self._fight, upto):
+            fight = snapshots.unpack(first, snapshot.data)
+            if (
+                fight is not None
+                and snapshot.seq > 0
+                and fight.head == await self.head_at(snapshot.seq)
+            ):
+                return fight
+            with suppress(StoreUnavailable):
+                await self._store.snapshots.discard(self._fight, snapshot.seq)
+            upto = snapshot.seq - 1
+        return first

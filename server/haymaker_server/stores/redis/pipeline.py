@@ -1,0 +1,196 @@
+"""One connection to Redis, on which all calls that are waiting travel as one pipeline.
+
+Nothing is ever sent twice, except a script that Redis says it does not know and so has not run.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from hashlib import sha1
+from time import monotonic
+from typing import Any, NamedTuple
+
+import msgpack
+from hiredis import pack_command
+from msgspec import Struct
+from redis.asyncio import Connection
+from redis.exceptions import NoScriptError, ReadOnlyError, RedisError, ResponseError
+
+from haymaker_server.stores.batches import Batches
+from haymaker_server.stores.contract import StoreUnavailable
+
+__all__ = [
+    "FAILURES",
+    "REPLY_SECONDS",
+    "Pipeline",
+    "Quorum",
+    "Refused",
+    "Script",
+    "explain",
+    "for_lua",
+    "hang_up",
+    "named_values",
+    "pack",
+]
+
+Argument = str | bytes | int
+
+FAILURES = (RedisError, OSError)
+REPLY_SECONDS = 5.0
+REPLICA_SECONDS = 2.0
+_TRUSTED_IDLE_SECONDS = 1.0
+
+pack: Callable[[tuple[Argument, ...]], bytes] = pack_command  # type: ignore[assignment]
+_PING = pack(("PING",))
+
+for_lua: Callable[[object], bytes] = msgpack.Packer(use_bin_type=False).pack
+"""Redis's `cmsgpack` does not know the bin type, but its strings are binary-safe."""
+
+
+class Refused(StoreUnavailable):
+    """Redis answered this one call with an error."""
+
+    @property
+    def wrong_type(self) -> bool:
+        return "WRONGTYPE" in str(self)
+
+
+class Script:
+    """Lua with a shebang, which makes a full Redis refuse it at the start or not at all."""
+
+    def __init__(self, source: str, flags: str = "") -> None:
+        self.source = f"#!lua{f' flags={flags}' if flags else ''}\n{source}"
+        self.sha = sha1(self.source.encode(), usedforsecurity=False).hexdigest()
+
+
+class Quorum(NamedTuple):
+    replicas: int
+    channel: str
+
+
+class _Call(Struct, frozen=True):
+    packed: bytes
+    script: Script | None = None
+    arguments: tuple[Argument, ...] = ()
+
+
+class Pipeline:
+    """With a `quorum`, no answer is given until the replicas hold all that it could reflect."""
+
+    def __init__(
+        self,
+        connect: Callable[[], Awaitable[Connection]],
+        quorum: Quorum | None = None,
+        patience: float = REPLY_SECONDS,
+    ) -> None:
+        self._connect = connect
+        self._quorum = quorum
+        self._patience = patience
+        self._batches = Batches(self._trip)
+        self._connection: Connection | None = None
+        self._suspect = False
+        self._last_used = 0.0
+
+    def call(self, *command: Argument) -> asyncio.Future[Any]:
+        return self._batches.submit(_Call(pack(command)))
+
+    def run(self, script: Script, keys: Sequence[str], *values: Argument) -> asyncio.Future[Any]:
+        arguments = (len(keys), *keys, *values)
+        packed = pack(("EVALSHA", script.sha, *arguments))
+        return self._batches.submit(_Call(packed, script, arguments))
+
+    def redial(self) -> None:
+        """Make the next trip on a new connection."""
+        self._suspect = True
+
+    async def close(self) -> None:
+        await self._batches.close()
+        await self._drop()
+
+    async def _trip(self, calls: list[_Call]) -> list[Any]:
+        try:
+            connection = await self._ready()
+            replies = await self._exchange(connection, [call.packed for call in calls])
+            unknown = {
+                index: pack(("EVAL", script.source, *calls[index].arguments))
+                for index, reply in enumerate(replies)
+                if type(reply) is NoScriptError and (script := calls[index].script)
+            }
+            if unknown:
+                again = await self._exchange(connection, list(unknown.values()))
+                for index, reply in zip(unknown, again, strict=True):
+                    replies[index] = reply
+        except FAILURES as error:
+            await self._drop()
+            raise StoreUnavailable(f"Redis failed: {explain(error)}") from error
+        self._last_used = monotonic()
+        return [self._refusal(r) if isinstance(r, Exception) else r for r in replies]
+
+    def _refusal(self, error: Exception) -> Refused:
+        if isinstance(error, ReadOnlyError):
+            self.redial()
+        return Refused(f"Redis refused: {explain(error)}")
+
+    async def _ready(self) -> Connection:
+        # The library would reopen a closed connection by itself, with none of the checks.
+        if self._suspect or (self._connection and not self._connection.is_connected):
+            self._suspect = False
+            await self._drop()
+        # Firewalls and Redis's `timeout` close idle connections. Find that out with no write.
+        if self._connection and monotonic() - self._last_used > _TRUSTED_IDLE_SECONDS:
+            try:
+                await _send(self._connection, [_PING], self._patience)
+            except FAILURES:
+                await self._drop()
+        if self._connection is None:
+            self._connection = await self._connect()
+        return self._connection
+
+    async def _exchange(self, connection: Connection, packed: list[bytes]) -> list[Any]:
+        if self._quorum is None:
+            return await _send(connection, packed, self._patience)
+        # WAIT covers only this connection's writes. PUBLISH is replicated but never stored, so
+        # it stretches the wait over everyone's, including those that a read or a repeat saw.
+        replicas, channel = self._quorum
+        barrier = [
+            pack(("PUBLISH", channel, "")),
+            pack(("WAIT", replicas, int(REPLICA_SECONDS * 1000))),
+        ]
+        patience = self._patience + REPLICA_SECONDS
+        *replies, published, confirmed = await _send(connection, packed + barrier, patience)
+        for reply in (published, confirmed):
+            if isinstance(reply, Exception):
+                raise reply
+        if confirmed < replicas:
+            raise StoreUnavailable(f"Only {confirmed} of {replicas} Redis replicas answered.")
+        return replies
+
+    async def _drop(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection is not None:
+            await hang_up(connection)
+
+
+async def _send(connection: Connection, packed: list[bytes], patience: float) -> list[Any]:
+    replies: list[Any] = []
+    async with asyncio.timeout(patience):
+        await connection.send_packed_command(b"".join(packed), check_health=False)
+        for _ in packed:
+            try:
+                replies.append(await connection.read_response())
+            except ResponseError as error:
+                replies.append(error)
+    return replies
+
+
+async def hang_up(connection: Connection) -> None:
+    with suppress(*FAILURES):
+        await connection.disconnect(nowait=True)
+
+
+def explain(error: Exception) -> str:
+    return " ".join(str(error).split()) or "no answer in time"
+
+
+def named_values(reply: list[bytes]) -> dict[str, bytes]:
+    return {name.decode(): value for name, value in zip(reply[::2], reply[1::2], strict=True)}
