@@ -4,8 +4,8 @@ from haymaker.audit.checks.evidence import Fingerprint
 from haymaker.audit.explain.explanation import Explanation, explain
 from haymaker.audit.luck import Luck
 from haymaker.audit.report import Check, Report, exit_status
+from haymaker.audit.text import explanation_text, report_text
 from haymaker.audit.verification import verify
-from haymaker.audit.wording import explanation_text, report_text
 
 __all__ = [
     "Check",

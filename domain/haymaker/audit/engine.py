@@ -1,14 +1,14 @@
-"""One pass over a log, showing each event to every examiner."""
+"""One pass over a log, showing each event to every checker."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from haymaker.audit.checks.conduct import Conduct
+from haymaker.audit.checks.conduct import ConductChecker
 from haymaker.audit.checks.draws import Draws
-from haymaker.audit.checks.rules import Replay
-from haymaker.audit.checks.seals import Seals
-from haymaker.audit.moment import Examiner, Moment
-from haymaker.audit.register import Register
+from haymaker.audit.checks.rules import RulesChecker
+from haymaker.audit.checks.seals import SealChecker
+from haymaker.audit.context import Checker, EventContext
+from haymaker.audit.index import AuditIndex
 from haymaker.audit.report import Check, worst
 from haymaker.kernel import events
 from haymaker.kernel.codec import Logged, UnknownEvent
@@ -16,7 +16,7 @@ from haymaker.kernel.fight import Fight
 from haymaker.kernel.records import BrokenLog, Record
 from haymaker.log.memory import MemoryLog, UnknownRules
 
-EXAMINED = ("dice", "rules", "conduct", "seals")
+CHECK_NAMES = ("dice", "rules", "conduct", "seals")
 
 # These keep the work in proportion to the log's length, whatever a file holds. Each is far beyond
 # what a server allows by default.
@@ -29,23 +29,23 @@ class AuditRun:
     def __init__(self, records: Sequence[Record], whole: bool) -> None:
         """The records are intact. Unless `whole`, they are only the start of the log."""
         self.logged: list[Logged] = []
-        self.draws, self.seals = Draws(), Seals()
-        self.register = Register(self.draws.sources)
-        self.replay: Replay | None = None
+        self.draws, self.seals = Draws(), SealChecker()
+        self.index = AuditIndex(self.draws.sources)
+        self.rules: RulesChecker | None = None
         self.fight: Fight | None = None
-        self._found: dict[str, list[Check]] = {name: [] for name in ("log", *EXAMINED)}
+        self._found: dict[str, list[Check]] = {name: [] for name in ("log", *CHECK_NAMES)}
         self.whole = True
         if not whole or not records:
             self._stop(len(records) + 1, "the log is not intact")
         if records and (log := self._read(records)):
-            self._examine(log)
+            self._run_checkers(log)
 
     def check(self, name: str) -> Check | None:
         return worst(self._found[name]) if self._found[name] else None
 
     def _stop(self, seq: int, why: str) -> None:
         self.whole = False
-        for name in EXAMINED:
+        for name in CHECK_NAMES:
             self._found[name].append(Check("unchecked", f"not from event {seq} on: {why}", seq))
 
     def _fail(self, name: str, broken: BrokenLog) -> None:
@@ -66,7 +66,7 @@ class AuditRun:
             return None
         if records[0].sealed is not None:
             self._fail("seals", BrokenLog(1, "it has a sealed part and no seal"))
-        self.logged, self.register.wording = log.logged, log.rules.wording
+        self.logged, self.index.wording = log.logged, log.rules.wording
         foreign = _is_foreign(log.fight_at(1))
         for record in records[1:]:
             try:
@@ -83,41 +83,41 @@ class AuditRun:
                 break
         return log
 
-    def _examine(self, log: MemoryLog) -> None:
+    def _run_checkers(self, log: MemoryLog) -> None:
         first = log.fight_at(1)
-        examiners: dict[str, Examiner] = {
+        checkers: dict[str, Checker] = {
             "dice": self.draws,
-            "conduct": Conduct(),
+            "conduct": ConductChecker(),
             "seals": self.seals,
         }
         if _is_foreign(first):
             rules = f"version {first.rules_version} of {first.rules.title}"
             self._found["rules"].append(Check("unchecked", f"this Haymaker lacks {rules}", 1))
         else:
-            examiners["rules"] = self.replay = Replay(first)
-        self.register.introduce(log.logged)
+            checkers["rules"] = self.rules = RulesChecker(first)
+        self.index.preload_names(log.logged)
         last = None
-        for last in self._moments(log, first):
-            for name, examiner in tuple(examiners.items()):
-                if not self._holds(name, last.seq, partial(examiner.see, last)):
-                    del examiners[name]
-            self.register.see(last)
+        for last in self._contexts(log, first):
+            for name, checker in tuple(checkers.items()):
+                if not self._record(name, last.seq, partial(checker.see, last)):
+                    del checkers[name]
+            self.index.see(last)
         assert last is not None
         self.fight = last.after
-        self.register.strike_out(last.after.voided)
-        for name, examiner in examiners.items():
-            self._holds(name, last.seq, partial(examiner.conclude, last, self.whole))
+        self.index.mark_voided(last.after.voided)
+        for name, checker in checkers.items():
+            self._record(name, last.seq, partial(checker.conclude, last, self.whole))
 
-    def _holds(self, name: str, seq: int, examine: Callable[[], Check | None]) -> bool:
+    def _record(self, name: str, seq: int, step: Callable[[], Check | None]) -> bool:
         try:
-            if check := examine():
+            if check := step():
                 self._found[name].append(check)
         except Exception as error:
             self._fail(name, _as_fault(seq, error))
             return False
         return True
 
-    def _moments(self, log: MemoryLog, first: Fight) -> Iterator[Moment]:
+    def _contexts(self, log: MemoryLog, first: Fight) -> Iterator[EventContext]:
         before = (first.table, first.state, first.prompt, first.deadline)
         allowance = _REPEATS_BESIDES + _REPEATS_AN_EVENT * len(log.logged)
         actor, seq = "", 0
@@ -126,7 +126,7 @@ class AuditRun:
                 event, seq, table = logged.event, logged.record.seq, fight.table
                 if event.command is not None:
                     actor = event.by or ""
-                yield Moment(seq, event, logged, actor, *before, fight)
+                yield EventContext(seq, event, logged, actor, *before, fight)
                 before = (table, fight.state, fight.prompt, fight.deadline)
                 if isinstance(event, events.Rewound):
                     allowance -= len(fight.trail) + len(fight.voided) // 16

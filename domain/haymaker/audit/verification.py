@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from haymaker.audit.checks.evidence import Comparison, Fingerprint, check_head
 from haymaker.audit.checks.integrity import check_log, check_signature, claimed_head
-from haymaker.audit.engine import EXAMINED, AuditRun
+from haymaker.audit.engine import CHECK_NAMES, AuditRun
 from haymaker.audit.luck import luck
 from haymaker.audit.report import Check, Fault, Report, counted, some, worst
 from haymaker.kernel import events
@@ -20,30 +20,30 @@ def verify(
     receipts: Sequence[Receipt] = (),
 ) -> Report:
     """Never raises, whatever the file holds."""
-    return investigate(file, head, key, receipts)[0]
+    return run_audit(file, head, key, receipts)[0]
 
 
-def investigate(
+def run_audit(
     file: FightFile, head: Fingerprint | None, key: bytes | None, receipts: Sequence[Receipt]
 ) -> tuple[Report, AuditRun]:
     header, log = file.header, check_log(file)
-    exam = AuditRun(log.records, whole=len(log.records) >= max(header.head, len(file.records)))
+    run = AuditRun(log.records, whole=len(log.records) >= max(header.head, len(file.records)))
     checks = {
-        "log": worst(filter(None, [log.check, exam.check("log")])),
+        "log": worst(filter(None, [log.check, run.check("log")])),
         "signature": check_signature(header, key),
-        **{name: check for name in EXAMINED if (check := exam.check(name))},
+        **{name: check for name in CHECK_NAMES if (check := run.check(name))},
     }
-    register, warnings = exam.register, list(_warnings(exam))
+    index, warnings = run.index, list(_warnings(run))
     if head is not None:
         checks["head"] = check_head(log, head)
     if receipts:
-        comparison = Comparison(log, header.key, exam, receipts)
+        comparison = Comparison(log, header.key, run, receipts)
         checks["receipt"] = comparison.check
         warnings += comparison.warnings
-        for roll in register.rolls.values():
+        for roll in index.rolls.values():
             roll.seen_by_you = roll.draw in comparison.seen
-    rolled = [exam.logged[seq - 1].public for seq in register.rolls]
-    fight = exam.fight
+    rolled = [run.logged[seq - 1].public for seq in index.rolls]
+    fight = run.fight
     report = Report(
         verdict=worst(checks.values()).verdict,
         first_bad=_first_bad(checks),
@@ -55,15 +55,15 @@ def investigate(
         key=header.key.hex(),
         checks=checks,
         warnings=warnings,
-        sealed=exam.seals.sealed,
-        rolls=list(register.rolls.values()),
-        anchors=register.anchors,
-        changes=register.changes,
-        rewinds=register.rewinds,
-        disputes=list(register.disputes.values()),
-        luck=luck([r for r in rolled if isinstance(r, events.DiceRolled)], register.fighters),
+        sealed=run.seals.sealed,
+        rolls=list(index.rolls.values()),
+        anchors=index.anchors,
+        changes=index.changes,
+        rewinds=index.rewinds,
+        disputes=list(index.disputes.values()),
+        luck=luck([r for r in rolled if isinstance(r, events.DiceRolled)], index.fighters),
     )
-    return report, exam
+    return report, run
 
 
 def _first_bad(checks: dict[str, Check]) -> Fault | None:
@@ -73,8 +73,8 @@ def _first_bad(checks: dict[str, Check]) -> Fault | None:
     return Fault(next(name for name in checks if checks[name] is bad), bad.event, bad.detail)
 
 
-def _warnings(exam: AuditRun) -> Iterator[str]:
-    draws = exam.draws.draws
+def _warnings(run: AuditRun) -> Iterator[str]:
+    draws = run.draws.draws
     if degraded := [drawn.opened for drawn in draws if drawn.degraded]:
         yield (
             f"{counted(len(degraded), 'draw')} went unanswered (event {some(degraded)}). The host "
@@ -86,10 +86,10 @@ def _warnings(exam: AuditRun) -> Iterator[str]:
             f"The server struck off a witness as lost after the choice at event {some(lost)}, "
             "before its dice. Only that witness can say whether they were really gone."
         )
-    if restored := [each.seq for each in exam.register.anchors if each.reason == "restore"]:
+    if restored := [each.seq for each in run.index.anchors if each.reason == "restore"]:
         yield (
             f"The server changed its dice at event {some(restored)}, citing a restore. "
             "Nothing in the log can prove that there was one."
         )
-    if exam.fight and exam.fight.table.draw:
-        yield f"Draw {exam.fight.table.draw.id} is still waiting for its witnesses."
+    if run.fight and run.fight.table.draw:
+        yield f"Draw {run.fight.table.draw.id} is still waiting for its witnesses."

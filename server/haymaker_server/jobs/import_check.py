@@ -5,7 +5,7 @@ from typing import NamedTuple
 from haymaker.audit import Check, Report
 from haymaker.audit.engine import AuditRun
 from haymaker.audit.report import Verdict, worst
-from haymaker.audit.verification import investigate
+from haymaker.audit.verification import run_audit
 from haymaker.kernel.codec import encode
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.refusals import Code, Refusal
@@ -35,10 +35,10 @@ def vet(data: bytes, limits: Limits) -> CheckedImport:
         raise Refusal(Code.MALFORMED, f"The file cannot be read: {error}") from None
     if len(file.records) > limits.events:
         raise Refusal(Code.TOO_LARGE, f"A fight holds {limits.events} events at most")
-    report, exam = investigate(file, None, None, ())
-    fight = _understood(report, exam)
+    report, run = run_audit(file, None, None, ())
+    fight = _understood(report, run)
     _require_names_that_fit(fight, limits)
-    logged = exam.logged
+    logged = run.logged
     pages = [encode(entries(logged[at : at + PAGE])) for at in range(0, len(logged), PAGE)]
     seats, forkable = [GM, SPECTATOR, *fight.table.seats], not report.sealed.withheld
     return CheckedImport(
@@ -46,12 +46,12 @@ def vet(data: bytes, limits: Limits) -> CheckedImport:
     )
 
 
-def _understood(report: Report, exam: AuditRun) -> Fight:
+def _understood(report: Report, run: AuditRun) -> Fight:
     if bad := report.first_bad:
         where = "" if bad.event is None else f" at event {bad.event}"
         raise Refusal(Code.INVALID, f"The file fails its {bad.check} check{where}: {bad.problem}")
-    fight = exam.fight
-    if fight is None or not exam.whole or fight.rules.version != fight.rules_version:
+    fight = run.fight
+    if fight is None or not run.whole or fight.rules.version != fight.rules_version:
         why = worst(report.checks.values()).detail
         raise Refusal(Code.UNSUPPORTED_VERSION, f"This Haymaker cannot verify the file ({why})")
     return fight

@@ -3,7 +3,7 @@
 The log does not prove who sent a command. This shows that its own account holds together.
 """
 
-from haymaker.audit.moment import Moment, is_input
+from haymaker.audit.context import EventContext, is_input
 from haymaker.audit.report import Check
 from haymaker.kernel import events
 from haymaker.kernel.records import BrokenLog
@@ -12,16 +12,16 @@ from haymaker.referee.handlers.player import REAL_DICE
 from haymaker.referee.handlers.witnesses import WITNESSES_A_SEAT
 
 _IN_CHARGE = (GM, HOST)
-_MUSTERING = (events.SeatOpened, events.ControlGiven, events.FighterConcealed, events.FighterJoined)
+_JOINING = (events.SeatOpened, events.ControlGiven, events.FighterConcealed, events.FighterJoined)
 _GM_ONLY = (
     events.Ruling, events.Rewound, events.FightPaused, events.FightResumed, events.FightPublished,
     events.FightContinued, events.DisputeRuled, events.SeatReadmitted, events.LinkIssued,
     events.LinkRevoked, events.Unsealed, events.FightCreated, events.WebhookChanged,
-    *_MUSTERING,
+    *_JOINING,
 )  # fmt: skip
 
 
-class Conduct:
+class ConductChecker:
     def __init__(self) -> None:
         self._command: list[events.Event] = []
         """The events so far of the command in hand."""
@@ -30,15 +30,15 @@ class Conduct:
         self._prompt_before: dict[int, int | None] = {}
         """For each roll."""
         self._owed_rewind: int | None = None
-        self._mustering = False
+        self._joining = False
 
-    def see(self, now: Moment) -> None:
+    def see(self, now: EventContext) -> None:
         self._check_stamp(now)
         self._check_sequel(now)
         if not self._entitled(now):
             raise BrokenLog(now.seq, f"{now.actor} has no right to this {now.event.wire_name()}")
         if isinstance(now.event, events.TableEvent):
-            self._check_keeping(now)
+            self._check_table_event(now)
             _check_seating(now)
             self._check_witnessing(now)
         elif isinstance(now.event, events.OptionChosen):
@@ -49,12 +49,12 @@ class Conduct:
             self._ended = True
         self._command.append(now.event)
 
-    def conclude(self, last: Moment, whole: bool) -> Check:
-        unfinished = self._owed_rewind is not None or self._mustering
+    def conclude(self, last: EventContext, whole: bool) -> Check:
+        unfinished = self._owed_rewind is not None or self._joining
         last.require(not (whole and unfinished), "the log ends in the middle of a command")
         return Check("pass", "every answer, ruling and timeout came from a seat entitled to it")
 
-    def _check_stamp(self, now: Moment) -> None:
+    def _check_stamp(self, now: EventContext) -> None:
         event = now.event
         if now.begins_command or now.seq == 1:
             now.require(event.by and now.begins_command, "it does not say who made it")
@@ -69,26 +69,26 @@ class Conduct:
         named = event.by or not isinstance(event, events.Ruling | events.Rewound)
         now.require(named, "it does not say who made it")
 
-    def _check_sequel(self, now: Moment) -> None:
+    def _check_sequel(self, now: EventContext) -> None:
         """Some events promise the next."""
         event = now.event
         if self._owed_rewind is not None:
             kept = type(event) is events.Rewound and event.prompt == self._owed_rewind
             now.require(kept, f"the GM's ruling calls for a rewind to prompt {self._owed_rewind}")
             self._owed_rewind = None
-        if self._mustering:
-            joining = isinstance(event, (*_MUSTERING, events.PromptWithdrawn))
+        if self._joining:
+            joining = isinstance(event, (*_JOINING, events.PromptWithdrawn))
             now.require(joining and not now.begins_command, "a fighter was due to join here")
         if isinstance(event, events.FighterConcealed):
             now.require(event.fighter not in now.state.fighters, "it hides a sheet already shown")
-            self._mustering = True
+            self._joining = True
         elif isinstance(event, events.FighterJoined):
             now.require(event.fighter in now.table.control, "nobody was given this fighter to run")
-            self._mustering = event.more
+            self._joining = event.more
         elif isinstance(event, events.Ruling):
             now.require(not event.more, "it promises a further ruling, as only an arrival may")
 
-    def _entitled(self, now: Moment) -> bool:
+    def _entitled(self, now: EventContext) -> bool:
         actor, table, event = now.actor, now.table, now.event
         seated = actor == GM or actor in table.seats
         match event:
@@ -111,7 +111,7 @@ class Conduct:
             return True
         return now.state.status == "lobby" and self._lobby_allows(now)
 
-    def _lobby_allows(self, now: Moment) -> bool:
+    def _lobby_allows(self, now: EventContext) -> bool:
         """A player may bring one fighter, named as their new seat is, and edit their own sheet."""
         event, actor = now.event, now.actor
         if isinstance(event, events.SheetEdited):
@@ -128,7 +128,7 @@ class Conduct:
                 return event.fighter == actor
         return False
 
-    def _check_keeping(self, now: Moment) -> None:
+    def _check_table_event(self, now: EventContext) -> None:
         table = now.table
         match event := now.event:
             case events.FightCreated():
@@ -150,7 +150,7 @@ class Conduct:
                 if event.verdict == "rewound":
                     self._owed_rewind = self._prompt_before[event.roll] or 0
 
-    def _check_witnessing(self, now: Moment) -> None:
+    def _check_witnessing(self, now: EventContext) -> None:
         table = now.table
         match event := now.event:
             case events.WitnessEnlisted(seat=seat):
@@ -168,7 +168,7 @@ class Conduct:
                 due = wait is not None and event.at >= table.draw.opened + wait * 1000
                 now.require(due, "it gives up on the witnesses before their time was up")
 
-    def _may_part(self, now: Moment, left: events.WitnessLeft) -> bool:
+    def _may_part(self, now: EventContext, left: events.WitnessLeft) -> bool:
         match left.reason:
             case "withdrew":
                 return now.actor == left.seat
@@ -184,11 +184,11 @@ class Conduct:
         return True
 
 
-def _runs(now: Moment, fighter: str) -> bool:
+def _runs(now: EventContext, fighter: str) -> bool:
     return fighter in now.state.fighters and now.table.runs(now.actor, fighter)
 
 
-def _check_seating(now: Moment) -> None:
+def _check_seating(now: EventContext) -> None:
     seats = now.table.seats
     match event := now.event:
         case events.SeatOpened(seat=seat):
@@ -209,7 +209,7 @@ def _check_seating(now: Moment) -> None:
             now.require(known or foreign, "the rules have no such standing order")
 
 
-def _check_answer(now: Moment, answer: events.OptionChosen) -> None:
+def _check_answer(now: EventContext, answer: events.OptionChosen) -> None:
     if answer.how == "only_option":
         return
     table, fighter = now.table, answer.fighter

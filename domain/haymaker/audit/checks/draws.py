@@ -6,7 +6,7 @@ None of this needs the rules or a sealed number, so anyone can check it of any f
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from haymaker.audit.moment import Moment, is_free_roll, is_input
+from haymaker.audit.context import EventContext, is_free_roll, is_input
 from haymaker.audit.report import Check, Level, counted
 from haymaker.kernel import events
 from haymaker.kernel.dice import SECRET_BYTES, Draw, commitment
@@ -56,11 +56,11 @@ class Draws:
         self._previous: events.Event | None = None
         self._coming: Drawn | None = None
         """From an input until its link is revealed, or it turns out to need no dice."""
-        self._interloper: Moment | None = None
+        self._interloper: EventContext | None = None
         self._dealing: tuple[Drawn, Draw] | None = None
         self._call: events.FreeRollCalled | None = None
 
-    def see(self, now: Moment) -> None:
+    def see(self, now: EventContext) -> None:
         event = now.event
         if not isinstance(event, events.FightForked):
             self._check_turn(now)
@@ -76,7 +76,7 @@ class Draws:
             self._keep(now)
         self._previous = event
 
-    def conclude(self, last: Moment, whole: bool) -> Check:
+    def conclude(self, last: EventContext, whole: bool) -> Check:
         if whole and (owed := self._owed(last.after.table.draw is not None)):
             raise BrokenLog(last.seq, f"the log ends here, where {owed[0]} must follow")
         entered = sum(source.draw is None for source in self.sources.values())
@@ -102,7 +102,7 @@ class Draws:
             return "a draw", (events.WitnessLeft, events.DrawOpened, events.DrawRevealed)
         return None
 
-    def _check_turn(self, now: Moment) -> None:
+    def _check_turn(self, now: EventContext) -> None:
         event, draw = now.event, now.table.draw
         if draw is not None and isinstance(event, _CHANGING):
             raise BrokenLog(now.seq, f"it is {event.wire_name()}, inside the open draw {draw.id}")
@@ -110,10 +110,10 @@ class Draws:
         if owed and not isinstance(event, owed[1]):
             raise BrokenLog(now.seq, f"it is {event.wire_name()}, where {owed[0]} must follow")
 
-    def _await_draw(self, now: Moment) -> None:
+    def _await_draw(self, now: EventContext) -> None:
         self._coming, self._interloper, self._dealing = Drawn(now.seq), None, None
 
-    def _keep(self, now: Moment) -> None:
+    def _keep(self, now: EventContext) -> None:
         coming, waiting = self._coming, now.table.draw is not None
         match event := now.event:
             case events.FreeRollCalled():
@@ -138,7 +138,7 @@ class Draws:
                 if coming and not waiting:
                     self._interloper = self._interloper or now
 
-    def _anchor(self, now: Moment, event: events.DiceAnchored) -> None:
+    def _anchor(self, now: EventContext, event: events.DiceAnchored) -> None:
         chain = now.table.chain
         if chain is None:
             causes = ["fork" if isinstance(self._previous, events.FightForked) else "start"]
@@ -149,12 +149,12 @@ class Draws:
         self._spend(now, event.anchor)
         self._anchored = now.seq
 
-    def _spend(self, now: Moment, link: bytes) -> None:
+    def _spend(self, now: EventContext, link: bytes) -> None:
         now.require(link not in self._spent, "it reuses a link, whose dice were already known")
         self._spent.add(link)
         self._tip = link
 
-    def _begin(self, now: Moment) -> Drawn:
+    def _begin(self, now: EventContext) -> Drawn:
         if self._coming is None:
             raise BrokenLog(now.seq, "it begins a draw that no answer or ruling called for")
         if between := self._interloper:
@@ -166,12 +166,12 @@ class Draws:
         self.draws.append(self._coming)
         return self._coming
 
-    def _waiting(self, now: Moment) -> Drawn:
+    def _waiting(self, now: EventContext) -> Drawn:
         if now.table.draw is None or self._coming is None:
             raise BrokenLog(now.seq, "no draw is waiting for witnesses")
         return self._coming
 
-    def _open(self, now: Moment, event: events.DrawOpened) -> None:
+    def _open(self, now: EventContext, event: events.DrawOpened) -> None:
         drawn, enlisted = self._begin(now), now.table.witnesses
         pledges = tuple([Pledge(witness.id, witness.commitment) for witness in enlisted])
         now.require(
@@ -180,7 +180,7 @@ class Draws:
         )
         drawn.opened, drawn.witnesses = now.seq, enlisted
 
-    def _answer(self, now: Moment, event: events.SecretRevealed) -> None:
+    def _answer(self, now: EventContext, event: events.SecretRevealed) -> None:
         drawn = self._waiting(now)
         pledged = next((w.commitment for w in drawn.witnesses if w.id == event.witness), None)
         awaited = pledged is not None and event.witness not in drawn.answers
@@ -191,13 +191,13 @@ class Draws:
         now.require(fresh, "it does not commit to a new secret")
         drawn.answers[event.witness] = event
 
-    def _degrade(self, now: Moment, event: events.DrawDegraded) -> None:
+    def _degrade(self, now: EventContext, event: events.DrawDegraded) -> None:
         drawn = self._waiting(now)
         silent = tuple([w.id for w in drawn.witnesses if w.id not in drawn.answers])
         now.require(event.silent == silent, "it does not name just the witnesses who were silent")
         drawn.degraded = True
 
-    def _reveal(self, now: Moment, event: events.DrawRevealed) -> None:
+    def _reveal(self, now: EventContext, event: events.DrawRevealed) -> None:
         if now.table.draw is None:
             drawn = self._begin(now)
             now.require(not now.table.witnesses, "it passes over the enlisted witnesses")
@@ -221,13 +221,13 @@ class Draws:
         self._spend(now, event.link)
         self._coming, self._dealing = None, (drawn, Draw(event.link, event.secrets))
 
-    def _call_free_roll(self, now: Moment, event: events.FreeRollCalled) -> None:
+    def _call_free_roll(self, now: EventContext, event: events.FreeRollCalled) -> None:
         possible = 1 <= event.roll.count <= MOST_FREE_DICE and 2 <= event.roll.sides <= MOST_SIDES
         now.require(possible, "it calls for dice that a free roll cannot have")
         self._call = event
         self._await_draw(now)
 
-    def _roll(self, now: Moment, roll: events.DiceRolled) -> None:
+    def _roll(self, now: EventContext, roll: events.DiceRolled) -> None:
         sides, faces = roll.sides, roll.faces
         possible = 1 <= sides <= MOST_SIDES and faces and all(1 <= f <= sides for f in faces)
         now.require(possible, f"its faces cannot come from a d{sides}")
@@ -242,14 +242,14 @@ class Draws:
             now.require(not is_free_roll(roll), "it is a free roll that nobody called for")
         self.sources[now.seq] = source
 
-    def _entered(self, now: Moment, roll: events.DiceRolled) -> Source:
+    def _entered(self, now: EventContext, roll: events.DiceRolled) -> Source:
         allowed = now.state.options.dice == "table"
         now.require(allowed, "it is marked entered, but the fight does not use real dice")
         typed = isinstance(self._previous, events.OptionChosen) and self._previous.faces
         now.require(self._call or typed == roll.faces, "its faces are not those that were entered")
         return Source(None)
 
-    def _dealt(self, now: Moment, roll: events.DiceRolled) -> Source:
+    def _dealt(self, now: EventContext, roll: events.DiceRolled) -> Source:
         if self._dealing is None:
             raise BrokenLog(now.seq, "its dice have no draw: none was made since the last input")
         drawn, draw = self._dealing

@@ -44,14 +44,12 @@ def check_head(log: Intact, head: Fingerprint) -> Check:
 class Comparison:
     """Receipts against a log. Several may come from one seat, as from two devices."""
 
-    def __init__(
-        self, log: Intact, key: bytes, exam: AuditRun, receipts: Sequence[Receipt]
-    ) -> None:
+    def __init__(self, log: Intact, key: bytes, run: AuditRun, receipts: Sequence[Receipt]) -> None:
         self.seen: set[int] = set()
         """The `draw_revealed` of each draw that a receipt's holder saw through."""
         self.warnings: list[str] = []
-        self._log, self._key, self._logged = log, key, exam.logged
-        self._draws = {drawn.opened: drawn for drawn in exam.draws.draws}
+        self._log, self._key, self._logged = log, key, run.logged
+        self._draws = {drawn.opened: drawn for drawn in run.draws.draws}
         self._own = {witness.id for receipt in receipts for witness in receipt.witnesses}
         self._answered = {(d.id, d.witness) for receipt in receipts for d in receipt.draws}
         self._own.update(witness for _, witness in self._answered)

@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from haymaker.audit.checks.outline import check_forms, check_outline
-from haymaker.audit.moment import Moment, is_free_roll
+from haymaker.audit.checks.invariants import check_forms, check_invariants
+from haymaker.audit.context import EventContext, is_free_roll
 from haymaker.audit.report import Check, counted
 from haymaker.kernel import events
 from haymaker.kernel.fight import Fight
@@ -38,7 +38,7 @@ class _Veiled:
         return getattr(self._fighter, name)
 
 
-class Replay:
+class RulesChecker:
     """Runs the rules a stretch at a time: from a restart point to a rewind or the log's end.
 
     Once anything is withheld, each stretch is one turn, and is followed until the rules need a
@@ -54,7 +54,7 @@ class Replay:
         self._veiled: set[str] = set()
         self._begin(1, fight.checkpoint, ())
 
-    def see(self, now: Moment) -> None:
+    def see(self, now: EventContext) -> None:
         event = now.event
         if isinstance(event, events.PlayEvent):
             self._play(now, event)
@@ -66,7 +66,7 @@ class Replay:
         elif isinstance(event, events.FightCreated):
             check_forms(now)
 
-    def conclude(self, last: Moment, whole: bool) -> Check:
+    def conclude(self, last: EventContext, whole: bool) -> Check:
         self._run(whole, draw_open=last.after.table.draw is not None)
         rules = f"{self._rules.title} version {self._rules.version}"
         played = counted(len(self._played), "event")
@@ -99,7 +99,7 @@ class Replay:
         if not self._cut_short:
             self._steps.append(step)
 
-    def _play(self, now: Moment, event: events.PlayEvent) -> None:
+    def _play(self, now: EventContext, event: events.PlayEvent) -> None:
         if now.withheld:
             self._withheld.add(now.seq)
             if not isinstance(event, events.DiceRolled | events.PromptOpened):
@@ -110,7 +110,7 @@ class Replay:
             self._take((now.seq, event))
         self._played.append(now.seq)
         try:
-            check_outline(now, self._veiled)
+            check_invariants(now, self._veiled)
         except Exception:
             # The rules may know of an earlier fault, and can say more about this one.
             self._run(whole=False, draw_open=False)

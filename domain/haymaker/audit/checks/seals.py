@@ -3,14 +3,14 @@
 from collections import defaultdict
 
 from haymaker.audit.checks.integrity import contract_map
-from haymaker.audit.moment import Moment
+from haymaker.audit.context import EventContext
 from haymaker.audit.report import Check, Sealed, counted, some
 from haymaker.kernel import events
 from haymaker.kernel.codec import SALT_BYTES
 from haymaker.kernel.records import BrokenLog
 
 
-class Seals:
+class SealChecker:
     def __init__(self) -> None:
         self._shut: dict[tuple[str, ...], set[int]] = defaultdict(set)
         """The events that nothing has opened yet, by the fighters whom they concern."""
@@ -25,7 +25,7 @@ class Seals:
         shut = sorted(seq for group in self._shut.values() for seq in group)
         return Sealed(self._hidden, tuple(shut), tuple(self._withheld))
 
-    def see(self, now: Moment) -> None:
+    def see(self, now: EventContext) -> None:
         if now.begins_command:
             self._check_promise()
         self._hidden = now.after.table.hidden
@@ -38,7 +38,7 @@ class Seals:
             case events.Unsealed():
                 self._open(now, event)
 
-    def conclude(self, last: Moment, whole: bool) -> Check:
+    def conclude(self, last: EventContext, whole: bool) -> Check:
         if whole:
             self._check_promise()
         shut, withheld = self.sealed.events, self._withheld
@@ -57,7 +57,7 @@ class Seals:
             hidden = some(self._hidden)
             raise BrokenLog(ended, f"unseal_at_end was promised, but {hidden} stayed hidden")
 
-    def _check_seal(self, now: Moment) -> None:
+    def _check_seal(self, now: EventContext) -> None:
         public, hidden = now.logged.public, now.table.hidden
         due = tuple([f for f in public.concerns() if f in hidden]) if public.private else ()
         if public.sealed_for != due or (public.seal is not None) != bool(due):
@@ -77,7 +77,7 @@ class Seals:
         salt = contract_map(now.seq, now.logged.record.sealed, "its sealed part").get("salt")
         now.require(type(salt) is bytes and len(salt) == SALT_BYTES, "its sealed part has no salt")
 
-    def _open(self, now: Moment, event: events.Unsealed) -> None:
+    def _open(self, now: EventContext, event: events.Unsealed) -> None:
         for opened in event.opened:
             now.require(opened.seq in self._sealed_for, f"event {opened.seq} was never sealed")
             self._shut.get(self._sealed_for[opened.seq], set()).discard(opened.seq)

@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from haymaker.audit.checks.evidence import Fingerprint
 from haymaker.audit.engine import AuditRun
-from haymaker.audit.explain.circumstances import consequences, declared, voided_attempts
+from haymaker.audit.explain.related_events import consequences, declared, voided_attempts
 from haymaker.audit.explain.workings import Workings, workings
 from haymaker.audit.report import Change, DisputeEntry, Level, Report, RollEntry, Verdict, some
-from haymaker.audit.verification import investigate
+from haymaker.audit.verification import run_audit
 from haymaker.kernel import events
 from haymaker.kernel.records import Head
 from haymaker.kernel.refusals import Code, Refusal
@@ -93,15 +93,15 @@ def explain(
     receipts: Sequence[Receipt] = (),
 ) -> Explanation:
     """Audits the whole log first. Refuses a number that is not a roll's."""
-    report, exam = investigate(file, head, key, receipts)
-    entry = exam.register.rolls.get(seq)
-    if entry is None or exam.fight is None:
-        raise Refusal(Code.NOT_FOUND, _why_not(report, exam, seq), "seq")
-    record, roll, _ = exam.logged[seq - 1]
+    report, run = run_audit(file, head, key, receipts)
+    entry = run.index.rolls.get(seq)
+    if entry is None or run.fight is None:
+        raise Refusal(Code.NOT_FOUND, _why_not(report, run, seq), "seq")
+    record, roll, _ = run.logged[seq - 1]
     assert isinstance(roll, events.DiceRolled)
-    rulebook = exam.fight.rules.rulebook if exam.replay else {}
-    followed = list(consequences(exam, seq))
-    verdict, conclusion = _judge(report, exam, entry, followed)
+    rulebook = run.fight.rules.rulebook if run.rules else {}
+    followed = list(consequences(run, seq))
+    verdict, conclusion = _judge(report, run, entry, followed)
     terms = [
         Term(m.source, m.value, m.kind, rulebook.get(m.rule or "")) for m in roll.modifiers or ()
     ]
@@ -112,11 +112,11 @@ def explain(
         seq=seq,
         fingerprint=Head(seq, record.hash).fingerprint,
         key=report.key,
-        text=_told(exam, seq).text,
+        text=_told(run, seq).text,
         fighter=roll.fighter,
         purpose=roll.purpose,
         target=roll.target,
-        declared=[_told(exam, each) for each in sorted(declared(exam, seq, roll))],
+        declared=[_told(run, each) for each in sorted(declared(run, seq, roll))],
         sides=roll.sides,
         faces=roll.faces,
         kept=roll.kept,
@@ -126,41 +126,41 @@ def explain(
         needed=roll.needed,
         outcome=roll.outcome,
         rule=rulebook.get(roll.rule),
-        followed=[_told(exam, each) for each in followed],
+        followed=[_told(run, each) for each in followed],
         level=entry.level,
         level_means=_SEEN if entry.seen_by_you else _MEANINGS[entry.level],
         seen_by_you=entry.seen_by_you,
-        workings=workings(exam, seq, roll.sides),
+        workings=workings(run, seq, roll.sides),
         reroll=entry.reroll,
         voided=entry.voided,
-        voided_attempts=[_told(exam, each) for each in voided_attempts(exam, seq)],
+        voided_attempts=[_told(run, each) for each in voided_attempts(run, seq)],
         changes=[change for change in report.changes if change.seq < seq],
         disputes=[dispute for dispute in report.disputes if dispute.roll == seq],
         warnings=report.warnings,
     )
 
 
-def _why_not(report: Report, exam: AuditRun, seq: int) -> str:
-    followed = exam.fight.seq if exam.fight else 0
-    if seq > followed and not exam.whole:
+def _why_not(report: Report, run: AuditRun, seq: int) -> str:
+    followed = run.fight.seq if run.fight else 0
+    if seq > followed and not run.whole:
         stop = report.first_bad.problem if report.first_bad else report.checks["dice"].detail
         return f"The log cannot be followed past event {followed} ({stop})"
     if not 1 <= seq <= followed:
         return f"There is no event {seq}; the log ends at {followed}"
-    nearest = sorted(sorted(exam.register.rolls, key=lambda roll: abs(roll - seq))[:4])
+    nearest = sorted(sorted(run.index.rolls, key=lambda roll: abs(roll - seq))[:4])
     hint = f"the nearest rolls are {some(nearest)}" if nearest else "nothing has been rolled"
-    return f"Event {seq} is {exam.logged[seq - 1].event.wire_name()}, not a roll; {hint}"
+    return f"Event {seq} is {run.logged[seq - 1].event.wire_name()}, not a roll; {hint}"
 
 
 def _judge(
-    report: Report, exam: AuditRun, roll: RollEntry, followed: list[int]
+    report: Report, run: AuditRun, roll: RollEntry, followed: list[int]
 ) -> tuple[Verdict, str]:
     if bad := report.first_bad:
         if bad.event is not None and bad.event <= max([roll.seq, *followed]):
             return "fail", f"It does not hold. Event {bad.event} is false: {bad.problem}."
         where = "" if bad.event is None else f" at event {bad.event}"
         return "unchecked", f"It cannot be checked: the record fails{where} ({bad.problem})."
-    if doubt := _doubt(report, exam, roll, followed):
+    if doubt := _doubt(report, run, roll, followed):
         return "unchecked", doubt
     return "pass", (
         "It holds. The dice follow from their draw, and the rules give these modifiers, "
@@ -168,24 +168,24 @@ def _judge(
     )
 
 
-def _doubt(report: Report, exam: AuditRun, roll: RollEntry, followed: list[int]) -> str | None:
+def _doubt(report: Report, run: AuditRun, roll: RollEntry, followed: list[int]) -> str | None:
     dice = (
         "The dice are as typed in" if roll.level == "entered" else "The dice follow from their draw"
     )
-    if exam.replay is None:
+    if run.rules is None:
         return f"It cannot be checked in full. {dice}, but {report.checks['rules'].detail}."
     if roll.sealed:
         return (
             f"It cannot be checked in full. {dice}, but its modifiers and total are sealed. "
             "The GM can unseal this roll."
         )
-    if roll.seq not in exam.replay.confirmed:
+    if roll.seq not in run.rules.confirmed:
         return (
             f"It cannot be checked in full. {dice} and its arithmetic is right, but whether the "
             "rules give these modifiers and this outcome turns on a hidden sheet."
         )
-    effects = [s for s in followed if not isinstance(exam.logged[s - 1].event, events.PromptOpened)]
-    if not exam.replay.confirmed.issuperset(effects):
+    effects = [s for s in followed if not isinstance(run.logged[s - 1].event, events.PromptOpened)]
+    if not run.rules.confirmed.issuperset(effects):
         return (
             f"It cannot be checked in full. {dice} and the rules give this result, but some of "
             "what followed turns on a hidden sheet."
@@ -198,6 +198,6 @@ def _doubt(report: Report, exam: AuditRun, roll: RollEntry, followed: list[int])
     return None
 
 
-def _told(exam: AuditRun, seq: int) -> Told:
-    event = exam.logged[seq - 1].event
-    return Told(seq, event.wire_name(), event.by, exam.register.narrate(event))
+def _told(run: AuditRun, seq: int) -> Told:
+    event = run.logged[seq - 1].event
+    return Told(seq, event.wire_name(), event.by, run.index.narrate(event))

@@ -42,12 +42,12 @@ class Workings(Struct, frozen=True, kw_only=True):
     words: list[Word]
 
 
-def workings(exam: AuditRun, seq: int, sides: int) -> Workings | None:
-    source = exam.draws.sources.get(seq)
+def workings(run: AuditRun, seq: int, sides: int) -> Workings | None:
+    source = run.draws.sources.get(seq)
     if source is None or source.draw is None:
         return None
     drawn = source.draw
-    anchored = exam.logged[drawn.anchored - 1].event
+    anchored = run.logged[drawn.anchored - 1].event
     assert isinstance(anchored, events.DiceAnchored)
     given = {witness: answer.secret.hex() for witness, answer in drawn.answers.items()}
     # A die with as many sides as there are words shows the word itself, plus one.

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from haymaker.audit.context import is_free_roll, is_input
 from haymaker.audit.engine import AuditRun
-from haymaker.audit.moment import is_free_roll, is_input
 from haymaker.kernel import events
 from haymaker.kernel.runner import DICE_PROMPT
 
 
-def declared(exam: AuditRun, seq: int, roll: events.DiceRolled) -> Iterator[int]:
+def declared(run: AuditRun, seq: int, roll: events.DiceRolled) -> Iterator[int]:
     """The input that set the dice rolling, and the roller's own action if that came earlier."""
-    timeline = _timeline_before(exam, seq)
+    timeline = _timeline_before(run, seq)
     if is_free_roll(roll):
         yield from islice((n for n, e in timeline if isinstance(e, events.FreeRollCalled)), 1)
         return
@@ -24,7 +24,7 @@ def declared(exam: AuditRun, seq: int, roll: events.DiceRolled) -> Iterator[int]
         elif isinstance(event, events.OptionChosen) or is_input(event):
             yield earlier
             own = isinstance(event, events.OptionChosen) and event.fighter == roll.fighter
-            if own and (same_turn or _aims(exam, event, roll) is not None):
+            if own and (same_turn or _aims(run, event, roll) is not None):
                 return
             if is_input(event):
                 break
@@ -32,16 +32,16 @@ def declared(exam: AuditRun, seq: int, roll: events.DiceRolled) -> Iterator[int]
             same_turn = False
     # Under some rules an action takes time, and others choose before it lands.
     for earlier, event in timeline:
-        if (aims := _aims(exam, event, roll)) is not None:
+        if (aims := _aims(run, event, roll)) is not None:
             if aims:
                 yield earlier
             return
 
 
-def consequences(exam: AuditRun, seq: int) -> Iterator[int]:
+def consequences(run: AuditRun, seq: int) -> Iterator[int]:
     """What the rules made of it, as far as the next question or the next turn."""
-    assert exam.fight is not None
-    for record, event, _ in exam.logged[seq : exam.fight.seq]:
+    assert run.fight is not None
+    for record, event, _ in run.logged[seq : run.fight.seq]:
         if not isinstance(event, events.PlayEvent) or is_input(event):
             return
         yield record.seq
@@ -49,27 +49,27 @@ def consequences(exam: AuditRun, seq: int) -> Iterator[int]:
             return
 
 
-def voided_attempts(exam: AuditRun, seq: int) -> list[int]:
-    since = exam.register.replayed_from.get(seq, seq)
-    in_force = {earlier for earlier, _ in _timeline_before(exam, seq)}
-    return [roll for roll in exam.register.rolls if since < roll < seq and roll not in in_force]
+def voided_attempts(run: AuditRun, seq: int) -> list[int]:
+    since = run.index.replayed_from.get(seq, seq)
+    in_force = {earlier for earlier, _ in _timeline_before(run, seq)}
+    return [roll for roll in run.index.rolls if since < roll < seq and roll not in in_force]
 
 
-def _aims(exam: AuditRun, event: events.Event, roll: events.DiceRolled) -> bool | None:
+def _aims(run: AuditRun, event: events.Event, roll: events.DiceRolled) -> bool | None:
     """Whether an action of the roller's is the one being rolled for. None for any other event."""
-    assert exam.fight is not None
+    assert run.fight is not None
     if not isinstance(event, events.OptionChosen) or event.fighter != roll.fighter:
         return None
     action, _, target = event.option.partition(":")
-    if all(action != known.id for known in exam.fight.rules.actions):
+    if all(action != known.id for known in run.fight.rules.actions):
         return None
     return action == roll.purpose or (target != "" and target == roll.target)
 
 
-def _timeline_before(exam: AuditRun, seq: int) -> Iterator[tuple[int, events.Event]]:
+def _timeline_before(run: AuditRun, seq: int) -> Iterator[tuple[int, events.Event]]:
     """Backwards, stepping over whatever had been rewound away by then."""
     while (seq := seq - 1) > 0:
-        event = exam.logged[seq - 1].event
+        event = run.logged[seq - 1].event
         if isinstance(event, events.Rewound):
             seq = event.prompt + 1
         else:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 
 from haymaker.audit.checks.draws import Source
-from haymaker.audit.moment import Moment, is_free_roll, is_input
+from haymaker.audit.context import EventContext, is_free_roll, is_input
 from haymaker.audit.report import AnchorEntry, Change, DisputeEntry, Level, RewindEntry, RollEntry
 from haymaker.kernel import events
 from haymaker.kernel.codec import Logged
@@ -20,7 +20,7 @@ _CHANGES = (
 )  # fmt: skip
 
 
-class Register:
+class AuditIndex:
     def __init__(self, sources: Mapping[int, Source]) -> None:
         self.rolls: dict[int, RollEntry] = {}
         self.anchors: list[AnchorEntry] = []
@@ -44,7 +44,7 @@ class Register:
         self._again_from: int | None = None
         self._rolled_again = False
 
-    def introduce(self, logged: Sequence[Logged]) -> None:
+    def preload_names(self, logged: Sequence[Logged]) -> None:
         """A fighter is mentioned a little before joining, so names are looked up in advance."""
         for _, event, _ in logged:
             if isinstance(event, events.FighterJoined):
@@ -56,7 +56,7 @@ class Register:
         except Exception:  # A forged event need not make sense.
             return f"An unreadable {event.wire_name()}."
 
-    def see(self, now: Moment) -> None:
+    def see(self, now: EventContext) -> None:
         event = now.event
         if now.begins_command:
             self._setting_up = isinstance(event, events.FightCreated | events.FightForked)
@@ -89,12 +89,12 @@ class Register:
             if isinstance(event, events.PlayEvent):
                 self._voidable.append(change)
 
-    def strike_out(self, voided: Sequence[tuple[int, int]]) -> None:
+    def mark_voided(self, voided: Sequence[tuple[int, int]]) -> None:
         entries: list[RollEntry | Change] = [*self.rolls.values(), *self._voidable]
         for entry in entries:
             entry.voided = lies_within(voided, entry.seq)
 
-    def _roll(self, now: Moment, roll: events.DiceRolled) -> None:
+    def _roll(self, now: EventContext, roll: events.DiceRolled) -> None:
         source = self._sources.get(now.seq)
         drawn = source.draw if source else None
         level: Level = drawn.level if drawn else "entered" if source else "unproved"
@@ -119,7 +119,7 @@ class Register:
             self._depth += 1
             self._furthest, self._rolled_again = max(self._furthest, self._depth), True
 
-    def _rewind(self, now: Moment, event: events.Rewound) -> None:
+    def _rewind(self, now: EventContext, event: events.Rewound) -> None:
         """Rolls count as re-rolls for one draw at least, and until play is as far on as it was."""
         depth, free_rolls = self._in_force_at[event.prompt]
         fork = event.fight if isinstance(event, events.FightForked) else None
@@ -137,7 +137,7 @@ def lies_within(stretches: Sequence[tuple[int, int]], seq: int) -> bool:
     return place > 0 and seq <= stretches[place - 1][1]
 
 
-def _edits(now: Moment, fighter: str) -> list[str]:
+def _edits(now: EventContext, fighter: str) -> list[str]:
     """The event holds the whole new sheet, and a reader wants to know what differs."""
     old, new = (_entries(state.fighters[fighter]) for state in (now.state, now.after.state))
     return [
@@ -153,7 +153,7 @@ def _entries(fighter: Fighter) -> dict[str, str]:
     }
 
 
-def _is_change(now: Moment) -> bool:
+def _is_change(now: EventContext) -> bool:
     match event := now.event:
         case events.WitnessLeft(reason="dropped") | events.DrawDegraded(cause="gm"):
             return True

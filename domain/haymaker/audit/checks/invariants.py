@@ -1,6 +1,6 @@
 """What holds under any rules, and so can be checked of a fight whose sheets are hidden."""
 
-from haymaker.audit.moment import Moment, is_answer, is_free_roll
+from haymaker.audit.context import EventContext, is_answer, is_free_roll
 from haymaker.kernel import events
 from haymaker.kernel.events.rulings import SheetRuling
 from haymaker.kernel.prompts import chosen
@@ -10,7 +10,7 @@ from haymaker.kernel.rolls import Roll, as_total
 from haymaker.kernel.state import health_left, shape_of
 
 
-def check_outline(now: Moment, veiled: set[str]) -> None:
+def check_invariants(now: EventContext, veiled: set[str]) -> None:
     """`veiled` are the fighters whose health this copy cannot follow."""
     event, prompt = now.event, now.prompt
     if isinstance(event, events.OptionChosen) and is_answer(event):
@@ -27,7 +27,7 @@ def check_outline(now: Moment, veiled: set[str]) -> None:
         check_forms(now)
 
 
-def check_forms(now: Moment) -> None:
+def check_forms(now: EventContext) -> None:
     """The rules must never be run on a sheet or on options that a server would have refused."""
     event, state = now.event, now.state
     try:
@@ -39,7 +39,7 @@ def check_forms(now: Moment) -> None:
         raise BrokenLog(now.seq, f"it is not legal: {refusal.message}") from None
 
 
-def _check_answer(now: Moment, answer: events.OptionChosen) -> None:
+def _check_answer(now: EventContext, answer: events.OptionChosen) -> None:
     if now.prompt is None or now.prompt.id != answer.prompt:
         raise BrokenLog(now.seq, "it answers a prompt that is not open")
     asked = now.prompt.whole
@@ -56,7 +56,7 @@ def _check_answer(now: Moment, answer: events.OptionChosen) -> None:
     now.require(by_default, "a timeout must choose the default")
 
 
-def _check_arithmetic(now: Moment, rolled: events.DiceRolled) -> None:
+def _check_arithmetic(now: EventContext, rolled: events.DiceRolled) -> None:
     faces, kept = rolled.faces, rolled.kept
     roll = Roll(
         fighter=None,
@@ -83,7 +83,7 @@ def _check_arithmetic(now: Moment, rolled: events.DiceRolled) -> None:
         now.require(rolled.needed == sum(chance), f"its chances add up to {sum(chance)}")
 
 
-def _check_health(now: Moment, hurt: events.DamageTaken) -> None:
+def _check_health(now: EventContext, hurt: events.DamageTaken) -> None:
     victim, wounds = now.state.fighters[hurt.fighter], hurt.wounds or {}
     added = sum(wounds.values()) - sum(victim.known_wounds.values())
     health = health_left(victim.sheet.max_health, wounds)

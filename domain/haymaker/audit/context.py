@@ -1,4 +1,4 @@
-"""One event in its setting, as each examiner is shown it."""
+"""One event in its setting, as each checker is shown it."""
 
 from typing import NamedTuple, Protocol
 
@@ -12,7 +12,7 @@ from haymaker.kernel.state import State
 from haymaker.kernel.table import Table
 
 
-class Moment(NamedTuple):
+class EventContext(NamedTuple):
     seq: int
     event: events.Event
     logged: Logged
@@ -39,12 +39,12 @@ class Moment(NamedTuple):
             raise BrokenLog(self.seq, problem)
 
 
-class Examiner(Protocol):
+class Checker(Protocol):
     """Raises `BrokenLog` at the first fault that it finds, and is shown nothing after that."""
 
-    def see(self, now: Moment) -> None: ...
+    def see(self, now: EventContext) -> None: ...
 
-    def conclude(self, last: Moment, whole: bool) -> Check:
+    def conclude(self, last: EventContext, whole: bool) -> Check:
         """Unless the log is `whole`, it may stop in the middle of a command."""
 
 
