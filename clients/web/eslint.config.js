@@ -1,6 +1,15 @@
 import js from "@eslint/js";
+import imports, { createNodeResolver } from "eslint-plugin-import-x";
 import hooks from "eslint-plugin-react-hooks";
 import ts from "typescript-eslint";
+
+const SCREENS = ["home", "table", "gm", "replay", "audit"];
+
+/** Forbids the files in one folder of the pages to import from some others. */
+const forbid = (folder, others) => ({
+  target: `src/pages/${folder}`,
+  from: others.map((other) => `src/pages/${other}`),
+});
 
 export default ts.config(
   { ignores: ["dist", "src/client/schema.ts"] },
@@ -21,6 +30,29 @@ export default ts.config(
         {
           selector: ":matches(JSXIdentifier, Identifier)[name=/innerHTML/i]",
           message: "Names and chat must stay text.",
+        },
+      ],
+    },
+  },
+  {
+    files: ["src/**"],
+    plugins: { imports },
+    settings: {
+      "import-x/extensions": [".ts", ".tsx"],
+      "import-x/resolver-next": [
+        createNodeResolver({ extensions: [".ts", ".tsx"], extensionAlias: { ".js": [".ts"] } }),
+      ],
+    },
+    rules: {
+      "imports/no-cycle": ["error", { ignoreExternal: true }],
+      "imports/no-restricted-paths": [
+        "error",
+        {
+          zones: [
+            forbid("context", ["components", "fight", ...SCREENS]),
+            forbid("components", ["fight", ...SCREENS]),
+            ...SCREENS.map((screen) => forbid(screen, ["fight"])),
+          ],
         },
       ],
     },

@@ -1,8 +1,8 @@
 import { render } from "preact";
 import { FightPage } from "./fight/FightPage";
 import { HomePage } from "./home/HomePage";
-import { memory } from "./memory";
-import { Toasts } from "./parts/Toasts";
+import { storage } from "./storage";
+import { Toasts } from "./components/Toasts";
 
 const fight = /^\/fights\/([^/]+)/.exec(location.pathname)?.[1];
 const secret = location.hash.slice(1);
@@ -11,14 +11,14 @@ const secret = location.hash.slice(1);
 addEventListener("hashchange", () => location.reload());
 
 // The host key is kept out of the address, and a remembered token is put into it.
-const token = fight && (secret || memory.bestToken(fight));
+const token = fight && (secret || storage.bestToken(fight));
 if (!fight && secret) history.replaceState(null, "", "/");
 if (token && !secret) history.replaceState(null, "", `#${token}`);
 
 render(
   <>
     {fight ? (
-      <FightPage id={fight} token={token || memory.hostKey()} />
+      <FightPage id={fight} token={token || storage.hostKey()} />
     ) : (
       <HomePage offeredKey={secret} />
     )}

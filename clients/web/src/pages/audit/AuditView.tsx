@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 import { isVoided, type Level, type Wire } from "../../client";
-import { useSitting } from "../fight/sitting";
-import { Problem } from "../parts/Frame";
-import { useLoaded } from "../parts/hooks";
-import { Panel } from "../parts/Panel";
-import { LEVELS, LevelMark, RollButton } from "../table/Roll";
+import { useFight } from "../context/fight";
+import { Problem } from "../components/Frame";
+import { useLoaded } from "../components/hooks";
+import { Panel } from "../components/Panel";
+import { LEVELS, LevelMark, RollButton } from "../components/fight/Roll";
 import { Checks, Verdict } from "./Checks";
 import { Evidence } from "./Evidence";
 import { Disputed, ToldList } from "./Findings";
@@ -13,7 +13,7 @@ import { Luck } from "./Luck";
 const PAGE = 15;
 
 export function AuditView() {
-  const { api, client, state, finished } = useSitting();
+  const { api, client, state, finished } = useFight();
   const [asked, setAsked] = useState(0);
   // An audit reads the whole log, so ordinary play does not start another.
   const occasion = [asked, finished, state.disputes.length, state.hidden.length].join();
@@ -47,7 +47,7 @@ export function AuditView() {
 }
 
 function Rolls() {
-  const { client, state } = useSitting();
+  const { client, state } = useFight();
   const [only, setOnly] = useState<Level>();
   const [length, setLength] = useState(PAGE);
   const all = client.history.events.filter((event) => event.type === "dice_rolled").reverse();

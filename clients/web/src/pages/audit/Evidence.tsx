@@ -1,9 +1,9 @@
 /** What this browser has checked for itself, and the evidence that it keeps. */
 import { type FightClient, fingerprint, type Receipt, type Wire } from "../../client";
-import { useSitting } from "../fight/sitting";
-import { Panel } from "../parts/Panel";
-import { Copyable, download } from "../parts/sharing";
-import { ExportButton } from "../replay/Sharing";
+import { useFight } from "../context/fight";
+import { Panel } from "../components/Panel";
+import { Copyable, download } from "../components/sharing";
+import { ExportButton } from "../components/fight/ExportButton";
 import { counted } from "../wording";
 import { Checks, Verdict } from "./Checks";
 
@@ -33,7 +33,7 @@ function ownChecks(client: FightClient): Record<string, Wire.Check> {
 }
 
 export function Evidence() {
-  const { client, id } = useSitting();
+  const { client, id } = useFight();
   const { receipt, fault } = client;
   return (
     <>

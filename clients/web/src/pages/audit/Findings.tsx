@@ -1,6 +1,6 @@
 /** Entries that the audit and a roll's explanation both list. */
 import type { Wire } from "../../client";
-import { seatName, useSitting } from "../fight/sitting";
+import { seatName, useFight } from "../context/fight";
 
 export function ToldList({ title, told }: { title?: string; told: (Wire.Told | Wire.Change)[] }) {
   if (!told.length) return null;
@@ -28,7 +28,7 @@ const RULED: Record<string, string> = {
 };
 
 export function Disputed({ dispute }: { dispute: Wire.DisputeEntry }) {
-  const { state } = useSitting();
+  const { state } = useFight();
   const { by, roll, reason, verdict, ruling } = dispute;
   return (
     <div class={verdict ? "note" : "note warn"}>

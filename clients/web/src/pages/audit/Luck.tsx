@@ -1,5 +1,5 @@
 import type { Wire } from "../../client";
-import { Panel } from "../parts/Panel";
+import { Panel } from "../components/Panel";
 import { counted, phrase } from "../wording";
 
 // More bars than this cannot be told apart.

@@ -1,20 +1,20 @@
 import type { Proof, Wire } from "../../client";
-import { seatName, useSitting } from "../fight/sitting";
-import { Form } from "../forms/Form";
-import { DisputeRuling } from "../gm/Disputes";
-import { Ruling } from "../gm/Ruling";
-import { Dialog } from "../parts/Dialog";
-import { Fold } from "../parts/Fold";
-import { Problem } from "../parts/Frame";
-import { useLoaded } from "../parts/hooks";
-import { toast } from "../parts/Toasts";
-import { Dice, LEVELS, LevelMark, purposeOf } from "../table/Roll";
+import { seatName, useFight } from "../context/fight";
+import { Form } from "../components/forms/Form";
+import { DisputeRuling } from "../components/fight/Disputes";
+import { Ruling } from "../components/fight/Ruling";
+import { Dialog } from "../components/Dialog";
+import { Fold } from "../components/Fold";
+import { Problem } from "../components/Frame";
+import { useLoaded } from "../components/hooks";
+import { toast } from "../components/Toasts";
+import { Dice, LEVELS, LevelMark, purposeOf } from "../components/fight/Roll";
 import { sentence, signed } from "../wording";
 import { Verdict, Warnings } from "./Checks";
 import { Disputed, ToldList } from "./Findings";
 
 export function RollDialog({ seq, onClose }: { seq: number; onClose(): void }) {
-  const { api, client, state, seat, plays, isGm } = useSitting();
+  const { api, client, state, seat, plays, isGm } = useFight();
   const roll = client.history.at(seq);
   const open = state.disputes.filter((dispute) => dispute.roll === seq);
   const unseals = client.history.events.filter((event) => event.type === "unsealed");
@@ -118,7 +118,7 @@ const RuleText = ({ rule }: { rule: Wire.Rule }) => (
 );
 
 function Workings({ draw }: Proof) {
-  const { state } = useSitting();
+  const { state } = useFight();
   if (!draw) return null;
   const { previous, link, seed, opened } = draw;
   const secrets = (opened && !opened.degraded ? opened.witnesses : []).map(({ id, seat }) => [

@@ -1,9 +1,9 @@
 /** What must not be missed, whichever view is open. */
 import type { Notice } from "../../client";
 import { saveReceipt } from "../audit/Evidence";
-import { receipts } from "../memory";
+import { receipts } from "../storage";
 import { sentence } from "../wording";
-import { isMyTurn, useSitting } from "./sitting";
+import { isMyTurn, useFight } from "../context/fight";
 
 interface Props {
   notices: Notice[];
@@ -12,8 +12,8 @@ interface Props {
 }
 
 export function Banners({ notices, dismiss, toTable }: Props) {
-  const sitting = useSitting();
-  const { client, state } = sitting;
+  const fight = useFight();
+  const { client, state } = fight;
   const { fault, receipt } = client;
   return (
     <div class="banners">
@@ -57,7 +57,7 @@ export function Banners({ notices, dismiss, toTable }: Props) {
           </p>
         </div>
       )}
-      {toTable && isMyTurn(sitting) && (
+      {toTable && isMyTurn(fight) && (
         <div class="note good" role="status">
           <p>It is your turn.</p>
           <button onClick={() => toTable("table")}>Back to the table</button>

@@ -3,16 +3,16 @@ import { Api, type FightView, isSeated, Refusal, type Wire } from "../../client"
 import { AuditView } from "../audit/AuditView";
 import { RollDialog } from "../audit/RollDialog";
 import { LinksDialog } from "../gm/Links";
-import { memory } from "../memory";
-import { Notice } from "../parts/Frame";
-import { useLoaded, useTitle } from "../parts/hooks";
-import { complain } from "../parts/Toasts";
+import { storage } from "../storage";
+import { Notice } from "../components/Frame";
+import { useLoaded, useTitle } from "../components/hooks";
+import { toastError } from "../components/Toasts";
 import { ReplayView } from "../replay/ReplayView";
 import { TableView } from "../table/TableView";
 import { messageOf } from "../wording";
 import { Banners } from "./Banners";
 import { Header, type ViewName, VIEWS } from "./Header";
-import { isMyTurn, type Sitting, SittingContext } from "./sitting";
+import { isMyTurn, type Fight, FightContext } from "../context/fight";
 import { useClient } from "./useClient";
 
 const askedView = () => VIEWS.find((name) => name === query().get("view"));
@@ -53,12 +53,12 @@ export function FightPage({ id, token }: { id: string; token?: string }) {
     );
   }
   const plays = isSeated(view.seat) && !view.readOnly;
-  const sitting: Sitting = {
+  const fight: Fight = {
     ...view,
     ...{ id, client, rules, plays, stayFor },
     api: site.fight(id),
     isGm: view.seat === "gm",
-    act: (command) => client.send(command).catch(complain),
+    act: (command) => client.send(command).catch(toastError),
     showRoll: setRoll,
     showLinks: () => setLinking(true),
   };
@@ -68,7 +68,7 @@ export function FightPage({ id, token }: { id: string; token?: string }) {
   }
   const View = { table: TableView, replay: ReplayView, audit: AuditView }[shown];
   return (
-    <SittingContext.Provider value={sitting}>
+    <FightContext.Provider value={fight}>
       <div class={`fight showing-${shown}`}>
         <Header shown={shown} show={show} />
         <main>
@@ -77,8 +77,8 @@ export function FightPage({ id, token }: { id: string; token?: string }) {
         </main>
       </div>
       {roll && <RollDialog key={roll} seq={roll} onClose={() => setRoll(undefined)} />}
-      {linking && sitting.isGm && <LinksDialog onClose={() => setLinking(false)} />}
-    </SittingContext.Provider>
+      {linking && fight.isGm && <LinksDialog onClose={() => setLinking(false)} />}
+    </FightContext.Provider>
   );
 }
 
@@ -88,13 +88,17 @@ function useRemembered(id: string, token: string | undefined, view?: FightView):
     if (!seat) return;
     // The host key also opens a fight, and must never end up among links that get shared.
     const fresh =
-      token && token !== memory.hostKey() && !memory.links(id).get(seat)?.endsWith(token);
-    memory.remember(id, fresh ? { [seat]: `${location.origin}/fights/${id}#${token}` } : {}, title);
+      token && token !== storage.hostKey() && !storage.links(id).get(seat)?.endsWith(token);
+    storage.remember(
+      id,
+      fresh ? { [seat]: `${location.origin}/fights/${id}#${token}` } : {},
+      title,
+    );
   }, [id, token, seat, title]);
 }
 
 /** A plain link leads to the party's latest fight, and so does a table that is being watched. */
-function useSequel(site: Api, view: FightView | undefined, shown: ViewName): Sitting["stayFor"] {
+function useSequel(site: Api, view: FightView | undefined, shown: ViewName): Fight["stayFor"] {
   const next = view?.state.next;
   const held = useRef<Promise<unknown>>(Promise.resolve());
   const previous = useRef(next);

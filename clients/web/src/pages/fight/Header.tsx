@@ -1,6 +1,6 @@
-import { TopBar } from "../parts/Frame";
+import { TopBar } from "../components/Frame";
 import { capital } from "../wording";
-import { isMyTurn, seatName, useSitting } from "./sitting";
+import { isMyTurn, seatName, useFight } from "../context/fight";
 
 export const VIEWS = ["table", "replay", "audit"] as const;
 export type ViewName = (typeof VIEWS)[number];
@@ -13,10 +13,10 @@ const CONNECTIONS = {
 };
 
 export function Header({ shown, show }: { shown: ViewName; show(name: ViewName): void }) {
-  const sitting = useSitting();
-  const { state, seat, rules, client, isGm, plays, readOnly, showLinks } = sitting;
+  const fight = useFight();
+  const { state, seat, rules, client, isGm, plays, readOnly, showLinks } = fight;
   // On a phone the prompt can be below the fold.
-  const wanted = client.connection === "live" && isMyTurn(sitting);
+  const wanted = client.connection === "live" && isMyTurn(fight);
   const role = readOnly
     ? "Imported"
     : plays

@@ -1,10 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { FightClient, type Notice } from "../../client";
-import { memory, receipts } from "../memory";
-import { useRedraw } from "../parts/hooks";
-
-// A page in the background may be frozen at any moment, and its silence would degrade a draw.
-export const shouldWitness = () => memory.witnesses() && document.visibilityState === "visible";
+import { shouldWitness } from "../context/witnessing";
+import { receipts } from "../storage";
+import { useRedraw } from "../components/hooks";
 
 export function useClient(fight: string, token: string | undefined) {
   const [notices, setNotices] = useState<Notice[]>([]);

@@ -1,16 +1,16 @@
 /** The GM's controls over the fight as a whole. */
-import { fightersOf, nameOf, seatName, silentWitnesses, useSitting } from "../fight/sitting";
-import { useEntrants } from "../forms/entrants";
-import { changedValues, type Choice } from "../forms/fields";
-import { fieldsOf } from "../forms/schemas";
-import { Fold } from "../parts/Fold";
+import { fightersOf, nameOf, seatName, silentWitnesses, useFight } from "../context/fight";
+import { useEntrants } from "../components/forms/entrants";
+import { changedValues, type Choice } from "../components/forms/fields";
+import { fieldsOf } from "../components/forms/schemas";
+import { Fold } from "../components/Fold";
 import { NextFight } from "./NextFight";
 import { Rewind } from "./Rewind";
-import { REASON, Ruling } from "./Ruling";
+import { REASON, Ruling } from "../components/fight/Ruling";
 import { Webhook } from "./Webhook";
 
 export function FightTools() {
-  const { state, finished } = useSitting();
+  const { state, finished } = useFight();
   return (
     <>
       <Fold title="Rewind">
@@ -76,7 +76,7 @@ export function FightTools() {
 }
 
 function Adding() {
-  const entrants = useEntrants(useSitting().rules, [{ control: "gm" }]);
+  const entrants = useEntrants(useFight().rules, [{ control: "gm" }]);
   return (
     <Ruling
       type="add_fighters"
@@ -89,7 +89,7 @@ function Adding() {
 }
 
 function Options() {
-  const { rules, state } = useSitting();
+  const { rules, state } = useFight();
   const fields = fieldsOf(rules.options, state.options).filter(
     ({ name }) => name !== "unseal_at_end",
   );
@@ -107,9 +107,9 @@ function Options() {
 const COMINGS_AND_GOINGS = ["witness_enlisted", "witness_left", "seat_readmitted"];
 
 function Witnesses() {
-  const sitting = useSitting();
-  const { state, client, act } = sitting;
-  const silent = silentWitnesses(sitting);
+  const fight = useFight();
+  const { state, client, act } = fight;
+  const silent = silentWitnesses(fight);
   const others = state.witnesses.filter(({ id }) => !silent.some((each) => each.id === id));
   // A client that the GM has dropped stays out until it is readmitted.
   const dropped = (seat: string) => {
@@ -149,7 +149,7 @@ function Witnesses() {
 }
 
 function Ending() {
-  const { state } = useSitting();
+  const { state } = useFight();
   const sides = [...new Set(fightersOf(state).map(({ side }) => side))];
   const choices: Choice[] = [
     ["", "The last side in, or else a draw"],

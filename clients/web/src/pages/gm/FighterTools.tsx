@@ -1,16 +1,16 @@
 /** The GM's rulings on one fighter. */
 import { useEffect, useState } from "preact/hooks";
-import { type Fighter, fightersOf, type Hex, useSitting } from "../fight/sitting";
-import { CONTROLLERS } from "../forms/entrants";
-import { changedValues, type Choice, choicesOf, type Field } from "../forms/fields";
-import { integers, readFields, type Values } from "../forms/fields";
-import { Fields, Picker } from "../forms/Form";
-import { fieldsOf } from "../forms/schemas";
-import { Fold } from "../parts/Fold";
-import { COMPASS, keyOf } from "../table/hexes";
-import type { SeekHex } from "../table/TableView";
+import { type Fighter, fightersOf, type Hex, useFight } from "../context/fight";
+import { CONTROLLERS } from "../components/forms/entrants";
+import { type Choice, choicesOf, type Field } from "../components/forms/fields";
+import { integers, readFields, type Values } from "../components/forms/fields";
+import { Fields, Picker } from "../components/forms/Form";
+import { SheetForm } from "../components/fight/SheetForm";
+import { Fold } from "../components/Fold";
+import { COMPASS, keyOf } from "../components/fight/hexes";
+import type { SeekHex } from "../components/fight/Board";
 import { capital } from "../wording";
-import { REASON, Ruling } from "./Ruling";
+import { REASON, Ruling } from "../components/fight/Ruling";
 
 interface Props {
   fighter: Fighter;
@@ -21,7 +21,7 @@ const AMOUNT: Field = { name: "amount", label: "Amount", kind: "integer", min: 1
 const about = (fighter: Fighter) => (values: Values) => ({ ...values, fighter: fighter.id });
 
 export function FighterTools({ fighter, seekHex }: Props & { seekHex: SeekHex }) {
-  const { state, rules } = useSitting();
+  const { state, rules } = useFight();
   const shape = about(fighter);
   const wounds = choicesOf(rules.wound_kinds);
   const kind = (choices: Choice[]): Field[] =>
@@ -102,7 +102,7 @@ export function FighterTools({ fighter, seekHex }: Props & { seekHex: SeekHex })
 }
 
 function Applying({ fighter }: Props) {
-  const { state, rules } = useSitting();
+  const { state, rules } = useFight();
   const [picked, setPicked] = useState<string>();
   const condition = rules.conditions.find(({ id }) => id === picked) ?? rules.conditions[0];
   const others = fightersOf(state).filter((each) => each.id !== fighter.id && !each.out);
@@ -163,34 +163,8 @@ function Moving({ fighter, seekHex }: Props & { seekHex: SeekHex }) {
   );
 }
 
-export function SheetForm({ fighter }: Props) {
-  const { rules, isGm } = useSitting();
-  const basics: Field[] = [
-    { name: "name", label: "Name", required: true, initial: fighter.name },
-    { name: "side", label: "Side", required: true, initial: fighter.side },
-  ];
-  const sheet = fieldsOf(rules.sheet, fighter.sheet);
-  return (
-    <Ruling
-      // Another's edit starts the form afresh, so that saving it cannot undo theirs.
-      key={JSON.stringify([fighter.name, fighter.side, fighter.sheet])}
-      type="edit_sheet"
-      submit="Save the sheet"
-      fields={basics}
-      shape={(values, form) => ({
-        ...about(fighter)(changedValues(basics, values)),
-        ...readFields(form, [REASON]),
-        sheet: changedValues(sheet, readFields(form, sheet, "sheet.")),
-      })}
-    >
-      <Fields fields={sheet} prefix="sheet." />
-      {isGm && <Fields fields={[REASON]} />}
-    </Ruling>
-  );
-}
-
 function HandingOver({ fighter }: Props) {
-  const { state } = useSitting();
+  const { state } = useFight();
   const [control, setControl] = useState<string>(state.control[fighter.id]?.by ?? "gm");
   const seats = Object.entries(state.seats).map(([id, { name }]): Choice => [id, name]);
   if (!state.seats[fighter.id]) seats.unshift([fighter.id, "A new seat"]);

@@ -1,22 +1,22 @@
 import { useState } from "preact/hooks";
-import { fightersOf, useSitting } from "../fight/sitting";
-import { Picker } from "../forms/Form";
-import { complain } from "../parts/Toasts";
-import type { SeekHex } from "../table/TableView";
-import { DisputeRuling } from "./Disputes";
+import { fightersOf, useFight } from "../context/fight";
+import { Picker } from "../components/forms/Form";
+import { toastError } from "../components/Toasts";
+import type { SeekHex } from "../components/fight/Board";
+import { DisputeRuling } from "../components/fight/Disputes";
 import { FighterTools } from "./FighterTools";
 import { FightTools } from "./FightTools";
 import { lastChoice } from "./Rewind";
-import { rule } from "./Ruling";
+import { rule } from "../components/fight/Ruling";
 
 export function GmPanel({ seekHex }: { seekHex: SeekHex }) {
-  const sitting = useSitting();
-  const { state, finished, act, showLinks, showRoll } = sitting;
+  const fight = useFight();
+  const { state, finished, act, showLinks, showRoll } = fight;
   const [picked, setPicked] = useState<string>();
   const all = fightersOf(state);
   const fighter = all.find(({ id }) => id === picked) ?? all[0];
   const paused = state.paused_at !== null;
-  const undone = lastChoice(sitting);
+  const undone = lastChoice(fight);
   return (
     <div class="tools">
       <div class="padded row">
@@ -28,7 +28,7 @@ export function GmPanel({ seekHex }: { seekHex: SeekHex }) {
         {undone && (
           <button
             onClick={(event) =>
-              event.detail < 2 && rule(sitting, { type: "rewind", prompt: undone }).catch(complain)
+              event.detail < 2 && rule(fight, { type: "rewind", prompt: undone }).catch(toastError)
             }
           >
             Undo last choice

@@ -1,17 +1,17 @@
 import { useState } from "preact/hooks";
-import { seatName, useSitting } from "../fight/sitting";
-import { memory, tokenOf } from "../memory";
-import { Confirm } from "../parts/Confirm";
-import { Dialog } from "../parts/Dialog";
-import { Problem } from "../parts/Frame";
-import { useLoaded } from "../parts/hooks";
-import { Copyable, QrCode } from "../parts/sharing";
-import { complain } from "../parts/Toasts";
+import { seatName, useFight } from "../context/fight";
+import { storage, tokenOf } from "../storage";
+import { Confirm } from "../components/Confirm";
+import { Dialog } from "../components/Dialog";
+import { Problem } from "../components/Frame";
+import { useLoaded } from "../components/hooks";
+import { Copyable, QrCode } from "../components/sharing";
+import { toastError } from "../components/Toasts";
 
 const LOOPBACK = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
 
 export function LinksDialog({ onClose }: { onClose(): void }) {
-  const { id, api, state } = useSitting();
+  const { id, api, state } = useFight();
   const [changes, setChanges] = useState(0);
   const { value: working, error } = useLoaded(api.links, changes);
   const seats = [
@@ -20,7 +20,7 @@ export function LinksDialog({ onClose }: { onClose(): void }) {
     "spectator",
     "gm",
   ];
-  const known = memory.links(id);
+  const known = storage.links(id);
   return (
     <Dialog title="Invite the table" onClose={onClose}>
       <p>Send each player their own link: whoever holds it holds that seat.</p>
@@ -63,19 +63,19 @@ const ROLES = new Map([
 ]);
 
 function SeatLink({ seat, link, works, changed }: Props) {
-  const { id, api, state, client } = useSitting();
+  const { id, api, state, client } = useFight();
   const [open, setOpen] = useState<"code" | "tools">();
   const name = ROLES.get(seat) ?? seatName(state, seat);
   const shown = works ? link : undefined;
   async function issue() {
     const issued = await api.issueLink(seat);
-    memory.remember(id, { [seat]: issued.link });
+    storage.remember(id, { [seat]: issued.link });
     if (seat === "gm") location.replace(`#${tokenOf(issued.link)}`);
     changed();
   }
   async function revoke() {
     await api.revokeLink(seat);
-    memory.remember(id, { [seat]: undefined });
+    storage.remember(id, { [seat]: undefined });
     changed();
   }
   const toggle = (part: typeof open, label: string) => (
@@ -102,7 +102,7 @@ function SeatLink({ seat, link, works, changed }: Props) {
       {works && !link && (
         <small>This browser was not given that link. Change makes a new one.</small>
       )}
-      {!works && <button onClick={() => issue().catch(complain)}>Make a link</button>}
+      {!works && <button onClick={() => issue().catch(toastError)}>Make a link</button>}
       {shown && open === "code" && <QrCode label={name} text={shown} />}
       {works && open === "tools" && (
         <div class="row">

@@ -1,12 +1,12 @@
 import type { Wire } from "../../client";
-import { fightersOf, useSitting } from "../fight/sitting";
-import { useEntrants } from "../forms/entrants";
-import { type Field, readFields } from "../forms/fields";
-import { Fields, Form } from "../forms/Form";
-import { memory } from "../memory";
+import { fightersOf, useFight } from "../context/fight";
+import { useEntrants } from "../components/forms/entrants";
+import { type Field, readFields } from "../components/forms/fields";
+import { Fields, Form } from "../components/forms/Form";
+import { storage } from "../storage";
 
 export function NextFight() {
-  const { id, api, state, rules, stayFor } = useSitting();
+  const { id, api, state, rules, stayFor } = useFight();
   const foes = useEntrants(rules, [{ side: "foes", control: "bot" }]);
   const party = fightersOf(state).map(({ id, name, out }): Field => {
     const initial = state.control[id]?.by === "player" && out !== "removed";
@@ -17,11 +17,11 @@ export function NextFight() {
   async function begin(sequel: Wire.Sequel) {
     const made = await api.next(sequel);
     const seats = ["gm", "spectator", ...(sequel.party ?? []).map((id) => state.control[id]?.seat)];
-    const carried = [...memory.links(id)]
+    const carried = [...storage.links(id)]
       .filter(([seat]) => seats.includes(seat))
       .map(([seat, link]) => [seat, link.replace(`/fights/${id}`, `/fights/${made.id}`)]);
-    memory.remember(made.id, Object.fromEntries(carried));
-    memory.rememberCreated(made, sequel.title);
+    storage.remember(made.id, Object.fromEntries(carried));
+    storage.rememberCreated(made, sequel.title);
   }
 
   return (

@@ -1,12 +1,12 @@
 import { type EventOf, isVoided } from "../../client";
-import { nameOf, type Sitting, useSitting } from "../fight/sitting";
-import type { Choice } from "../forms/fields";
-import { REASON, Ruling } from "./Ruling";
+import { nameOf, type Fight, useFight } from "../context/fight";
+import type { Choice } from "../components/forms/fields";
+import { REASON, Ruling } from "../components/fight/Ruling";
 
 const LISTED = 60;
 
 /** The choices that answered a prompt and still stand, latest first. */
-function choices({ client, state }: Sitting): EventOf<"option_chosen">[] {
+function choices({ client, state }: Fight): EventOf<"option_chosen">[] {
   return client.history.events
     .filter((event) => event.type === "option_chosen")
     .filter((event) => event.prompt && !isVoided(event, state.voided))
@@ -14,20 +14,20 @@ function choices({ client, state }: Sitting): EventOf<"option_chosen">[] {
 }
 
 /** Going back to a bot's or a standing order's prompt would only have it answered again. */
-export function lastChoice(sitting: Sitting): number | undefined {
-  const { control } = sitting.state;
+export function lastChoice(fight: Fight): number | undefined {
+  const { control } = fight.state;
   const byPerson = ({ how, fighter }: EventOf<"option_chosen">) =>
     how !== "standing_order" && control[fighter ?? ""]?.by !== "bot";
-  return choices(sitting).find(byPerson)?.prompt ?? undefined;
+  return choices(fight).find(byPerson)?.prompt ?? undefined;
 }
 
 export function Rewind() {
-  const sitting = useSitting();
-  const listed = choices(sitting)
+  const fight = useFight();
+  const listed = choices(fight)
     .slice(0, LISTED)
     .map(({ prompt, fighter, label }): Choice => [
       `${prompt}`,
-      `#${prompt} ${nameOf(sitting.state, fighter)}: ${label}`,
+      `#${prompt} ${nameOf(fight.state, fighter)}: ${label}`,
     ]);
   if (!listed.length) return <p>Nobody has chosen anything yet.</p>;
   return (

@@ -1,8 +1,8 @@
 import type { Wire } from "../../client";
-import { seatName, useSitting } from "../fight/sitting";
-import { choicesOf, type Field, readFields } from "../forms/fields";
-import { Form, MoreFields } from "../forms/Form";
-import { complain, toast } from "../parts/Toasts";
+import { seatName, useFight } from "../context/fight";
+import { choicesOf, type Field, readFields } from "../components/forms/fields";
+import { Form, MoreFields } from "../components/forms/Form";
+import { toastError, toast } from "../components/Toasts";
 
 const FIELDS: Field[] = [
   {
@@ -16,7 +16,7 @@ const FIELDS: Field[] = [
 ];
 
 export function Webhook() {
-  const { api, state } = useSitting();
+  const { api, state } = useFight();
   const seats = ["gm", ...Object.keys(state.seats)];
   const mentions = seats.map((seat): Field => ({ name: seat, label: seatName(state, seat) }));
   return (
@@ -32,7 +32,7 @@ export function Webhook() {
       >
         <MoreFields title="Discord user ids to mention" fields={mentions} prefix="mention." />
       </Form>
-      <button onClick={() => api.removeWebhook().then(() => toast("Posts are off."), complain)}>
+      <button onClick={() => api.removeWebhook().then(() => toast("Posts are off."), toastError)}>
         Stop posting
       </button>
     </>

@@ -1,16 +1,16 @@
 import { useState } from "preact/hooks";
 import type { Api, Wire } from "../../client";
-import { type Choice, type Field, readFields } from "../forms/fields";
-import { Fields } from "../forms/Form";
-import { memory } from "../memory";
-import { Confirm } from "../parts/Confirm";
-import { Dialog } from "../parts/Dialog";
-import { Problem } from "../parts/Frame";
-import { useLoaded } from "../parts/hooks";
-import { Panel } from "../parts/Panel";
-import { complain } from "../parts/Toasts";
+import { type Choice, type Field, readFields } from "../components/forms/fields";
+import { Fields } from "../components/forms/Form";
+import { storage } from "../storage";
+import { Confirm } from "../components/Confirm";
+import { Dialog } from "../components/Dialog";
+import { Problem } from "../components/Frame";
+import { useLoaded } from "../components/hooks";
+import { Panel } from "../components/Panel";
+import { toastError } from "../components/Toasts";
 import { when } from "../wording";
-import { addressOf } from "./opening";
+import { addressOf } from "../navigation";
 
 interface Props {
   site: Api;
@@ -49,7 +49,7 @@ export function Archive({ site, rulesets }: Props) {
   const readOn = (after: Wire.Listing, cursor: string) =>
     site
       .list({ ...query, cursor, limit: PAGE })
-      .then((page) => setLater({ after, pages: [...more, page] }), complain);
+      .then((page) => setLater({ after, pages: [...more, page] }), toastError);
   return (
     <Panel title="The archive">
       <form
@@ -121,12 +121,12 @@ function Standing({ row }: { row: Wire.Row }) {
 function Managing({ site, row, onClose }: { site: Api; row: Wire.Row; onClose(): void }) {
   const api = site.fight(row.id);
   async function takeSeat() {
-    memory.remember(row.id, { gm: (await api.issueLink("gm")).link }, row.title);
+    storage.remember(row.id, { gm: (await api.issueLink("gm")).link }, row.title);
     location.assign(addressOf(row.id));
   }
   async function remove() {
     await api.delete();
-    memory.forget(row.id);
+    storage.forget(row.id);
     onClose();
   }
   return (

@@ -1,9 +1,9 @@
 /** An encounter as a form, whose sheets and options come from the rule set's schemas. */
 import type { Wire } from "../../client";
-import { useEntrants } from "../forms/entrants";
-import { type Field, readFields } from "../forms/fields";
-import { Form, MoreFields } from "../forms/Form";
-import { fieldsOf } from "../forms/schemas";
+import { useEntrants } from "../components/forms/entrants";
+import { type Field, readFields } from "../components/forms/fields";
+import { Form, MoreFields } from "../components/forms/Form";
+import { fieldsOf } from "../components/forms/schemas";
 
 interface Props {
   rules: Wire.RuleSetDescription;

@@ -2,10 +2,10 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Api, Wire } from "../../client";
 import { Checks } from "../audit/Checks";
-import { memory } from "../memory";
-import { Dialog } from "../parts/Dialog";
-import { Problem } from "../parts/Frame";
-import { addressOf } from "./opening";
+import { storage } from "../storage";
+import { Dialog } from "../components/Dialog";
+import { Problem } from "../components/Frame";
+import { addressOf } from "../navigation";
 
 interface Props {
   site: Api;
@@ -27,7 +27,7 @@ export function Files({ site, rulesets, onRoster }: Props) {
       if (roster) onRoster(await site.readEncounter(file, file.name, ruleset));
       else {
         const shelved = await site.import(file);
-        memory.rememberCreated(shelved);
+        storage.rememberCreated(shelved);
         setImported(shelved);
       }
     } catch (error) {

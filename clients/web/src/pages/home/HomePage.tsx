@@ -1,14 +1,14 @@
 import { useMemo, useState } from "preact/hooks";
 import { Api, Refusal } from "../../client";
-import { Form } from "../forms/Form";
-import { memory } from "../memory";
-import { Problem, TopBar } from "../parts/Frame";
-import { useLoaded } from "../parts/hooks";
-import { Panel } from "../parts/Panel";
+import { Form } from "../components/forms/Form";
+import { storage } from "../storage";
+import { Problem, TopBar } from "../components/Frame";
+import { useLoaded } from "../components/hooks";
+import { Panel } from "../components/Panel";
 import { when } from "../wording";
 import { Archive } from "./Archive";
 import { NewFight } from "./NewFight";
-import { addressOf } from "./opening";
+import { addressOf } from "../navigation";
 
 /** A key is remembered only once the server has taken it. */
 async function admit(key: string): Promise<void> {
@@ -16,11 +16,11 @@ async function admit(key: string): Promise<void> {
     if (!(error instanceof Refusal) || error.code !== "unauthorized") throw error;
     throw new Error("The server does not know that key. Use the one that it printed at its start");
   });
-  memory.setHostKey(key);
+  storage.setHostKey(key);
 }
 
 export function HomePage({ offeredKey }: { offeredKey: string }) {
-  const [key, setKey] = useState(offeredKey || memory.hostKey());
+  const [key, setKey] = useState(offeredKey || storage.hostKey());
   const site = useMemo(() => new Api(location.origin, key), [key]);
   const { value, error, loading } = useLoaded(async () => {
     if (!key) return undefined;
@@ -29,7 +29,7 @@ export function HomePage({ offeredKey }: { offeredKey: string }) {
   }, key);
   const hosting = !loading && value;
   function forget() {
-    memory.setHostKey(undefined);
+    storage.setHostKey(undefined);
     setKey(undefined);
   }
   return (
@@ -81,8 +81,8 @@ export function HomePage({ offeredKey }: { offeredKey: string }) {
 }
 
 function Visited() {
-  const known = Object.entries(memory.fights())
-    .filter(([id]) => memory.bestToken(id))
+  const known = Object.entries(storage.fights())
+    .filter(([id]) => storage.bestToken(id))
     .sort(([, a], [, b]) => b.seen - a.seen);
   return (
     <Panel title={known.length ? "Your fights" : "Here to play?"}>

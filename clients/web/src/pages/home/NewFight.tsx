@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import type { Api, Wire } from "../../client";
-import { Dialog } from "../parts/Dialog";
-import { complain } from "../parts/Toasts";
+import { Dialog } from "../components/Dialog";
+import { toastError } from "../components/Toasts";
 import { counted } from "../wording";
 import { Builder } from "./Builder";
 import { Files } from "./Files";
-import { enter } from "./opening";
+import { openCreated } from "../navigation";
 
 interface Props {
   site: Api;
@@ -30,11 +30,11 @@ export function NewFight({ site, rulesets, encounters }: Props) {
   const [starting, setStarting] = useState(false);
   const drafted = rulesets.find(({ id }) => id === draft?.ruleset);
   const create = async (encounter: Wire.Encounter) =>
-    enter(await site.create(encounter), encounter.title);
+    openCreated(await site.create(encounter), encounter.title);
   async function start(encounter: Wire.Encounter) {
     if (starting) return;
     setStarting(true);
-    await create(encounter).catch(complain);
+    await create(encounter).catch(toastError);
     setStarting(false);
   }
   return (

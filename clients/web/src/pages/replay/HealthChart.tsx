@@ -1,15 +1,15 @@
 /** Each fighter's share of their health, over the same span as the scrubber. */
 import type { Wire } from "../../client";
-import { fightersOf, useSitting } from "../fight/sitting";
-import { ROUGH_HEALTH } from "../table/Fighters";
-import { lookOf } from "../table/Token";
+import { fightersOf, useFight } from "../context/fight";
+import { ROUGH_HEALTH } from "../components/fight/Fighters";
+import { lookOf } from "../components/fight/Token";
 import { along } from "./Scrubber";
 import type { Cursor } from "./useCursor";
 
 const DASHES = ["", "7 3", "2 3", "10 3 2 3", "1 6", "14 6", "4 4", "8 3 2 3 2 3"];
 
 export function HealthChart({ timeline, cursor }: { timeline: Wire.Timeline; cursor: Cursor }) {
-  const { state } = useSitting();
+  const { state } = useFight();
   const { at, head, go } = cursor;
   const lines = fightersOf(state).map(({ id, name, side, max_health }, index) => {
     const points = timeline.health[id] ?? [];

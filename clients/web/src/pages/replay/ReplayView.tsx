@@ -1,10 +1,10 @@
-import { useSitting } from "../fight/sitting";
-import { Problem } from "../parts/Frame";
-import { useLoaded } from "../parts/hooks";
-import { Board } from "../table/Board";
-import { Fighters } from "../table/Fighters";
-import { isTold, LastRoll, Log } from "../table/Log";
-import { Track } from "../table/Track";
+import { useFight } from "../context/fight";
+import { Problem } from "../components/Frame";
+import { useLoaded } from "../components/hooks";
+import { Board } from "../components/fight/Board";
+import { Fighters } from "../components/fight/Fighters";
+import { isTold, LastRoll, Log } from "../components/fight/Log";
+import { Track } from "../components/fight/Track";
 import { HealthChart } from "./HealthChart";
 import { Scrubber } from "./Scrubber";
 import { Sharing } from "./Sharing";
@@ -12,7 +12,7 @@ import { Tallies } from "./Tallies";
 import { useCursor } from "./useCursor";
 
 export function ReplayView() {
-  const { api, client, state: present, finished } = useSitting();
+  const { api, client, state: present, finished } = useFight();
   const { events } = client.history;
   // Each reads the whole log, so in a live fight they are renewed only once a round.
   const occasion = [present.round, present.voided.length, finished, client.connection].join();

@@ -1,24 +1,15 @@
 /** What can be done with a moment of a fight, or with all of it. */
-import type { ExportFormat } from "../../client";
-import { useSitting } from "../fight/sitting";
-import { Form } from "../forms/Form";
-import { REASON, Ruling } from "../gm/Ruling";
-import { enter } from "../home/opening";
-import { memory, tokenOf } from "../memory";
-import { Fold } from "../parts/Fold";
-import { Copyable, download } from "../parts/sharing";
-import { complain } from "../parts/Toasts";
-
-const SUFFIXES = { fight: "fight", jsonl: "jsonl", markdown: "md", csv: "csv" };
-
-export function ExportButton({ format, label }: { format: ExportFormat; label: string }) {
-  const { id, api } = useSitting();
-  const save = (file: Blob) => download(`${id}.${SUFFIXES[format]}`, file);
-  return <button onClick={() => api.export(format).then(save, complain)}>{label}</button>;
-}
+import { ExportButton } from "../components/fight/ExportButton";
+import { useFight } from "../context/fight";
+import { Form } from "../components/forms/Form";
+import { REASON, Ruling } from "../components/fight/Ruling";
+import { openCreated } from "../navigation";
+import { storage, tokenOf } from "../storage";
+import { Fold } from "../components/Fold";
+import { Copyable } from "../components/sharing";
 
 export function Sharing({ at }: { at: number }) {
-  const { client, api, isGm, plays } = useSitting();
+  const { client, api, isGm, plays } = useFight();
   const prompts = client.history.events.filter((event) => event.type === "prompt_opened");
   const prompt = (prompts.findLast(({ seq }) => seq <= at) ?? prompts[0])?.seq;
   return (
@@ -31,7 +22,7 @@ export function Sharing({ at }: { at: number }) {
           <Form
             fields={[{ name: "title", label: "Title", wide: true }]}
             submit="Fork"
-            onSubmit={async (values) => enter(await api.fork({ ...values, prompt }))}
+            onSubmit={async (values) => openCreated(await api.fork({ ...values, prompt }))}
           >
             <p>A new fight from the choice at event {prompt}, with its own dice and links.</p>
           </Form>
@@ -64,8 +55,8 @@ export function Sharing({ at }: { at: number }) {
 
 /** It never carries a seat's token, which would give the seat away. */
 function MomentLink({ at }: { at: number }) {
-  const { id, state } = useSitting();
-  const watching = memory.links(id).get("spectator");
+  const { id, state } = useFight();
+  const watching = storage.links(id).get("spectator");
   const page = watching?.split("#")[0] ?? `${location.origin}/fights/${id}`;
   const token = watching && !state.public ? `#${tokenOf(watching)}` : "";
   return (

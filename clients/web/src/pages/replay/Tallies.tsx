@@ -1,8 +1,8 @@
-import { useSitting } from "../fight/sitting";
-import { useLoaded } from "../parts/hooks";
+import { useFight } from "../context/fight";
+import { useLoaded } from "../components/hooks";
 
 export function Tallies({ occasion }: { occasion: unknown }) {
-  const summary = useLoaded(useSitting().api.summary, occasion).value;
+  const summary = useLoaded(useFight().api.summary, occasion).value;
   if (!summary?.fighters.length) return null;
   return (
     <table class="card tallies">

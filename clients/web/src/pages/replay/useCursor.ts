@@ -1,7 +1,7 @@
 /** Where in the log the replay stands, and the ways of moving it. */
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Wire } from "../../client";
-import { isTold } from "../table/Log";
+import { isTold } from "../components/fight/Log";
 
 export type Cursor = ReturnType<typeof useCursor>;
 

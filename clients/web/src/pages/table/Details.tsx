@@ -1,21 +1,21 @@
 /** The rest of an answer: its hex, its description or its real dice. */
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Wire } from "../../client";
-import { fightersOf, type Hex, useSitting } from "../fight/sitting";
-import type { Field } from "../forms/fields";
-import { Form } from "../forms/Form";
-import { bearing, distance, keyOf } from "./hexes";
-import { type Choosing, hexesOf } from "./useChoosing";
+import { fightersOf, type Hex, useFight } from "../context/fight";
+import type { Field } from "../components/forms/fields";
+import { Form } from "../components/forms/Form";
+import { bearing, distance, keyOf } from "../components/fight/hexes";
+import { type ChoiceState, hexesOf } from "./useChoice";
 
 interface Props {
   prompt: Wire.Prompt;
   option: Wire.Option;
-  choosing: Choosing;
+  choice: ChoiceState;
 }
 
-export function Details({ prompt, option, choosing }: Props) {
-  const { state } = useSitting();
-  const { draft, amend, answer } = choosing;
+export function Details({ prompt, option, choice }: Props) {
+  const { state } = useFight();
+  const { draft, amend, answer } = choice;
   const { needs, allows } = option;
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => box.current?.querySelector("input")?.focus({ preventScroll: true }), []);

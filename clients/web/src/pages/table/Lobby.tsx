@@ -1,16 +1,16 @@
-import { fightersOf, runs, useSitting } from "../fight/sitting";
-import { HIDDEN } from "../forms/entrants";
-import { type Field, readFields } from "../forms/fields";
-import { Form, MoreFields } from "../forms/Form";
-import { fieldsOf } from "../forms/schemas";
-import { SheetForm } from "../gm/FighterTools";
-import { memory, tokenOf } from "../memory";
-import { Fold } from "../parts/Fold";
+import { fightersOf, runs, useFight } from "../context/fight";
+import { HIDDEN } from "../components/forms/entrants";
+import { type Field, readFields } from "../components/forms/fields";
+import { Form, MoreFields } from "../components/forms/Form";
+import { fieldsOf } from "../components/forms/schemas";
+import { SheetForm } from "../components/fight/SheetForm";
+import { storage, tokenOf } from "../storage";
+import { Fold } from "../components/Fold";
 import { counted } from "../wording";
 
 export function Lobby() {
-  const sitting = useSitting();
-  const { state, seat, isGm, plays, act, showLinks } = sitting;
+  const fight = useFight();
+  const { state, seat, isGm, plays, act, showLinks } = fight;
   if (seat === "invite") return <Joining />;
   const all = fightersOf(state).filter((each) => !each.out);
   return (
@@ -32,7 +32,7 @@ export function Lobby() {
         )}
       </div>
       {all
-        .filter((fighter) => plays && !isGm && runs(sitting, fighter.id))
+        .filter((fighter) => plays && !isGm && runs(fight, fighter.id))
         .map((fighter) => (
           <Fold key={fighter.id} title={`Edit the sheet of ${fighter.name}`}>
             <SheetForm fighter={fighter} />
@@ -48,10 +48,10 @@ const BASICS: Field[] = [
 ];
 
 function Joining() {
-  const { id, api, rules, state } = useSitting();
+  const { id, api, rules, state } = useFight();
   const sheet = [...fieldsOf(rules.sheet), HIDDEN];
   // A GM's browser knows every seat's link, and has joined as none of them.
-  const known = memory.links(id);
+  const known = storage.links(id);
   const taken = known.has("gm") ? [] : [...known].filter(([seat]) => state.seats[seat]);
   return (
     <section class="card prompt mine" aria-label="The lobby">
@@ -69,7 +69,7 @@ function Joining() {
           const { hidden, ...figures } = readFields(form, sheet, "sheet.");
           const joining = { name: "", ...basics, hidden: !!hidden, sheet: figures };
           const { seat, link, token } = await api.join(joining);
-          memory.remember(id, { [seat]: link });
+          storage.remember(id, { [seat]: link });
           location.replace(`#${token}`);
         }}
       >

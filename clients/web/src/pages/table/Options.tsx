@@ -1,17 +1,17 @@
 import type { Wire } from "../../client";
-import { nameOf, useSitting } from "../fight/sitting";
-import { useLoaded } from "../parts/hooks";
+import { nameOf, useFight } from "../context/fight";
+import { useLoaded } from "../components/hooks";
 import { fraction, percent, words } from "../wording";
-import type { Choosing } from "./useChoosing";
+import type { ChoiceState } from "./useChoice";
 
 interface Props {
   prompt: Wire.Prompt;
-  choosing: Choosing;
+  choice: ChoiceState;
 }
 
-export function Options({ prompt, choosing }: Props) {
-  const { api, state, rules } = useSitting();
-  const { draft, targets, target, amend, answer, ready } = choosing;
+export function Options({ prompt, choice }: Props) {
+  const { api, state, rules } = useFight();
+  const { draft, targets, target, amend, answer, ready } = choice;
   const { value: reckoned, loading } = useLoaded(api.odds, prompt.id);
   const odds = reckoned?.prompt === prompt.id ? reckoned.options : [];
   const shown = prompt.options.filter((each) => !target || !each.target || each.target === target);

@@ -4,22 +4,22 @@ import {
   resultOf,
   seatName,
   silentWitnesses,
-  type Sitting,
-  useSitting,
-} from "../fight/sitting";
-import { useRedraw } from "../parts/hooks";
+  type Fight,
+  useFight,
+} from "../context/fight";
+import { useRedraw } from "../components/hooks";
 import { duration } from "../wording";
 import { Details } from "./Details";
 import { Options } from "./Options";
-import type { Choosing } from "./useChoosing";
+import type { ChoiceState } from "./useChoice";
 
-export function Prompt({ choosing }: { choosing: Choosing }) {
-  const sitting = useSitting();
-  const { state, prompt, finished, isGm, plays, act } = sitting;
-  const { draft, mine, offered, amend } = choosing;
+export function Prompt({ choice }: { choice: ChoiceState }) {
+  const fight = useFight();
+  const { state, prompt, finished, isGm, plays, act } = fight;
+  const { draft, mine, offered, amend } = choice;
   const paused = state.paused_at !== null && !finished;
   const heading = useKeptFocus(`${prompt?.id} ${draft.option?.id}`);
-  const [title, line] = useHeadline(choosing);
+  const [title, line] = useHeadline(choice);
   return (
     <section
       class={`card prompt${mine && offered ? " mine" : ""}${finished ? " over" : ""}`}
@@ -53,20 +53,20 @@ export function Prompt({ choosing }: { choosing: Choosing }) {
       {prompt &&
         offered &&
         (draft.option ? (
-          <Details {...{ prompt, choosing }} option={draft.option} />
+          <Details {...{ prompt, choice }} option={draft.option} />
         ) : (
-          <Options {...{ prompt, choosing }} />
+          <Options {...{ prompt, choice }} />
         ))}
     </section>
   );
 }
 
-function useHeadline({ mine, offered }: Choosing): [title: string, line: string] {
-  const sitting = useSitting();
-  const { state, prompt, draw, finished, readOnly } = sitting;
+function useHeadline({ mine, offered }: ChoiceState): [title: string, line: string] {
+  const fight = useFight();
+  const { state, prompt, draw, finished, readOnly } = fight;
   if (finished) return [resultOf(state), "The fight is over."];
   if (readOnly) return ["Imported unfinished", "The GM can fork it from the replay, to play on."];
-  if (draw) return ["Rolling the dice…", waitingFor(sitting)];
+  if (draw) return ["Rolling the dice…", waitingFor(fight)];
   if (state.paused_at !== null) return ["Paused", "The GM has paused the fight."];
   if (!prompt) return ["One moment…", ""];
   const { fighter, question } = prompt;
@@ -75,8 +75,8 @@ function useHeadline({ mine, offered }: Choosing): [title: string, line: string]
   return [`Waiting for ${name}`, offered ? `${question} You can answer for them.` : question];
 }
 
-function waitingFor(sitting: Sitting): string {
-  const names = new Set(silentWitnesses(sitting).map(({ seat }) => seatName(sitting.state, seat)));
+function waitingFor(fight: Fight): string {
+  const names = new Set(silentWitnesses(fight).map(({ seat }) => seatName(fight.state, seat)));
   return `Waiting for ${[...names].join(" and ")} to witness them.`;
 }
 
@@ -95,7 +95,7 @@ function useKeptFocus(key: string) {
 }
 
 function Timer({ deadline }: { deadline: number }) {
-  const { client } = useSitting();
+  const { client } = useFight();
   const redraw = useRedraw();
   useEffect(() => {
     const ticking = setInterval(redraw, 250);

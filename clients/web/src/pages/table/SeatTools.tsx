@@ -1,18 +1,18 @@
 /** What a seat can do outside its prompts. */
 import { useState } from "preact/hooks";
 import type { Wire } from "../../client";
-import { type Fighter, fightersOf, runs, seatName, useSitting } from "../fight/sitting";
-import { shouldWitness } from "../fight/useClient";
-import { type Choice, type Field, integers } from "../forms/fields";
-import { Form, Picker } from "../forms/Form";
-import { memory } from "../memory";
-import { Fold } from "../parts/Fold";
+import { type Fighter, fightersOf, runs, seatName, useFight } from "../context/fight";
+import { shouldWitness } from "../context/witnessing";
+import { type Choice, type Field, integers } from "../components/forms/fields";
+import { Form, Picker } from "../components/forms/Form";
+import { storage } from "../storage";
+import { Fold } from "../components/Fold";
 import { counted, phrase } from "../wording";
 
 export function SeatTools({ onRolled }: { onRolled(): void }) {
-  const sitting = useSitting();
-  const { state, client, isGm, finished } = sitting;
-  const own = fightersOf(state).filter((each) => isGm || runs(sitting, each.id));
+  const fight = useFight();
+  const { state, client, isGm, finished } = fight;
+  const own = fightersOf(state).filter((each) => isGm || runs(fight, each.id));
   const choices = own.map(({ id, name }): Choice => [id, name]);
   const roll: Field[] = [
     { name: "dice", label: "Dice", required: true, initial: "1d20", hint: "Such as 2d6+1" },
@@ -66,9 +66,9 @@ export function SeatTools({ onRolled }: { onRolled(): void }) {
         <label class="tick">
           <input
             type="checkbox"
-            checked={memory.witnesses()}
+            checked={storage.witnesses()}
             onChange={({ currentTarget: { checked } }) => {
-              memory.setWitnesses(checked);
+              storage.setWitnesses(checked);
               client.setWitnessing(shouldWitness());
             }}
           />
@@ -80,7 +80,7 @@ export function SeatTools({ onRolled }: { onRolled(): void }) {
 }
 
 function Orders({ fighters }: { fighters: Fighter[] }) {
-  const { state, rules, act } = useSitting();
+  const { state, rules, act } = useFight();
   const [picked, setPicked] = useState<string>();
   const fighter = (fighters.find(({ id }) => id === picked) ?? fighters[0])?.id ?? "";
   const kinds = rules.prompts.filter(({ id }) => id !== "dice" || state.options.dice === "table");
@@ -111,7 +111,7 @@ function Orders({ fighters }: { fighters: Fighter[] }) {
 }
 
 export function Presence() {
-  const { state, client } = useSitting();
+  const { state, client } = useFight();
   const { presence } = client;
   const watchers = (presence.spectator ?? 0) + (presence.invite ?? 0);
   if (client.connection !== "live") return null;

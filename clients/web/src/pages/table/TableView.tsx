@@ -1,22 +1,19 @@
 import { useState } from "preact/hooks";
-import { fightersOf, type Hex, useSitting } from "../fight/sitting";
+import { fightersOf, useFight } from "../context/fight";
 import { GmPanel } from "../gm/GmPanel";
-import { Board, type Offer } from "./Board";
-import { Fighters } from "./Fighters";
-import { within } from "./hexes";
+import { Board, type Offer, type SeekHex } from "../components/fight/Board";
+import { Fighters } from "../components/fight/Fighters";
+import { within } from "../components/fight/hexes";
 import { Lobby } from "./Lobby";
-import { Chat, LastRoll, Log } from "./Log";
+import { Chat, LastRoll, Log } from "../components/fight/Log";
 import { Prompt } from "./Prompt";
 import { Presence, SeatTools } from "./SeatTools";
-import { Track } from "./Track";
-import { useChoosing } from "./useChoosing";
-
-/** Asks for any hex of the board, as the GM does to place a fighter. Undefined stops asking. */
-export type SeekHex = (seeker?: { chosen?: Hex; choose(hex: Hex): void }) => void;
+import { Track } from "../components/fight/Track";
+import { useChoice } from "./useChoice";
 
 export function TableView() {
-  const { state, prompt, plays, isGm } = useSitting();
-  const choosing = useChoosing();
+  const { state, prompt, plays, isGm } = useFight();
+  const choice = useChoice();
   const [panel, setPanel] = useState("Log");
   const [seeker, seekHex] = useState<Parameters<SeekHex>[0]>();
   const panels = ["Log", ...(plays ? ["Dice & orders"] : []), ...(plays && isGm ? ["GM"] : [])];
@@ -33,13 +30,13 @@ export function TableView() {
           <Board
             state={state}
             acting={prompt?.fighter}
-            target={choosing.offered ? choosing.target : undefined}
-            offer={placing ?? choosing.offer}
-            onFighter={(target) => choosing.amend({ target })}
+            target={choice.offered ? choice.target : undefined}
+            offer={placing ?? choice.offer}
+            onFighter={(target) => choice.amend({ target })}
           />
           <LastRoll voided={state.voided} />
         </section>
-        {state.status === "lobby" ? <Lobby /> : <Prompt choosing={choosing} />}
+        {state.status === "lobby" ? <Lobby /> : <Prompt choice={choice} />}
       </div>
       <div class="roster">
         <Fighters state={state} acting={prompt?.fighter} />

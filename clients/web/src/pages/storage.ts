@@ -35,7 +35,7 @@ const fights = () => read<Record<string, KnownFight>>("fights") ?? {};
 const links = (fight: string) => new Map(Object.entries(fights()[fight]?.links ?? {}));
 export const tokenOf = (link: string) => link.slice(link.indexOf("#") + 1);
 
-export const memory = {
+export const storage = {
   hostKey: () => read<string>("key"),
   setHostKey: (key: string | undefined) => write("key", key),
   witnesses: () => read<boolean>("witness") ?? true,
@@ -53,7 +53,7 @@ export const memory = {
 
   rememberCreated({ id, links: { seats, ...others } }: Wire.Created, title?: string | null): void {
     const given = Object.entries({ ...seats, ...others }).filter(([, link]) => link);
-    memory.remember(id, Object.fromEntries(given) as Record<string, string>, title ?? undefined);
+    storage.remember(id, Object.fromEntries(given) as Record<string, string>, title ?? undefined);
   },
 
   forget: (fight: string) => write("fights", { ...fights(), [fight]: undefined }),

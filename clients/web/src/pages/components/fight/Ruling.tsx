@@ -1,14 +1,14 @@
 import type { ComponentChildren } from "preact";
-import type { Wire } from "../../client";
-import { type Sitting, useSitting } from "../fight/sitting";
+import type { Wire } from "../../../client";
+import { type Fight, useFight } from "../../context/fight";
 import type { Field, Values } from "../forms/fields";
 import { Form } from "../forms/Form";
-import { toast } from "../parts/Toasts";
+import { toast } from "../Toasts";
 
 export const REASON: Field = { name: "reason", label: "Reason, for the log", wide: true };
 
 /** The log is out of sight while the GM's panel is open, so this says what was done. */
-export async function rule({ client }: Sitting, command: Wire.Command): Promise<void> {
+export async function rule({ client }: Fight, command: Wire.Command): Promise<void> {
   const head = await client.send(command);
   const first = client.history.events.findLast((each) => each.seq <= head && each.command);
   toast(first?.narration ?? "Done.");
@@ -26,12 +26,12 @@ interface Props {
 
 /** A form that sends one command. The server checks it, and a refusal shows under the form. */
 export function Ruling({ type, shape = (values) => values, ...form }: Props) {
-  const sitting = useSitting();
+  const fight = useFight();
   return (
     <Form
       {...form}
       onSubmit={(values, element) =>
-        rule(sitting, { type, ...shape(values, element) } as Wire.Command)
+        rule(fight, { type, ...shape(values, element) } as Wire.Command)
       }
     />
   );

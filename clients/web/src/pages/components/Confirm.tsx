@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { complain } from "./Toasts";
+import { toastError } from "./Toasts";
 
 interface Props {
   label: string;
@@ -14,7 +14,7 @@ export function Confirm({ label, warning, onConfirm }: Props) {
   function press(event: MouseEvent) {
     if (event.detail > 1) return;
     setAsking(!asking);
-    if (asking) onConfirm().catch(complain);
+    if (asking) onConfirm().catch(toastError);
   }
   return (
     <span class={asking ? "confirm asking" : "confirm"}>

@@ -1,8 +1,8 @@
 /** Whose go it is: Flurry's turn order, or Aftermath's phases as they count down. */
 import { useEffect, useRef } from "preact/hooks";
-import type { Wire } from "../../client";
-import { fightersOf, nameOf } from "../fight/sitting";
-import { words } from "../wording";
+import type { Wire } from "../../../client";
+import { fightersOf, nameOf } from "../../context/fight";
+import { words } from "../../wording";
 import { Avatar } from "./Token";
 
 export function Track({ state }: { state: Wire.State }) {

@@ -1,5 +1,5 @@
 /** Where Aftermath's hits have landed. Of each pair, the odd location is drawn on the left. */
-import type { EventOf } from "../../client";
+import type { EventOf } from "../../../client";
 
 type Part = [x: number, y: number, width: number, height: number];
 type Hit = EventOf<"hit_located">;

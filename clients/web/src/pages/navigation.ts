@@ -1,9 +1,9 @@
-import type { Wire } from "../../client";
-import { memory } from "../memory";
+import type { Wire } from "../client";
+import { storage } from "./storage";
 
 /** Goes to a fight that was just made, as its GM, with its links on show. */
-export function enter(created: Wire.Created, title?: string | null): void {
-  memory.rememberCreated(created, title);
+export function openCreated(created: Wire.Created, title?: string | null): void {
+  storage.rememberCreated(created, title);
   location.assign(`/fights/${created.id}?new#${created.tokens.gm}`);
 }
 

@@ -1,5 +1,5 @@
 /** Fields for a sheet or for options, from the rule set's own JSON Schema. */
-import { phrase } from "../wording";
+import { phrase } from "../../wording";
 import { choicesOf, type Field, integers, type Values } from "./fields";
 
 interface Schema {

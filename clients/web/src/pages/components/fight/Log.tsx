@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { isVoided, type Wire } from "../../client";
-import { seatName, useSitting } from "../fight/sitting";
-import { complain } from "../parts/Toasts";
-import { phrase } from "../wording";
+import { isVoided, type Wire } from "../../../client";
+import { seatName, useFight } from "../../context/fight";
+import { toastError } from "../Toasts";
+import { phrase } from "../../wording";
 import { RollButton, toneOf } from "./Roll";
 
 type Event = Wire.LoggedEvent;
@@ -26,7 +26,7 @@ export function isTold(event: Event): boolean {
 const narrated = (event: Event) => event.narration ?? phrase(event.type);
 
 export function Log({ upTo, voided }: { upTo?: number; voided: Wire.State["voided"] }) {
-  const { client } = useSitting();
+  const { client } = useFight();
   const [everything, setEverything] = useState(false);
   const [length, setLength] = useState(PAGE);
   const box = useRef<HTMLDivElement>(null);
@@ -72,7 +72,7 @@ export function Log({ upTo, voided }: { upTo?: number; voided: Wire.State["voide
 }
 
 function Entry({ event }: { event: Event }) {
-  const { state } = useSitting();
+  const { state } = useFight();
   if (event.type === "dice_rolled") return <RollButton roll={event} />;
   if (event.type !== "chat_posted") return <span>{narrated(event)}</span>;
   return (
@@ -89,7 +89,7 @@ const CONSEQUENCES = ["damage_taken", "condition_began", "hit_located"];
 
 /** The latest dice and what they did, where the eye already is. */
 export function LastRoll({ upTo, voided }: { upTo?: number; voided: Wire.State["voided"] }) {
-  const { client } = useSitting();
+  const { client } = useFight();
   const recent = client.history.events
     .slice(Math.max(0, (upTo ?? client.history.head.seq) - 200), upTo)
     .filter((event) => !isVoided(event, voided));
@@ -112,14 +112,14 @@ export function LastRoll({ upTo, voided }: { upTo?: number; voided: Wire.State["
 }
 
 export function Chat() {
-  const { client } = useSitting();
+  const { client } = useFight();
   function say(box: HTMLInputElement) {
     const text = box.value.trim();
     if (!text) return;
     box.value = "";
     client.send({ type: "chat", text }).catch((error) => {
       box.value ||= text;
-      complain(error);
+      toastError(error);
     });
   }
   return (

@@ -1,5 +1,5 @@
 /** What a form asks for, and reading its answers back. */
-import { phrase } from "../wording";
+import { phrase } from "../../wording";
 
 export type Values = Record<string, unknown>;
 export type Choice = [value: string, label: string];

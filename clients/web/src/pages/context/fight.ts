@@ -6,7 +6,7 @@ import type { Api, FightClient, FightView, Wire } from "../../client";
 export type Fighter = Wire.State["fighters"][string];
 export type Hex = [number, number];
 
-export interface Sitting extends FightView {
+export interface Fight extends FightView {
   id: string;
   client: FightClient;
   api: ReturnType<Api["fight"]>;
@@ -22,12 +22,12 @@ export interface Sitting extends FightView {
   stayFor<T>(work: Promise<T>): Promise<T>;
 }
 
-export const SittingContext = createContext<Sitting | undefined>(undefined);
+export const FightContext = createContext<Fight | undefined>(undefined);
 
-export function useSitting(): Sitting {
-  const sitting = useContext(SittingContext);
-  if (!sitting) throw new Error("This belongs inside a fight's page");
-  return sitting;
+export function useFight(): Fight {
+  const fight = useContext(FightContext);
+  if (!fight) throw new Error("This belongs inside a fight's page");
+  return fight;
 }
 
 export const fightersOf = (state: Wire.State): Fighter[] => Object.values(state.fighters);
@@ -55,7 +55,7 @@ export const resultOf = ({ winner, fighters }: Wire.State) =>
   winner === null ? "A draw" : `Victory for ${fighters[winner]?.name ?? winner}`;
 
 /** Those whom the open draw waits for. It still waits for one who has left the table's list. */
-export function silentWitnesses({ client, draw }: Sitting): { id: number; seat: string }[] {
+export function silentWitnesses({ client, draw }: Fight): { id: number; seat: string }[] {
   return (draw?.waiting_for ?? []).flatMap((id) => {
     const enlisted = client.history.at(id);
     return enlisted?.type === "witness_enlisted" ? [{ id, seat: enlisted.seat }] : [];

@@ -1,5 +1,5 @@
 /** Pointy-topped hexes, in the server's axial coordinates. */
-import type { Hex } from "../fight/sitting";
+import type { Hex } from "../../context/fight";
 
 /** From a hex's centre to a corner, in the board's own units. */
 export const SIZE = 20;

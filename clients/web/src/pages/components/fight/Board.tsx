@@ -1,7 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
-import type { Wire } from "../../client";
-import { type Fighter, fightersOf, type Hex } from "../fight/sitting";
-import { words } from "../wording";
+import type { Wire } from "../../../client";
+import { type Fighter, fightersOf, type Hex } from "../../context/fight";
+import { words } from "../../wording";
 import { healthShare } from "./Fighters";
 import { centreOf, COMPASS, framing, keyOf, outline, within } from "./hexes";
 import { lookOf, Token } from "./Token";
@@ -14,6 +14,9 @@ export interface Offer {
   sought: boolean;
   choose(hex: Hex): void;
 }
+
+/** Asks for any hex of the board, as the GM does to place a fighter. Undefined stops asking. */
+export type SeekHex = (seeker?: { chosen?: Hex; choose(hex: Hex): void }) => void;
 
 interface Props {
   state: Wire.State;

@@ -9,7 +9,7 @@ interface Toast {
 let show: (toast: Toast) => void = () => undefined;
 
 export const toast = (text: string) => show({ text, alarming: false });
-export const complain = (error: unknown) => show({ text: messageOf(error), alarming: true });
+export const toastError = (error: unknown) => show({ text: messageOf(error), alarming: true });
 
 export function Toasts() {
   const [shown, setShown] = useState<Toast>();

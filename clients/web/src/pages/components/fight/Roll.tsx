@@ -1,7 +1,7 @@
 /** A roll, drawn from its verified record rather than from the server's narration. */
-import type { EventOf, Level, Wire } from "../../client";
-import { nameOf, useSitting } from "../fight/sitting";
-import { phrase, signed, words } from "../wording";
+import type { EventOf, Level, Wire } from "../../../client";
+import { nameOf, useFight } from "../../context/fight";
+import { phrase, signed, words } from "../../wording";
 
 export type Rolled = EventOf<"dice_rolled">;
 
@@ -94,7 +94,7 @@ export function Dice({ roll }: { roll: Rolled }) {
 }
 
 export function RollButton({ roll }: { roll: Rolled }) {
-  const { state, client, showRoll } = useSitting();
+  const { state, client, showRoll } = useFight();
   const disputed = state.disputes.some((each) => each.roll === roll.seq);
   return (
     <button class="roll" aria-haspopup="dialog" onClick={() => showRoll(roll.seq)}>

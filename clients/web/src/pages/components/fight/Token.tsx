@@ -1,7 +1,7 @@
 /** A side has a shape as well as a colour. */
-import type { Wire } from "../../client";
-import { type Fighter, fightersOf } from "../fight/sitting";
-import { initials } from "../wording";
+import type { Wire } from "../../../client";
+import { type Fighter, fightersOf } from "../../context/fight";
+import { initials } from "../../wording";
 
 const COLOURS = ["blue", "red", "green", "purple", "gold", "grey"];
 const SHAPES = [

@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
-import { type EventOf, isVoided, type Wire } from "../../client";
-import { type Fighter, fightersOf, nameOf, runs, useSitting } from "../fight/sitting";
+import { type EventOf, isVoided, type Wire } from "../../../client";
+import { type Fighter, fightersOf, nameOf, runs, useFight } from "../../context/fight";
 import { fieldsOf } from "../forms/schemas";
-import { Dialog } from "../parts/Dialog";
-import { phrase, signed, words } from "../wording";
+import { Dialog } from "../Dialog";
+import { phrase, signed, words } from "../../wording";
 import { Body, describeHits } from "./Body";
 import { Avatar, lookOf } from "./Token";
 
@@ -20,7 +20,7 @@ interface Props {
 }
 
 export function Fighters({ state, acting, upTo }: Props) {
-  const { client } = useSitting();
+  const { client } = useFight();
   const hits = client.history.events.filter(
     (event): event is EventOf<"hit_located"> =>
       event.type === "hit_located" &&
@@ -92,13 +92,13 @@ function Card(props: CardProps) {
 }
 
 function Runner({ fighter }: { fighter: Fighter }) {
-  const sitting = useSitting();
-  const { by, seat } = sitting.state.control[fighter.id] ?? {};
-  const here = sitting.client.presence[seat ?? "gm"];
+  const fight = useFight();
+  const { by, seat } = fight.state.control[fighter.id] ?? {};
+  const here = fight.client.presence[seat ?? "gm"];
   const said =
     by === "bot"
       ? "bot"
-      : runs(sitting, fighter.id)
+      : runs(fight, fighter.id)
         ? "you"
         : by === "gm"
           ? "GM"
@@ -109,7 +109,7 @@ function Runner({ fighter }: { fighter: Fighter }) {
 }
 
 function Conditions({ state, fighter }: Pick<CardProps, "state" | "fighter">) {
-  const { rules } = useSitting();
+  const { rules } = useFight();
   const [asked, setAsked] = useState<string>();
   const chips = new Map<string, string>();
   for (const { name, source, until } of fighter.conditions) {
@@ -153,7 +153,7 @@ function Conditions({ state, fighter }: Pick<CardProps, "state" | "fighter">) {
 }
 
 function SheetDialog({ fighter, hits, onClose }: CardProps & { onClose(): void }) {
-  const { rules } = useSitting();
+  const { rules } = useFight();
   const given = fighter.sheet ? fieldsOf(rules.sheet, fighter.sheet) : [];
   const shown = (value: unknown) => (value === true ? "yes" : value === false ? "no" : `${value}`);
   const derived = Object.entries(fighter.derived ?? {});

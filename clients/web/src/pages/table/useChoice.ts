@@ -1,10 +1,10 @@
 /** A choice in the making, which the board and the prompt share. */
 import { useState } from "preact/hooks";
 import type { Wire } from "../../client";
-import { type Hex, runs, useSitting } from "../fight/sitting";
-import { complain } from "../parts/Toasts";
-import type { Offer } from "./Board";
-import { keyOf } from "./hexes";
+import { type Hex, runs, useFight } from "../context/fight";
+import { toastError } from "../components/Toasts";
+import type { Offer } from "../components/fight/Board";
+import { keyOf } from "../components/fight/hexes";
 
 type Extras = Omit<Wire.AnswerCommand, "type" | "prompt" | "option">;
 
@@ -20,21 +20,21 @@ interface Draft {
   sent?: boolean;
 }
 
-export type Choosing = ReturnType<typeof useChoosing>;
+export type ChoiceState = ReturnType<typeof useChoice>;
 
 export const hexesOf = (option?: Wire.Option) =>
   option?.needs?.hex ?? option?.allows?.hex ?? undefined;
 
-export function useChoosing() {
-  const sitting = useSitting();
-  const { prompt, state, client, isGm, plays } = sitting;
+export function useChoice() {
+  const fight = useFight();
+  const { prompt, state, client, isGm, plays } = fight;
   const [kept, setKept] = useState<Draft>({});
   const draft = kept.prompt === prompt?.id ? kept : {};
   const amend = (changes: Draft) => setKept({ ...draft, prompt: prompt?.id, ...changes });
 
   const control = state.control[prompt?.fighter ?? ""];
   const absent = control?.by === "player" && !client.presence[control.seat ?? ""];
-  const mine = !!prompt && runs(sitting, prompt.fighter);
+  const mine = !!prompt && runs(fight, prompt.fighter);
   const offered =
     plays && state.paused_at === null && (mine || (isGm && (absent || !!draft.steppedIn)));
   const ready = offered && client.connection === "live" && !draft.sent;
@@ -47,7 +47,7 @@ export function useChoosing() {
       .send({ type: "answer", prompt: prompt.id, option: option.id, keep_movement, ...extras })
       .catch((error) => {
         setKept((now) => ({ ...now, sent: false }));
-        complain(error);
+        toastError(error);
       });
   }
 

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
-import { Problem } from "../parts/Frame";
+import { Problem } from "../Frame";
 import { type Choice, type Field, readFields, type Values } from "./fields";
 
 interface Props {

@@ -1,5 +1,5 @@
-import type { Wire } from "../../client";
-import { seatName, useSitting } from "../fight/sitting";
+import type { Wire } from "../../../client";
+import { seatName, useFight } from "../../context/fight";
 import { REASON, Ruling } from "./Ruling";
 
 export const VERDICTS = {
@@ -9,7 +9,7 @@ export const VERDICTS = {
 };
 
 export function DisputeRuling({ dispute }: { dispute: Wire.Dispute }) {
-  const { state } = useSitting();
+  const { state } = useFight();
   return (
     <>
       <p>

@@ -1,6 +1,6 @@
 /** A list of fighters within a form: for a new fight, for latecomers and for a party's next foes. */
 import { useState } from "preact/hooks";
-import type { Wire } from "../../client";
+import type { Wire } from "../../../client";
 import { type Choice, type Field, readFields } from "./fields";
 import { Fields, MoreFields } from "./Form";
 import { fieldsOf } from "./schemas";

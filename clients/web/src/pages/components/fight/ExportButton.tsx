@@ -1,0 +1,12 @@
+import type { ExportFormat } from "../../../client";
+import { useFight } from "../../context/fight";
+import { download } from "../sharing";
+import { toastError } from "../Toasts";
+
+const SUFFIXES = { fight: "fight", jsonl: "jsonl", markdown: "md", csv: "csv" };
+
+export function ExportButton({ format, label }: { format: ExportFormat; label: string }) {
+  const { id, api } = useFight();
+  const save = (file: Blob) => download(`${id}.${SUFFIXES[format]}`, file);
+  return <button onClick={() => api.export(format).then(save, toastError)}>{label}</button>;
+}
