@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from haymaker.kernel.refusals import Refusal
 from haymaker.log import fightfile
 from haymaker.referee.limits import Limits
-from haymaker_server.jobs.import_check import vet
+from haymaker_server.jobs.import_check import check_import
 from tests.archive.past import (
     AMBUSH,
     ELSEWHERE,
@@ -84,12 +84,12 @@ async def test_a_copy_without_the_hidden_sheets_is_readable_but_not_forkable(sit
 
 def test_a_file_cut_off_anywhere_is_refused():
     data = file_of(fair_fight(DUEL))
-    vet(data, Limits())
+    check_import(data, Limits())
     records = fightfile.read(data).records
     between = [len(data) - len(fightfile.pack_records(records[n:])) for n in range(len(records))]
     for length in (*between, *range(0, len(data), 97)):
         with pytest.raises(Refusal, match=r"cannot be read|is missing"):
-            vet(data[:length], Limits())
+            check_import(data[:length], Limits())
 
 
 def test_a_file_that_is_forged_newer_or_too_large_is_refused():
@@ -103,4 +103,4 @@ def test_a_file_that_is_forged_newer_or_too_large_is_refused():
         ({}, Limits(name_length=4), "longer than 4"),
     ]:
         with pytest.raises(Refusal, match=reason):
-            vet(fightfile.pack(replace(header, **changes), records), limits)
+            check_import(fightfile.pack(replace(header, **changes), records), limits)

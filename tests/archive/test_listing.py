@@ -101,7 +101,7 @@ async def test_a_fight_too_damaged_to_open_can_still_be_deleted(site, tmp_path):
 
 async def test_a_crash_between_an_append_and_its_row_heals_by_itself(store):
     table = fair_fight(DUEL)
-    await store.agenda.lease([table.fight.id], "a node that died", until=1)
+    await store.schedule.lease([table.fight.id], "a node that died", until=1)
     await install(store, table)
     async with serve(store) as site:
         assert await eventually(lambda: ids(site, fighter="Ana")) == [table.fight.id]

@@ -11,7 +11,7 @@ from haymaker import audit
 from haymaker.log import fightfile
 from haymaker.referee.limits import Limits
 from haymaker_server.application import forks_and_imports
-from haymaker_server.jobs.import_check import vet
+from haymaker_server.jobs.import_check import check_import
 from haymaker_server.stores import open_store
 from tests.archive.past import brawl, export, fork, haymaker, listed, verified
 from tests.support.server import Hosted, serve
@@ -63,7 +63,9 @@ async def test_old_files_verify_and_fork(site, release):
         report = audit.verify(fightfile.read(data))
         assert report.verdict == "pass", report.first_bad
         assert "witnessed" in {roll.level for roll in report.rolls}
-        live, tokens = await forks_and_imports.shelve(site.service, vet(data, Limits()), None)
+        live, tokens = await forks_and_imports.store_import(
+            site.service, check_import(data, Limits()), None
+        )
         fight = Hosted(site, {"id": live.id, "tokens": tokens | {"seats": {}}})
         assert narrowed(await fight.read(), then["seen"]["gm"]) == then["seen"]["gm"]
         await plays_on(await fork(fight, live.fight.last_prompt))

@@ -26,7 +26,7 @@ async def projections(store, fights):
     return {
         "rows": await store.archive.search(Search()),
         "named": await store.archive.search(Search(fighter="ana", status="live")),
-        "due": [sorted(await store.agenda.due(now() + s * 1000, 10)) for s in (3000, 4000)],
+        "due": [sorted(await store.schedule.due(now() + s * 1000, 10)) for s in (3000, 4000)],
         "commands": [await store.commands.find(fight.id, "ana:once") for fight in fights],
         "indexed": [await store.commands.indexed(fight.id) for fight in fights],
     }
@@ -56,7 +56,7 @@ async def test_lost_projections_come_back_identical(store, offline):
     assert await store.snapshots.latest(child.id, forked.seq) == packed
     [first] = await store.logs.read(child.id, 0, 1)
     assert snapshots.unpack(first_moment(first), packed.data).id == child.id
-    assert await store.agenda.lapsed(now() + 10**6, 10) == []
+    assert await store.schedule.lapsed(now() + 10**6, 10) == []
 
 
 async def test_beside_a_server_no_command_repeats_and_no_due_time_goes(store):
@@ -72,7 +72,7 @@ async def test_beside_a_server_no_command_repeats_and_no_due_time_goes(store):
         rebuilding = asyncio.gather(again_and_again(), brawl(fight, 5))
         while not rebuilding.done():
             assert await store.commands.find(fight.id, "ana:once")
-            assert await store.agenda.due(now() + 4_000_000, 10) == [fight.id]
+            assert await store.schedule.due(now() + 4_000_000, 10) == [fight.id]
         await rebuilding
         assert (await fight.command("ana", CHAT, "once"))["type"] == "done"
 

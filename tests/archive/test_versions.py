@@ -13,7 +13,7 @@ from haymaker.log import fightfile
 from haymaker.log.memory import MemoryLog
 from haymaker.referee.limits import Limits
 from haymaker.rules.flurry import Flurry
-from haymaker_server.jobs.import_check import vet
+from haymaker_server.jobs.import_check import check_import
 from haymaker_server.maintenance.rebuild import rebuild
 from haymaker_server.stores.contract import Append
 from haymaker_server.stores.log_reader import typed
@@ -93,7 +93,7 @@ async def test_a_fight_under_newer_rules_is_read_but_not_played_or_imported(site
     assert await export(fight) == data
     assert audit.verify(fightfile.read(data)).checks["rules"].verdict == "unchecked"
     with pytest.raises(Refusal, match=f"lacks version {Harsher.version} of Flurry"):
-        vet(data, Limits())
+        check_import(data, Limits())
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,9 @@ async def test_a_fight_with_newer_events_is_refused_untouched(site, monkeypatch,
     assert records == [*table.records, novelty]
     head = table.fight.head._replace(seq=novelty.seq, hash=novelty.hash)
     with pytest.raises(Refusal, match="This Haymaker cannot verify"):
-        vet(fightfile.pack(fightfile.signed_header(fight.id, head, ELSEWHERE), records), Limits())
+        check_import(
+            fightfile.pack(fightfile.signed_header(fight.id, head, ELSEWHERE), records), Limits()
+        )
 
 
 def test_an_event_in_an_old_shape_is_upcast_on_reading_and_keeps_its_hash(monkeypatch):

@@ -110,7 +110,7 @@ async def test_a_stalled_reader_holds_bounded_memory_and_is_dropped(node, no_lin
     async with fight.socket("ana") as ana:
         await say(ana, range(earlier))
         _, writer, far_end = await bare_socket(fight, "spectator")
-        _, slow = site.service.registry.fights[fight.id].subscribers.members
+        _, slow = site.service.registry.fights[fight.id].subscribers.sockets
         held, buffered = [], []
         for number in range(100):
             await say(ana, [number])

@@ -92,7 +92,7 @@ async def test_a_missed_announcement_is_made_good_from_the_stream(
     one, two = await node(redis_url), await node(redis_url)
     fight = await one.create(LONG_DUEL)
     async with fight.on(two).socket("bo") as bo:
-        await two.service.store.news.unwatch(fight.id)
+        await two.service.store.pubsub.unwatch(fight.id)
         await fight.play(5)
         events = await fight.events("bo")
         await bo.reach(len(events))

@@ -37,7 +37,7 @@ async def test_a_revoked_key_is_dead_on_every_node_but_its_fights_go_on(node, re
     async with fight.socket(issued["key"]) as watching, fight.socket(HOST_KEY) as host:
         assert (await one.request("DELETE", f"/v1/keys/{issued['id']}")).status_code == 204
         assert (await two.request("GET", "/v1/fights", issued["key"])).status_code == 401
-        await two.service.expel_revoked_makers()
+        await two.service.disconnect_revoked_keys()
         assert await watching.closed() == 1008
         await host.reach((await fight.do("ana", "chat", text="still here"))["head"])
     assert (await one.request("DELETE", f"/v1/keys/{issued['id']}")).status_code == 404

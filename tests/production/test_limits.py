@@ -182,7 +182,7 @@ async def test_short_work_does_not_wait_behind_long_work():
 async def test_past_its_share_of_the_queue_a_fight_is_refused_before_its_log_is_read(node):
     site = await node(limits={"work_queue": 2})
     greedy, other = await site.create(), await site.create()
-    worker, logs = site.service.worker, site.service.store.logs
+    worker, logs = site.service.jobs, site.service.store.logs
     with worker.place(greedy.id), patch.object(logs, "read", side_effect=AssertionError):
         for path in ("/audit", "/luck", "/rolls/1", "/summary", "/timeline", "/export?format=csv"):
             assert (await greedy.request("GET", path)).json()["code"] == "rate_limited", path

@@ -41,4 +41,4 @@ async def test_sigterm_answers_the_command_under_way_and_flushes_projections(
     assert (parting["code"], parting["retry"]) == ("unavailable", True)
     assert await exit_status(server) == 0
     assert (await store.archive.get(fight.id)).head == stored["head"]
-    assert await store.agenda.lapsed(2**50, 10) == []
+    assert await store.schedule.lapsed(2**50, 10) == []

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from haymaker_server.process.log_setup import Journal
+from haymaker_server.process.log_setup import LogSettings
 from tests.production.probes import chat, exit_status, logged, scrape, until
 from tests.support.server import HOST_KEY, ServerProcess
 
@@ -70,7 +70,7 @@ async def test_json_logs_tell_of_trouble_and_hold_no_secret(tmp_path, own_redis,
 @pytest.mark.parametrize("form", ["text", "json"])
 def test_a_secret_that_an_exception_quotes_is_scrubbed(form, capsys, monkeypatch):
     monkeypatch.setattr(logging.root, "handlers", [])
-    Journal(form, "warning").open([HOST_KEY])
+    LogSettings(form, "warning").open([HOST_KEY])
     logging.captureWarnings(False)
     quoted = ["ab" * 24, b"\xabwords" * 5, HOST_KEY, "redis://:words@host", "/webhooks/1/words"]
     logging.getLogger("haymaker").error("one\nline\x1b[2J", exc_info=ValueError(quoted))

@@ -56,11 +56,11 @@ async def test_workers_do_not_outlive_a_killed_parent(tmp_path, redis_url, stack
     stack.push_async_callback(store.close)
     async with ServerProcess(tmp_path, redis_url, *FLAGS) as server:
         workers = workers_of(server)
-        assert len(await store.news.alive(workers.values())) == 2
+        assert len(await store.pubsub.alive(workers.values())) == 2
 
     async def gone():
         with suppress(OSError), web_server.listen("127.0.0.1", server.port):
-            return not await store.news.alive(workers.values())
+            return not await store.pubsub.alive(workers.values())
 
     await eventually(gone)
 

@@ -65,12 +65,12 @@ class Hints(list):
 
     def __init__(self, store):
         super().__init__()
-        store.news.listen(self)
+        store.pubsub.listen(self)
 
     def appended(self, fight, head):
         self.append((fight, head))
 
-    def heard(self, fight, message):
+    def announced(self, fight, message):
         self.append((fight, message))
 
     def reconnected(self):

@@ -121,7 +121,7 @@ async def furnish(store, fight):
     head = await write(store, fight, command="key", secrets={"gm": b"1"})
     await store.snapshots.put(fight, Snapshot(2, b"state"))
     await store.archive.put(row(fight, head=2))
-    await store.agenda.schedule(fight, 2, 5)
+    await store.schedule.set_due(fight, 2, 5)
     return head
 
 
@@ -131,7 +131,7 @@ async def assert_only_kept_is_projected(store):
     assert await store.snapshots.latest("f", 9) is None
     assert await store.archive.get("f") is None
     assert await store.archive.search(Search()) == [row("kept", head=2)]
-    assert await store.agenda.due(9, 9) == ["kept"]
+    assert await store.schedule.due(9, 9) == ["kept"]
     assert await store.commands.find("kept", "key") == 2
 
 
@@ -153,8 +153,8 @@ async def test_forgetting_drops_projections_and_keeps_the_record(store):
     assert await store.logs.heads(["f"]) == [head]
     assert await store.logs.secrets("f") == {"gm": b"1"}
     await assert_only_kept_is_projected(store)
-    await store.agenda.schedule("f", 1, 1)
-    assert await store.agenda.due(1, 9) == ["f"]
+    await store.schedule.set_due("f", 1, 1)
+    assert await store.schedule.due(1, 9) == ["f"]
 
 
 async def test_every_fight_is_listed_once(store):
@@ -176,5 +176,5 @@ async def test_closing_finishes_writes_and_reopening_finds_them(store, store_url
     assert await again.logs.heads(["f"]) == [await writing]
     assert await again.commands.find("f", "key") == 2
     assert await again.epoch() == epoch
-    assert await again.news.alive([store.node, again.node]) == {again.node}
+    assert await again.pubsub.alive([store.node, again.node]) == {again.node}
     await again.close()

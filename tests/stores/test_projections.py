@@ -38,28 +38,28 @@ async def test_the_latest_snapshot_at_or_before_an_event_is_found(store):
 
 
 async def test_leases_lapse_node_by_node(store):
-    await store.agenda.lease([], "one", 1)
-    await store.agenda.lease(["a", "b c"], "one", 10)
-    await store.agenda.lease(["a"], "two", 20)
-    await store.agenda.lease(["a"], "one", 30)
-    assert await store.agenda.lapsed(9, 9) == []
-    assert await store.agenda.lapsed(20, 9) == [("b c", "one"), ("a", "two")]
-    assert await store.agenda.lapsed(99, 1) == [("b c", "one")]
-    await store.agenda.release("a", "two")
-    assert await store.agenda.lapsed(99, 9) == [("b c", "one"), ("a", "one")]
+    await store.schedule.lease([], "one", 1)
+    await store.schedule.lease(["a", "b c"], "one", 10)
+    await store.schedule.lease(["a"], "two", 20)
+    await store.schedule.lease(["a"], "one", 30)
+    assert await store.schedule.lapsed(9, 9) == []
+    assert await store.schedule.lapsed(20, 9) == [("b c", "one"), ("a", "two")]
+    assert await store.schedule.lapsed(99, 1) == [("b c", "one")]
+    await store.schedule.release("a", "two")
+    assert await store.schedule.lapsed(99, 9) == [("b c", "one"), ("a", "one")]
 
 
 async def test_a_late_writer_cannot_bring_back_an_old_deadline(store):
     now = 1_800_000_000_123
-    await store.agenda.schedule("a", 5, now)
-    await store.agenda.schedule("b", 5, now - 1)
-    await store.agenda.schedule("a", 4, None)
-    assert await store.agenda.due(now, 9) == ["b", "a"]
-    assert await store.agenda.due(now, 1) == await store.agenda.due(now - 1, 9) == ["b"]
-    await store.agenda.schedule("a", 10, None)
-    await store.agenda.schedule("a", 9, now)
-    await store.agenda.schedule("b", 5, now + 1)
-    assert await store.agenda.due(now, 9) == []
+    await store.schedule.set_due("a", 5, now)
+    await store.schedule.set_due("b", 5, now - 1)
+    await store.schedule.set_due("a", 4, None)
+    assert await store.schedule.due(now, 9) == ["b", "a"]
+    assert await store.schedule.due(now, 1) == await store.schedule.due(now - 1, 9) == ["b"]
+    await store.schedule.set_due("a", 10, None)
+    await store.schedule.set_due("a", 9, now)
+    await store.schedule.set_due("b", 5, now + 1)
+    assert await store.schedule.due(now, 9) == []
 
 
 async def test_racing_nodes_agree_on_a_setting(store):

@@ -98,13 +98,13 @@ async def test_damaged_projections_are_replaced(node, redis_url, raw):
 async def test_a_node_hears_what_others_do_to_fights_that_it_watches(node, redis_url):
     one, two = await node(redis_url), await node(redis_url)
     heard_by_one, heard_by_two = Hints(one), Hints(two)
-    await asyncio.gather(*(n.news.watch(fight) for n in (one, two) for fight in ["f", "dropped"]))
-    await two.news.unwatch("dropped")
+    await asyncio.gather(*(n.pubsub.watch(fight) for n in (one, two) for fight in ["f", "dropped"]))
+    await two.pubsub.unwatch("dropped")
     for fight in ["dropped", "unwatched", "f"]:
         await write(one, fight)
-    await one.news.announce("f", b"\x00 @1")
+    await one.pubsub.announce("f", b"\x00 @1")
     await one.logs.delete("f")
-    await two.news.announce("f", b"last")
+    await two.pubsub.announce("f", b"last")
     await eventually(lambda: len(heard_by_two) == 3 and heard_by_one)
     assert heard_by_two == [("f", 2), ("f", b"\x00 @1"), ("f", 0)]
     assert heard_by_one == [("f", b"last")]
@@ -114,21 +114,21 @@ async def test_hints_stay_within_their_database(node, own_redis):
     url = own_redis().url
     watcher, neighbour, stranger = [await node(f"{url}/{number}") for number in (1, 1, 2)]
     hints = Hints(watcher)
-    await watcher.news.watch("f")
+    await watcher.pubsub.watch("f")
     await write(stranger, "f", count=5)
     await write(neighbour, "f")
     assert await eventually(lambda: hints) == [("f", 2)]
     nodes = [watcher.node, neighbour.node, stranger.node]
-    assert await watcher.news.alive(nodes) == {watcher.node, neighbour.node}
+    assert await watcher.pubsub.alive(nodes) == {watcher.node, neighbour.node}
 
 
 async def test_a_lone_node_batches_subscriptions_and_publishes_nothing(node, own_redis):
     server = own_redis()
     store = await node(server.url)
     fights = [f"f{n}" for n in range(50)]
-    await asyncio.gather(*map(store.news.watch, fights))
+    await asyncio.gather(*map(store.pubsub.watch, fights))
     await asyncio.gather(*(write(store, fight) for fight in fights))
-    await store.news.announce("f0", b"anyone?")
+    await store.pubsub.announce("f0", b"anyone?")
     with server.client() as client:
         calls = client.info("commandstats")
     assert calls["cmdstat_subscribe"]["calls"] == 2

@@ -38,13 +38,13 @@ async def test_a_killed_node_is_known_to_be_dead(node, redis_url):
     )
     try:
         name = (await other.stdout.readline()).decode().strip()
-        assert await store.news.alive([name, "never"]) == {name}
+        assert await store.pubsub.alive([name, "never"]) == {name}
     finally:
         other.kill()
         await other.communicate()
 
     async def dead():
-        return not await store.news.alive([name])
+        return not await store.pubsub.alive([name])
 
     await eventually(dead)
 
@@ -80,7 +80,7 @@ async def test_a_full_redis_takes_a_whole_command_or_none(node, own_redis):
     assert await late.settings.setdefault("key", b"2") == b"1"
     assert await late.epoch() == await store.epoch()
     hints = Hints(late)
-    await late.news.watch("f")
+    await late.pubsub.watch("f")
     assert await late.logs.delete("old")
     server.call("CONFIG", "SET", "maxmemory", 0)
     assert await store.logs.append(change) == ("stored", head.seq + 8)
@@ -118,11 +118,11 @@ async def test_everything_comes_back_after_a_restart(node, own_redis, fsync):
     server = own_redis(DURABLE | {"appendfsync": fsync})
     one, two = await node(f"{server.url}/3"), await node(f"{server.url}/3")
     hints = Hints(two)
-    await two.news.watch("g")
+    await two.pubsub.watch("g")
     epoch = await one.epoch()
     head = await write(one, "f")
     server.kill() if fsync == "always" else server.stop()
-    for refused in [write(one, "f", head), one.ping(), one.epoch(), two.news.watch("h")]:
+    for refused in [write(one, "f", head), one.ping(), one.epoch(), two.pubsub.watch("h")]:
         with pytest.raises(StoreUnavailable):
             await refused
     server.start()
@@ -179,7 +179,7 @@ async def test_nodes_follow_a_sentinel_failover(node, own_redis, cause):
     with pytest.raises(StoreUnusable, match="it is a Sentinel"):
         await node(sentinel.url)
     one, two = await node(url, replicas=1), await node(url)
-    await two.news.watch("f")
+    await two.pubsub.watch("f")
     head = await write(one, "f")
     epoch = await one.epoch()
     one = await node(url)

@@ -18,7 +18,7 @@ from haymaker.referee.handlers.witnesses import dismiss
 from haymaker.referee.transaction import Transaction
 from haymaker_server.application.service import Service, stopping
 from haymaker_server.clock import now
-from haymaker_server.live.fight import LiveFight, Repeat, revoked, staff
+from haymaker_server.live.fight import LiveFight, Repeat, revoked, system_access
 from haymaker_server.live.outbox import PUSH, Outbox, Push
 from haymaker_server.live.subscribers import Access
 from haymaker_server.wire import building
@@ -30,7 +30,7 @@ from haymaker_server.wire.framing import framed
 TRY_AGAIN_LATER = 1013
 POLICY_VIOLATION = 1008
 _PATH = re.compile(r"/v1/fights/([^/]+)/socket")
-_PARTING_SECONDS = 2
+_CLOSING_SECONDS = 2
 _STALLED_BACKLOG_SECONDS = 30
 
 
@@ -67,43 +67,45 @@ class Connection:
         self._receive = receive
         self._send = send
         self._live: LiveFight | None = None
-        self._expelled: Refusal | None = None
+        self._refusal: Refusal | None = None
         self._lifetime = asyncio.timeout(None)
         self._commanding = False
 
     async def run(self, fight: str) -> None:
         try:
             async with self._lifetime:
-                live = await self._greet(fight)
-                while self._expelled is None:
+                live = await self._handshake(fight)
+                while self._refusal is None:
                     data = _data(await self._receive())
-                    if self._expelled is None:
-                        await self._obey(live, data)
+                    if self._refusal is None:
+                        await self._run_command(live, data)
         except (_Gone, OSError) as error:
             if not isinstance(error, TimeoutError):
                 return
         except Exception as error:
-            self._expelled = self._expelled or as_refusal(error, fight)
+            self._refusal = self._refusal or as_refusal(error, fight)
         finally:
             self._leave()
-        await self._part(self._expelled or Refusal(Code.UNAVAILABLE, "The socket has stalled"))
+        await self._close(self._refusal or Refusal(Code.UNAVAILABLE, "The socket has stalled"))
 
-    def expel(self, refusal: Refusal) -> None:
+    def disconnect(self, refusal: Refusal) -> None:
         self.outbox.abandon()
-        self.send_away(refusal)
+        self.drain(refusal)
 
-    def send_away(self, refusal: Refusal) -> None:
-        if self._expelled is None:
-            self._expelled = refusal
+    def drain(self, refusal: Refusal) -> None:
+        if self._refusal is None:
+            self._refusal = refusal
             # A command that is under way is left to finish, so that its outcome is known.
             if not self._commanding:
                 self._lifetime.reschedule(0)
 
     def _too_slow(self) -> None:
         self._service.metrics.slow_readers += 1
-        self.expel(Refusal(Code.UNAVAILABLE, "You fell too far behind; connect again and resume"))
+        self.disconnect(
+            Refusal(Code.UNAVAILABLE, "You fell too far behind; connect again and resume")
+        )
 
-    async def _greet(self, fight_id: str) -> LiveFight:
+    async def _handshake(self, fight_id: str) -> LiveFight:
         service, limits = self._service, self._service.limits
         if service.sockets > limits.sockets:
             raise Refusal(Code.UNAVAILABLE, f"This server holds {limits.sockets} sockets at most")
@@ -118,7 +120,7 @@ class Connection:
         viewer = Viewer.in_seat(self.access.seat, fight.table)
         self._live = live
         self.outbox.hold()
-        live.subscribers.admit(self)
+        live.subscribers.add(self)
         await self._send_now(self.dialect.encode(_welcome(live, self.access.seat, viewer)))
         async for page in log.pages(resume_from or fight.head):
             logged = [fight.rules.codec.read(record) for record in page]
@@ -144,11 +146,11 @@ class Connection:
         if live.ended_by is not None or not live.admits(self.access):
             raise live.ended_by or revoked()
         # Counted seat by seat, so that a crowd of watchers cannot keep a player out.
-        most, members = self._service.limits.sockets_a_fight, live.subscribers.members
-        if len(members) >= most and sum(m.access.seat == self.access.seat for m in members) > 3:
+        most, sockets = self._service.limits.sockets_a_fight, live.subscribers.sockets
+        if len(sockets) >= most and sum(m.access.seat == self.access.seat for m in sockets) > 3:
             raise Refusal(Code.LIMIT_REACHED, f"A fight holds {most} sockets at most")
 
-    async def _obey(self, live: LiveFight, data: bytes | str) -> None:
+    async def _run_command(self, live: LiveFight, data: bytes | str) -> None:
         command_id = None
         self._commanding = True
         try:
@@ -188,12 +190,12 @@ class Connection:
             live.last_used = now()
             if (witnesses := live.subscribers.remove(self)) and live.ended_by is None:
                 act = partial(_close, live, witnesses)
-                live.node.spawn(live.submit(staff(SERVER), None, act))
+                live.node.spawn(live.submit(system_access(SERVER), None, act))
 
-    async def _part(self, refusal: Refusal) -> None:
+    async def _close(self, refusal: Refusal) -> None:
         code = TRY_AGAIN_LATER if refusal.code in RETRYABLE else POLICY_VIOLATION
         with suppress(OSError, RuntimeError):
-            async with asyncio.timeout(_PARTING_SECONDS):
+            async with asyncio.timeout(_CLOSING_SECONDS):
                 await self._send(_message(self.dialect.encode(Refused.of(refusal))))
                 await self._send({"type": "websocket.close", "code": code, "reason": refusal.code})
 

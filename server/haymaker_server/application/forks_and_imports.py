@@ -21,7 +21,7 @@ from haymaker_server.live.registry import FIGHT_ID
 from haymaker_server.stores.contract import Entry
 from haymaker_server.stores.log_reader import entries
 
-__all__ = ["Copy", "fork", "shelve"]
+__all__ = ["Copy", "fork", "store_import"]
 
 Pages = Callable[[], AsyncIterator[list[Entry]]]
 
@@ -33,7 +33,7 @@ class Copy(NamedTuple):
     tokens: dict[str, str]
 
 
-async def shelve(service: Service, file: CheckedImport, creator: str | None) -> Copy:
+async def store_import(service: Service, file: CheckedImport, creator: str | None) -> Copy:
     """Under the file's own id if that is free. Anyone can write any id, so only for the host."""
 
     async def pages() -> AsyncIterator[list[Entry]]:
@@ -62,7 +62,7 @@ async def fork(service: Service, parent: LiveFight, prompt: int, title: str | No
     fork_id, secrets = tokens.new_fight_id(), await service.fresh_secrets(creator_of(parent))
     referee = Referee(DiceSource(secrets[tokens.DICE_KEY], os.urandom), limits)
     context = CommandContext(GM, os.urandom(6).hex(), now(), log)
-    logged, forked = await log.consulting(
+    logged, forked = await log.with_history(
         lambda: referee.decide(fight, context, lambda tx: creation.fork(tx, fork_id, prompt, title))
     )
 

@@ -8,7 +8,7 @@ from haymaker_server.clock import now
 _SAVED_UP_MS = 10_000
 
 
-class Throttle:
+class RateLimiter:
     def __init__(self, a_second: int) -> None:
         self._a_second = a_second
         self._paid_until: WeakKeyDictionary[object, dict[str, float]] = WeakKeyDictionary()

@@ -14,14 +14,14 @@ from haymaker.referee.commands import Command, read_command
 from haymaker.referee.encounters import Encounter
 from haymaker.referee.referee import Referee, dispatch
 from haymaker.referee.transaction import CommandContext, DiceSource
-from haymaker_server.application.rate_limits import Throttle
+from haymaker_server.application.rate_limits import RateLimiter
 from haymaker_server.auth import tokens
 from haymaker_server.auth.keys import Keys, load_signer
 from haymaker_server.clock import now
 from haymaker_server.config import Config
 from haymaker_server.jobs.pool import JobPool
 from haymaker_server.live.fight import LiveFight, Repeat, revoked
-from haymaker_server.live.metrics import Metrics, Reading
+from haymaker_server.live.metrics import Metrics, Sample
 from haymaker_server.live.node import Node
 from haymaker_server.live.periodic import PeriodicTasks
 from haymaker_server.live.registry import FightRegistry
@@ -34,7 +34,7 @@ from haymaker_server.wire.errors import as_refusal
 
 log = logging.getLogger("haymaker")
 
-_CHORE_SECONDS_AT_EXIT = 2
+_TASK_SECONDS_AT_EXIT = 2
 
 
 class Service:
@@ -43,23 +43,23 @@ class Service:
         self.config, self.limits, self.store = node.config, node.limits, node.store
         self.registry = FightRegistry(node)
         self.keys = Keys(node.config, node.store.settings)
-        self.worker = JobPool(node.limits)
+        self.jobs = JobPool(node.limits)
         self.delivery = WebhookDelivery(node)
         node.observers.append(self.delivery.stored)
         self.sockets = 0
         self.draining = False
         self.metrics = Metrics()
         node.observers.append(self._count_events)
-        self._throttle = Throttle(node.limits.commands_a_second)
+        self._rate_limiter = RateLimiter(node.limits.commands_a_second)
 
     async def enter(self, fight: str, token: str | None) -> tuple[LiveFight, Access]:
         """A maker's key reads its own fights as a spectator would. Playing takes a seat's token."""
         live = await self.registry.open(fight)
         if token and (seat := live.seat_of(tokens.digest(token))):
             return live, Access(seat, tokens.digest(token))
-        maker = await self.keys.identify(token) if token else None
-        if maker is not None and maker.owns(creator_of(live)):
-            return live, Access(SPECTATOR, as_maker=True, key=tokens.digest(token or ""))
+        holder = await self.keys.identify(token) if token else None
+        if holder is not None and holder.owns(creator_of(live)):
+            return live, Access(SPECTATOR, by_key=True, key=tokens.digest(token or ""))
         if not token and live.admits(Access(SPECTATOR)):
             return live, Access(SPECTATOR)
         problem = "That token is not for this fight" if token else "This fight needs a token"
@@ -84,7 +84,7 @@ class Service:
     ) -> tuple[Command | None, Change | Repeat]:
         command: Command | None = None
         try:
-            self._throttle.charge(live, access.seat)
+            self._rate_limiter.charge(live, access.seat)
             command = read_command(body, self.limits.nesting)
         except Refusal:
             # The id is looked up before any refusal, but a flood must not queue for the fight.
@@ -111,7 +111,7 @@ class Service:
         referee = Referee(DiceSource(secrets[tokens.DICE_KEY], os.urandom), self.limits)
         history = StoredLog(self.store, fight_id, 0)
         context = CommandContext(GM, os.urandom(6).hex(), now(), history)
-        logged, fight = await history.consulting(
+        logged, fight = await history.with_history(
             lambda: referee.create(fight_id, encounter, context, previous)
         )
         secrets |= inherited or {}
@@ -147,25 +147,25 @@ class Service:
         log.info("Stopping", extra={"node": self.node.id})
         self.draining = True
         for live in self.registry.fights.values():
-            for member in live.subscribers.members:
-                member.send_away(stopping())
+            for socket in live.subscribers.sockets:
+                socket.drain(stopping())
 
-    async def expel_revoked_makers(self) -> None:
+    async def disconnect_revoked_keys(self) -> None:
         """A socket outlasts the request that checked its key."""
-        audiences = [live.subscribers.members for live in self.registry.fights.values()]
-        makers = [member for members in audiences for member in members if member.access.key]
-        for key in {member.access.key for member in makers}:
+        by_fight = [live.subscribers.sockets for live in self.registry.fights.values()]
+        holders = [socket for sockets in by_fight for socket in sockets if socket.access.key]
+        for key in {socket.access.key for socket in holders}:
             if key and await self.keys.holder(key) is None:
-                for member in makers:
-                    if member.access.key == key and any(member in each for each in audiences):
-                        member.expel(revoked())
+                for socket in holders:
+                    if socket.access.key == key and any(socket in each for each in by_fight):
+                        socket.disconnect(revoked())
 
-    def reading(self) -> Reading:
+    def sample(self) -> Sample:
         return self.metrics.read(
             {
                 "haymaker_sockets": self.sockets,
                 "haymaker_fights_in_memory": len(self.registry.fights),
-                "haymaker_work_queue": self.worker.queued,
+                "haymaker_work_queue": self.jobs.queued,
                 "haymaker_last_store_trouble_seconds": self.node.last_outage / 1000,
             }
         )
@@ -192,15 +192,15 @@ def seats_with_links(fight: Fight) -> list[str]:
 async def running(config: Config, store: Store) -> AsyncIterator[Service]:
     node = Node(config, store, await load_signer(store.settings))
     service = Service(node)
-    rounds = PeriodicTasks(service.registry, service.delivery.consider)
-    rounds.start(service.expel_revoked_makers)
+    periodic = PeriodicTasks(service.registry, service.delivery.consider)
+    periodic.start(service.disconnect_revoked_keys)
     log.info("Serving from %s", store.description, extra={"node": node.id})
     try:
         yield service
     finally:
-        await rounds.stop()
+        await periodic.stop()
         for live in service.registry.fights.values():
             live.retire(stopping())
-        await node.finish_chores(_CHORE_SECONDS_AT_EXIT)
-        await node.surviving(node.projector.close())
+        await node.finish_tasks(_TASK_SECONDS_AT_EXIT)
+        await node.run_logging_errors(node.projector.close())
         await service.delivery.close()

@@ -31,7 +31,7 @@ class Creator(msgspec.Struct):
 _read_creator = msgspec.msgpack.Decoder(Creator).decode
 
 
-class Maker(NamedTuple):
+class KeyHolder(NamedTuple):
     """Someone who may create fights."""
 
     creator: str | None
@@ -65,16 +65,16 @@ class Keys:
         self._stored_counts = config.stored_host_key
         self._settings = settings
 
-    async def identify(self, key: str) -> Maker | None:
+    async def identify(self, key: str) -> KeyHolder | None:
         return await self.holder(digest(key))
 
-    async def holder(self, hashed: bytes) -> Maker | None:
+    async def holder(self, hashed: bytes) -> KeyHolder | None:
         if any(hmac.compare_digest(hashed, known) for known in self._given):
-            return Maker(None)
+            return KeyHolder(None)
         if creator := await self._settings.get(_CREATOR_KEY + hashed.hex()):
-            return Maker(_read_creator(creator).id)
+            return KeyHolder(_read_creator(creator).id)
         stored = await self._settings.get(HOST_KEY) if self._stored_counts else None
-        return Maker(None) if stored and hmac.compare_digest(hashed, stored) else None
+        return KeyHolder(None) if stored and hmac.compare_digest(hashed, stored) else None
 
     async def issue(self, name: str) -> tuple[Creator, str]:
         creator, key = Creator(secrets.token_hex(6), name, now()), new_token()

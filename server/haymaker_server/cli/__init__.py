@@ -70,7 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="haymaker", description="InMemoryFight combat with dice that can be proved."
+        prog="haymaker", description="Tabletop combat with dice that can be proved."
     )
     if chosen == "--version":
         from importlib.metadata import version

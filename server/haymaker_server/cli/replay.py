@@ -42,22 +42,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     try:
         log = MemoryLog(fetch_intact(arguments).file.records)
-        reel, summary = _Reel(log, arguments.all), summarise(log)
+        playback, summary = _Playback(log, arguments.all), summarise(log)
     except BrokenLog as error:
         raise unreadable(error) from None
-    if arguments.at is not None and not 1 <= arguments.at <= reel.head:
-        raise Failure(f"--at should be from 1 to {reel.head}, where the log ends")
-    _say(f"{summary.title} ({log.rules.title}, {reel.head} events)")
+    if arguments.at is not None and not 1 <= arguments.at <= playback.head:
+        raise Failure(f"--at should be from 1 to {playback.head}, where the log ends")
+    _say(f"{summary.title} ({log.rules.title}, {playback.head} events)")
     if arguments.at:
-        reel.jump(arguments.at)
+        playback.jump(arguments.at)
     if not arguments.step:
-        reel.play(reel.head)
-    elif not _step(reel, reel.where(stops(log.rules, arguments.step)), bool(arguments.at)):
+        playback.play(playback.head)
+    elif not _step(playback, playback.where(stops(log.rules, arguments.step)), bool(arguments.at)):
         return
     _sum_up(summary)
 
 
-class _Reel:
+class _Playback:
     """The fight's events, and a place among them."""
 
     def __init__(self, log: MemoryLog, everything: bool) -> None:
@@ -94,26 +94,26 @@ class _Reel:
                 _say(f"{'':>6}  | {_standing(fighter)}")
 
 
-def _step(reel: _Reel, ends: list[int], waiting: bool) -> bool:
+def _step(playback: _Playback, ends: list[int], waiting: bool) -> bool:
     """Whether it was watched to the end."""
-    key = _ask(reel) if waiting else ""
+    key = _ask(playback) if waiting else ""
     while key != "q":
         if key == "":
-            if reel.at == reel.head:
+            if playback.at == playback.head:
                 return True
-            reel.play(ends[bisect_right(ends, reel.at)])
-            reel.show_fighters()
+            playback.play(ends[bisect_right(ends, playback.at)])
+            playback.show_fighters()
         elif key == "b":
-            earlier = bisect_left(ends, reel.at)
-            reel.jump(ends[earlier - 1] if earlier else 1)
-        elif key.isdecimal() and len(key) < 16 and 1 <= int(key) <= reel.head:
-            reel.jump(int(key))
-        key = _ask(reel)
+            earlier = bisect_left(ends, playback.at)
+            playback.jump(ends[earlier - 1] if earlier else 1)
+        elif key.isdecimal() and len(key) < 16 and 1 <= int(key) <= playback.head:
+            playback.jump(int(key))
+        key = _ask(playback)
     return False
 
 
-def _ask(reel: _Reel) -> str:
-    print(f"[{reel.at}/{reel.head}] {_KEYS} > ", end="", flush=True)
+def _ask(playback: _Playback) -> str:
+    print(f"[{playback.at}/{playback.head}] {_KEYS} > ", end="", flush=True)
     typed = sys.stdin.readline()
     if not (typed and sys.stdin.isatty()):
         print()

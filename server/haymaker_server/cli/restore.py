@@ -13,7 +13,7 @@ from haymaker_server.cli import Failure
 from haymaker_server.cli.support.flags import add_store_flags, opened_store
 from haymaker_server.cli.support.whole_store import show_progress
 from haymaker_server.maintenance.backupfile import BadBackup, Contents, Reader
-from haymaker_server.maintenance.restore import Fate, WhoseKeys, restore_fight, restore_settings
+from haymaker_server.maintenance.restore import Outcome, WhoseKeys, restore_fight, restore_settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,20 +49,22 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 async def _restore(arguments: argparse.Namespace, backup: Reader, contents: Contents) -> int:
-    fates: Counter[Fate] = Counter()
+    outcomes: Counter[Outcome] = Counter()
     failed = False
     async with opened_store(arguments, shared=True) as store:
         for note in await restore_settings(store, contents.settings, arguments.keys):
             print(note)
         for done, (fight, place) in enumerate(contents.fights, 1):
             restored = await restore_fight(store, backup, fight, place, arguments.replace)
-            fates[restored.fate] += 1
+            outcomes[restored.outcome] += 1
             failed |= restored.failed
-            if restored.problem or restored.fate not in (Fate.ADDED, Fate.PRESENT):
+            if restored.problem or restored.outcome not in (Outcome.ADDED, Outcome.PRESENT):
                 but = f", but {restored.problem}" if restored.problem else ""
-                print(printable(f"{fight.id}: {restored.fate.value}{but}"))
+                print(printable(f"{fight.id}: {restored.outcome.value}{but}"))
             show_progress(done, len(contents.fights))
-    written = counted(fates[Fate.ADDED] + fates[Fate.EXTENDED] + fates[Fate.REPLACED], "fight")
-    present = f"; {fates[Fate.PRESENT]} already there" if fates[Fate.PRESENT] else ""
+    written = counted(
+        outcomes[Outcome.ADDED] + outcomes[Outcome.EXTENDED] + outcomes[Outcome.REPLACED], "fight"
+    )
+    present = f"; {outcomes[Outcome.PRESENT]} already there" if outcomes[Outcome.PRESENT] else ""
     print(printable(f"Restored {written} to {store.description}{present}"))
     return int(failed)

@@ -30,7 +30,7 @@ from haymaker_server.cli.support.flags import (
 from haymaker_server.cli.support.limits import add_limit_flags, read_limits
 from haymaker_server.config import ANY_ORIGIN, DEFAULT_PORT, Config, ServerLimits, origin_of
 from haymaker_server.process import web_server
-from haymaker_server.process.log_setup import FORMATS, LEVELS, Journal
+from haymaker_server.process.log_setup import FORMATS, LEVELS, LogSettings
 from haymaker_server.process.supervisor import Supervisor, WorkersFailed
 from haymaker_server.stores.contract import Store
 
@@ -44,7 +44,7 @@ _NEW_KEY = "Host key (shown this once; it creates fights): "
 _MOST_WORKERS = 60
 
 
-class _Opening(NamedTuple):
+class _Startup(NamedTuple):
     config: Config
     banner: str
     new_key: str | None
@@ -99,9 +99,9 @@ def run(arguments: argparse.Namespace) -> None:
     stop = web_server.stop_on_signals()
     if arguments.workers > 1 and not arguments.store:
         raise Failure("several workers need a Redis to share; add --store redis://HOST")
-    journal = Journal(arguments.log_format, arguments.log_level)
+    log_settings = LogSettings(arguments.log_format, arguments.log_level)
     config = _config(arguments)
-    journal.open(config.secrets)
+    log_settings.open(config.secrets)
     config = replace(config, limits=_fitted_to_open_files(config.limits))
     host = arguments.host or (_EVERYWHERE[0] if arguments.share else _LOOPBACK)
     try:
@@ -113,7 +113,7 @@ def run(arguments: argparse.Namespace) -> None:
         if arguments.workers == 1:
             web_server.run(_serve(arguments, config, listener, stop))
         else:
-            _supervise(arguments, config, journal, listener, stop)
+            _supervise(arguments, config, log_settings, listener, stop)
 
 
 def _config(arguments: argparse.Namespace) -> Config:
@@ -150,10 +150,10 @@ async def _serve(
     arguments: argparse.Namespace, config: Config, listener: socket.socket, stop: threading.Event
 ) -> None:
     async with opened_store(arguments, replicas=config.replicas) as store:
-        opening = await _open(arguments, config, listener, store)
-        async with running(opening.config, store) as service:
+        startup = await _open(arguments, config, listener, store)
+        async with running(startup.config, store) as service:
             server = web_server.WebServer(service, stop)
-            print(opening.banner, flush=True)
+            print(startup.banner, flush=True)
             web_server.tune_gc()
             await server.serve([listener])
 
@@ -161,28 +161,28 @@ async def _serve(
 def _supervise(
     arguments: argparse.Namespace,
     config: Config,
-    journal: Journal,
+    log_settings: LogSettings,
     listener: socket.socket,
     stop: threading.Event,
 ) -> None:
-    async def prepare() -> _Opening:
+    async def prepare() -> _Startup:
         async with opened_store(arguments, replicas=config.replicas) as store:
             return await _open(arguments, config, listener, store)
 
-    opening = asyncio.run(prepare())
-    crew = Supervisor(opening.config, journal, listener)
+    startup = asyncio.run(prepare())
+    supervisor = Supervisor(startup.config, log_settings, listener)
     try:
-        crew.run(arguments.workers, stop, lambda: print(opening.banner, flush=True))
+        supervisor.run(arguments.workers, stop, lambda: print(startup.banner, flush=True))
     except WorkersFailed as error:
         raise Failure(str(error)) from None
     finally:
-        if opening.new_key and not crew.began:
-            print(_NEW_KEY + opening.new_key)
+        if startup.new_key and not supervisor.began:
+            print(_NEW_KEY + startup.new_key)
 
 
 async def _open(
     arguments: argparse.Namespace, config: Config, listener: socket.socket, store: Store
-) -> _Opening:
+) -> _Startup:
     host, port = listener.getsockname()[:2]
     here = _url(_LOOPBACK if host in _EVERYWHERE else host, port)
     if arguments.share and host in _EVERYWHERE and not config.public_url:
@@ -194,7 +194,7 @@ async def _open(
     run_key = new_token() if sys.stdout.isatty() and not new_key else None
     if run_key:
         config = replace(config, host_keys=(*config.host_keys, run_key))
-    return _Opening(config, _banner(config, here, store.description, new_key, run_key), new_key)
+    return _Startup(config, _banner(config, here, store.description, new_key, run_key), new_key)
 
 
 def _banner(config: Config, here: str, store: str, new_key: str | None, run_key: str | None) -> str:

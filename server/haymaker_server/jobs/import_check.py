@@ -14,7 +14,7 @@ from haymaker.log import fightfile
 from haymaker.referee.limits import Limits
 from haymaker_server.stores.log_reader import PAGE, entries
 
-__all__ = ["CheckedImport", "vet"]
+__all__ = ["CheckedImport", "check_import"]
 
 
 class CheckedImport(NamedTuple):
@@ -28,7 +28,7 @@ class CheckedImport(NamedTuple):
     forkable: bool
 
 
-def vet(data: bytes, limits: Limits) -> CheckedImport:
+def check_import(data: bytes, limits: Limits) -> CheckedImport:
     try:
         file = fightfile.read(data)
     except fightfile.UnreadableFile as error:

@@ -61,7 +61,7 @@ class JobPool:
             try:
                 with anyio.fail_after(seconds):
                     return await anyio.to_process.run_sync(
-                        _politely, work, arguments, cancellable=True, limiter=self._processes
+                        _at_low_priority, work, arguments, cancellable=True, limiter=self._processes
                     )
             except TimeoutError:
                 message = f"That needs over {seconds} s; export the fight and do it offline"
@@ -84,7 +84,7 @@ def _too_busy() -> Refusal:
     return Refusal(Code.RATE_LIMITED, "The server has too much reading to do; try again soon")
 
 
-def _politely(work: Callable[..., T], arguments: tuple[object, ...]) -> T:
+def _at_low_priority(work: Callable[..., T], arguments: tuple[object, ...]) -> T:
     if sys.platform != "win32":
         os.nice(max(0, _NICENESS - os.nice(0)))
     return work(*arguments)

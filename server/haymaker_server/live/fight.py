@@ -72,7 +72,7 @@ class LiveFight:
 
     @property
     def busy(self) -> bool:
-        return self._lock.locked() or bool(self.subscribers.members)
+        return self._lock.locked() or bool(self.subscribers.sockets)
 
     def log(self) -> StoredLog:
         return StoredLog(self.node.store, self.id, self.fight.seq)
@@ -82,7 +82,7 @@ class LiveFight:
 
     def admits(self, access: Access) -> bool:
         if access.token is None:
-            return access.as_maker or (self.fight.table.public and not self.read_only)
+            return access.by_key or (self.fight.table.public and not self.read_only)
         return access.token in self._seats
 
     def heartbeat(self) -> Heartbeat:
@@ -128,7 +128,7 @@ class LiveFight:
 
     def retire(self, reason: Refusal) -> None:
         self.ended_by = reason
-        self.subscribers.expel_all(reason)
+        self.subscribers.disconnect_all(reason)
         self.on_change()
 
     async def _attempt(
@@ -168,7 +168,7 @@ class LiveFight:
         absent = await self._absent_witnesses() if self.fight.table.witnesses else ()
         log, node = self.log(), self.node.id if by_socket else None
         context = CommandContext(by, command or os.urandom(6).hex(), now(), log, node, absent)
-        return await log.consulting(partial(self.referee.decide, self.fight, context, act))
+        return await log.with_history(partial(self.referee.decide, self.fight, context, act))
 
     async def _store(
         self, decision: Decision, key: str | None, secrets: Secrets | None
@@ -252,7 +252,7 @@ class LiveFight:
                 if command and logged.public.command is not None:
                     self._accept(command, fight)
                     fight, command = fight.copy(), []
-                await log.consulting(partial(fight.apply, logged, log))
+                await log.with_history(partial(fight.apply, logged, log))
                 command.append(logged)
         self._accept(command, fight)
 
@@ -265,7 +265,7 @@ class LiveFight:
         await self.node.projector.lease(self.id)
         await self.set_secrets({tokens.EPOCH: None})
         self.fight = fight
-        self.subscribers.expel_all(
+        self.subscribers.disconnect_all(
             Refusal(Code.UNAVAILABLE, "The store has changed; connect again")
         )
         self.node.projector.changed(self)
@@ -275,10 +275,10 @@ class LiveFight:
         change = Change(self.fight, logged, after)
         self.fight = after
         if isinstance(logged[0].event, _CHANGES_OF_ACCESS):
-            for member in self.subscribers.members:
-                if not self.admits(member.access):
-                    member.expel(revoked())
-        self.subscribers.tell(change)
+            for socket in self.subscribers.sockets:
+                if not self.admits(socket.access):
+                    socket.disconnect(revoked())
+        self.subscribers.publish(change)
         if after.finished and not change.before.finished:
             self.subscribers.broadcast(self.heartbeat())
         self.node.projector.changed(self)
@@ -294,13 +294,13 @@ class LiveFight:
         self._hold({name: value for name, value in amended.items() if value is not None})
 
     def _announce(self, announcement: bytes) -> None:
-        self.node.spawn(self.node.store.news.announce(self.id, announcement))
+        self.node.spawn(self.node.store.pubsub.announce(self.id, announcement))
 
 
 def revoked() -> Refusal:
     return Refusal(Code.UNAUTHORIZED, "This link no longer works; ask the GM for a new one")
 
 
-def staff(name: str) -> Access:
+def system_access(name: str) -> Access:
     """For what the server does by itself, or for its host."""
-    return Access(name, as_maker=True)
+    return Access(name, by_key=True)

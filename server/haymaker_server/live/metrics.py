@@ -18,7 +18,7 @@ from prometheus_client.registry import Collector
 
 from haymaker.kernel.refusals import Code
 
-__all__ = ["Metrics", "Reading", "exposition"]
+__all__ = ["Metrics", "Sample", "exposition"]
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 _OUTCOMES = ("stored", "repeat", *(code.value for code in Code))
@@ -38,7 +38,7 @@ _HELP = {
 _PROCESS = ProcessCollector(registry=None)
 
 
-class Reading(NamedTuple):
+class Sample(NamedTuple):
     """One process's numbers at one moment."""
 
     plain: dict[str, float]
@@ -50,7 +50,7 @@ class Reading(NamedTuple):
 class Metrics:
     def __init__(self) -> None:
         self.worker = 0
-        self.of_other_workers: Mapping[int, Reading] = {}
+        self.of_other_workers: Mapping[int, Sample] = {}
         self.events = 0
         self.slow_readers = 0
         self.loop_delay = 0.0
@@ -63,7 +63,7 @@ class Metrics:
         self._buckets[bisect_left(_BUCKETS, seconds)] += 1
         self._command_seconds += seconds
 
-    def read(self, gauges: Mapping[str, float]) -> Reading:
+    def read(self, gauges: Mapping[str, float]) -> Sample:
         # The process collector reads /proc, and gives nothing where there is none.
         plain = {s.name: s.value for family in _PROCESS.collect() for s in family.samples}
         plain |= {
@@ -74,24 +74,24 @@ class Metrics:
             **gauges,
         }
         commands = {outcome: self._commands[outcome] for outcome in _OUTCOMES}
-        return Reading(plain, commands, list(self._buckets), self._command_seconds)
+        return Sample(plain, commands, list(self._buckets), self._command_seconds)
 
 
-def exposition(readings: Mapping[int, Reading]) -> bytes:
-    return generate_latest(_Workers([(str(n), readings[n]) for n in sorted(readings)]))
+def exposition(samples: Mapping[int, Sample]) -> bytes:
+    return generate_latest(_Workers([(str(n), samples[n]) for n in sorted(samples)]))
 
 
 class _Workers(Collector):
-    def __init__(self, readings: Sequence[tuple[str, Reading]]) -> None:
-        self._readings = readings
+    def __init__(self, samples: Sequence[tuple[str, Sample]]) -> None:
+        self._samples = samples
 
     def collect(self) -> Iterator[Metric]:
         for name, meaning in _HELP.items():
             kind = CounterMetricFamily if name.endswith("_total") else GaugeMetricFamily
             family = kind(name, meaning, labels=["worker"])
-            for worker, reading in self._readings:
-                if name in reading.plain:
-                    family.add_metric([worker], reading.plain[name])
+            for worker, sample in self._samples:
+                if name in sample.plain:
+                    family.add_metric([worker], sample.plain[name])
             yield family
         commands = CounterMetricFamily(
             "haymaker_commands", "Seats' commands, by outcome", labels=["worker", "outcome"]
@@ -100,9 +100,9 @@ class _Workers(Collector):
             "haymaker_command_seconds", "From reading a command to settling it", labels=["worker"]
         )
         edges = [*(str(float(edge)) for edge in _BUCKETS), "+Inf"]
-        for worker, reading in self._readings:
-            for outcome, count in reading.commands.items():
+        for worker, sample in self._samples:
+            for outcome, count in sample.commands.items():
                 commands.add_metric([worker, outcome], count)
-            buckets = list(zip(edges, accumulate(reading.buckets), strict=True))
-            seconds.add_metric([worker], buckets, reading.command_seconds)
+            buckets = list(zip(edges, accumulate(sample.buckets), strict=True))
+            seconds.add_metric([worker], buckets, sample.command_seconds)
         yield from (commands, seconds)

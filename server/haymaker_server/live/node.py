@@ -54,19 +54,19 @@ class Node:
         unsure = {n for n in nodes if moment - self._seen_alive.get(n, 0) > _LIVENESS_LASTS_MS}
         if not unsure or moment - self.last_outage < _GRACE_MS:
             return set()
-        alive = await self.store.news.alive(unsure)
+        alive = await self.store.pubsub.alive(unsure)
         fresh = {n: at for n, at in self._seen_alive.items() if moment - at <= _LIVENESS_LASTS_MS}
         self._seen_alive = fresh | dict.fromkeys(alive, moment)
         return unsure - alive
 
     def spawn(self, work: Coroutine[Any, Any, object]) -> None:
         """Run a chore whose failure nobody is waiting to hear of."""
-        task = asyncio.create_task(self.surviving(work))
+        task = asyncio.create_task(self.run_logging_errors(work))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         task.add_done_callback(lambda _: work.close())
 
-    async def surviving(self, work: Coroutine[Any, Any, object]) -> None:
+    async def run_logging_errors(self, work: Coroutine[Any, Any, object]) -> None:
         try:
             await work
         except StoreUnavailable as error:
@@ -76,9 +76,9 @@ class Node:
         except Exception as error:
             as_refusal(error)
 
-    async def finish_chores(self, patience: float) -> None:
+    async def finish_tasks(self, timeout: float) -> None:
         if self._tasks:
-            await asyncio.wait(self._tasks, timeout=patience)
+            await asyncio.wait(self._tasks, timeout=timeout)
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)

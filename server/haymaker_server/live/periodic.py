@@ -31,14 +31,14 @@ class PeriodicTasks:
 
     def start(self, check_keys: Callable[[], Coroutine[Any, Any, None]]) -> None:
         node = self._node
-        rounds = (
+        periodic = (
             (_SWEEP_SECONDS, node.projector.tick),
             (_SWEEP_SECONDS, self._sweep),
             (_CHECK_SECONDS, self._check),
             (_CHECK_SECONDS, check_keys),
-            (node.config.heartbeat_seconds, self._beat),
+            (node.config.heartbeat_seconds, self._send_heartbeats),
         )
-        self._tasks = [asyncio.create_task(self._every(*each)) for each in rounds]
+        self._tasks = [asyncio.create_task(self._every(*each)) for each in periodic]
         node.spawn(self._take_over_from_the_dead())
 
     async def stop(self) -> None:
@@ -49,20 +49,20 @@ class PeriodicTasks:
     async def _every(self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         while True:
             await asyncio.sleep(seconds)
-            await self._node.surviving(work())
+            await self._node.run_logging_errors(work())
 
     async def _sweep(self) -> None:
-        agenda = self._node.store.agenda
-        for fight, node in await agenda.lapsed(now(), _SWEEP_LIMIT):
+        schedule = self._node.store.schedule
+        for fight, node in await schedule.lapsed(now(), _SWEEP_LIMIT):
             await self._take_over(fight, node)
         # A little early, so that the fight's own timer can be exact.
-        for fight in await agenda.due(now() + int(2000 * _SWEEP_SECONDS), _SWEEP_LIMIT):
+        for fight in await schedule.due(now() + int(2000 * _SWEEP_SECONDS), _SWEEP_LIMIT):
             if not self._node.projector.holds(fight):
                 await self._project_again(fight)
 
     async def _take_over_from_the_dead(self) -> None:
         """After a restart there is no need to wait for the last process's leases to lapse."""
-        leases = await self._node.store.agenda.lapsed(now() + LEASE_MS, 100 * _SWEEP_LIMIT)
+        leases = await self._node.store.schedule.lapsed(now() + LEASE_MS, 100 * _SWEEP_LIMIT)
         dead = await self._node.dead_among({node for _, node in leases} - {self._node.id})
         for fight, node in leases:
             if node in dead:
@@ -73,7 +73,7 @@ class PeriodicTasks:
         if live := self._registry.fights.get(fight):
             self._taken_over(live)
         if node != self._node.id or not self._node.projector.holds(fight):
-            await self._node.store.agenda.release(fight, node)
+            await self._node.store.schedule.release(fight, node)
 
     async def _project_again(self, fight: str) -> None:
         store = self._node.store
@@ -84,7 +84,7 @@ class PeriodicTasks:
             if code == Code.NOT_FOUND:
                 await store.forget(fight)
             elif code != Code.UNAVAILABLE and (head := (await store.logs.heads([fight]))[0]):
-                await store.agenda.schedule(fight, head.seq, None)
+                await store.schedule.set_due(fight, head.seq, None)
 
     async def _check(self) -> None:
         unused_since = now() - self._node.limits.idle_seconds * 1000
@@ -96,13 +96,13 @@ class PeriodicTasks:
                 if live.ended_by or (live.last_used < unused_since and not live.busy):
                     await self._registry.evict(live)
 
-    async def _beat(self) -> None:
-        patience = _HEARTBEATS_BEFORE_FORGETTING * self._node.config.heartbeat_seconds
+    async def _send_heartbeats(self) -> None:
+        timeout = _HEARTBEATS_BEFORE_FORGETTING * self._node.config.heartbeat_seconds
         async for some in self._slices():
             for live in some:
-                if live.subscribers.members:
+                if live.subscribers.sockets:
                     live.subscribers.broadcast(live.heartbeat())
-                    live.subscribers.renew_presence(now() - int(patience * 1000))
+                    live.subscribers.renew_presence(now() - int(timeout * 1000))
 
     async def _slices(self) -> AsyncIterator[list[LiveFight]]:
         fights = list(self._registry.fights.values())

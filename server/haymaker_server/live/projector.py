@@ -20,7 +20,7 @@ from haymaker_server.stores.contract import Row, Store
 LEASE_MS = 6000
 _RENEW_MS = 2000
 _QUIET_MS = 30_000
-# A duty that is due at once is nearly always done at once, by the node that is already there.
+# An action that is due at once is nearly always done at once, by the node that is already there.
 _RESCUE_MS = 4000
 _AT_ONCE = 16
 
@@ -53,18 +53,18 @@ def archive_row(fight: Fight, secrets: Mapping[str, bytes], stored_as: str) -> R
 
 
 def due_time(fight: Fight, secrets: Mapping[str, bytes]) -> int | None:
-    duty = None if tokens.IMPORTED in secrets else next_scheduled(fight)
-    if duty is None:
+    action = None if tokens.IMPORTED in secrets else next_scheduled(fight)
+    if action is None:
         return None
-    on_the_clock = duty.kind == "timeout" and duty.due > now()
-    return duty.due if on_the_clock else max(duty.due, now()) + _RESCUE_MS
+    on_the_clock = action.kind == "timeout" and action.due > now()
+    return action.due if on_the_clock else max(action.due, now()) + _RESCUE_MS
 
 
 async def project(store: Store, source: Projected) -> Row:
     fight = source.fight
     row = archive_row(fight, source.secrets, source.id)
     await store.archive.put(row)
-    await store.agenda.schedule(source.id, fight.seq, due_time(fight, source.secrets))
+    await store.schedule.set_due(source.id, fight.seq, due_time(fight, source.secrets))
     return row
 
 
@@ -95,7 +95,7 @@ class Projector:
         if lease is None:
             if releasing := self._releasing.get(fight):
                 await releasing.wait()
-            await self._store.agenda.lease([fight], self._store.node, now() + LEASE_MS)
+            await self._store.schedule.lease([fight], self._store.node, now() + LEASE_MS)
             lease = self._leases.setdefault(fight, _Lease())
         lease.last_used = now()
 
@@ -112,7 +112,9 @@ class Projector:
     async def tick(self) -> None:
         moment = now()
         if self._leases and moment - self._renewed >= _RENEW_MS:
-            await self._store.agenda.lease(list(self._leases), self._store.node, moment + LEASE_MS)
+            await self._store.schedule.lease(
+                list(self._leases), self._store.node, moment + LEASE_MS
+            )
             self._renewed = moment
         await self._flush(list(self._changed), exactly=False)
         await self._release(moment - _QUIET_MS)
@@ -167,6 +169,6 @@ class Projector:
                 del self._leases[fight]
                 self._releasing[fight] = asyncio.Event()
                 try:
-                    await self._store.agenda.release(fight, self._store.node)
+                    await self._store.schedule.release(fight, self._store.node)
                 finally:
                     self._releasing.pop(fight).set()

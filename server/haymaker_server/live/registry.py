@@ -23,7 +23,7 @@ class FightRegistry:
         self.fights: dict[str, LiveFight] = {}
         self._loading: dict[str, asyncio.Task[LiveFight]] = {}
         self._behind: set[str] = set()
-        node.store.news.listen(self)
+        node.store.pubsub.listen(self)
 
     async def open(self, fight: str) -> LiveFight:
         """The fight, as fresh as the store has it."""
@@ -44,7 +44,7 @@ class FightRegistry:
 
     async def adopt(self, fight: Fight, secrets: dict[str, bytes]) -> LiveFight:
         """Take up a fight that this node has just stored, without reading it back."""
-        live = self.fights.get(fight.id) or await self._seat(fight.id, fight, secrets, own=True)
+        live = self.fights.get(fight.id) or await self._register(fight.id, fight, secrets, own=True)
         self.node.projector.changed(live)
         return live
 
@@ -58,7 +58,7 @@ class FightRegistry:
                 lambda: None,
                 Subscribers(self.node.id, lambda _: None),
             )
-            await self.node.store.news.unwatch(live.id)
+            await self.node.store.pubsub.unwatch(live.id)
 
     def appended(self, fight: str, head: int) -> None:
         live = self.fights.get(fight)
@@ -66,9 +66,9 @@ class FightRegistry:
             self._behind.add(fight)
             self.node.spawn(self._follow(live))
 
-    def heard(self, fight: str, message: bytes) -> None:
+    def announced(self, fight: str, message: bytes) -> None:
         if live := self.fights.get(fight):
-            live.subscribers.heard(message)
+            live.subscribers.announced(message)
 
     def reconnected(self) -> None:
         self.node.invalidate_epoch()
@@ -96,12 +96,12 @@ class FightRegistry:
         secrets = await store.logs.secrets(fight)
         if tokens.IMPORTED not in secrets:
             await log.index_commands()
-        return await self._seat(fight, folded, secrets, own=False)
+        return await self._register(fight, folded, secrets, own=False)
 
-    async def _seat(
+    async def _register(
         self, stored_as: str, fight: Fight, secrets: dict[str, bytes], own: bool
     ) -> LiveFight:
-        await self.node.store.news.watch(stored_as)
+        await self.node.store.pubsub.watch(stored_as)
         live = self.fights.get(stored_as)
         if live is None or live.ended_by is not None:
             live = self.fights[stored_as] = LiveFight(self.node, stored_as, fight, secrets)

@@ -15,11 +15,11 @@ from haymaker.referee.handlers.witnesses import degrade
 from haymaker.referee.scheduled import ScheduledAction, next_scheduled
 from haymaker.referee.transaction import Transaction
 from haymaker_server.clock import now
-from haymaker_server.live.fight import LiveFight, staff
+from haymaker_server.live.fight import LiveFight, system_access
 from haymaker_server.wire.errors import as_refusal
 
 # The node that wrote last goes first, so that nodes do not race for every bot's move.
-_COURTESY_MS = 1500
+_LAST_WRITER_HEAD_START_MS = 1500
 _RETRY_MS = 500
 
 
@@ -31,52 +31,56 @@ class FightScheduler:
         self._working = False
         self._not_before = 0
         self._stuck_at = 0
-        self._last_news = 0
+        self._last_change = 0
 
     def plan(self) -> None:
         if self._timer is not None:
             self._timer.cancel()
             self._timer = None
         live = self._live
-        duty = next_scheduled(live.fight)
-        if duty is None:
+        action = next_scheduled(live.fight)
+        if action is None:
             return
-        self._last_news = now()
+        self._last_change = now()
         if self._working or live.ended_by or live.read_only or live.fight.seq == self._stuck_at:
             return
-        if live.fight.seq >= live.node.limits.events and duty.kind != "give_up_on_draw":
+        if live.fight.seq >= live.node.limits.events and action.kind != "give_up_on_draw":
             return
-        due = max(self._due(duty), self._not_before)
-        if duty.kind in ("bot", "standing_order") and not live.wrote_last:
-            due = max(due, min(duty.due, self._last_news) + _COURTESY_MS)
-        loop, wait = asyncio.get_running_loop(), due - self._last_news
+        due = max(self._due(action), self._not_before)
+        if action.kind in ("bot", "standing_order") and not live.wrote_last:
+            due = max(due, min(action.due, self._last_change) + _LAST_WRITER_HEAD_START_MS)
+        loop, wait = asyncio.get_running_loop(), due - self._last_change
         # One millisecond more, since a timer may fire a little early.
         self._timer = (
-            loop.call_later((wait + 1) / 1000, self._go) if wait > 0 else loop.call_soon(self._go)
+            loop.call_later((wait + 1) / 1000, self._start)
+            if wait > 0
+            else loop.call_soon(self._start)
         )
 
-    def _due(self, duty: ScheduledAction) -> int:
+    def _due(self, action: ScheduledAction) -> int:
         """A witness is not to blame for time in which the server or its store was away."""
-        if duty.kind == "timeout":
-            return duty.due
-        if duty.kind != "give_up_on_draw":
+        if action.kind == "timeout":
+            return action.due
+        if action.kind != "give_up_on_draw":
             return 0
         wait = (self._live.fight.state.options.witness_wait or 0) * 1000
-        return max(duty.due, self._arrived + wait, self._live.node.last_outage + wait)
+        return max(action.due, self._arrived + wait, self._live.node.last_outage + wait)
 
-    def _go(self) -> None:
+    def _start(self) -> None:
         self._timer, self._working = None, True
         self._live.node.spawn(self._work())
 
     async def _work(self) -> None:
         live = self._live
-        duty = next_scheduled(live.fight)
-        is_bot = duty is not None and duty.kind == "bot"
+        action = next_scheduled(live.fight)
+        is_bot = action is not None and action.kind == "bot"
         try:
             async with (
-                nullcontext() if duty and duty.kind == "give_up_on_draw" else live.node.bot_turns
+                nullcontext()
+                if action and action.kind == "give_up_on_draw"
+                else live.node.bot_turns
             ):
-                await live.submit(staff(BOT if is_bot else SERVER), None, self._act)
+                await live.submit(system_access(BOT if is_bot else SERVER), None, self._act)
         except Exception as error:
             if as_refusal(error, live.id).code in RETRYABLE:
                 self._not_before = now() + _RETRY_MS
@@ -86,19 +90,19 @@ class FightScheduler:
         self.plan()
 
     def _act(self, tx: Transaction) -> None:
-        duty = next_scheduled(tx.fight)
+        action = next_scheduled(tx.fight)
         if (
-            duty is None
-            or self._due(duty) > tx.context.at
-            or (duty.kind == "bot") != (tx.context.by == BOT)
+            action is None
+            or self._due(action) > tx.context.at
+            or (action.kind == "bot") != (tx.context.by == BOT)
         ):
             return
-        if duty.kind == "give_up_on_draw":
+        if action.kind == "give_up_on_draw":
             degrade(tx, "timeout")
-        elif duty.kind == "bot":
+        elif action.kind == "bot":
             assert tx.fight.prompt is not None
             policy = tx.table.control[tx.fight.prompt.whole.fighter or ""].policy
             choose(tx, bots.choose(policy or "sensible", tx.fight, secrets.randbelow))
         else:
-            assert duty.answer is not None
-            choose(tx, duty.answer, duty.kind)
+            assert action.answer is not None
+            choose(tx, action.answer, action.kind)

@@ -25,7 +25,7 @@ class Access(NamedTuple):
     seat: str
     token: bytes | None = None
     """Its hash. None where the fight is public, or a maker's key was used."""
-    as_maker: bool = False
+    by_key: bool = False
     key: bytes | None = None
     """The hash of the maker's key."""
 
@@ -36,9 +36,9 @@ class Subscriber(Protocol):
     wants_presence: bool
     outbox: Outbox
 
-    def expel(self, refusal: Refusal) -> None: ...
+    def disconnect(self, refusal: Refusal) -> None: ...
 
-    def send_away(self, refusal: Refusal) -> None: ...
+    def drain(self, refusal: Refusal) -> None: ...
 
 
 class _Announcement(msgspec.Struct):
@@ -48,52 +48,52 @@ class _Announcement(msgspec.Struct):
 
 class Subscribers:
     def __init__(self, node: str, announce: Callable[[bytes], None]) -> None:
-        self.members: dict[Subscriber, None] = {}
+        self.sockets: dict[Subscriber, None] = {}
         self.witnesses: dict[int, Subscriber] = {}
         self._node = node
         self._announce = announce
         self._elsewhere: dict[str, tuple[int, dict[str, int]]] = {}
         self._presence_timer: asyncio.TimerHandle | None = None
 
-    def admit(self, member: Subscriber) -> None:
-        self.members[member] = None
+    def add(self, socket: Subscriber) -> None:
+        self.sockets[socket] = None
         self._presence_changed()
 
-    def remove(self, member: Subscriber) -> list[int]:
+    def remove(self, socket: Subscriber) -> list[int]:
         """Gives the witnesses that lived on that socket."""
-        self.members.pop(member, None)
-        own = [witness for witness, holder in self.witnesses.items() if holder is member]
+        self.sockets.pop(socket, None)
+        own = [witness for witness, holder in self.witnesses.items() if holder is socket]
         for witness in own:
             del self.witnesses[witness]
         self._presence_changed()
         return own
 
-    def tell(self, change: Change) -> None:
+    def publish(self, change: Change) -> None:
         encoded: dict[object, bytes] = {}
         has_secrets = change.has_secrets
-        for member in self.members:
-            dialect = member.dialect
-            alike = (dialect, member.access.seat) if has_secrets else dialect
+        for socket in self.sockets:
+            dialect = socket.dialect
+            alike = (dialect, socket.access.seat) if has_secrets else dialect
             outgoing = encoded.get(alike)
             if outgoing is None:
-                update = change.update(*change.viewers(member.access.seat), dialect)
+                update = change.update(*change.viewers(socket.access.seat), dialect)
                 outgoing = encoded[alike] = framed(dialect.encode(update))
-            member.outbox.put(outgoing)
+            socket.outbox.put(outgoing)
 
     def broadcast(self, frame: object) -> None:
         encoded: dict[bool, bytes] = {}
-        for member in self.members:
-            if member.wants_presence or not isinstance(frame, Presence):
-                binary = member.dialect.binary
+        for socket in self.sockets:
+            if socket.wants_presence or not isinstance(frame, Presence):
+                binary = socket.dialect.binary
                 if binary not in encoded:
-                    encoded[binary] = framed(member.dialect.encode(frame))
-                member.outbox.put(encoded[binary])
+                    encoded[binary] = framed(socket.dialect.encode(frame))
+                socket.outbox.put(encoded[binary])
 
-    def expel_all(self, refusal: Refusal) -> None:
-        for member in self.members:
-            member.expel(refusal)
+    def disconnect_all(self, refusal: Refusal) -> None:
+        for socket in self.sockets:
+            socket.disconnect(refusal)
 
-    def heard(self, announcement: bytes) -> None:
+    def announced(self, announcement: bytes) -> None:
         told = msgspec.msgpack.decode(announcement, type=_Announcement)
         known = self._elsewhere.get(told.node)
         self._elsewhere[told.node] = (now(), told.seats)
@@ -122,6 +122,6 @@ class Subscribers:
         self.broadcast(Presence(dict(seats)))
 
     def _announce_own(self) -> Counter[str]:
-        seats = Counter(member.access.seat for member in self.members)
+        seats = Counter(socket.access.seat for socket in self.sockets)
         self._announce(msgspec.msgpack.encode(_Announcement(self._node, dict(seats))))
         return seats

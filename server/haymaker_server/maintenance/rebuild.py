@@ -59,7 +59,7 @@ async def rebuild_fight(store: Store, fight: str, offline: bool = False) -> str 
 
 async def lease(store: Store, fight: str) -> None:
     """If this process dies before it lets go, any server projects the fight again."""
-    await store.agenda.lease([fight], store.node, now() + LEASE_MS)
+    await store.schedule.lease([fight], store.node, now() + LEASE_MS)
 
 
 async def _project(store: Store, fight: str, head: int, offline: bool) -> None:
@@ -77,7 +77,7 @@ async def _project(store: Store, fight: str, head: int, offline: bool) -> None:
     if tokens.IMPORTED not in secrets:
         await log.index_commands(trusting=False)
     await project(store, _Stored(fight, folded, secrets))
-    await store.agenda.release(fight, store.node)
+    await store.schedule.release(fight, store.node)
 
 
 async def _drop_rows_without_logs(store: Store) -> None:

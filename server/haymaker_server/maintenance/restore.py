@@ -13,14 +13,14 @@ from haymaker_server.maintenance.rebuild import lease, rebuild_fight
 from haymaker_server.stores.contract import Append, Entry, Store
 from haymaker_server.stores.log_reader import CommandKeys, StoredLog, typed
 
-__all__ = ["Fate", "Restored", "WhoseKeys", "restore_fight", "restore_settings"]
+__all__ = ["Outcome", "Restored", "WhoseKeys", "restore_fight", "restore_settings"]
 
 WhoseKeys = Literal["backup", "store"]
 
 _CHOOSE = "--replace takes the backup's"
 
 
-class Fate(Enum):
+class Outcome(Enum):
     ADDED = "restored"
     PRESENT = "already there"
     EXTENDED = "brought up to the backup, which is further on"
@@ -32,18 +32,18 @@ class Fate(Enum):
     BUSY = "not restored: it changed in the store meanwhile; run this again"
 
 
-_REPLACEABLE = (Fate.AHEAD, Fate.DIVERGED, Fate.DAMAGED)
-_FAILURES = (Fate.DIVERGED, Fate.DAMAGED, Fate.TAKEN, Fate.BUSY)
+_REPLACEABLE = (Outcome.AHEAD, Outcome.DIVERGED, Outcome.DAMAGED)
+_FAILURES = (Outcome.DIVERGED, Outcome.DAMAGED, Outcome.TAKEN, Outcome.BUSY)
 
 
 class Restored(NamedTuple):
-    fate: Fate
+    outcome: Outcome
     problem: str | None = None
     """Why a fight that is now in the store does not open."""
 
     @property
     def failed(self) -> bool:
-        return self.fate in _FAILURES or self.problem is not None
+        return self.outcome in _FAILURES or self.problem is not None
 
 
 async def restore_settings(
@@ -88,32 +88,38 @@ async def restore_fight(
     # Without an epoch, the fight takes a new dice anchor before anything else is written to it.
     secrets = {name: value for name, value in fight.secrets.items() if name != tokens.EPOCH}
     (head,) = await store.logs.heads([fight.id])
-    fate = Fate.ADDED if head is None else await _compare(store, head, backup, fight, place)
-    if replace and fate in _REPLACEABLE:
+    outcome = Outcome.ADDED if head is None else await _compare(store, head, backup, fight, place)
+    if replace and outcome in _REPLACEABLE:
         await store.logs.delete(fight.id)
-        fate = Fate.REPLACED
+        outcome = Outcome.REPLACED
 
     async def pages() -> AsyncIterator[list[Entry]]:
         for page in backup.pages(place):
             await lease(store, fight.id)
             yield typed(page)
 
-    if fate in (Fate.ADDED, Fate.REPLACED):
+    if outcome in (Outcome.ADDED, Outcome.REPLACED):
         stored = await store.logs.install(fight.id, pages(), secrets)
-    elif fate is Fate.EXTENDED and head is not None:
+    elif outcome is Outcome.EXTENDED and head is not None:
         rest = [record for page in backup.pages(place) for record in page if record.seq > head.seq]
         stored = await _extend(store, fight.id, head, rest, secrets)
-    elif fate is Fate.PRESENT:
+    elif outcome is Outcome.PRESENT:
         stored = True
     else:
-        return Restored(fate)
-    return Restored(fate, await rebuild_fight(store, fight.id)) if stored else Restored(Fate.BUSY)
+        return Restored(outcome)
+    return (
+        Restored(outcome, await rebuild_fight(store, fight.id))
+        if stored
+        else Restored(Outcome.BUSY)
+    )
 
 
-async def _compare(store: Store, head: Head, backup: Reader, fight: FightPart, place: int) -> Fate:
+async def _compare(
+    store: Store, head: Head, backup: Reader, fight: FightPart, place: int
+) -> Outcome:
     secrets = await store.logs.secrets(fight.id)
     if any(secrets.get(n) != fight.secrets.get(n) for n in (tokens.DICE_KEY, tokens.IMPORTED)):
-        return Fate.TAKEN
+        return Outcome.TAKEN
     shared, log = min(head.seq, fight.head.seq), StoredLog(store, fight.id, head.seq)
     theirs = backup.pages(place)
     waiting: list[Record] = []
@@ -124,13 +130,13 @@ async def _compare(store: Store, head: Head, backup: Reader, fight: FightPart, p
                 waiting += next(theirs)
             if ours != waiting[: len(ours)]:
                 same_chain = ours[-1].hash == waiting[len(ours) - 1].hash
-                return Fate.DAMAGED if same_chain else Fate.DIVERGED
+                return Outcome.DAMAGED if same_chain else Outcome.DIVERGED
             del waiting[: len(ours)]
     except BrokenLog:
-        return Fate.DAMAGED
+        return Outcome.DAMAGED
     if head == fight.head:
-        return Fate.PRESENT
-    return Fate.AHEAD if head.seq > shared else Fate.EXTENDED
+        return Outcome.PRESENT
+    return Outcome.AHEAD if head.seq > shared else Outcome.EXTENDED
 
 
 async def _extend(

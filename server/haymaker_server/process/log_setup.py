@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from haymaker.kernel.plaintext import printable
 
-__all__ = ["FORMATS", "LEVELS", "Journal"]
+__all__ = ["FORMATS", "LEVELS", "LogSettings"]
 
 FORMATS = ("text", "json")
 LEVELS = ("info", "warning", "error")
@@ -30,7 +30,7 @@ _SECRET_SHAPES = re.compile(
 _SHORTEST_SCRUBBED = 8
 
 
-class Journal(NamedTuple):
+class LogSettings(NamedTuple):
     format: str = "text"
     level: str | None = None
     """By default a terminal is told only of trouble, and a collector of everything."""

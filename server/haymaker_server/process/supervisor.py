@@ -18,9 +18,9 @@ from multiprocessing.process import BaseProcess
 
 from haymaker_server.application.service import Service, running
 from haymaker_server.config import Config
-from haymaker_server.live.metrics import Reading
+from haymaker_server.live.metrics import Sample
 from haymaker_server.process import web_server
-from haymaker_server.process.log_setup import Journal
+from haymaker_server.process.log_setup import LogSettings
 from haymaker_server.stores import open_store
 from haymaker_server.stores.contract import StoreUnavailable, StoreUnusable
 
@@ -40,85 +40,93 @@ class WorkersFailed(Exception):
 
 
 @dataclass
-class _Hand:
+class _Worker:
     process: BaseProcess
     pipe: Connection
     started: float
 
 
 class Supervisor:
-    def __init__(self, config: Config, journal: Journal, listener: socket.socket) -> None:
-        self._orders = (config, journal, listener)
+    def __init__(self, config: Config, log_settings: LogSettings, listener: socket.socket) -> None:
+        self._arguments = (config, log_settings, listener)
         self.began = False
         self._listener = listener
-        self._hands: dict[int, _Hand] = {}
-        self._readings: dict[int, Reading] = {}
+        self._workers: dict[int, _Worker] = {}
+        self._samples: dict[int, Sample] = {}
 
     def run(self, size: int, stop: threading.Event, ready: Callable[[], None]) -> None:
         try:
             for number in range(size):
                 self._start(number)
             while not stop.is_set():
-                self._exchange_readings()
-                if not self.began and len(self._readings) == size:
+                self._exchange_samples()
+                if not self.began and len(self._samples) == size:
                     self.began = True
                     ready()
-                for number, hand in self._hands.items():
-                    if hand.process.is_alive() or stop.is_set():
+                for number, worker in self._workers.items():
+                    if worker.process.is_alive() or stop.is_set():
                         continue
                     if not self.began:
                         raise WorkersFailed(f"worker {number} could not start")
-                    if time.monotonic() - hand.started > _REST_SECONDS:
+                    if time.monotonic() - worker.started > _REST_SECONDS:
                         self._replace(number)
         finally:
-            self._dismiss()
+            self._stop_workers()
 
     def _start(self, number: int) -> None:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         with theirs:
-            process = context.Process(target=_work, args=(*self._orders, number, theirs))
+            process = context.Process(target=_work, args=(*self._arguments, number, theirs))
             process.start()
-        self._hands[number] = _Hand(process, ours, time.monotonic())
+        self._workers[number] = _Worker(process, ours, time.monotonic())
         log.info("Started a worker as process %s", process.pid, extra={"worker": number})
 
     def _replace(self, number: int) -> None:
-        hand = self._hands[number]
+        worker = self._workers[number]
         message = "A worker ended with status %s; starting another"
-        log.warning(message, hand.process.exitcode, extra={"worker": number})
-        hand.pipe.close()
-        hand.process.close()
-        self._readings.pop(number, None)
+        log.warning(message, worker.process.exitcode, extra={"worker": number})
+        worker.pipe.close()
+        worker.process.close()
+        self._samples.pop(number, None)
         self._start(number)
 
-    def _exchange_readings(self) -> None:
-        pipes = {hand.pipe: number for number, hand in self._hands.items() if not hand.pipe.closed}
+    def _exchange_samples(self) -> None:
+        pipes = {
+            worker.pipe: number
+            for number, worker in self._workers.items()
+            if not worker.pipe.closed
+        }
         waiting = wait(list(pipes), _POLL_SECONDS)
         for pipe, number in pipes.items():
             if pipe in waiting:
                 try:
-                    self._readings[number] = pipe.recv()
-                    pipe.send(self._readings)
+                    self._samples[number] = pipe.recv()
+                    pipe.send(self._samples)
                 except (EOFError, OSError):
                     pipe.close()
 
-    def _dismiss(self) -> None:
+    def _stop_workers(self) -> None:
         # While anyone holds the socket, new connections would wait on it rather than go elsewhere.
         self._listener.close()
-        for hand in self._hands.values():
-            hand.pipe.close()
+        for worker in self._workers.values():
+            worker.pipe.close()
         deadline = time.monotonic() + _EXIT_SECONDS
-        for hand in self._hands.values():
-            hand.process.join(max(0, deadline - time.monotonic()))
-            hand.process.kill()
-            hand.process.join()
+        for worker in self._workers.values():
+            worker.process.join(max(0, deadline - time.monotonic()))
+            worker.process.kill()
+            worker.process.join()
 
 
 def _work(
-    config: Config, journal: Journal, listener: socket.socket, number: int, pipe: Connection
+    config: Config,
+    log_settings: LogSettings,
+    listener: socket.socket,
+    number: int,
+    pipe: Connection,
 ) -> None:
     stop = web_server.stop_on_signals()
-    journal.open(config.secrets)
+    log_settings.open(config.secrets)
     try:
         web_server.run(_serve(config, listener, number, pipe, stop))
     except (StoreUnusable, StoreUnavailable) as error:
@@ -147,7 +155,7 @@ async def _serve(
 def _report(service: Service, pipe: Connection, stop: threading.Event) -> None:
     with suppress(EOFError, OSError):
         while True:
-            pipe.send(service.reading())
+            pipe.send(service.sample())
             service.metrics.of_other_workers = pipe.recv()
             # Nothing more comes unasked, so this only ends early when the pipe has closed.
             pipe.poll(_REPORT_SECONDS)

@@ -21,13 +21,13 @@ from haymaker_server.process.connections import BoundedHttp, BoundedSocket
 T = TypeVar("T")
 
 DRAIN_SECONDS = 10
-_PARTING_SECONDS = 1
+_CLOSING_SECONDS = 1
 # A frame a little too large gets a typed refusal. One far too large just closes the socket.
 _FRAME_SLACK = 4
 # 50,000 young objects at once held up play for 30 ms. Full collections wait for a weighing.
 _GC_THRESHOLDS = (10_000, 1, 1_000_000)
 _TICK_SECONDS = 0.1  # uvicorn's.
-_TICKS_BETWEEN_WEIGHINGS = 300
+_TICKS_BETWEEN_HEAP_CHECKS = 300
 _SPARE_FILES = 256
 
 
@@ -88,8 +88,8 @@ class WebServer(uvicorn.Server):
         earlier, self._last_tick = self._last_tick, time.monotonic()
         if counter > 1:
             self._service.metrics.loop_delay += max(0, self._last_tick - earlier - _TICK_SECONDS)
-        if counter % _TICKS_BETWEEN_WEIGHINGS == 0:
-            self._collect_if_swollen()
+        if counter % _TICKS_BETWEEN_HEAP_CHECKS == 0:
+            self._collect_if_grown()
         return await super().on_tick(counter) or self._stop.is_set()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -99,15 +99,15 @@ class WebServer(uvicorn.Server):
         self._service.drain()
         fights, connections = self._service.registry.fights, self.server_state.connections
         await _while(
-            lambda: any(live.subscribers.members for live in fights.values()), DRAIN_SECONDS
+            lambda: any(live.subscribers.sockets for live in fights.values()), DRAIN_SECONDS
         )
         await _while(
             lambda: any(isinstance(c, BoundedSocket) and c.close_sent for c in connections),
-            _PARTING_SECONDS,
+            _CLOSING_SECONDS,
         )
         await super().shutdown(sockets)
 
-    def _collect_if_swollen(self) -> None:
+    def _collect_if_grown(self) -> None:
         """Closed sockets leave cycles, and a calmed collector would hardly ever get to them."""
         if sys.getallocatedblocks() > 2 * self._blocks_in_use:
             gc.collect()

@@ -22,7 +22,7 @@ class Batches(Generic[Job]):
         self._loop = asyncio.get_running_loop()
         self._jobs: list[Job] = []
         self._futures: list[asyncio.Future[Any]] = []
-        self._worker: asyncio.Task[None] | None = None
+        self._task: asyncio.Task[None] | None = None
         self._closed = False
 
     def submit(self, job: Job) -> asyncio.Future[Any]:
@@ -32,15 +32,15 @@ class Batches(Generic[Job]):
         future = self._loop.create_future()
         self._jobs.append(job)
         self._futures.append(future)
-        if self._worker is None:
-            self._worker = self._loop.create_task(self._work())
+        if self._task is None:
+            self._task = self._loop.create_task(self._work())
         return future
 
     async def close(self) -> None:
         """Finish the jobs that were submitted, and take no more."""
         self._closed = True
-        if self._worker is not None:
-            await asyncio.wait([self._worker])
+        if self._task is not None:
+            await asyncio.wait([self._task])
 
     async def _work(self) -> None:
         try:
@@ -62,4 +62,4 @@ class Batches(Generic[Job]):
                     else:
                         future.set_result(result)
         finally:
-            self._worker = None
+            self._task = None

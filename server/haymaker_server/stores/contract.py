@@ -152,7 +152,7 @@ class Archive(Protocol):
         """Newest first, at a cost that does not grow with the archive."""
 
 
-class Agenda(Protocol):
+class Schedule(Protocol):
     """Which fights need a node's attention, and when. Times are in milliseconds."""
 
     async def lease(self, fights: Collection[str], node: str, until: int) -> None:
@@ -163,7 +163,7 @@ class Agenda(Protocol):
     async def lapsed(self, now: int, limit: int) -> list[tuple[str, str]]:
         """The fight and node of leases that ran out."""
 
-    async def schedule(self, fight: str, head: int, due: int | None) -> None:
+    async def set_due(self, fight: str, head: int, due: int | None) -> None:
         """Set or clear when a fight is next due, unless that was set for a later head."""
 
     async def due(self, now: int, limit: int) -> list[str]: ...
@@ -173,14 +173,14 @@ class Listener(Protocol):
     def appended(self, fight: str, head: int) -> None:
         """Another node has written to a watched fight, or with head 0 deleted it."""
 
-    def heard(self, fight: str, message: bytes) -> None:
+    def announced(self, fight: str, message: bytes) -> None:
         """Another node has announced something about a watched fight."""
 
     def reconnected(self) -> None:
         """The store was out of reach for a while, so hints may have been missed."""
 
 
-class News(Protocol):
+class PubSub(Protocol):
     """Hints between nodes. Any of them may be lost."""
 
     def listen(self, listener: Listener) -> None: ...
@@ -231,10 +231,10 @@ class Store(Protocol):
     def archive(self) -> Archive: ...
 
     @property
-    def agenda(self) -> Agenda: ...
+    def schedule(self) -> Schedule: ...
 
     @property
-    def news(self) -> News: ...
+    def pubsub(self) -> PubSub: ...
 
     @property
     def settings(self) -> Settings: ...

@@ -86,7 +86,7 @@ def _read_as(fight: Fight, page: Sequence[Record]) -> Iterator[Logged]:
         raise UnknownRules(error.seq, f"it was played under {version}") from None
 
 
-def _begun(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+def _in_background(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
     """If its caller fails first, nobody will ask how it went."""
     task = asyncio.create_task(work)
     task.add_done_callback(lambda done: done.cancelled() or done.exception())
@@ -120,7 +120,7 @@ class StoredLog:
                 coming, ahead = ahead or self._page(after.seq, upto), None
                 # The store fetches the next page while the caller works on this one.
                 if after.seq + PAGE < upto:
-                    ahead = _begun(self._page(after.seq + PAGE, upto))
+                    ahead = _in_background(self._page(after.seq + PAGE, upto))
                 if not (page := await coming):
                     raise BrokenLog(after.seq + 1, "it is missing")
                 after = follow(after, page)
@@ -158,14 +158,14 @@ class StoredLog:
                 if isinstance(logged.event, Rewound):
                     await asyncio.gather(*keeping, self._keep(made))
                     keeping = []
-                    await self.consulting(partial(fight.apply, logged, self))
+                    await self.with_history(partial(fight.apply, logged, self))
                 else:
                     fight.apply(logged, self)
                     if fight.seq % SNAPSHOT_EVERY:
                         continue
                 made.append(Snapshot(fight.seq, snapshots.pack(fight)))
             if made:
-                keeping.append(_begun(self._keep(made)))
+                keeping.append(_in_background(self._keep(made)))
         await asyncio.gather(*keeping)
         return fight
 
@@ -196,7 +196,7 @@ class StoredLog:
             found.read(page)
         await self._store.commands.index(self._fight, found.heads, self._head)
 
-    async def consulting(self, work: Callable[[], T]) -> T:
+    async def with_history(self, work: Callable[[], T]) -> T:
         """Run pure code that has this as its history, fetching whatever it turns out to need."""
         while True:
             try:

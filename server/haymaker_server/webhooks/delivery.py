@@ -93,7 +93,7 @@ class WebhookDelivery:
     async def _deliver_all(self, fight: str) -> None:
         waiting = self._waiting[fight]
         while waiting:
-            await self._node.surviving(self._deliver(waiting.popleft()))
+            await self._node.run_logging_errors(self._deliver(waiting.popleft()))
         # Not reached if the server stops first, which leaves the lease for another node.
         del self._waiting[fight]
         self._node.projector.pinned.discard(fight)

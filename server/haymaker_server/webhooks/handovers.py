@@ -40,8 +40,8 @@ class HandOver(Struct):
 
 
 def awaits_person(fight: Fight) -> bool:
-    duty = next_scheduled(fight)
-    return fight.prompt is not None and (duty is None or duty.kind == "timeout")
+    action = next_scheduled(fight)
+    return fight.prompt is not None and (action is None or action.kind == "timeout")
 
 
 def latest_hand_over(fight: Fight, recent: Sequence[Logged]) -> tuple[int, HandOver] | None:

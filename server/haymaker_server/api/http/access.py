@@ -10,14 +10,14 @@ from haymaker.kernel.table import GM
 from haymaker.kernel.views import Viewer
 from haymaker_server.api.http.exchange import service_of
 from haymaker_server.application.service import Service
-from haymaker_server.auth.keys import Maker
+from haymaker_server.auth.keys import KeyHolder
 from haymaker_server.live.fight import LiveFight
 from haymaker_server.live.subscribers import Access
 
 _bearer = HTTPBearer(auto_error=False, description="A seat's token, the host key or a creator key")
 
 
-class Visit(NamedTuple):
+class Caller(NamedTuple):
     live: LiveFight
     access: Access
 
@@ -40,52 +40,52 @@ TheService = Annotated[Service, Depends(_service)]
 Token = Annotated[str | None, Depends(_token)]
 
 
-async def _visit(
+async def _caller(
     service: TheService, token: Token, fight: Annotated[str, Path(alias="id")]
-) -> Visit:
-    return Visit(*await service.enter(fight, token))
+) -> Caller:
+    return Caller(*await service.enter(fight, token))
 
 
-Reader = Annotated[Visit, Depends(_visit)]
+Reader = Annotated[Caller, Depends(_caller)]
 """Anyone who may see the fight."""
 
 
-async def _gm(visit: Reader) -> Visit:
-    if visit.access.seat != GM:
+async def _gm(caller: Reader) -> Caller:
+    if caller.access.seat != GM:
         raise Refusal(Code.FORBIDDEN, "This takes the GM's token")
-    return visit
+    return caller
 
 
-async def _owner(visit: Reader) -> Visit:
-    if not visit.access.as_maker:
+async def _owner(caller: Reader) -> Caller:
+    if not caller.access.by_key:
         raise Refusal(Code.FORBIDDEN, "This takes the host key, or the key that made the fight")
-    return visit
+    return caller
 
 
-async def _gm_or_owner(visit: Reader) -> Visit:
-    return visit if visit.access.as_maker else await _gm(visit)
+async def _gm_or_owner(caller: Reader) -> Caller:
+    return caller if caller.access.by_key else await _gm(caller)
 
 
-async def _maker(service: TheService, token: Token) -> Maker:
-    maker = await service.keys.identify(token) if token else None
-    if maker is None:
+async def _key_holder(service: TheService, token: Token) -> KeyHolder:
+    holder = await service.keys.identify(token) if token else None
+    if holder is None:
         wrong = "That is not this server's host key, or a creator key"
         missing = "Send the host key or a creator key as a Bearer token"
         raise Refusal(Code.UNAUTHORIZED, wrong if token else missing)
-    return maker
+    return holder
 
 
-AnyMaker = Annotated[Maker, Depends(_maker)]
+AnyKeyHolder = Annotated[KeyHolder, Depends(_key_holder)]
 """The host, or the holder of a creator key."""
 
 
-async def _host(maker: AnyMaker) -> Maker:
-    if maker.creator is not None:
+async def _host(holder: AnyKeyHolder) -> KeyHolder:
+    if holder.creator is not None:
         raise Refusal(Code.FORBIDDEN, "This takes the host key, not a creator key")
-    return maker
+    return holder
 
 
-TheGm = Annotated[Visit, Depends(_gm)]
-TheOwner = Annotated[Visit, Depends(_owner)]
-GmOrOwner = Annotated[Visit, Depends(_gm_or_owner)]
-TheHost = Annotated[Maker, Depends(_host)]
+TheGm = Annotated[Caller, Depends(_gm)]
+TheOwner = Annotated[Caller, Depends(_owner)]
+GmOrOwner = Annotated[Caller, Depends(_gm_or_owner)]
+TheHost = Annotated[KeyHolder, Depends(_host)]

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from haymaker import rules
 from haymaker.audit.report import Check, Verdict
 from haymaker.kernel.refusals import invalid
-from haymaker_server.api.http.access import AnyMaker, TheService
+from haymaker_server.api.http.access import AnyKeyHolder, TheService
 from haymaker_server.api.http.exchange import described, read_bytes, reply
 from haymaker_server.api.http.exports import FIGHT_FILE
 from haymaker_server.api.http.links import Created, created
 from haymaker_server.application import forks_and_imports
 from haymaker_server.auth import tokens
-from haymaker_server.jobs.import_check import vet
+from haymaker_server.jobs.import_check import check_import
 from haymaker_server.live.registry import FIGHT_ID
 from haymaker_server.stores.contract import Row, Search, Status, Store
 from haymaker_server.stores.log_reader import no_such_fight
@@ -54,7 +54,7 @@ class Imported(Created):
 @router.get("", **described(Listing))
 async def list_fights(
     service: TheService,
-    maker: AnyMaker,
+    holder: AnyKeyHolder,
     status: Status | None = None,
     ruleset: str | None = None,
     fighter: Annotated[str | None, Query(max_length=200, description="Words of a name")] = None,
@@ -72,7 +72,7 @@ async def list_fights(
         since=_moment(since, "since") if since else None,
         until=_moment(until, "until") if until else None,
         disputed=disputed,
-        creator=maker.creator,
+        creator=holder.creator,
         before=_place(cursor) if cursor else None,
     )
     await service.node.projector.flush()
@@ -82,11 +82,11 @@ async def list_fights(
 
 
 @router.post("/import", **described(Imported, FIGHT_FILE, 201))
-async def import_fight(request: Request, service: TheService, maker: AnyMaker) -> Response:
+async def import_fight(request: Request, service: TheService, holder: AnyKeyHolder) -> Response:
     """Verify a `.fight` file, and shelve it to be read. It keeps its own signature."""
     data = await read_bytes(request, service.limits.upload_bytes)
-    file = await service.worker.run(vet, data, service.limits)
-    made = created(request, *await forks_and_imports.shelve(service, file, maker.creator))
+    file = await service.jobs.run(check_import, data, service.limits)
+    made = created(request, *await forks_and_imports.store_import(service, file, holder.creator))
     imported = Imported(
         id=made.id,
         tokens=made.tokens,
@@ -103,13 +103,13 @@ async def import_fight(request: Request, service: TheService, maker: AnyMaker) -
 
 @router.delete("/{id}", **described(status=204))
 async def delete_fight(
-    service: TheService, maker: AnyMaker, fight: Annotated[str, Path(alias="id")]
+    service: TheService, holder: AnyKeyHolder, fight: Annotated[str, Path(alias="id")]
 ) -> Response:
     """Remove a whole fight for good, even one too damaged to open. Its forks stay."""
     if not FIGHT_ID.fullmatch(fight):
         raise no_such_fight()
     creator = (await service.store.logs.secrets(fight)).get(tokens.CREATOR)
-    if not maker.owns(creator.decode() if creator else None) or not await service.delete(fight):
+    if not holder.owns(creator.decode() if creator else None) or not await service.delete(fight):
         raise no_such_fight()
     return Response(status_code=204)
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from haymaker import audit
 from haymaker.log import fightfile
 from haymaker.log.fightfile import FightFile
-from haymaker_server.api.http.access import Reader, TheService, Visit
+from haymaker_server.api.http.access import Caller, Reader, TheService
 from haymaker_server.api.http.exchange import described
 from haymaker_server.api.http.exports import packed_file
 from haymaker_server.application.service import Service
@@ -24,34 +24,36 @@ class LuckReport(Struct, frozen=True):
 
 
 @router.get("/audit", **described(audit.Report))
-async def audit_fight(service: TheService, visit: Reader) -> Response:
+async def audit_fight(service: TheService, caller: Reader) -> Response:
     """What `haymaker verify --json` gives. Here it is the host's word: run that for proof."""
-    return await _judged(service, visit, audit.verify)
+    return await _judged(service, caller, audit.verify)
 
 
 @router.get("/rolls/{seq}", **described(audit.Explanation))
 async def explain_roll(
-    service: TheService, visit: Reader, seq: Annotated[int, Path(ge=1)]
+    service: TheService, caller: Reader, seq: Annotated[int, Path(ge=1)]
 ) -> Response:
     """How one roll came about, and the hashes by which to check it."""
-    return await _judged(service, visit, partial(audit.explain, seq=seq))
+    return await _judged(service, caller, partial(audit.explain, seq=seq))
 
 
 @router.get("/luck", **described(LuckReport))
-async def read_luck(service: TheService, visit: Reader) -> Response:
+async def read_luck(service: TheService, caller: Reader) -> Response:
     """Each fighter's faces against what fair dice would show."""
-    return await _judged(service, visit, _luck)
+    return await _judged(service, caller, _luck)
 
 
 def _luck(file: FightFile) -> LuckReport:
     return LuckReport(audit.verify(file).luck)
 
 
-async def _judged(service: Service, visit: Visit, judge: Callable[[FightFile], object]) -> Response:
-    encoded = await service.worker.run(_in_worker, judge, await packed_file(visit))
+async def _judged(
+    service: Service, caller: Caller, judge: Callable[[FightFile], object]
+) -> Response:
+    encoded = await service.jobs.run(_job, judge, await packed_file(caller))
     return Response(encoded, 200, {"Cache-Control": "no-store"}, "application/json")
 
 
-def _in_worker(judge: Callable[[FightFile], object], packed: list[bytes]) -> bytes:
+def _job(judge: Callable[[FightFile], object], packed: list[bytes]) -> bytes:
     """Bytes in and bytes out, so that the event loop has nothing large to pickle or encode."""
     return to_json(judge(fightfile.read(b"".join(packed))))

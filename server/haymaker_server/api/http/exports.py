@@ -10,7 +10,7 @@ from haymaker.kernel.codec import Codec
 from haymaker.kernel.records import Record
 from haymaker.kernel.views import Viewer
 from haymaker.log import fightfile
-from haymaker_server.api.http.access import Reader, TheService, Visit
+from haymaker_server.api.http.access import Caller, Reader, TheService
 from haymaker_server.api.http.exchange import described
 from haymaker_server.jobs.reports import FORMATS, Format, transcript
 
@@ -26,33 +26,33 @@ _DESCRIPTION["responses"][200]["content"] |= {each.media_type: {} for each in FO
 
 @router.get("/export", **_DESCRIPTION)
 async def export(
-    service: TheService, visit: Reader, kind: Annotated[Format, Query(alias="format")] = "fight"
+    service: TheService, caller: Reader, kind: Annotated[Format, Query(alias="format")] = "fight"
 ) -> Response:
     """The signed `.fight` file, JSON Lines, a Markdown transcript, or the rolls as CSV."""
     suffix, media_type = FORMATS[kind]
     headers = {
-        "Content-Disposition": f'attachment; filename="{visit.live.id}{suffix}"',
+        "Content-Disposition": f'attachment; filename="{caller.live.id}{suffix}"',
         "Cache-Control": "no-store",
         "X-Content-Type-Options": "nosniff",
     }
     if kind != "fight":
-        text = await service.worker.run(transcript, kind, await packed_file(visit))
+        text = await service.jobs.run(transcript, kind, await packed_file(caller))
         return Response(text, 200, headers, media_type)
     # Read twice and never held whole. Damage is refused before the first byte is sent, and the
     # length gives away a download that fails later.
-    rehearsal, chunks = _chunks(visit), _chunks(visit)
+    rehearsal, chunks = _chunks(caller), _chunks(caller)
     headers["Content-Length"] = str(sum([len(chunk) async for chunk in rehearsal]))
     return StreamingResponse(chunks, 200, headers, media_type)
 
 
-async def packed_file(visit: Visit) -> list[bytes]:
+async def packed_file(caller: Caller) -> list[bytes]:
     """The `.fight` file that the visitor could download, in pieces."""
-    return [chunk async for chunk in _chunks(visit)]
+    return [chunk async for chunk in _chunks(caller)]
 
 
-def visible_pages(visit: Visit) -> AsyncIterator[list[Record]]:
+def visible_pages(caller: Caller) -> AsyncIterator[list[Record]]:
     """The log up to its present head, with the seals that are not the visitor's left shut."""
-    log, viewer, codec = visit.live.log(), visit.viewer, visit.live.fight.rules.codec
+    log, viewer, codec = caller.live.log(), caller.viewer, caller.live.fight.rules.codec
     return ([_visible(record, viewer, codec) for record in page] async for page in log.pages())
 
 
@@ -61,11 +61,11 @@ def _visible(record: Record, viewer: Viewer, codec: Codec) -> Record:
     return record if record.sealed is None else viewer.record(codec.read(record))
 
 
-def _chunks(visit: Visit) -> AsyncIterator[bytes]:
+def _chunks(caller: Caller) -> AsyncIterator[bytes]:
     """The head and the viewer are those at the call, whatever is played meanwhile."""
-    signed, pages = visit.live.heartbeat(), visible_pages(visit)
+    signed, pages = caller.live.heartbeat(), visible_pages(caller)
     header = fightfile.Header(
-        fightfile.FORMAT, fightfile.VERSION, visit.live.fight.id,
+        fightfile.FORMAT, fightfile.VERSION, caller.live.fight.id,
         signed.head, signed.hash, signed.key, signed.signature,
     )  # fmt: skip
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from haymaker.kernel.refusals import invalid
 from haymaker.projections.timeline import Step, stops
 from haymaker.referee.encounters import Encounter
-from haymaker_server.api.http.access import AnyMaker, Reader, TheService
+from haymaker_server.api.http.access import AnyKeyHolder, Reader, TheService
 from haymaker_server.api.http.exchange import described, read_json, read_model, refuse, reply
 from haymaker_server.api.http.links import Created, created
 from haymaker_server.live.fight import Repeat
@@ -21,21 +21,21 @@ router = APIRouter(prefix="/v1/fights", tags=["fights"])
 
 
 @router.post("", **described(Created, Encounter, 201))
-async def create_fight(request: Request, service: TheService, maker: AnyMaker) -> Response:
+async def create_fight(request: Request, service: TheService, holder: AnyKeyHolder) -> Response:
     """The tokens are shown this once. The server keeps only their hashes."""
-    live, issued = await service.create(await read_model(request, Encounter), maker.creator)
+    live, issued = await service.create(await read_model(request, Encounter), holder.creator)
     return reply(created(request, live, issued), 201)
 
 
 @router.get("/{id}", **described(Moment))
 async def read_fight(
-    visit: Reader,
+    caller: Reader,
     at: Annotated[int | None, Query(ge=1)] = None,
     step: Step | None = None,
     by: Annotated[int | None, Query(ge=-1000, le=1000)] = None,
 ) -> Response:
     """The fight now, or just after event `at`; then `by` steps on from there, or back."""
-    fight, viewer, log = visit.live.fight, visit.viewer, visit.live.log()
+    fight, viewer, log = caller.live.fight, caller.viewer, caller.live.log()
     if at is not None and at > fight.seq:
         raise invalid("at", f"the log ends at {fight.seq}")
     if step is not None or by is not None:
@@ -50,16 +50,16 @@ async def read_fight(
     "/{id}/commands", **described({"anyOf": [ref("Update"), ref("Done")]}, ref("CommandFrame"))
 )
 async def send_command(
-    request: Request, service: TheService, visit: Reader, raw: bool = False, narrate: bool = False
+    request: Request, service: TheService, caller: Reader, raw: bool = False, narrate: bool = False
 ) -> Response:
     """Takes a command frame, and answers with the frame that settles it."""
     frame = await read_json(request)
     command_id = building.command_id(frame)
     try:
         body = frame.get("command")  # type: ignore[attr-defined]
-        _, outcome = await service.command(*visit, command_id, body, by_socket=False)
+        _, outcome = await service.command(*caller, command_id, body, by_socket=False)
     except Exception as error:
-        return refuse(as_refusal(error, visit.live.id), command_id)
+        return refuse(as_refusal(error, caller.live.id), command_id)
     if isinstance(outcome, Repeat):
         return reply(Done(command_id, outcome.head))
-    return reply(outcome.update(*outcome.viewers(visit.access.seat), Dialect(False, raw, narrate)))
+    return reply(outcome.update(*outcome.viewers(caller.access.seat), Dialect(False, raw, narrate)))

@@ -20,8 +20,8 @@ class Fork(Model):
 
 
 @router.post("/fork", **described(Created, Fork, 201))
-async def fork_fight(request: Request, service: TheService, visit: TheGm) -> Response:
+async def fork_fight(request: Request, service: TheService, caller: TheGm) -> Response:
     """The fork has its own dice and links, and the parent is left as it is."""
     plan = await read_model(request, Fork)
-    copy = await forks_and_imports.fork(service, visit.live, plan.prompt, plan.title)
+    copy = await forks_and_imports.fork(service, caller.live, plan.prompt, plan.title)
     return reply(created(request, *copy), 201)

@@ -10,7 +10,7 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker_server.api.http.access import TheService, Token
 from haymaker_server.api.http.exchange import described, reply
 from haymaker_server.application.service import Service, stopping
-from haymaker_server.auth.keys import Maker
+from haymaker_server.auth.keys import KeyHolder
 from haymaker_server.auth.tokens import digest
 from haymaker_server.live.metrics import exposition
 from haymaker_server.stores.contract import StoreUnavailable
@@ -47,8 +47,8 @@ async def metrics(request: Request, service: TheService, token: Token) -> Respon
     """
     if not await _may_scrape(request, service, token):
         raise Refusal(Code.UNAUTHORIZED, "This takes HAYMAKER_METRICS_KEY, or the host key")
-    readings = {**service.metrics.of_other_workers, service.metrics.worker: service.reading()}
-    return Response(exposition(readings), media_type="text/plain; version=0.0.4; charset=utf-8")
+    samples = {**service.metrics.of_other_workers, service.metrics.worker: service.sample()}
+    return Response(exposition(samples), media_type="text/plain; version=0.0.4; charset=utf-8")
 
 
 async def _may_scrape(request: Request, service: Service, token: str | None) -> bool:
@@ -60,4 +60,4 @@ async def _may_scrape(request: Request, service: Service, token: str | None) -> 
         return ip_address(request.client.host).is_loopback
     if key and hmac.compare_digest(digest(token), digest(key)):
         return True
-    return await service.keys.identify(token) == Maker(None)
+    return await service.keys.identify(token) == KeyHolder(None)

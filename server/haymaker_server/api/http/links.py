@@ -10,11 +10,11 @@ from haymaker.referee.encounters import Joining, Sequel
 from haymaker.referee.handlers import creation
 from haymaker.referee.handlers.fighters import free_id
 from haymaker.referee.transaction import Transaction
-from haymaker_server.api.http.access import GmOrOwner, Reader, TheGm, TheService, Visit
+from haymaker_server.api.http.access import Caller, GmOrOwner, Reader, TheGm, TheService
 from haymaker_server.api.http.exchange import described, read_model, reply, service_of
 from haymaker_server.application.service import creator_of
 from haymaker_server.auth import tokens
-from haymaker_server.live.fight import LiveFight, staff
+from haymaker_server.live.fight import LiveFight, system_access
 from haymaker_server.live.subscribers import Access
 from haymaker_server.webhooks.delivery import webhook_among
 from haymaker_server.webhooks.mentions import stray_mentions
@@ -67,57 +67,57 @@ def created(request: Request, live: LiveFight, issued: dict[str, str]) -> Create
 
 
 @router.get("/links", **described(Linked))
-async def list_links(visit: GmOrOwner) -> Response:
-    return reply(Linked(sorted(tokens.seats_by_digest(visit.live.secrets).values())))
+async def list_links(caller: GmOrOwner) -> Response:
+    return reply(Linked(sorted(tokens.seats_by_digest(caller.live.secrets).values())))
 
 
 @router.post("/links/{seat}", **described(Link, status=201))
-async def issue_link(request: Request, visit: GmOrOwner, seat: str) -> Response:
+async def issue_link(request: Request, caller: GmOrOwner, seat: str) -> Response:
     """A new link for a seat, `gm`, `spectator` or `invite`. The old one's sockets are closed."""
     issued, hashes = tokens.issue([seat])
-    await _change_link(visit, LinkIssued(seat), dict(hashes))
-    return reply(Link(seat, issued[seat], link(request, visit.live.id, issued[seat])), 201)
+    await _change_link(caller, LinkIssued(seat), dict(hashes))
+    return reply(Link(seat, issued[seat], link(request, caller.live.id, issued[seat])), 201)
 
 
 @router.delete("/links/{seat}", **described(status=204))
-async def revoke_link(visit: GmOrOwner, seat: str) -> Response:
+async def revoke_link(caller: GmOrOwner, seat: str) -> Response:
     if seat == GM:
         raise invalid("seat", "the GM's link can be reissued, but not left revoked")
-    await _change_link(visit, LinkRevoked(seat), {tokens.token_name(seat): None})
+    await _change_link(caller, LinkRevoked(seat), {tokens.token_name(seat): None})
     return Response(status_code=204)
 
 
 async def _change_link(
-    visit: Visit, event: LinkIssued | LinkRevoked, secrets: dict[str, bytes | None]
+    caller: Caller, event: LinkIssued | LinkRevoked, secrets: dict[str, bytes | None]
 ) -> None:
     def act(tx: Transaction) -> None:
         if event.seat not in (*RESERVED_SEATS, *tx.table.seats):
             raise Refusal(Code.NOT_FOUND, f"There is no seat {event.seat[:80]!r}", "seat")
         tx.write(event)
 
-    await visit.live.submit(
-        staff(HOST) if visit.access.as_maker else visit.access, None, act, secrets
+    await caller.live.submit(
+        system_access(HOST) if caller.access.by_key else caller.access, None, act, secrets
     )
 
 
 @router.post("/join", **described(Link, Joining, 201))
-async def join(request: Request, visit: Reader) -> Response:
+async def join(request: Request, caller: Reader) -> Response:
     """With a lobby's invite token: take a new seat, with a fighter."""
-    if visit.access.seat != INVITE:
+    if caller.access.seat != INVITE:
         raise Refusal(Code.FORBIDDEN, "Joining takes the fight's invite link")
-    joining, live = await read_model(request, Joining), visit.live
+    joining, live = await read_model(request, Joining), caller.live
     table = live.fight.table
     seat = free_id(joining.name, {*table.seats, *table.control, *table.hidden})
     issued, hashes = tokens.issue([seat])
-    as_new_seat = Access(seat, visit.access.token)
+    as_new_seat = Access(seat, caller.access.token)
     await live.submit(as_new_seat, None, lambda tx: creation.join(tx, joining), hashes)
     return reply(Link(seat, issued[seat], link(request, live.id, issued[seat])), 201)
 
 
 @router.post("/next", **described(Created, Sequel, 201))
-async def next_fight(request: Request, service: TheService, visit: TheGm) -> Response:
+async def next_fight(request: Request, service: TheService, caller: TheGm) -> Response:
     """The party's next fight. Every old token works there too, so only new seats' are given."""
-    plan, live = await read_model(request, Sequel), visit.live
+    plan, live = await read_model(request, Sequel), caller.live
     _require_last(live.fight.table.next, live.read_only)
     encounter = creation.sequel(live.fight, plan)
     party = {entrant.seat or "" for entrant in encounter.fighters[: -len(plan.fighters) or None]}
@@ -130,7 +130,7 @@ async def next_fight(request: Request, service: TheService, visit: TheGm) -> Res
         tx.write(FightContinued(sequel.id))
 
     try:
-        await live.submit(visit.access, None, lead_on)
+        await live.submit(caller.access, None, lead_on)
     except Refusal:
         await service.delete(sequel.id)
         raise

@@ -43,23 +43,23 @@ class PromptOdds(Struct, forbid_unknown_fields=True):
     options: list[OptionOdds]
 
 
-_Reckonings = dict[tuple[bytes, Viewer], asyncio.Task[bytes]]
-_reckonings: WeakKeyDictionary[LiveFight, _Reckonings] = WeakKeyDictionary()
+_OddsTasks = dict[tuple[bytes, Viewer], asyncio.Task[bytes]]
+_tasks: WeakKeyDictionary[LiveFight, _OddsTasks] = WeakKeyDictionary()
 """By the log's head and the viewer, so that a crowd who ask together cost one reckoning."""
 
 
 @router.get("/odds", **described(PromptOdds))
-async def read_odds(service: TheService, visit: Reader) -> Response:
+async def read_odds(service: TheService, caller: Reader) -> Response:
     """Exact fractions, from what the asker may see. Every later choice is taken as its default."""
-    fight, viewer = visit.live.fight, visit.viewer
-    earlier = _reckonings.get(visit.live, {})
+    fight, viewer = caller.live.fight, caller.viewer
+    earlier = _tasks.get(caller.live, {})
     kept = {k: task for k, task in earlier.items() if k[0] == fight.hash and not _failed(task)}
     if (fight.hash, viewer) not in kept:
         # A rule set cannot be pickled, so it travels by name.
-        parcel = (fight.rules.name, fight.rules.version, replace(fight.copy(), rules=None))
-        task = asyncio.create_task(service.worker.run(_in_worker, *parcel, viewer))
+        picklable = (fight.rules.name, fight.rules.version, replace(fight.copy(), rules=None))
+        task = asyncio.create_task(service.jobs.run(_job, *picklable, viewer))
         kept[fight.hash, viewer] = task
-    _reckonings[visit.live] = kept
+    _tasks[caller.live] = kept
     encoded = await asyncio.shield(kept[fight.hash, viewer])
     return Response(encoded, 200, {"Cache-Control": "no-store"}, "application/json")
 
@@ -68,6 +68,6 @@ def _failed(task: asyncio.Task[bytes]) -> bool:
     return task.done() and (task.cancelled() or task.exception() is not None)
 
 
-def _in_worker(ruleset: str, version: int, fight: Fight, viewer: Viewer) -> bytes:
+def _job(ruleset: str, version: int, fight: Fight, viewer: Viewer) -> bytes:
     whole = replace(fight, rules=rules.exact(ruleset, version))
     return to_json(odds.prompt_odds(whole, viewer).written())

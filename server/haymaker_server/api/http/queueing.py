@@ -9,7 +9,7 @@ from contextlib import nullcontext
 from fastapi import APIRouter, Depends, Request, params
 
 from haymaker_server.api.http import archive, audit, exports, forks, replay
-from haymaker_server.api.http.access import AnyMaker, Reader, TheService
+from haymaker_server.api.http.access import AnyKeyHolder, Reader, TheService
 
 __all__ = ["queueing_for"]
 
@@ -22,9 +22,9 @@ def queueing_for(router: APIRouter) -> list[params.Depends]:
 
 
 async def _to_read_a_log(
-    request: Request, service: TheService, visit: Reader
+    request: Request, service: TheService, caller: Reader
 ) -> AsyncIterator[None]:
-    with nullcontext() if _holds_one_page(request) else service.worker.place(visit.live.id):
+    with nullcontext() if _holds_one_page(request) else service.jobs.place(caller.live.id):
         yield
 
 
@@ -33,7 +33,9 @@ def _holds_one_page(request: Request) -> bool:
     return endpoint is replay.list_events or (endpoint is exports.export and kind == "fight")
 
 
-async def _to_upload(request: Request, service: TheService, maker: AnyMaker) -> AsyncIterator[None]:
+async def _to_upload(
+    request: Request, service: TheService, holder: AnyKeyHolder
+) -> AsyncIterator[None]:
     uploading = request.scope["endpoint"] is archive.import_fight
-    with service.worker.place(f"key {maker.creator}") if uploading else nullcontext():
+    with service.jobs.place(f"key {holder.creator}") if uploading else nullcontext():
         yield

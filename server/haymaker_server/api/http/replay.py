@@ -38,7 +38,7 @@ class EventPage(Struct):
 
 @router.get("/events", **described(EventPage))
 async def list_events(
-    visit: Reader,
+    caller: Reader,
     after: Annotated[int, Query(ge=0)] = 0,
     limit: Annotated[int, Query(ge=1, le=PAGE)] = 200,
     types: Annotated[
@@ -48,7 +48,7 @@ async def list_events(
     raw: bool = False,
     narrate: bool = False,
 ) -> Response:
-    fight, viewer, log = visit.live.fight, visit.viewer, visit.live.log()
+    fight, viewer, log = caller.live.fight, caller.viewer, caller.live.log()
     wanted = _event_types(fight, types or [])
     found: list[Logged] = []
     after = min(after, fight.seq)
@@ -69,15 +69,15 @@ async def list_events(
 
 
 @router.get("/timeline", **described(Timeline))
-async def read_timeline(service: TheService, visit: Reader) -> Response:
+async def read_timeline(service: TheService, caller: Reader) -> Response:
     """Where each turn and prompt lies, and each change of health."""
-    return _encoded(await service.worker.run(timeline_json, await packed_file(visit)))
+    return _encoded(await service.jobs.run(timeline_json, await packed_file(caller)))
 
 
 @router.get("/summary", **described(Summary))
-async def read_summary(service: TheService, visit: Reader) -> Response:
+async def read_summary(service: TheService, caller: Reader) -> Response:
     """The result and each fighter's figures, leaving out whatever was rewound."""
-    return _encoded(await service.worker.run(summary_json, await packed_file(visit)))
+    return _encoded(await service.jobs.run(summary_json, await packed_file(caller)))
 
 
 def _encoded(body: bytes) -> Response:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from haymaker.referee.encounters import Encounter
 from haymaker.referee.limits import Limits
 from haymaker.rosters import LARGEST_FILE, read_encounter
-from haymaker_server.api.http.access import AnyMaker, TheService
+from haymaker_server.api.http.access import AnyKeyHolder, TheService
 from haymaker_server.api.http.exchange import described, read_bytes, reply
 from haymaker_server.encounters import ready_made
 
@@ -43,16 +43,16 @@ async def list_encounters() -> Response:
 async def read_encounter_file(
     request: Request,
     service: TheService,
-    _: AnyMaker,
+    _: AnyKeyHolder,
     name: Annotated[str, Query(description="The file's name, as a hint at its format")] = "",
     ruleset: Annotated[str, Query(description="For a file that does not name its own")] = "",
 ) -> Response:
     """Takes a YAML, JSON, CSV or TSV file as it is, and gives the body for `POST /v1/fights`."""
     data = await read_bytes(request, LARGEST_FILE)
-    return reply(await service.worker.run(_in_worker, data, name, ruleset, service.limits))
+    return reply(await service.jobs.run(_job, data, name, ruleset, service.limits))
 
 
-def _in_worker(data: bytes, name: str, ruleset: str, limits: Limits) -> dict[str, Any]:
+def _job(data: bytes, name: str, ruleset: str, limits: Limits) -> dict[str, Any]:
     return _written(read_encounter(data, name, ruleset or None, limits))
 
 

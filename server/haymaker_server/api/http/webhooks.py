@@ -5,7 +5,7 @@ from fastapi import APIRouter, Request, Response
 from haymaker.kernel.events import WebhookChanged
 from haymaker.kernel.refusals import invalid
 from haymaker.referee.encounters import Webhook
-from haymaker_server.api.http.access import TheGm, TheService, Visit
+from haymaker_server.api.http.access import Caller, TheGm, TheService
 from haymaker_server.api.http.exchange import described, read_model
 from haymaker_server.auth import tokens
 from haymaker_server.webhooks.mentions import stray_mentions
@@ -14,22 +14,22 @@ router = APIRouter(prefix="/v1/fights/{id}/webhook", tags=["webhooks"])
 
 
 @router.put("", **described(takes=Webhook, status=204))
-async def set_webhook(request: Request, service: TheService, visit: TheGm) -> Response:
+async def set_webhook(request: Request, service: TheService, caller: TheGm) -> Response:
     """It posts from the next hand-over on. The log records that there is one, but not where."""
     webhook = await read_model(request, Webhook)
     secret = service.delivery.secret_for(webhook, "url")
-    if strays := stray_mentions(webhook, visit.live.fight):
+    if strays := stray_mentions(webhook, caller.live.fight):
         raise invalid("mentions", strays[0])
-    return await _change(visit, secret)
+    return await _change(caller, secret)
 
 
 @router.delete("", **described(status=204))
-async def remove_webhook(visit: TheGm) -> Response:
-    return await _change(visit, None)
+async def remove_webhook(caller: TheGm) -> Response:
+    return await _change(caller, None)
 
 
-async def _change(visit: Visit, secret: bytes | None) -> Response:
+async def _change(caller: Caller, secret: bytes | None) -> Response:
     changed = WebhookChanged(secret is not None)
     secrets = {tokens.WEBHOOK: secret}
-    await visit.live.submit(visit.access, None, lambda tx: tx.write(changed), secrets)
+    await caller.live.submit(caller.access, None, lambda tx: tx.write(changed), secrets)
     return Response(status_code=204)

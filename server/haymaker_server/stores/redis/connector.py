@@ -13,7 +13,7 @@ from redis.exceptions import AuthenticationError, ResponseError
 
 from haymaker_server.stores.contract import StoreUnavailable
 from haymaker_server.stores.redis.address import Address, Endpoint, Login
-from haymaker_server.stores.redis.pipeline import FAILURES, Pipeline, explain, hang_up
+from haymaker_server.stores.redis.pipeline import FAILURES, Pipeline, disconnect, explain
 
 __all__ = ["Connector", "parse_info"]
 
@@ -29,8 +29,8 @@ class Connector:
         self._master: Endpoint | None = None
         self._sentinels = [
             Pipeline(
-                partial(self._dial, endpoint, address.sentinel_login, 0, _SENTINEL_SECONDS),
-                patience=_SENTINEL_SECONDS,
+                partial(self._open, endpoint, address.sentinel_login, 0, _SENTINEL_SECONDS),
+                timeout=_SENTINEL_SECONDS,
             )
             for endpoint in (address.endpoints if address.service else ())
         ]
@@ -41,7 +41,7 @@ class Connector:
         endpoint = await self._ask_sentinels() if self._sentinels else address.endpoints[0]
         self._master = self._master or endpoint
         try:
-            return await self._dial(
+            return await self._open(
                 endpoint, address.login, address.database, CONNECT_SECONDS, check=True
             )
         except StoreUnavailable:
@@ -77,12 +77,12 @@ class Connector:
             problem = "the service is unknown"
         raise StoreUnavailable(f"No Sentinel named a primary: {problem}")
 
-    async def _dial(
+    async def _open(
         self,
         endpoint: Endpoint,
         login: Login,
         database: int,
-        patience: float,
+        timeout: float,
         *,
         check: bool = False,
     ) -> Connection:
@@ -95,7 +95,7 @@ class Connector:
             "protocol": 2,
             "retry": Retry(NoBackoff(), 0),
             "socket_timeout": None,
-            "socket_connect_timeout": patience,
+            "socket_connect_timeout": timeout,
             "socket_keepalive": True,
             "socket_read_size": _READ_BYTES,
             **self._address.tls_files,
@@ -106,12 +106,12 @@ class Connector:
             else Connection(**options)
         )
         try:
-            async with asyncio.timeout(patience):
+            async with asyncio.timeout(timeout):
                 await connection.connect()  # type: ignore[no-untyped-call]
                 if check:
                     await _check(connection, database)
         except BaseException as error:
-            await hang_up(connection)
+            await disconnect(connection)
             if isinstance(error, AuthenticationError):
                 raise StoreUnavailable("the user name or password is wrong or missing") from None
             if isinstance(error, FAILURES):
@@ -124,7 +124,7 @@ class Connector:
 
 
 def parse_info(reply: bytes) -> dict[str, str]:
-    lines = (pipeline.partition(":") for pipeline in reply.decode(errors="replace").splitlines())
+    lines = (line.partition(":") for line in reply.decode(errors="replace").splitlines())
     return {name: value for name, _, value in lines}
 
 

@@ -4,9 +4,9 @@ Each takes one msgpack argument, which is far cheaper to send than an argument f
 """
 
 from haymaker_server.stores.redis.pipeline import Script
-from haymaker_server.stores.redis.pubsub import TELL
+from haymaker_server.stores.redis.pubsub import PUBLISH
 
-__all__ = ["APPEND", "DELETE", "REVEAL", "SET_SECRETS", "STAGE"]
+__all__ = ["APPEND", "DELETE", "PUBLISH_COPY", "SET_SECRETS", "STAGE"]
 
 _WRITERS = """
 local function add(stream, entries)
@@ -35,7 +35,7 @@ end
 
 # Answers with the head if it stored, so that the usual reply is the cheapest to read.
 APPEND = Script(
-    TELL
+    PUBLISH
     + _WRITERS
     + """
 local events, commands, secrets = KEYS[1], KEYS[2], KEYS[3]
@@ -62,7 +62,7 @@ local digits = string.format('%d', head)
 if command then redis.call('HSET', commands, command, digits) end
 if indexed == seq then redis.call('HSET', commands, 'indexed', digits) end
 if changes then keep(secrets, changes) end
-tell(route[1], route[2], route[3] .. ' @' .. digits)
+publish(route[1], route[2], route[3] .. ' @' .. digits)
 return head
 """
 )
@@ -84,7 +84,7 @@ redis.call('EXPIRE', KEYS[1], lifetime)
 """
 )
 
-REVEAL = Script(
+PUBLISH_COPY = Script(
     _WRITERS
     + """
 local staged, events, secrets = KEYS[1], KEYS[2], KEYS[3]
@@ -102,12 +102,12 @@ return 1
 )
 
 DELETE = Script(
-    TELL
+    PUBLISH
     + """
 local route = cmsgpack.unpack(ARGV[1])
 local existed = redis.call('EXISTS', KEYS[1])
 redis.call('UNLINK', unpack(KEYS))
-if existed == 1 then tell(route[1], route[2], route[3] .. ' @0') end
+if existed == 1 then publish(route[1], route[2], route[3] .. ' @0') end
 return existed
 """,
     "allow-oom",

@@ -28,10 +28,10 @@ _PARTS = ("events", "secrets", "commands", "snapshots")
 
 
 class RedisLogs:
-    def __init__(self, live: Pipeline, bulk: Pipeline, news: RedisPubSub) -> None:
+    def __init__(self, live: Pipeline, bulk: Pipeline, pubsub: RedisPubSub) -> None:
         self._live = live
         self._bulk = bulk
-        self._news = news
+        self._pubsub = pubsub
         self._pacing = Pacing()
 
     async def append(self, change: Append) -> Appended:
@@ -43,7 +43,7 @@ class RedisLogs:
             _rows(entries),
             None if command is None else command_field(command),
             list(secrets.items()) if secrets else None,
-            self._news.route(fight),
+            self._pubsub.route(fight),
         )
         keys = (prefix + "events", prefix + "commands", prefix + "secrets")
         reply = await self._live.run(log_scripts.APPEND, keys, for_lua(request))
@@ -91,7 +91,7 @@ class RedisLogs:
                     request = for_lua((_rows(some), _STAGING_SECONDS))
                     await self._bulk.run(log_scripts.STAGE, [staged], request)
             request = for_lua((last_seq(head, ()), list(secrets.items())))
-            return bool(await self._bulk.run(log_scripts.REVEAL, [staged, *keys], request))
+            return bool(await self._bulk.run(log_scripts.PUBLISH_COPY, [staged, *keys], request))
         finally:
             # Failing this, it expires.
             with suppress(StoreUnavailable):
@@ -101,7 +101,7 @@ class RedisLogs:
         # The listing goes first: a crash can then leave nothing that a rebuild would not mend.
         await drop_listing(self._live, fight)
         keys = [fight_key(fight, part) for part in _PARTS]
-        route = for_lua(self._news.route(fight))
+        route = for_lua(self._pubsub.route(fight))
         return bool(await self._live.run(log_scripts.DELETE, keys, route))
 
     async def fights(self) -> AsyncIterator[str]:

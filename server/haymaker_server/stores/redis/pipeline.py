@@ -26,9 +26,9 @@ __all__ = [
     "Quorum",
     "Refused",
     "Script",
+    "disconnect",
     "explain",
     "for_lua",
-    "hang_up",
     "named_values",
     "pack",
 ]
@@ -81,12 +81,12 @@ class Pipeline:
         self,
         connect: Callable[[], Awaitable[Connection]],
         quorum: Quorum | None = None,
-        patience: float = REPLY_SECONDS,
+        timeout: float = REPLY_SECONDS,
     ) -> None:
         self._connect = connect
         self._quorum = quorum
-        self._patience = patience
-        self._batches = Batches(self._trip)
+        self._timeout = timeout
+        self._batches = Batches(self._round_trip)
         self._connection: Connection | None = None
         self._suspect = False
         self._last_used = 0.0
@@ -99,7 +99,7 @@ class Pipeline:
         packed = pack(("EVALSHA", script.sha, *arguments))
         return self._batches.submit(_Call(packed, script, arguments))
 
-    def redial(self) -> None:
+    def reconnect(self) -> None:
         """Make the next trip on a new connection."""
         self._suspect = True
 
@@ -107,7 +107,7 @@ class Pipeline:
         await self._batches.close()
         await self._drop()
 
-    async def _trip(self, calls: list[_Call]) -> list[Any]:
+    async def _round_trip(self, calls: list[_Call]) -> list[Any]:
         try:
             connection = await self._ready()
             replies = await self._exchange(connection, [call.packed for call in calls])
@@ -128,7 +128,7 @@ class Pipeline:
 
     def _refusal(self, error: Exception) -> Refused:
         if isinstance(error, ReadOnlyError):
-            self.redial()
+            self.reconnect()
         return Refused(f"Redis refused: {explain(error)}")
 
     async def _ready(self) -> Connection:
@@ -139,7 +139,7 @@ class Pipeline:
         # Firewalls and Redis's `timeout` close idle connections. Find that out with no write.
         if self._connection and monotonic() - self._last_used > _TRUSTED_IDLE_SECONDS:
             try:
-                await _send(self._connection, [_PING], self._patience)
+                await _send(self._connection, [_PING], self._timeout)
             except FAILURES:
                 await self._drop()
         if self._connection is None:
@@ -148,7 +148,7 @@ class Pipeline:
 
     async def _exchange(self, connection: Connection, packed: list[bytes]) -> list[Any]:
         if self._quorum is None:
-            return await _send(connection, packed, self._patience)
+            return await _send(connection, packed, self._timeout)
         # WAIT covers only this connection's writes. PUBLISH is replicated but never stored, so
         # it stretches the wait over everyone's, including those that a read or a repeat saw.
         replicas, channel = self._quorum
@@ -156,8 +156,8 @@ class Pipeline:
             pack(("PUBLISH", channel, "")),
             pack(("WAIT", replicas, int(REPLICA_SECONDS * 1000))),
         ]
-        patience = self._patience + REPLICA_SECONDS
-        *replies, published, confirmed = await _send(connection, packed + barrier, patience)
+        timeout = self._timeout + REPLICA_SECONDS
+        *replies, published, confirmed = await _send(connection, packed + barrier, timeout)
         for reply in (published, confirmed):
             if isinstance(reply, Exception):
                 raise reply
@@ -168,12 +168,12 @@ class Pipeline:
     async def _drop(self) -> None:
         connection, self._connection = self._connection, None
         if connection is not None:
-            await hang_up(connection)
+            await disconnect(connection)
 
 
-async def _send(connection: Connection, packed: list[bytes], patience: float) -> list[Any]:
+async def _send(connection: Connection, packed: list[bytes], timeout: float) -> list[Any]:
     replies: list[Any] = []
-    async with asyncio.timeout(patience):
+    async with asyncio.timeout(timeout):
         await connection.send_packed_command(b"".join(packed), check_health=False)
         for _ in packed:
             try:
@@ -183,7 +183,7 @@ async def _send(connection: Connection, packed: list[bytes], patience: float) ->
     return replies
 
 
-async def hang_up(connection: Connection) -> None:
+async def disconnect(connection: Connection) -> None:
     with suppress(*FAILURES):
         await connection.disconnect(nowait=True)
 

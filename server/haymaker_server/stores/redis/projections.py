@@ -12,9 +12,9 @@ from haymaker_server.stores.redis.keys import ARCHIVE, LEASES, SCHEDULE, fight_k
 from haymaker_server.stores.redis.pipeline import Pipeline, Refused, Script, for_lua
 
 __all__ = [
-    "RedisAgenda",
     "RedisArchive",
     "RedisCommands",
+    "RedisSchedule",
     "RedisSnapshots",
     "command_field",
     "drop_listing",
@@ -168,7 +168,7 @@ class RedisArchive(CardArchive):
         return list(await asyncio.gather(*calls))
 
 
-class RedisAgenda:
+class RedisSchedule:
     def __init__(self, pipeline: Pipeline) -> None:
         self._pipeline = pipeline
 
@@ -184,7 +184,7 @@ class RedisAgenda:
         leases = await self._pipeline.call("ZRANGEBYSCORE", LEASES, "-inf", now, "LIMIT", 0, limit)
         return [msgspec.json.decode(lease, type=tuple[str, str]) for lease in leases]
 
-    async def schedule(self, fight: str, head: int, due: int | None) -> None:
+    async def set_due(self, fight: str, head: int, due: int | None) -> None:
         await self._pipeline.run(_SCHEDULE, SCHEDULE, fight, head, "" if due is None else due)
 
     async def due(self, now: int, limit: int) -> list[str]:

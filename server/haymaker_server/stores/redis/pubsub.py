@@ -19,27 +19,27 @@ from haymaker_server.stores.redis.pipeline import (
     REPLY_SECONDS,
     Pipeline,
     Script,
+    disconnect,
     explain,
-    hang_up,
     pack,
 )
 
-__all__ = ["TELL", "RedisPubSub"]
+__all__ = ["PUBLISH", "RedisPubSub"]
 
 log = logging.getLogger(__name__)
 
 _HEARTBEAT_SECONDS = 1.0
-_REDIAL_SECONDS = 0.2
+_RECONNECT_SECONDS = 0.2
 
-TELL = """
-local function tell(channel, watching, message)
+PUBLISH = """
+local function publish(channel, watching, message)
   local count = redis.pcall('PUBSUB', 'NUMSUB', channel)[2]
   if not count or count > (watching and 1 or 0) then redis.pcall('PUBLISH', channel, message) end
 end
 """
 """Lua that publishes only if another node listens. A hint that fails never fails a script."""
 
-_ANNOUNCE = Script(TELL + "tell(ARGV[1], ARGV[2] == '1', ARGV[3])", "allow-oom")
+_ANNOUNCE = Script(PUBLISH + "publish(ARGV[1], ARGV[2] == '1', ARGV[3])", "allow-oom")
 
 
 class RedisPubSub:
@@ -72,7 +72,7 @@ class RedisPubSub:
         self._task = asyncio.create_task(self._stay_subscribed())
         await self._settled()
 
-    def redial(self) -> None:
+    def reconnect(self) -> None:
         self._moved = True
         self._wake.set()
 
@@ -84,7 +84,7 @@ class RedisPubSub:
         self._answer(len(self._waiting), "The store is closed.")
 
     def route(self, fight: str) -> tuple[str, bool, str]:
-        """For a script's `tell`: the channel, whether this node is on it, and the node's name."""
+        """Return the channel, whether this node is on it, and the node's name, for a script."""
         return self._channels.fight(fight), fight in self._subscribed, self._node
 
     def listen(self, listener: Listener) -> None:
@@ -157,14 +157,17 @@ class RedisPubSub:
                 self._interrupted = True
                 self._on_break()
             else:
-                await asyncio.sleep(_REDIAL_SECONDS)
+                await asyncio.sleep(_RECONNECT_SECONDS)
 
     async def _subscribe(self) -> None:
         """Lasts as long as one connection."""
         self._moved = False
         connection = await self._connector.connect()
         self._changed = set(self._watched)
-        tasks = [asyncio.create_task(job(connection)) for job in (self._speak, self._hear)]
+        tasks = [
+            asyncio.create_task(job(connection))
+            for job in (self._send_subscriptions, self._read_messages)
+        ]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             done.pop().result()
@@ -172,9 +175,9 @@ class RedisPubSub:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
-            await hang_up(connection)
+            await disconnect(connection)
 
-    async def _speak(self, connection: Connection) -> None:
+    async def _send_subscriptions(self, connection: Connection) -> None:
         """Send all changes at once. The answer to the PING behind them shows that they hold."""
         commands = [pack(("SUBSCRIBE", self._channels.node(self._node)))]
         while not self._moved and connection.is_connected:
@@ -193,12 +196,12 @@ class RedisPubSub:
             self._answer(waiting)
             if self._interrupted:
                 self._interrupted = False
-                self._tell(lambda listener: listener.reconnected())
+                self._notify(lambda listener: listener.reconnected())
             with suppress(TimeoutError):
                 async with asyncio.timeout(_HEARTBEAT_SECONDS):
                     await self._wake.wait()
 
-    async def _hear(self, connection: Connection) -> None:
+    async def _read_messages(self, connection: Connection) -> None:
         while True:
             match await connection.read_response():
                 case [b"pong", _]:
@@ -212,11 +215,11 @@ class RedisPubSub:
             return
         kind, content = rest[:1], rest[1:]
         if kind == b"!":
-            self._tell(lambda listener: listener.heard(fight, content))
+            self._notify(lambda listener: listener.announced(fight, content))
         elif kind == b"@" and content.isdigit():
-            self._tell(lambda listener: listener.appended(fight, int(content)))
+            self._notify(lambda listener: listener.appended(fight, int(content)))
 
-    def _tell(self, hint: Callable[[Listener], None]) -> None:
+    def _notify(self, hint: Callable[[Listener], None]) -> None:
         for listener in self._listeners:
             try:
                 hint(listener)

@@ -16,9 +16,9 @@ from haymaker_server.stores.redis.keys import FORMAT, SETTINGS, Channels, fight_
 from haymaker_server.stores.redis.logs import RedisLogs
 from haymaker_server.stores.redis.pipeline import Pipeline, Quorum, Script, named_values
 from haymaker_server.stores.redis.projections import (
-    RedisAgenda,
     RedisArchive,
     RedisCommands,
+    RedisSchedule,
     RedisSnapshots,
     drop_listing,
 )
@@ -54,16 +54,16 @@ class RedisStore:
         quorum = Quorum(replicas, channels.barrier) if replicas else None
         self._live = live = Pipeline(connector.connect, quorum)
         self._bulk = bulk = Pipeline(connector.connect, quorum)
-        self._aside = Pipeline(connector.connect)
+        self._control = Pipeline(connector.connect)
         self._following = asyncio.create_task(connector.follow(self._failed_over))
         self.node = token_hex(8)
         self.description = f"Redis at {address}"
-        self.news = RedisPubSub(self.node, channels, connector, self._aside, self._redial)
-        self.logs = RedisLogs(live, bulk, self.news)
+        self.pubsub = RedisPubSub(self.node, channels, connector, self._control, self._reconnect)
+        self.logs = RedisLogs(live, bulk, self.pubsub)
         self.commands = RedisCommands(live, bulk)
         self.snapshots = RedisSnapshots(bulk)
         self.archive = RedisArchive(live, bulk)
-        self.agenda = RedisAgenda(live)
+        self.schedule = RedisSchedule(live)
         self.settings = _Settings(live)
 
     @classmethod
@@ -81,7 +81,7 @@ class RedisStore:
         return store
 
     async def _start(self) -> None:
-        forbidden = await self._aside.run(
+        forbidden = await self._control.run(
             _FORBIDDEN, (), fight_key("any", "events"), self._channels.fight("any")
         )
         if forbidden:
@@ -96,18 +96,18 @@ class RedisStore:
                 f"it has format {int(version) if version.isdigit() else 'unknown'}, and this"
                 f" Haymaker reads up to {FORMAT_VERSION}; upgrade Haymaker"
             )
-        await self.news.start()
+        await self.pubsub.start()
 
-    def _redial(self) -> None:
-        for pipeline in (self._live, self._bulk, self._aside):
-            pipeline.redial()
+    def _reconnect(self) -> None:
+        for pipeline in (self._live, self._bulk, self._control):
+            pipeline.reconnect()
 
     def _failed_over(self) -> None:
-        self._redial()
-        self.news.redial()
+        self._reconnect()
+        self.pubsub.reconnect()
 
     async def warnings(self) -> list[str]:
-        return await durability_warnings(self._aside)
+        return await durability_warnings(self._control)
 
     async def epoch(self) -> str:
         return await current_epoch(self._live, sentinel=self._address.service is not None)
@@ -121,8 +121,8 @@ class RedisStore:
 
     async def close(self) -> None:
         self._following.cancel()
-        await asyncio.gather(self._live.close(), self._bulk.close(), self._aside.close())
-        await self.news.close()
+        await asyncio.gather(self._live.close(), self._bulk.close(), self._control.close())
+        await self.pubsub.close()
         await self._connector.close()
 
 

@@ -29,7 +29,7 @@ _LAST_EVENT = """
     fights LEFT JOIN events ON events.fight = number
     AND seq = (SELECT max(seq) FROM events WHERE fight = number)
 """
-_STANDING = f"""
+_CURRENT_HEAD = f"""
     SELECT number, commands_indexed, coalesce(seq, 0), CAST(hash AS BLOB),
         (SELECT head FROM commands WHERE fight = number AND key = ?)
     FROM {_LAST_EVENT} WHERE id = ?
@@ -92,7 +92,7 @@ class SqliteLogs:
                     head = last_seq(head, page)
                     await database.write(partial(_insert, number, page))
             last_seq(head, ())
-            return await database.write(partial(_reveal, number, fight, secrets))
+            return await database.write(partial(_publish_copy, number, fight, secrets))
         finally:
             # Failing this, the next start sweeps it away.
             with suppress(StoreUnavailable):
@@ -126,7 +126,7 @@ class SqliteLogs:
 
 
 def _append(change: Append, head: int, db: Connection) -> Appended:
-    standing = db.execute(_STANDING, (change.command, change.fight)).fetchone()
+    standing = db.execute(_CURRENT_HEAD, (change.command, change.fight)).fetchone()
     number, indexed, seq, digest, repeated = standing or (None, 0, *EMPTY, None)
     if repeated is not None:
         return Appended("repeat", repeated)
@@ -155,7 +155,7 @@ def _create(db: Connection, fight: str | None) -> int:
     return number
 
 
-def _reveal(number: int, fight: str, secrets: Mapping[str, bytes], db: Connection) -> bool:
+def _publish_copy(number: int, fight: str, secrets: Mapping[str, bytes], db: Connection) -> bool:
     if _number(db, fight) is not None:
         return False
     if not db.execute("UPDATE fights SET id = ? WHERE number = ?", (fight, number)).rowcount:

@@ -8,9 +8,9 @@ from haymaker_server.stores.contract import Snapshot
 from haymaker_server.stores.sqlite.database import Database
 
 __all__ = [
-    "SqliteAgenda",
     "SqliteArchive",
     "SqliteCommands",
+    "SqliteSchedule",
     "SqliteSnapshots",
     "drop_listing",
     "drop_projections",
@@ -133,7 +133,7 @@ class SqliteArchive(CardArchive):
         return await self._database.read(lambda db: [cards(db, span) for span in spans])
 
 
-class SqliteAgenda:
+class SqliteSchedule:
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -151,7 +151,7 @@ class SqliteAgenda:
             "SELECT id, node FROM leases WHERE until <= ? ORDER BY until LIMIT ?", now, limit
         )
 
-    async def schedule(self, fight: str, head: int, due: int | None) -> None:
+    async def set_due(self, fight: str, head: int, due: int | None) -> None:
         await self._database.execute(
             "INSERT INTO schedule VALUES (?, ?, ?) ON CONFLICT (id)"
             " DO UPDATE SET head = excluded.head, due = excluded.due WHERE head <= excluded.head",

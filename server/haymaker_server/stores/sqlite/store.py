@@ -14,9 +14,9 @@ from haymaker_server.stores.contract import Listener, StoreUnavailable, StoreUnu
 from haymaker_server.stores.sqlite.database import Database
 from haymaker_server.stores.sqlite.logs import SqliteLogs
 from haymaker_server.stores.sqlite.projections import (
-    SqliteAgenda,
     SqliteArchive,
     SqliteCommands,
+    SqliteSchedule,
     SqliteSnapshots,
     drop_projections,
 )
@@ -38,8 +38,8 @@ class SqliteStore:
         self.commands = SqliteCommands(database)
         self.snapshots = SqliteSnapshots(database)
         self.archive = SqliteArchive(database)
-        self.agenda = SqliteAgenda(database)
-        self.news = _NoNews(self.node)
+        self.schedule = SqliteSchedule(database)
+        self.pubsub = _NoPubSub(self.node)
         self.settings = _Settings(database)
 
     @classmethod
@@ -131,7 +131,7 @@ class _Settings:
         return await self._database.write(work)
 
 
-class _NoNews:
+class _NoPubSub:
     """The only node has nobody to tell."""
 
     def __init__(self, node: str) -> None:
