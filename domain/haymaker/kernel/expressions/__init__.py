@@ -1,0 +1,15 @@
+"""Dice expressions such as `4d6kh3+2`: one grammar, wherever dice are typed."""
+
+from haymaker.kernel.expressions.parser import read_expression
+from haymaker.kernel.expressions.splitting import split_expression
+from haymaker.kernel.expressions.tree import Evaluation, Expression, Pool, Result, Wanted
+
+__all__ = [
+    "Evaluation",
+    "Expression",
+    "Pool",
+    "Result",
+    "Wanted",
+    "read_expression",
+    "split_expression",
+]

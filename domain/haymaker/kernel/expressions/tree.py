@@ -1,0 +1,226 @@
+"""What a dice expression is made of, and how it is worked out from faces given from outside."""
+
+import operator
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from types import MappingProxyType
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+MOST_EXPLOSIONS = 10
+"""How many times running a die can explode."""
+FUDGE_SIDES = 3
+FUDGE_FACES = ("-", "0", "+")
+
+Operator = Literal["+", "-", "*", "/"]
+Numbers = Mapping[str, int]
+
+_NO_NUMBERS: Numbers = MappingProxyType({})
+_OPERATIONS: dict[Operator, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+}
+
+
+class Wanted(NamedTuple):
+    """A request for dice. It is answered with that many faces, each from 1 to `sides`."""
+
+    dice: int
+    sides: int
+
+
+class Pool(Struct, frozen=True):
+    """Dice of one kind, such as `4d6kh3`."""
+
+    count: int
+    sides: int
+    fudge: bool = False
+    """The faces 1, 2 and 3 are worth -1, 0 and +1."""
+    explodes: bool = False
+    """Each die that shows its highest face adds another die to the pool."""
+    keep: int | None = None
+    lowest: bool = False
+    """The lowest dice are kept, not the highest."""
+
+    def __str__(self) -> str:
+        keep = "" if self.keep is None else f"k{'l' if self.lowest else 'h'}{self.keep}"
+        return f"{self.count}d{'F' if self.fudge else self.sides}{'!' * self.explodes}{keep}"
+
+    def worth(self, face: int) -> int:
+        return face - 2 if self.fudge else face
+
+    def kept(self, faces: Sequence[int]) -> list[int]:
+        """Return the indices of the faces that count. Ties go to the first."""
+        best_first = sorted(range(len(faces)), key=faces.__getitem__, reverse=not self.lowest)
+        return sorted(best_first[: self.keep])
+
+
+class Brackets(Struct, frozen=True):
+    inner: "Node"
+
+
+class Negative(Struct, frozen=True):
+    inner: "Node"
+
+
+class Operation(Struct, frozen=True):
+    left: "Node"
+    operator: Operator
+    right: "Node"
+
+
+Node = int | str | Pool | Brackets | Negative | Operation
+"""A string is the name of a number that is looked up when the expression is worked out."""
+
+
+class Result(Struct, frozen=True):
+    total: int
+    working: str
+    """Such as `4d6kh3 [6, (1), 3, 5] + 2 = 14 + 2 = 16`. Dropped dice are in brackets."""
+    kept: tuple[int, ...]
+    """The indices of the faces that count, among all that were given, in order."""
+
+
+Evaluation = Generator[Wanted, Sequence[int], Result]
+
+
+class Expression(Struct, frozen=True):
+    root: Node
+
+    def __str__(self) -> str:
+        return _written(self.root, map(str, _leaves(self.root)), gap="")
+
+    @property
+    def pools(self) -> tuple[Pool, ...]:
+        """The dice in the order in which they are rolled, which is from left to right."""
+        return tuple([leaf for leaf in _leaves(self.root) if isinstance(leaf, Pool)])
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset([leaf for leaf in _leaves(self.root) if isinstance(leaf, str)])
+
+    def least(self, numbers: Numbers = _NO_NUMBERS) -> int:
+        return bounds(self.root, numbers)[0]
+
+    def highest(self, numbers: Numbers = _NO_NUMBERS) -> int:
+        return bounds(self.root, numbers)[1]
+
+    def evaluate(self, numbers: Numbers = _NO_NUMBERS) -> Evaluation:
+        """Yield a request for each pool and each wave of explosions, and return the result."""
+        values: list[int] = []
+        shown: list[str] = []
+        kept: list[int] = []
+        given = 0
+        for leaf in _leaves(self.root):
+            if isinstance(leaf, Pool):
+                faces = yield from _throw(leaf)
+                counted = leaf.kept(faces)
+                values.append(sum([leaf.worth(faces[index]) for index in counted]))
+                shown.append(f"{leaf} {_show_faces(leaf, faces, set(counted))}")
+                kept += [given + index for index in counted]
+                given += len(faces)
+            else:
+                values.append(numbers[leaf] if isinstance(leaf, str) else leaf)
+                shown.append(f"{leaf} ({values[-1]})" if isinstance(leaf, str) else str(leaf))
+        total = _value(self.root, iter(values))
+        return Result(total, self._working(shown, values, total), tuple(kept))
+
+    def rolled(
+        self, faces_for: Callable[[Wanted], Sequence[int]], numbers: Numbers = _NO_NUMBERS
+    ) -> Result:
+        """Work the expression out, where a function can give the faces at once."""
+        evaluation = self.evaluate(numbers)
+        try:
+            wanted = next(evaluation)
+            while True:
+                wanted = evaluation.send(faces_for(wanted))
+        except StopIteration as done:
+            result: Result = done.value
+            return result
+
+    def _working(self, shown: list[str], values: list[int], total: int) -> str:
+        steps = [_written(self.root, iter(shown), gap=" ")]
+        if len(values) > 1 and any(p.count > 1 or p.explodes or p.fudge for p in self.pools):
+            signed = (f"({value})" if value < 0 else str(value) for value in values)
+            steps.append(_written(self.root, signed, gap=" "))
+        if steps != [str(total)]:
+            steps.append(str(total))
+        return " = ".join(steps) + (" (each division rounds down)" if "/" in steps[0] else "")
+
+
+def bounds(node: Node, numbers: Numbers) -> tuple[int, int]:
+    """Return the least and the highest value. No divisor may be able to reach zero."""
+    match node:
+        case int():
+            return node, node
+        case str():
+            return numbers[node], numbers[node]
+        case Pool():
+            most_dice = node.count * (1 + MOST_EXPLOSIONS * node.explodes)
+            return (
+                (node.keep or node.count) * node.worth(1),
+                (node.keep or most_dice) * node.worth(node.sides),
+            )
+        case Brackets():
+            return bounds(node.inner, numbers)
+        case Negative():
+            least, highest = bounds(node.inner, numbers)
+            return -highest, -least
+        case Operation():
+            lefts, rights = bounds(node.left, numbers), bounds(node.right, numbers)
+            corners = [_OPERATIONS[node.operator](a, b) for a in lefts for b in rights]
+            return min(corners), max(corners)
+
+
+def _throw(pool: Pool) -> Generator[Wanted, Sequence[int], list[int]]:
+    wave = yield Wanted(pool.count, pool.sides)
+    faces = list(wave)
+    for _ in range(MOST_EXPLOSIONS * pool.explodes):
+        if pool.sides not in wave:
+            break
+        wave = yield Wanted(wave.count(pool.sides), pool.sides)
+        faces += wave
+    return faces
+
+
+def _show_faces(pool: Pool, faces: list[int], counted: set[int]) -> str:
+    shown = [FUDGE_FACES[face - 1] if pool.fudge else str(face) for face in faces]
+    return f"[{', '.join(f if i in counted else f'({f})' for i, f in enumerate(shown))}]"
+
+
+def _leaves(node: Node) -> Iterator[int | str | Pool]:
+    match node:
+        case Brackets() | Negative():
+            yield from _leaves(node.inner)
+        case Operation():
+            yield from _leaves(node.left)
+            yield from _leaves(node.right)
+        case _:
+            yield node
+
+
+def _value(node: Node, leaves: Iterator[int]) -> int:
+    match node:
+        case Brackets():
+            return _value(node.inner, leaves)
+        case Negative():
+            return -_value(node.inner, leaves)
+        case Operation():
+            return _OPERATIONS[node.operator](_value(node.left, leaves), _value(node.right, leaves))
+        case _:
+            return next(leaves)
+
+
+def _written(node: Node, leaves: Iterator[str], gap: str) -> str:
+    match node:
+        case Brackets():
+            return f"({_written(node.inner, leaves, gap)})"
+        case Negative():
+            return f"-{_written(node.inner, leaves, gap)}"
+        case Operation():
+            left, right = _written(node.left, leaves, gap), _written(node.right, leaves, gap)
+            return gap.join((left, node.operator, right))
+        case _:
+            return next(leaves)
