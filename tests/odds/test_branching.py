@@ -3,21 +3,23 @@ from fractions import Fraction
 import pytest
 
 from haymaker import rules
+from haymaker.kernel.adjudication import heal
 from haymaker.kernel.effects import wound
-from haymaker.kernel.procedures import roll
+from haymaker.kernel.procedures import look, roll, self_contained
 from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.rolls import Roll, as_total
+from haymaker.kernel.study import Study
 from haymaker.odds import action_odds
-from haymaker.odds.aftermath import AftermathStudy
 from haymaker.odds.branching import Branching, Budget, Scene
 from haymaker.odds.merge_keys import MergeKeys
-from haymaker.odds.study import Study
+from haymaker.rules.aftermath.odds import AftermathStudy
 from haymaker_server.cli import main
 from tests.support.ring import encounter, fair_fight
 
 LOBBY = fair_fight(encounter("flurry", start=False, ana={}, bo={"health": 999})).fight
 
 
+@self_contained
 def die(sides):
     return roll(lambda _: Roll(fighter="ana", purpose="", rule="", sides=sides, read=as_total))
 
@@ -33,7 +35,7 @@ def endings(rule, steps=10**6):
 @pytest.fixture
 def stop_merging(monkeypatch):
     def stop():
-        monkeypatch.setattr(MergeKeys, "key", lambda *_: object())
+        monkeypatch.setattr(MergeKeys, "of", lambda *_: object())
         monkeypatch.setattr(AftermathStudy, "lump", Study.lump)
 
     return stop
@@ -80,9 +82,26 @@ def in_a_list():
     yield from hurt(rolled[0])
 
 
+def in_a_state_that_it_looked_at():
+    @self_contained
+    def scratch():
+        yield from hurt((yield from die(3)))
+
+    @self_contained
+    def mend():
+        yield from heal("bo", 9, ("damage",))
+
+    yield from scratch()
+    lost = 999 - (yield from look()).fighters["bo"].health
+    yield from mend()
+    yield from die(2)
+    yield from hurt(lost * lost)
+
+
 @pytest.mark.parametrize(
     "rule",
     [
+        in_a_state_that_it_looked_at,
         on_the_stack,
         in_a_loops_iterator,
         in_a_closure,
@@ -112,9 +131,13 @@ def test_merging_changes_no_figure(action, stop_merging):
 
 
 def test_twelve_dice_in_a_row_are_not_two_thousand_million_branches():
+    @self_contained
+    def blow():
+        yield from hurt((yield from die(6)))
+
     def twelve():
         for _ in range(12):
-            yield from hurt((yield from die(6)))
+            yield from blow()
 
     chances = {ending.dealt: chance for ending, chance in endings(twelve).items()}
     assert (chances[72], sum(chances.values())) == (Fraction(1, 6**12), 1)

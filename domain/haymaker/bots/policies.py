@@ -1,11 +1,10 @@
 """The two policies. A rule set with no tactics of its own still gets both."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
-from haymaker.bots import aftermath, flurry
-from haymaker.bots.menu import Menu
 from haymaker.kernel.fight import Fight
+from haymaker.kernel.menu import Menu
 from haymaker.kernel.prompts import Answer, Option
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.ruleset import RuleSet
@@ -17,9 +16,9 @@ Pick = Callable[[int], int]
 """Gives a number from 0 up to, but not including, its argument."""
 
 Tactics = Callable[[Any, Menu], Option | None]
-"""From the visible state and what is on offer. None leaves it to the default."""
 
-TACTICS: Mapping[str, Tactics] = {"flurry": flurry.tactics, "aftermath": aftermath.tactics}
+TACTICS: dict[str, Tactics] = {}
+"""The older way to give a rule set `tactics`: by its name, for all of its versions."""
 
 
 def choose(policy: Policy, fight: Fight, pick: Pick) -> Answer:
@@ -37,8 +36,8 @@ def decide(policy: Policy, rules: RuleSet, state: State, prompt: Prompt, pick: P
     if policy == "random":
         return _at_random([each for each in prompt.options if _playable(each)], pick)
     menu = Menu(state, prompt)
-    tactics = TACTICS.get(rules.name)
-    wanted = tactics(state, menu) if tactics and prompt.fighter else None
+    tactics = TACTICS.get(rules.name, rules.tactics)
+    wanted = tactics(state, menu) if prompt.fighter else None
     return Answer((wanted or menu.default).id)
 
 

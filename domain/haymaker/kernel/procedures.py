@@ -6,8 +6,9 @@ while it waits. So both are given as functions of the state, are worked out agai
 and give None if they no longer make sense.
 """
 
-from collections.abc import Callable, Generator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Generator, Hashable, Sequence
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
 from msgspec import Struct
 
@@ -17,6 +18,8 @@ from haymaker.kernel.rolls import Roll
 from haymaker.kernel.state import FighterId, State
 
 T = TypeVar("T")
+Result = TypeVar("Result", bound=Hashable)
+Arguments = ParamSpec("Arguments")
 
 
 class Look:
@@ -37,9 +40,20 @@ class Throw(Struct, frozen=True):
     roll: Callable[[Any], Roll[Any] | None]
 
 
-LOOK = Look()
+class Enter:
+    """Marks the start of a `self_contained` rule."""
 
-Request = PlayEvent | Look | Ask | Throw
+
+class Leave(Struct, frozen=True):
+    """Marks the end of a `self_contained` rule."""
+
+    result: Hashable
+
+
+LOOK = Look()
+ENTER = Enter()
+
+Request = PlayEvent | Look | Ask | Throw | Enter | Leave
 Procedure = Generator[Request, Any, T]
 
 
@@ -71,3 +85,22 @@ def check(fighter: FighterId, dice: Callable[[Any], Roll[T] | None]) -> Procedur
 
 def nothing() -> Procedure[None]:
     yield from ()
+
+
+def self_contained(
+    rule: Callable[Arguments, Procedure[Result]],
+) -> Callable[Arguments, Procedure[Result]]:
+    """Declare that a rule leaves nothing behind but its events and its result.
+
+    It makes no difference to play. The odds merge the ways through such a rule that end in the same
+    state with the same result, and work out only once what follows them.
+    """
+
+    @wraps(rule)
+    def marked(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Procedure[Result]:
+        yield ENTER
+        result = yield from rule(*args, **kwargs)
+        yield Leave(result)
+        return result
+
+    return marked

@@ -37,6 +37,17 @@ class Option(Struct, frozen=True, gc=False, omit_defaults=True):
     """What the answer may carry."""
 
 
+class Prompt(Struct, frozen=True):
+    id: int
+    fighter: str | None
+    kind: str
+    question: str
+    options: tuple[Option, ...]
+    """Empty where the fighter is hidden from the viewer."""
+    default: str | None
+    deadline: int | None
+
+
 class Answer(Struct, frozen=True, gc=False):
     option: str
     hex: Hex | None = None

@@ -9,8 +9,11 @@ from msgspec import Struct
 
 from haymaker.kernel.codec import Codec, Upcast
 from haymaker.kernel.events import KERNEL_EVENTS, DamageRuled, PlayEvent, Ruling, Wording
+from haymaker.kernel.menu import Menu
 from haymaker.kernel.procedures import Procedure
+from haymaker.kernel.prompts import Option
 from haymaker.kernel.state import FighterId, State
+from haymaker.kernel.study import Study
 
 Standing = Literal["Core", "Ref", "House"]
 
@@ -54,7 +57,7 @@ class RuleSet(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     version: ClassVar[int]
-    """Raised by any change to the events that the rules emit, once released."""
+    """Once released, a change to any id or number in the events needs a new version."""
     state_type: ClassVar[type[State]]
     events: ClassVar[tuple[type[PlayEvent], ...]]
     upcasts: ClassVar[Mapping[str, Upcast]] = {}
@@ -67,6 +70,7 @@ class RuleSet(ABC):
     conditions: ClassVar[tuple[ConditionKind, ...]]
     prompts: ClassVar[tuple[PromptKind, ...]]
     wording: ClassVar[Wording] = Wording()
+    study: ClassVar[type[Study]] = Study
 
     @cached_property
     def codec(self) -> Codec:
@@ -112,6 +116,10 @@ class RuleSet(ABC):
 
     def object_to(self, state: Any, ruling: Ruling) -> None:  # noqa: B027
         """Raise a refusal for a ruling that makes no sense under these rules."""
+
+    def tactics(self, state: Any, menu: Menu) -> Option | None:
+        """Choose for a sensible bot, from the state that it may see. None takes the default."""
+        return None
 
     def warnings(self, state: Any) -> list[str]:
         """What is legal about a new fight, but probably not meant."""

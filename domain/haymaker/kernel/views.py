@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from haymaker.kernel.codec import Logged
 from haymaker.kernel.events import Event, Names
 from haymaker.kernel.fight import Fight
-from haymaker.kernel.prompts import Option
+from haymaker.kernel.prompts import Prompt as Prompt
 from haymaker.kernel.records import Record
 from haymaker.kernel.state import State
 from haymaker.kernel.table import GM, Pledge, Table
@@ -22,17 +22,6 @@ TABLE_KEYS = (
 """The parts of the table that clients find in `state`, beside the state of play."""
 
 _shown = attrgetter(*TABLE_KEYS)
-
-
-class Prompt(Struct, frozen=True):
-    id: int
-    fighter: str | None
-    kind: str
-    question: str
-    options: tuple[Option, ...]
-    """Empty where the fighter is hidden from the viewer."""
-    default: str | None
-    deadline: int | None
 
 
 class Draw(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """Drives a procedure down every reading of every roll. Prompts on the way take their defaults.
 
 A generator cannot be copied, so each branch starts a new one and gives it the same replies again.
+Branches merge where a `self_contained` rule ends with the same result and in the same state.
 """
 
 from collections import defaultdict
@@ -9,14 +10,14 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from haymaker.kernel.events import DamageTaken, PlayEvent
-from haymaker.kernel.procedures import LOOK, Ask, Procedure, Throw
+from haymaker.kernel.procedures import ENTER, LOOK, Ask, Leave, Throw
 from haymaker.kernel.prompts import choice
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.rolls import Roll
 from haymaker.kernel.state import State
+from haymaker.kernel.study import Attempt, Study
 from haymaker.odds.dice import chances_of
 from haymaker.odds.merge_keys import MergeKeys
-from haymaker.odds.study import Attempt, Study
 
 MOST_STEPS = 1_500_000
 _MOST_ROLLS_IN_A_ROW = 100
@@ -53,14 +54,38 @@ class Ending(NamedTuple):
     """Each fighter and condition that was not there at the start."""
 
 
-class _Stop(NamedTuple):
-    """At a roll, or with none at the end."""
+class _Path:
+    """One way through the procedure so far."""
 
-    roll: Roll[Any] | None
-    procedure: Procedure[Any]
-    replies: list[object]
-    state: State
-    so_far: Ending
+    __slots__ = ("known", "marks", "outside", "replies", "so_far", "state")
+
+    def __init__(self, replies: list[object], state: State, so_far: Ending) -> None:
+        self.replies = replies
+        self.state = state
+        self.so_far = so_far
+        self.known: list[Hashable] = []
+        """What the procedure has been told, less what finished self-contained rules were told."""
+        self.marks: list[int] = []
+        """Where in `known` each self-contained rule that is still running began."""
+        self.outside = 0
+        """How many of those that began before the branching did have finished."""
+
+    def reading(self, reading: Hashable) -> "_Path":
+        """Give a copy of this path that goes on with one reading of the waiting roll."""
+        onward = _Path([*self.replies, reading], self.state, self.so_far)
+        onward.known, onward.marks = [*self.known, reading], self.marks.copy()
+        onward.outside = self.outside
+        return onward
+
+    @property
+    def place(self) -> Hashable:
+        """Paths with equal places stand at the same point of the procedure, holding the same."""
+        return (tuple(self.known), tuple(self.marks), self.outside)
+
+    def leave(self, result: Hashable) -> None:
+        if not self.marks:
+            self.outside += 1
+        self.known[self.marks.pop() if self.marks else 0 :] = [result]
 
 
 class _Fork:
@@ -76,23 +101,20 @@ class Branching:
         self._scene = scene
         self._study = study
         self._budget = budget
-        self._merge_keys = MergeKeys()
-        self._forks: dict[Hashable, _Fork] = {}
-        self._follows: dict[Hashable, dict[object, _Fork | Ending]] = {}
-        self._start = self._run(list(scene.replies), scene.state, Ending())
-
-    @property
-    def first_roll(self) -> Roll[Any] | None:
-        return self._start.roll
+        self._keys = MergeKeys()
+        self._forks: list[_Fork] = []
+        self._merged: dict[Hashable, _Fork | Ending] = {}
+        self._start = _Path(list(scene.replies), scene.state, Ending())
+        self.first_roll = self._run(self._start, [])
 
     def endings(self) -> dict[Ending, Fraction]:
-        root = self._explore(self._start, 0)
+        root = self._explore(self._start, self.first_roll, 0)
         if isinstance(root, Ending):
             return {root: Fraction(1)}
         root.chance = Fraction(1)
         endings: dict[Ending, Fraction] = defaultdict(Fraction)
         # A fork is filed after all that it leads to, so backwards each has its whole chance.
-        for fork in reversed(self._forks.values()):
+        for fork in reversed(self._forks):
             for chance, onward in fork.branches:
                 if isinstance(onward, Ending):
                     endings[onward] += fork.chance * chance
@@ -100,62 +122,79 @@ class Branching:
                     onward.chance += fork.chance * chance
         return endings
 
-    def _explore(self, stop: _Stop, depth: int) -> _Fork | Ending:
-        if stop.roll is None:
-            return stop.so_far._replace(gained=self._gained(stop.state))
+    def _explore(self, path: _Path, roll: Roll[Any] | None, depth: int) -> _Fork | Ending:
+        if roll is None:
+            return path.so_far._replace(gained=self._gained(path.state))
         if depth == _MOST_ROLLS_IN_A_ROW:
             raise _too_many()
-        self._budget.spend(100 + len(stop.state.fighters))
-        place = self._merge_keys.key(stop.procedure, stop.state, stop.so_far[:3])
-        key = (place, self._merge_keys.key(stop.roll))
-        if key not in self._forks:
-            # Rolls at one place, as against different armours, share what follows a reading.
-            fork, follows = _Fork(), self._follows.setdefault(place, {})
-            for reading, chance in self._readings(stop.state, stop.roll):
-                self._budget.spend(2)
-                if reading not in follows:
-                    onward = self._run([*stop.replies, reading], stop.state, stop.so_far)
-                    self._budget.spend(len(onward.replies) + len(onward.state.fighters))
-                    follows[reading] = self._explore(onward, depth + 1)
-                fork.branches.append((chance, follows[reading]))
-            self._forks[key] = fork
-        return self._forks[key]
+        self._budget.spend(50)
+        fork = _Fork()
+        for reading, chance in self._readings(path.state, roll):
+            fork.branches.append((chance, self._follow(path.reading(reading), depth + 1)))
+        self._forks.append(fork)
+        return fork
 
-    def _readings(self, state: State, roll: Roll[Any]) -> list[tuple[object, Fraction]]:
-        lumps: dict[Hashable, tuple[object, Fraction]] = {}
+    def _follow(self, path: _Path, depth: int) -> _Fork | Ending:
+        """Work out what comes of a path, unless it meets one that is already worked out."""
+        passed: list[Hashable] = []
+        roll = self._run(path, passed)
+        self._budget.spend(len(path.replies) + len(path.state.fighters))
+        onward = self._merged.get(passed[-1]) if passed else None
+        if onward is None:
+            onward = self._explore(path, roll, depth)
+        self._merged.update(dict.fromkeys(passed, onward))
+        return onward
+
+    def _readings(self, state: State, roll: Roll[Any]) -> list[tuple[Hashable, Fraction]]:
+        lumps: dict[Hashable, tuple[Hashable, Fraction]] = {}
         for reading, chance in chances_of(roll, roll.read).items():
             lump = self._study.lump(state, roll, reading)
             lumps[lump] = (reading, chance + lumps[lump][1] if lump in lumps else chance)
         return list(lumps.values())
 
-    def _run(self, replies: list[object], state: State, so_far: Ending) -> _Stop:
-        procedure, roll = self._scene.attempt(), None
+    def _run(self, path: _Path, passed: list[Hashable]) -> Roll[Any] | None:
+        """Move a path on to its next roll, to its end, or to where it meets another.
+
+        `passed` collects the keys of the places on the way at which paths can meet.
+        """
+        procedure = self._scene.attempt()
         try:
-            for reply in replies:
+            for reply in path.replies:
                 request = procedure.send(reply)
             while True:
                 reply = None
                 if request is LOOK:
-                    reply = state
+                    reply = path.state
+                    path.known.append(self._keys.of(path.state))
+                elif request is ENTER:
+                    path.marks.append(len(path.known))
+                elif isinstance(request, Leave):
+                    path.leave(request.result)
+                    state = self._keys.of(path.state)
+                    passed.append((path.place, state, path.so_far))
+                    if passed[-1] in self._merged:
+                        return None
                 elif isinstance(request, self._scene.stops_at):
-                    break
+                    return None
                 elif isinstance(request, PlayEvent):
-                    state, so_far = request.apply(state), self._tally(request, so_far)
+                    path.state = request.apply(path.state)
+                    path.so_far = self._tally(request, path.so_far)
                     if request.restart_point:
-                        break
+                        return None
                 elif isinstance(request, Throw):
-                    if (roll := request.roll(state)) is not None:
-                        break
+                    if (roll := request.roll(path.state)) is not None:
+                        return roll
+                    path.known.append(None)
                 elif isinstance(request, Ask):
                     if self._study.begins_afresh(request):
-                        break
-                    options = request.options(state)
+                        return None
+                    options = request.options(path.state)
                     reply = choice(options[0]) if options else None
-                replies.append(reply)
+                    path.known.append(reply)
+                path.replies.append(reply)
                 request = procedure.send(reply)
         except StopIteration:
-            pass
-        return _Stop(roll, procedure, replies, state, so_far)
+            return None
 
     def _tally(self, event: PlayEvent, so_far: Ending) -> Ending:
         if isinstance(event, DamageTaken):

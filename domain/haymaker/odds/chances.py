@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from haymaker.kernel.rolls import Roll
+from haymaker.kernel.study import Study
 from haymaker.odds.branching import Ending
 from haymaker.odds.dice import chances_of
-from haymaker.odds.study import Study
 
 NEVER = Fraction(0)
 

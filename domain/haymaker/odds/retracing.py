@@ -17,8 +17,8 @@ from haymaker.kernel.procedures import Procedure, Request, Throw
 from haymaker.kernel.rerun import rerun
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import Concealed, State
+from haymaker.kernel.study import Attempt
 from haymaker.kernel.views import Viewer
-from haymaker.odds.study import Attempt
 
 
 class Tape(NamedTuple):

@@ -1,14 +1,11 @@
-"""The rule sets that the odds know more of than the kernel tells."""
-
-from collections.abc import Mapping
+"""Finds what the odds know of a fight's rules."""
 
 from haymaker.kernel.ruleset import RuleSet
-from haymaker.odds.aftermath import AftermathStudy
-from haymaker.odds.flurry import FlurryStudy
-from haymaker.odds.study import Study
+from haymaker.kernel.study import Study
 
-STUDIES: Mapping[str, type[Study]] = {"flurry": FlurryStudy, "aftermath": AftermathStudy}
+STUDIES: dict[str, type[Study]] = {}
+"""The older way to give a rule set a `study`: by its name, for all of its versions."""
 
 
 def study_of(rules: RuleSet) -> Study:
-    return STUDIES.get(rules.name, Study)(rules)
+    return STUDIES.get(rules.name, rules.study)(rules)

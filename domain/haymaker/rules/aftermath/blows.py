@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from haymaker.kernel.procedures import Procedure, roll
+from haymaker.kernel.procedures import Procedure, roll, self_contained
 from haymaker.kernel.rolls import Modifier, Roll
 from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath.armour import piece_at
@@ -42,6 +42,21 @@ def roll_location(
 def land_blow(
     attack: Attack, strike: Strike | None, groups_higher: int = 0, halved_by_rigid: bool = False
 ) -> Procedure[None]:
+    if strike not in (Strike.HIT, Strike.CRITICAL):
+        return
+    damage = yield from _roll_damage(attack, groups_higher, halved_by_rigid)
+    if damage is None:
+        return
+    lethal = damage // 2 if strike is Strike.CRITICAL else damage // 4
+    wounds = {SUBDUAL: damage - lethal, LETHAL: lethal}
+    yield from hurt(attack.target, wounds, attack.action, attack.attacker)
+    yield from risk_shock(attack.target, damage)
+
+
+@self_contained
+def _roll_damage(
+    attack: Attack, groups_higher: int, halved_by_rigid: bool
+) -> Procedure[int | None]:
     attacker, target = attack.attacker, attack.target
 
     def both_in(state: AftermathState) -> bool:
@@ -63,12 +78,5 @@ def land_blow(
             )
         return damage_roll("damage", terms=(Modifier("armour", -armour.value, "bonus", "armour"),))
 
-    if strike not in (Strike.HIT, Strike.CRITICAL):
-        return
     location = yield from roll_location(attacker, target, both_in)
-    damage = None if location is None else (yield from roll(partial(die, location)))
-    if damage is None:
-        return
-    lethal = damage // 2 if strike is Strike.CRITICAL else damage // 4
-    yield from hurt(target, {SUBDUAL: damage - lethal, LETHAL: lethal}, attack.action, attacker)
-    yield from risk_shock(target, damage)
+    return None if location is None else (yield from roll(partial(die, location)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from haymaker.kernel.procedures import Procedure
+from haymaker.kernel.procedures import Procedure, self_contained
 from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath.blows import land_blow
 from haymaker.rules.aftermath.checks import Attack, Chance, attack_roll, brought_to, skill, total
@@ -34,6 +34,7 @@ def one_hand_blow(attack: Attack) -> Procedure[None]:
         yield from _blow(attack, hand)
 
 
+@self_contained
 def _blow(attack: Attack, hand: str) -> Procedure[None]:
     def chance(state: AftermathState) -> Chance | None:
         attacker = state.fighters[attack.attacker]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from haymaker.kernel.procedures import Procedure, ask
+from haymaker.kernel.procedures import Procedure, ask, self_contained
 from haymaker.kernel.prompts import Option, plain
 from haymaker.rules.aftermath.blows import land_blow
 from haymaker.rules.aftermath.checks import Attack, Chance, Strike, attack_roll, averaged, skill
@@ -23,6 +23,7 @@ def kick(attack: Attack) -> Procedure[None]:
             yield from land_blow(attack, strike, GROUPS_HIGHER)
 
 
+@self_contained
 def one_kick(attack: Attack) -> Procedure[Strike | None]:
     strike = yield from attack_roll(attack, lambda state: _chance(state, attack))
     yield from land_blow(attack, strike, GROUPS_HIGHER)

@@ -3,12 +3,15 @@
 from typing import ClassVar
 
 from haymaker.kernel.events import ConditionImposed, DamageRuled, Ruling
+from haymaker.kernel.menu import Menu
 from haymaker.kernel.procedures import Procedure, nothing
+from haymaker.kernel.prompts import Option
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import FighterId
-from haymaker.rules.aftermath import book, phases, rulings
+from haymaker.rules.aftermath import book, bot, phases, rulings
 from haymaker.rules.aftermath.actions import still_in
 from haymaker.rules.aftermath.events import EVENTS
+from haymaker.rules.aftermath.odds import AftermathStudy
 from haymaker.rules.aftermath.state import LETHAL, SUBDUAL, AftermathFighter, AftermathState
 from haymaker.rules.aftermath.wording import WORDING
 
@@ -26,6 +29,7 @@ class Aftermath(RuleSet):
     conditions = book.CONDITIONS
     prompts = book.PROMPTS
     wording = WORDING
+    study = AftermathStudy
 
     def play(self) -> Procedure[None]:
         return phases.play()
@@ -59,6 +63,9 @@ class Aftermath(RuleSet):
             rulings.object_to_damage(state, ruling)
         elif isinstance(ruling, ConditionImposed):
             rulings.object_to_condition(state, ruling)
+
+    def tactics(self, state: AftermathState, menu: Menu) -> Option | None:
+        return bot.tactics(state, menu)
 
     def warnings(self, state: AftermathState) -> list[str]:
         return [

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from haymaker.kernel.procedures import Procedure, ask, roll
+from haymaker.kernel.procedures import Procedure, ask, roll, self_contained
 from haymaker.kernel.prompts import Option, plain
 from haymaker.kernel.rolls import Modifier, Roll
 from haymaker.kernel.state import FighterId
@@ -60,25 +60,18 @@ def throw(attack: Attack) -> Procedure[None]:
     strike = yield from attack_roll(attack, partial(_chance, attack))
     if strike in (Strike.MISS, None):
         return
-    location = yield from roll_location(thrower, target, still_on)
-    if location is None:
+    sweep = yield from _lands_below_the_belt(thrower, target, still_on)
+    if sweep is None:
         return
-    sweep = location in BELOW_THE_BELT
     deft = yield from saving_throw(thrower, "dft", "a_free_attack", "throw_free_attack", still_on)
     strong = None
     if not sweep:
         strong = yield from saving_throw(thrower, "str", "an_extra_metre", "extra_metre", still_on)
-    effect = yield from roll(partial(_effect_die, attack, strike is Strike.CRITICAL))
-    if effect is None:
-        return
-    effect = max(0, effect - (yield from _breakfall(target, still_on)))
-    if not still_on((yield from look())):
-        return
-
-    row = next(row for row, least in ROWS.items() if effect >= least)
-    yield ThrowResolved(thrower, target, row, sweep, effect)
+    row = yield from _roll_row(attack, strike is Strike.CRITICAL, sweep)
     cause = "sweep" if sweep else "throw"
     match row:
+        case None:
+            return
         case "0-1":
             yield from abort_action(target, cause)
         case "2-3":
@@ -89,6 +82,29 @@ def throw(attack: Attack) -> Procedure[None]:
             yield from _fall(thrower, target, row, cause)
     if deft is Result.SUCCESS:
         yield from free_attack(thrower, target, cause)
+
+
+@self_contained
+def _lands_below_the_belt(
+    thrower: FighterId, target: FighterId, still_on: StillOn
+) -> Procedure[bool | None]:
+    location = yield from roll_location(thrower, target, still_on)
+    return None if location is None else location in BELOW_THE_BELT
+
+
+@self_contained
+def _roll_row(attack: Attack, critical: bool, sweep: bool) -> Procedure[ThrowRow | None]:
+    """Find the row of the effect number, less any breakfall."""
+    still_on = partial(_still_on, attack)
+    effect = yield from roll(partial(_effect_die, attack, critical))
+    if effect is None:
+        return None
+    effect = max(0, effect - (yield from _breakfall(attack.target, still_on)))
+    if not still_on((yield from look())):
+        return None
+    row = next(row for row, least in ROWS.items() if effect >= least)
+    yield ThrowResolved(attack.attacker, attack.target, row, sweep, effect)
+    return row
 
 
 def _fall(thrower: FighterId, target: FighterId, row: ThrowRow, cause: str) -> Procedure[None]:

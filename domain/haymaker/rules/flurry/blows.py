@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from haymaker.kernel.effects import wound
-from haymaker.kernel.procedures import Procedure, roll
+from haymaker.kernel.procedures import Procedure, roll, self_contained
 from haymaker.kernel.rolls import Modifier, Roll, as_total
 from haymaker.kernel.state import FighterId
 from haymaker.rules.flurry.checks import as_the_table_plays
@@ -21,6 +21,7 @@ def self_damage(attacker: FighterId) -> Procedure[None]:
     yield from _damage_die(attacker, attacker, "self_damage")
 
 
+@self_contained
 def _damage_die(attacker: FighterId, victim: FighterId, cause: str) -> Procedure[None]:
     def die(state: FlurryState) -> Roll[int] | None:
         if not state.both_in(attacker, victim):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from haymaker.kernel.procedures import Procedure, ask
+from haymaker.kernel.procedures import Procedure, ask, self_contained
 from haymaker.kernel.prompts import Option, plain
 from haymaker.kernel.state import FighterId
 from haymaker.rules.flurry.bad_things import bad_thing
@@ -23,6 +23,7 @@ TRIP = plain("trip", "Trip, as a free action")
 NONE = plain("none", "No Good Thing")
 
 
+@self_contained
 def flurry(attacker: FighterId, foe: FighterId) -> Procedure[None]:
     match (yield from attack_roll(attacker, foe, "flurry")):
         case Outcome.COMPLETE_SUCCESS:

@@ -6,11 +6,13 @@ from haymaker.kernel.adjudication import heal
 from haymaker.kernel.effects import end_condition, wound
 from haymaker.kernel.events import ConditionBegan, ConditionImposed, DamageRuled, Ruling
 from haymaker.kernel.events.base import title
+from haymaker.kernel.menu import Menu
 from haymaker.kernel.procedures import Procedure
+from haymaker.kernel.prompts import Option
 from haymaker.kernel.refusals import invalid
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import FighterId
-from haymaker.rules.flurry import book, conditions, turn
+from haymaker.rules.flurry import book, bot, conditions, turn
 from haymaker.rules.flurry.checks import unreachable_outcomes
 from haymaker.rules.flurry.counterattack import (
     can_counterattack,
@@ -20,6 +22,7 @@ from haymaker.rules.flurry.counterattack import (
 from haymaker.rules.flurry.events import InitiativeTaken, ReactionSpent, TurnBegan
 from haymaker.rules.flurry.forms import USUAL_BANDS, USUAL_DICE
 from haymaker.rules.flurry.initiative import roll_initiative
+from haymaker.rules.flurry.odds import FlurryStudy
 from haymaker.rules.flurry.state import (
     COUNTERATTACK,
     DAMAGE,
@@ -46,6 +49,7 @@ class Flurry(RuleSet):
     conditions = book.CONDITIONS
     prompts = book.PROMPTS
     wording = WORDING
+    study = FlurryStudy
 
     def play(self) -> Procedure[None]:
         return turn.play()
@@ -102,6 +106,9 @@ class Flurry(RuleSet):
         ):
             needs = "a fight under way, a reaction, the source in reach, and not to be Prone"
             raise invalid("condition", f"a Counterattack needs {needs}")
+
+    def tactics(self, state: FlurryState, menu: Menu) -> Option | None:
+        return bot.tactics(state, menu)
 
     def warnings(self, state: FlurryState) -> list[str]:
         options, found = state.options, []

@@ -5,7 +5,7 @@ These are a fighter's rough sums, made in microseconds. `haymaker.odds` has the 
 
 from functools import lru_cache
 
-from haymaker.bots.menu import Menu
+from haymaker.kernel.menu import Menu
 from haymaker.kernel.prompts import Option
 from haymaker.rules.aftermath.actions import has_time_for_an_action
 from haymaker.rules.aftermath.armour import Piece, piece_at

@@ -4,7 +4,7 @@ from functools import partial
 from typing import ClassVar
 
 from haymaker.kernel.refusals import invalid
-from haymaker.odds.study import Attempt, Study
+from haymaker.kernel.study import Attempt, Study
 from haymaker.rules.flurry.checks import Outcome
 from haymaker.rules.flurry.state import FlurryState
 from haymaker.rules.flurry.turn import ACTIONS, turn_options

@@ -9,7 +9,7 @@ from haymaker.kernel.procedures import Ask, Procedure, nothing
 from haymaker.kernel.prompts import Choice, Option, choice
 from haymaker.kernel.refusals import invalid
 from haymaker.kernel.rolls import Roll
-from haymaker.odds.study import Attempt, Study
+from haymaker.kernel.study import Attempt, Study
 from haymaker.rules.aftermath import actions
 from haymaker.rules.aftermath.armour import piece_at
 from haymaker.rules.aftermath.attacks import ATTACKS, resolve_attack, routes

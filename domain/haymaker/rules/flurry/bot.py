@@ -1,6 +1,6 @@
 """How a sensible bot plays Flurry: on its feet, next to a foe, dealing damage."""
 
-from haymaker.bots.menu import Menu
+from haymaker.kernel.menu import Menu
 from haymaker.kernel.prompts import Option
 from haymaker.rules.flurry.state import OPEN, FlurryState
 
