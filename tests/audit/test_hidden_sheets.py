@@ -5,6 +5,7 @@ import pytest
 
 from haymaker import audit
 from haymaker.kernel import events
+from haymaker.kernel.rolls import Modifier
 from haymaker.kernel.table import GM, SPECTATOR
 from haymaker.log import fightfile
 from tests.audit.forgery import Forgery, Scene, assert_caught, attack_roll, export, verdicts, verify
@@ -33,6 +34,30 @@ def test_a_marker_in_a_hidden_sheet_reaches_nobody_else_through_rewinds_and_fork
     attack_roll(scene)
     found = {seat: MARKER in all_shown_to(seat, scene) for seat in (GM, "bo", "ana", SPECTATOR)}
     assert found == {GM: True, "bo": True, "ana": False, SPECTATOR: False}
+
+
+@pytest.mark.parametrize("ruleset", ["flurry", "aftermath"])
+def test_a_grant_to_a_hidden_fighter_is_sealed_counts_and_is_proved_once_unsealed(ruleset):
+    scene = Scene(ruleset, bo={"hidden": True})
+    scene.do(GM, "grant", fighter="bo", name=MARKER, value=3)
+    assert MARKER not in all_shown_to("ana", scene)
+    assert verify(scene, "ana").changes[-1].text.endswith("a hidden modifier on their next check.")
+    if ruleset == "flurry":
+        roll = scene.event(scene.play_until(events.DiceRolled, fighter="bo", purpose="flurry"))
+        assert (MARKER, 3) in [(term.source, term.value) for term in roll.modifiers]
+    assert (verify(scene).verdict, verify(scene, "ana").verdict) == ("pass", "unchecked")
+    scene.do(GM, "unseal", fighter="bo")
+    report = verify(scene, "ana")
+    assert report.verdict == "pass"
+    assert f"+3 ({MARKER})" in report.changes[-2].text
+
+
+def test_an_open_grant_to_a_hidden_fighter_as_the_first_release_logged_it_still_passes():
+    scene = duel()
+    grant = events.ModifierGranted("bo", Modifier("high ground", 2, "bonus", "situational"))
+    scene.act(GM, lambda tx: tx.rule(grant))
+    scene.play_until(events.DiceRolled, fighter="bo", purpose="flurry")
+    assert verify(scene).verdict == "pass"
 
 
 def test_with_seals_withheld_the_dice_pass_and_the_rules_wait_for_the_unsealing():

@@ -1,7 +1,7 @@
 """A marker in a hidden sheet, looked for in all that a server will tell of the fight."""
 
-from haymaker_server.jobs.reports import FORMATS
 from tests.archive.past import brawl, fork
+from tests.audit.readings import readings, routes_that_read
 from tests.support.server import HOST_KEY
 
 MARKER = "vorpalmarker"
@@ -16,19 +16,6 @@ def holds_marker(content):
     return MARKER.encode() in content or MARKER.encode().hex().encode() in content
 
 
-async def readings(fight, routes):
-    """Every route that reads a fight, so that a new one is searched without being named here."""
-    events = await fight.events()
-    rolls = [e["seq"] for e in events if e["type"] == "dice_rolled" and e.get("fighter") == "bo"]
-    variants = {
-        "": ["", *(f"?at={e['seq']}" for e in events if e["type"] in ("sheet_edited", "rewound"))],
-        "/events": ["/events?raw=true&narrate=true"],
-        "/export": [f"/export?format={kind}" for kind in FORMATS],
-        "/rolls/{seq}": [f"/rolls/{seq}" for seq in rolls[-1:]],
-    }
-    return [path for route in routes for path in variants.get(route, [route])]
-
-
 async def giving_it_away(fight, seat, paths):
     found = set()
     for path in paths:
@@ -40,9 +27,7 @@ async def giving_it_away(fight, seat, paths):
 
 
 async def test_no_route_or_export_shows_a_hidden_sheet_to_anyone_else(site):
-    described = (await site.request("GET", "/openapi.json")).json()["paths"]
-    prefix = "/v1/fights/{id}"
-    routes = [p[len(prefix) :] for p in described if p.startswith(prefix) and "get" in described[p]]
+    routes = await routes_that_read(site)
     for ruleset, (plain, marked) in SHEETS.items():
         fighters = [
             {"id": "ana", "sheet": plain},

@@ -34,14 +34,14 @@ FREE = {
     "the GM's discretion": """
         fight_published.public dispute_ruled.verdict healing_ruled.amount healing_ruled.kind
         damage_ruled.as_blow damage_ruled.location modifier_granted.modifier
-        webhook_changed.active
+        hidden_modifier_granted.modifier webhook_changed.active
     """,
     "a player's discretion": """
         free_roll_called.roll orders_set.option option_chosen.keep_movement
     """,
     "facts from outside this log": """
         fight_created.previous fight_continued.next witness_enlisted.node witness_returned.node
-        witness_left.reason
+        witness_left.reason fight_forked.omitted
     """,
     "the server's own bookkeeping, which is in no seed": """
         dice_anchored.nonce dice_anchored.length fighter_joined.more
@@ -118,6 +118,7 @@ def keeping(ruleset):
 
 def hiding(ruleset):
     scene = Scene(ruleset, {"unseal_at_end": True}, bo={"hidden": True})
+    scene.do(GM, "grant", fighter="bo", name="luck", value=1)
     scene.do(GM, "end")
     return scene
 

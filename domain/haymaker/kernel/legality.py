@@ -10,6 +10,7 @@ from haymaker.kernel.events.rulings import Departure, SheetRuling
 from haymaker.kernel.forms import Sheet
 from haymaker.kernel.parsing import nearest
 from haymaker.kernel.refusals import Code, Refusal, invalid
+from haymaker.kernel.rolls import Modifier
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import Fighter, State, health_left, shape_of
 
@@ -63,8 +64,8 @@ def check_ruling(rules: RuleSet, state: State, ruling: events.Ruling) -> None:
         case events.MoveRuled():
             if ruling.hex != state.fighters[ruling.fighter].at:
                 _check_free(state, ruling.hex, "hex")
-        case events.ModifierGranted():
-            _check_grant(rules, state, ruling)
+        case events.ModifierGranted() | events.HiddenModifierGranted():
+            _check_grant(rules, state, ruling.fighter, ruling.modifier)
         case events.OptionsEdited():
             _check_options(state, ruling)
     rules.object_to(state, ruling)
@@ -155,13 +156,14 @@ def _not_borne(fighter: Fighter, condition: str) -> Refusal:
     return invalid("condition", f"{fighter.id} is not {condition}; their conditions: {borne}")
 
 
-def _check_grant(rules: RuleSet, state: State, grant: events.ModifierGranted) -> None:
-    term = grant.modifier
+def _check_grant(rules: RuleSet, state: State, fighter: str, term: Modifier | None) -> None:
+    if term is None:
+        raise invalid("value", "is required")
     if term.kind not in rules.grants.values():
         raise invalid("kind", f"{rules.title} has no {term.kind}")
     if term.value == 0 or (term.kind == "favour" and abs(term.value) > MOST_FAVOUR):
         raise invalid("value", f"should not be 0, nor more than {MOST_FAVOUR} favours or slights")
-    if len(state.fighters[grant.fighter].granted) >= MOST_GRANTS:
+    if len(state.fighters[fighter].granted) >= MOST_GRANTS:
         raise Refusal(Code.LIMIT_REACHED, f"A roll takes {MOST_GRANTS} granted modifiers at most")
 
 

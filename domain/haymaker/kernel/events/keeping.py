@@ -80,6 +80,10 @@ class FightForked(Rewound, frozen=True, kw_only=True, tag="fight_forked"):
     fight: str
     parent: str
     title: str
+    omitted: int = 0
+    """How many of the parent's last events were not copied, because they open seals."""
+    exposed: tuple[str, ...] = ()
+    """The fighters whose seals those events open. They are shut here, but may have been read."""
 
     def enter(self, table: Table, seq: int) -> Table:
         return Table(
@@ -91,7 +95,18 @@ class FightForked(Rewound, frozen=True, kw_only=True, tag="fight_forked"):
         )
 
     def narrate(self, name: Names) -> str:
-        return f"A new fight branches from {self.parent} at prompt {self.prompt}: {self.title}"
+        began = f"A new fight branches from {self.parent} at prompt {self.prompt}: {self.title}"
+        return f"{began}. {caveat}" if (caveat := self.caveat(name)) else began
+
+    def caveat(self, name: Names) -> str | None:
+        """Say that the parent has published what this fork keeps sealed, if it has."""
+        if not self.omitted:
+            return None
+        whose = f" about {' and '.join(name(f) for f in self.exposed)}" if self.exposed else ""
+        return (
+            f"Something{whose} that is sealed here was later unsealed in the parent, so others "
+            "may have seen it. The parent's log from that point on is left out of this fork."
+        )
 
 
 class RollDisputed(TableEvent, frozen=True, tag="roll_disputed"):

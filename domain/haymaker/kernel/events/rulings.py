@@ -181,6 +181,25 @@ class ModifierGranted(Ruling, frozen=True, tag="modifier_granted"):
         return f"gives {name(self.fighter)} {what} on their next check"
 
 
+class HiddenModifierGranted(Ruling, frozen=True, tag="hidden_modifier_granted"):
+    """A grant to a hidden fighter. Its modifier is sealed."""
+
+    private: ClassVar = ("modifier",)
+
+    fighter: str
+    modifier: Modifier | None = None
+
+    def apply(self, state: State) -> State:
+        if self.modifier is None:
+            return state
+        return ModifierGranted(self.fighter, self.modifier).apply(state)
+
+    def deed(self, name: Names) -> str:
+        if self.modifier is None:
+            return f"gives {name(self.fighter)} a hidden modifier on their next check"
+        return ModifierGranted(self.fighter, self.modifier).deed(name)
+
+
 class OptionsEdited(Ruling, frozen=True, tag="options_edited"):
     options: dict[str, Any]
     """Every option now in force."""

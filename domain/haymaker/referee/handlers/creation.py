@@ -10,6 +10,8 @@ from haymaker.kernel.legality import find_fighter
 from haymaker.kernel.records import GENESIS, Record, chain_hash
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.state import REMOVED
+from haymaker.kernel.table import Table
+from haymaker.log.fork_point import ForkPoint
 from haymaker.referee.encounters import Encounter, Entrant, Joining, Sequel, Veteran
 from haymaker.referee.handlers.fighters import muster
 from haymaker.referee.handlers.review import prompt_to_reopen
@@ -86,18 +88,40 @@ def sequel(fight: Fight, plan: Sequel) -> Encounter:
     )
 
 
-def fork(tx: Transaction, fight: str, prompt: int, title: str | None) -> None:
-    """On a copy of the parent's log. The same seats are set again, to be given fresh links."""
-    parent = tx.table
+def fork(
+    tx: Transaction,
+    fight: str,
+    prompt: int,
+    title: str | None,
+    cut: tuple[ForkPoint, Table] | None = None,
+) -> None:
+    """Turn a copy of the parent's log into a new fight, with the same seats.
+
+    If the copy stops short of the parent's head, `cut` says where, with the table at that head.
+    """
+    copied = tx.table
+    point, present = cut or (ForkPoint(prompt), copied)
+    exposed = tuple([fighter for fighter in copied.hidden if fighter in point.exposed])
     reopened = prompt_to_reopen(tx, prompt)
-    title = tx.limits.name(title or f"What if: {parent.title}"[: tx.limits.name_length], "title")
+    title = tx.limits.name(title or f"What if: {present.title}"[: tx.limits.name_length], "title")
     tx.standing_runner = None
-    tx.write(events.FightForked(prompt, fight=fight, parent=parent.fight, title=title))
+    tx.write(
+        events.FightForked(
+            prompt,
+            fight=fight,
+            parent=copied.fight,
+            title=title,
+            omitted=point.omitted,
+            exposed=exposed,
+        )
+    )
     tx.write(tx.dice_source.anchor("fork"))
-    for key, seat in parent.seats.items():
+    for key, seat in present.seats.items():
         tx.write(events.SeatOpened(key, seat.name))
-    for fighter, control in parent.control.items():
-        tx.write(events.ControlGiven(fighter, control))
+    for fighter, control in copied.control.items():
+        # A seat that took over a fighter after the unsealing would be shown the sheet again.
+        latest = control if fighter in exposed else present.control.get(fighter, control)
+        tx.write(events.ControlGiven(fighter, latest))
     tx.write(reopened)
 
 

@@ -114,7 +114,10 @@ def grant(tx: Transaction, command: commands.Grant) -> None:
         raise invalid("kind", f"{rules.title} has no {command.kind}")
     name = tx.limits.name(command.name, "name")
     modifier = Modifier(name, command.value, rules.grants[command.kind], SITUATIONAL.id)
-    tx.rule(events.ModifierGranted(command.fighter, modifier))
+    if command.fighter in tx.table.hidden:
+        tx.rule(events.HiddenModifierGranted(command.fighter, modifier))
+    else:
+        tx.rule(events.ModifierGranted(command.fighter, modifier))
 
 
 def publish(tx: Transaction, command: commands.Publish) -> None:
