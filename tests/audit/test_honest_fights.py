@@ -236,8 +236,10 @@ def test_an_unknown_rule_set_or_event_is_unchecked_and_never_passed(seq, newer):
 
 def test_the_rules_run_over_each_event_about_once(monkeypatch):
     steps = []
-    rerun = audit.replaying.rerun
-    monkeypatch.setattr(audit.replaying, "rerun", lambda *a: steps.append(len(a[2])) or rerun(*a))
+    rerun = audit.checks.rules.rerun
+    monkeypatch.setattr(
+        audit.checks.rules, "rerun", lambda *a: steps.append(len(a[2])) or rerun(*a)
+    )
     scene = Scene(ana={"health": 999}, bo={"health": 999})
     for _ in range(60):
         attack_roll(scene)
@@ -247,7 +249,7 @@ def test_the_rules_run_over_each_event_about_once(monkeypatch):
 
 
 def test_a_log_made_to_waste_the_auditors_time_is_given_up_on(monkeypatch):
-    monkeypatch.setattr(audit.examination, "_REPEATS_BESIDES", 0)
+    monkeypatch.setattr(audit.engine, "_REPEATS_BESIDES", 0)
     scene = Scene()
     for _ in range(60):
         scene.do(GM, "heal", fighter="bo", amount=1)

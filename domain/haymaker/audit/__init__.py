@@ -1,4 +1,4 @@
-"""Judges a fight from its log alone, taking nobody's word for anything."""
+"""Verifies a fight from its log alone, and explains its rolls."""
 
 from haymaker.audit.checks.evidence import Fingerprint
 from haymaker.audit.explain.explanation import Explanation, explain

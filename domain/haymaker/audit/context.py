@@ -1,4 +1,4 @@
-"""One event in its setting, as each checker is shown it."""
+"""Defines what a checker is, and the context in which it is given each event."""
 
 from typing import NamedTuple, Protocol
 
@@ -17,14 +17,14 @@ class EventContext(NamedTuple):
     event: events.Event
     logged: Logged
     actor: str
-    """Whose command the event belongs to."""
+    """The seat that sent the command which wrote the event."""
     table: Table
     """This and the next three are as they stood before the event."""
     state: State
     prompt: OpenPrompt | None
     deadline: int | None
     after: Fight
-    """Good only until the next moment."""
+    """The fight after the event. The next event changes this same object."""
 
     @property
     def withheld(self) -> bool:
@@ -45,7 +45,7 @@ class Checker(Protocol):
     def see(self, now: EventContext) -> None: ...
 
     def conclude(self, last: EventContext, whole: bool) -> Check:
-        """Unless the log is `whole`, it may stop in the middle of a command."""
+        """Give the verdict. Unless the log is `whole`, it may end in the middle of a command."""
 
 
 def is_withheld(logged: Logged) -> bool:
@@ -57,7 +57,7 @@ def is_answer(event: events.Event) -> bool:
 
 
 def is_input(event: events.Event) -> bool:
-    """Whether a play event is somebody's decision, rather than what the rules made of one."""
+    """Say whether an event is somebody's decision, rather than what the rules made of one."""
     return isinstance(event, events.Ruling) or is_answer(event)
 
 

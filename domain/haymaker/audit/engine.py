@@ -1,4 +1,4 @@
-"""One pass over a log, showing each event to every checker."""
+"""Makes one pass over a log, and gives each event to every checker."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -27,7 +27,7 @@ _REPEATS_BESIDES = 100_000
 
 class AuditRun:
     def __init__(self, records: Sequence[Record], whole: bool) -> None:
-        """The records are intact. Unless `whole`, they are only the start of the log."""
+        """Audit records whose hashes hold. Unless `whole`, they are only the start of the log."""
         self.logged: list[Logged] = []
         self.draws, self.seals = Draws(), SealChecker()
         self.index = AuditIndex(self.draws.sources)
@@ -129,7 +129,9 @@ class AuditRun:
                 yield EventContext(seq, event, logged, actor, *before, fight)
                 before = (table, fight.state, fight.prompt, fight.deadline)
                 if isinstance(event, events.Rewound):
-                    allowance -= len(fight.trail) + len(fight.voided) // 16
+                    rewind = self.index.rewinds[-1]
+                    listed = len(rewind.voided) + len(rewind.restored)
+                    allowance -= len(fight.trail) + len(fight.voided) // 16 + listed
                 if allowance < 0 or _size(fight) > _LARGEST_TABLE:
                     self._stop(seq + 1, "its table or its rewinds are too many to follow")
                     return
@@ -150,7 +152,7 @@ def _size(fight: Fight) -> int:
 
 
 def _as_fault(seq: int, error: Exception) -> BrokenLog:
-    """The code that wrote a true log can read it, so whatever else it trips on is a forgery."""
+    """Report any error as a fault of the log, since an honest log raises none."""
     if isinstance(error, BrokenLog):
         return error
     return BrokenLog(seq, f"it does not fit the fight so far ({error!r})")

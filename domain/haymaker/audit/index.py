@@ -1,4 +1,4 @@
-"""Lists a fight's rolls, anchors, GM changes, rewinds and disputes. It judges nothing."""
+"""Lists a fight's rolls, anchors, GM changes, rewinds, degraded draws and disputes."""
 
 import json
 from bisect import bisect_right
@@ -6,7 +6,17 @@ from collections.abc import Mapping, Sequence
 
 from haymaker.audit.checks.draws import Source
 from haymaker.audit.context import EventContext, is_free_roll, is_input
-from haymaker.audit.report import AnchorEntry, Change, DisputeEntry, Level, RewindEntry, RollEntry
+from haymaker.audit.report import (
+    AnchorEntry,
+    Change,
+    DegradedEntry,
+    DisputeEntry,
+    Level,
+    RewindEntry,
+    RollEntry,
+    some,
+)
+from haymaker.audit.rewinds import RollsInForce
 from haymaker.kernel import events
 from haymaker.kernel.codec import Logged
 from haymaker.kernel.events.wording import PLAIN
@@ -21,11 +31,15 @@ _CHANGES = (
 
 
 class AuditIndex:
+    """Collects the entries of a report, an event at a time. It judges nothing."""
+
     def __init__(self, sources: Mapping[int, Source]) -> None:
         self.rolls: dict[int, RollEntry] = {}
         self.anchors: list[AnchorEntry] = []
         self.changes: list[Change] = []
         self.rewinds: list[RewindEntry] = []
+        self.degraded: list[DegradedEntry] = []
+        self.fork_caveats: list[str] = []
         self.disputes: dict[int, DisputeEntry] = {}
         self.fighters: dict[str, str] = {}
         """Everyone who ever joined, by id, with their latest name."""
@@ -36,23 +50,27 @@ class AuditIndex:
         self._seats: dict[str, str] = {}
         self._voidable: list[Change] = []
         self._setting_up = False
-        self._depth = self._furthest = 0
-        """How many of the rules' rolls are in force, and the most that ever were."""
-        self._free_rolls = 0
-        self._in_force_at: dict[int, tuple[int, int]] = {}
-        """By prompt: how many of the rules' rolls, and how many free ones."""
+        self._in_force = RollsInForce()
+        self._furthest = 0
+        """The most of the rules' rolls that were ever in force."""
+        self._ruled: DisputeEntry | None = None
+        """The dispute that the present command has ruled on."""
         self._again_from: int | None = None
         self._rolled_again = False
 
     def preload_names(self, logged: Sequence[Logged]) -> None:
-        """A fighter is mentioned a little before joining, so names are looked up in advance."""
+        """Look up names in advance, since a fighter is mentioned a little before joining."""
         for _, event, _ in logged:
             if isinstance(event, events.FighterJoined):
                 self.fighters.setdefault(event.fighter, event.name)
 
+    @property
+    def names(self) -> events.Names:
+        return events.Names(self.fighters, self._seats, self.wording)
+
     def narrate(self, event: events.Event) -> str:
         try:
-            return event.narrate(events.Names(self.fighters, self._seats, self.wording))
+            return event.narrate(self.names)
         except Exception:  # A forged event need not make sense.
             return f"An unreadable {event.wire_name()}."
 
@@ -60,13 +78,14 @@ class AuditIndex:
         event = now.event
         if now.begins_command:
             self._setting_up = isinstance(event, events.FightCreated | events.FightForked)
-        if is_input(event) and self._rolled_again and self._depth >= self._furthest:
+            self._ruled = None
+        if is_input(event) and self._rolled_again and self._in_force.depth >= self._furthest:
             self._again_from = None
         match event:
             case events.DiceRolled():
                 self._roll(now, event)
             case events.PromptOpened():
-                self._in_force_at[now.seq] = self._depth, self._free_rolls
+                self._in_force.add_prompt(now.seq)
             case events.FighterJoined() | events.SheetEdited():
                 self.fighters[event.fighter] = event.name
             case events.SeatOpened():
@@ -76,13 +95,17 @@ class AuditIndex:
                 self.anchors.append(anchor)
             case events.Rewound():
                 self._rewind(now, event)
+            case events.DrawDegraded():
+                self._degrade(now, event)
             case events.RollDisputed():
                 self.disputes[now.seq] = DisputeEntry(now.seq, event.roll, now.actor, event.reason)
             case events.DisputeRuled() if dispute := self.disputes.get(event.dispute):
                 dispute.verdict, dispute.ruling = event.verdict, event.reason
-                dispute.ruled_at = now.seq
+                dispute.ruled_at, self._ruled = now.seq, dispute
         if not self._setting_up and _is_change(now):
             change = Change(now.seq, event.wire_name(), now.actor, self.narrate(event))
+            if isinstance(event, events.Ruling):
+                change.reason = event.reason
             if isinstance(event, events.SheetEdited) and (edits := _edits(now, event.fighter)):
                 change.text += f" ({'; '.join(edits)})"
             self.changes.append(change)
@@ -113,32 +136,64 @@ class AuditIndex:
             reroll=self._again_from is not None,
             sealed=now.withheld,
         )
-        if is_free_roll(roll):
-            self._free_rolls += 1
-        else:
-            self._depth += 1
-            self._furthest, self._rolled_again = max(self._furthest, self._depth), True
+        if level == "degraded" and self.degraded:
+            self.degraded[-1].rolls.append(now.seq)
+        self._in_force.add_roll(now.seq, is_free_roll(roll))
+        if not is_free_roll(roll):
+            self._furthest, self._rolled_again = max(self._furthest, self._in_force.depth), True
 
     def _rewind(self, now: EventContext, event: events.Rewound) -> None:
-        """Rolls count as re-rolls for one draw at least, and until play is as far on as it was."""
-        depth, free_rolls = self._in_force_at[event.prompt]
-        fork = event.fight if isinstance(event, events.FightForked) else None
-        undone = max(0, self._depth - depth) + max(0, self._free_rolls - free_rolls)
+        voided, restored = self._in_force.rewind(event.prompt)
+        for seq in voided:
+            self.rolls[seq].voided_by = now.seq
+        for seq in restored:
+            self.rolls[seq].voided_by = None
+        forked = event if isinstance(event, events.FightForked) else None
+        if forked and (caveat := forked.caveat(self.names)):
+            self.fork_caveats.append(caveat)
+        dispute = self._ruled
+        reason = dispute.ruling if dispute else event.reason
+        deed = "forks the fight at" if forked else "rewinds to"
+        cause = f", on the dispute of roll {dispute.roll}" if dispute else ""
+        why = f": {reason}" if reason else "." if forked else ", and gives no reason."
         self.rewinds.append(
-            RewindEntry(now.seq, event.prompt, now.actor, event.reason, fork, undone)
+            RewindEntry(
+                seq=now.seq,
+                prompt=event.prompt,
+                by=now.actor,
+                reason=reason,
+                fork=forked.fight if forked else None,
+                rolls_voided=len(voided),
+                voided=voided,
+                restored=restored,
+                dispute=dispute.seq if dispute else None,
+                omitted=forked.omitted if forked else 0,
+                text=f"{self.names.seat(now.actor)} {deed} prompt {event.prompt}{cause}{why}",
+            )
         )
-        self._depth, self._free_rolls, self._rolled_again = depth, free_rolls, False
+        # Rolls count as re-rolls for one draw at least, and until play is as far on as it was.
+        self._rolled_again = False
         self._again_from = min(event.prompt, self._again_from or event.prompt)
+
+    def _degrade(self, now: EventContext, event: events.DrawDegraded) -> None:
+        draw, seat = now.table.draw, self.names.seat
+        witnesses = draw.witnesses if draw else ()
+        silent = tuple(dict.fromkeys(w.seat for w in witnesses if w.id in event.silent))
+        why = "the time to answer ran out" if event.cause == "timeout" else "the GM would not wait"
+        text = f"{seat(now.actor)} rolls with no answer from {some(map(seat, silent))}: {why}."
+        self.degraded.append(
+            DegradedEntry(now.seq, draw.id if draw else None, now.actor, event.cause, silent, text)
+        )
 
 
 def lies_within(stretches: Sequence[tuple[int, int]], seq: int) -> bool:
-    """The stretches are in order, and do not overlap."""
+    """Say whether an event is in one of the stretches, which are in order and do not overlap."""
     place = bisect_right(stretches, seq, key=lambda stretch: stretch[0])
     return place > 0 and seq <= stretches[place - 1][1]
 
 
 def _edits(now: EventContext, fighter: str) -> list[str]:
-    """The event holds the whole new sheet, and a reader wants to know what differs."""
+    """List what an edit changed, since its event holds only the whole new sheet."""
     old, new = (_entries(state.fighters[fighter]) for state in (now.state, now.after.state))
     return [
         f"{key} from {old[key]} to {new[key]}" for key in new if old.get(key, new[key]) != new[key]

@@ -1,4 +1,4 @@
-"""Whether a fighter's faces look like fair dice.
+"""Tests whether each fighter's faces look like those of fair dice.
 
 Which die is rolled next depends on the last result, and people ask just when a run looks bad.
 Both break a chi-squared or z test. So the evidence here is a likelihood ratio against fair dice,
@@ -50,7 +50,7 @@ class Luck(Struct, frozen=True):
 
 
 def luck(rolls: Iterable[DiceRolled], names: Mapping[str, str]) -> list[Luck]:
-    """Dropped dice and voided rolls count too: leaving them out would bias the rest."""
+    """Judge each fighter's dice. Dropped and voided ones count, or the rest would be biased."""
     groups: dict[tuple[str | None, bool], list[DiceRolled]] = defaultdict(list)
     for roll in rolls:
         if roll.sides > 1 and roll.faces and all(1 <= face <= roll.sides for face in roll.faces):
@@ -101,7 +101,7 @@ def _spread(sides: int) -> float:
 
 
 def _leaning(dice: list[Die], height: float, lean: float) -> float:
-    """The log likelihood ratio for dice whose faces are weighted by exp(lean x standard score)."""
+    """Give the log likelihood ratio for faces weighted by exp(lean x standard score)."""
 
     def log_mean_weight(sides: int) -> float:
         half_step = lean / _spread(sides) / 2
@@ -111,7 +111,7 @@ def _leaning(dice: list[Die], height: float, lean: float) -> float:
 
 
 def _unevenness(tally: _Tally) -> float:
-    """The log likelihood ratio for dice with any weights at all, under a flat Dirichlet prior."""
+    """Give the log likelihood ratio for dice with any weights, under a flat Dirichlet prior."""
     return fsum(
         faces.total() * log(sides)
         + lgamma(sides)

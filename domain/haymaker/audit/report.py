@@ -1,4 +1,4 @@
-"""What an audit finds. Each type is also its own JSON, so bytes are held as hex."""
+"""The types of an audit's report. Each is also its own JSON, so bytes are held as hex."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -44,6 +44,8 @@ class RollEntry(Struct):
     voided: bool = False
     seen_by_you: bool = False
     """A receipt shows that its holder's own client saw the draw through."""
+    voided_by: int | None = None
+    """The number of the rewind or fork that last voided it, while it is voided."""
 
 
 class AnchorEntry(Struct, frozen=True):
@@ -61,6 +63,8 @@ class Change(Struct):
     by: str
     text: str
     voided: bool = False
+    reason: str | None = None
+    """The reason that its maker gave, which `text` also holds."""
 
 
 class RewindEntry(Struct, frozen=True):
@@ -71,6 +75,31 @@ class RewindEntry(Struct, frozen=True):
     fork: str | None
     """The fight that it began, if it is a fork."""
     rolls_voided: int
+    voided: tuple[int, ...] = ()
+    """The rolls that were in force before it, and are not after it."""
+    restored: tuple[int, ...] = ()
+    """The rolls that an earlier rewind had voided, and that it puts back in force."""
+    dispute: int | None = None
+    """The dispute whose ruling called for it. `reason` is then that of the ruling."""
+    omitted: int = 0
+    """How many of the parent's last events a fork left out, because they open seals."""
+    text: str = ""
+
+
+class DegradedEntry(Struct):
+    """A draw that went ahead without its witnesses' secrets."""
+
+    seq: int
+    """The number of its `draw_degraded`."""
+    draw: int | None
+    """The number of its `draw_opened`."""
+    by: str
+    cause: str
+    """Either `timeout`, or `gm` where the GM would not wait."""
+    silent: tuple[str, ...]
+    """The seats whose witnesses had not answered."""
+    text: str
+    rolls: list[int] = []
 
 
 class DisputeEntry(Struct):
@@ -87,9 +116,9 @@ class Sealed(Struct, frozen=True):
     hidden: tuple[str, ...] = ()
     """The fighters who are still hidden."""
     events: tuple[int, ...] = ()
-    """Those that no `unsealed` event has opened."""
+    """The sealed events that no `unsealed` event has opened."""
     withheld: tuple[int, ...] = ()
-    """Those of them whose sealed part is not in this copy."""
+    """The sealed events whose sealed part is not in this copy."""
 
 
 class Report(Struct, frozen=True, kw_only=True):
@@ -113,6 +142,7 @@ class Report(Struct, frozen=True, kw_only=True):
     rewinds: list[RewindEntry]
     disputes: list[DisputeEntry]
     luck: list[Luck]
+    degraded: list[DegradedEntry] = []
 
     @property
     def exit_status(self) -> int:
@@ -124,7 +154,7 @@ def exit_status(verdict: Verdict) -> int:
 
 
 def worst(checks: Iterable[Check]) -> Check:
-    """A failure before a doubt before a pass, and the earliest event among equals."""
+    """Pick a failure before a doubt before a pass, and the earliest event among equals."""
     rank = {"fail": 0, "unchecked": 1, "pass": 2}
     return min(checks, key=lambda each: (rank[each.verdict], each.event is None, each.event or 0))
 

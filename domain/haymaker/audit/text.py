@@ -1,13 +1,22 @@
-"""Reports and explanations as plain lines. Users' text in them cannot act on a terminal."""
+"""Writes reports and explanations as plain text, in which no user's text can act on a terminal."""
 
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from haymaker.audit.explain.explanation import Explanation, Term, Told
 from haymaker.audit.explain.workings import Workings
 from haymaker.audit.luck import Luck
-from haymaker.audit.report import Change, DisputeEntry, Report, RewindEntry, RollEntry, some
+from haymaker.audit.report import (
+    Change,
+    DegradedEntry,
+    DisputeEntry,
+    Report,
+    RewindEntry,
+    RollEntry,
+    counted,
+    some,
+)
 from haymaker.kernel.events import OptionChosen
 from haymaker.kernel.events.base import title, words
 from haymaker.kernel.plaintext import printable
@@ -15,6 +24,7 @@ from haymaker.kernel.ruleset import Rule
 
 _WIDTH = 100
 _LATEST = 12
+_UNDER = " " * 8
 
 
 def report_text(report: Report) -> str:
@@ -25,7 +35,13 @@ def report_text(report: Report) -> str:
         "Anchors", (_at(a.seq, f"{words(a.reason)}: {a.anchor}") for a in report.anchors)
     )
     lines += _section("Rulings and other GM changes", map(_change, report.changes))
-    lines += _section("Rewinds", map(_rewind, report.rewinds))
+    rolls = {roll.seq: roll for roll in report.rolls}
+    lines += _section(
+        "Rewinds and forks", (line for each in report.rewinds for line in _rewind(each, rolls))
+    )
+    lines += _section(
+        "Degraded draws", (line for each in report.degraded for line in _degraded(each, rolls))
+    )
     lines += _section("Disputes", map(_dispute, report.disputes))
     lines += _section("Luck", (line for each in report.luck for line in _luck(each)))
     lines += _section("Levels", _levels(report))
@@ -62,7 +78,7 @@ def explanation_text(told: Explanation) -> str:
 
 
 def _page(lines: list[str]) -> str:
-    """A line that runs on is indented, so that no user's text can pass for a verdict."""
+    """Wrap and join lines, indenting what runs on so that no user's text passes for a verdict."""
     wrapper = textwrap.TextWrapper(_WIDTH, subsequent_indent=" " * 10, break_on_hyphens=False)
     shown = map(printable, lines)
     return "\n".join(line if len(line) <= _WIDTH else wrapper.fill(line) for line in shown)
@@ -96,19 +112,31 @@ def _roll(roll: RollEntry) -> str:
         f"by {', '.join(roll.witnesses)}": bool(roll.witnesses),
         "seen through by you": roll.seen_by_you,
         "re-roll": roll.reroll,
-        "voided": roll.voided,
+        f"voided at {roll.voided_by}": roll.voided,
         "sealed": roll.sealed,
     }
     notes = "; ".join(flag for flag, raised in flags.items() if raised)
-    what = f"{roll.fighter or 'the table'}, {words(roll.purpose)}, d{roll.sides} {list(roll.faces)}"
-    return _at(roll.seq, f"{roll.level:<10} {what}{f' ({notes})' if notes else ''}")
+    return _at(roll.seq, f"{roll.level:<10} {_faces(roll)}{f' ({notes})' if notes else ''}")
 
 
-def _rewind(rewind: RewindEntry) -> str:
-    verb = f"forks {rewind.fork} from" if rewind.fork else "rewinds to"
-    why = f": {rewind.reason}" if rewind.reason else ""
-    voided = f"rolls voided: {rewind.rolls_voided}"
-    return _at(rewind.seq, f"{rewind.by} {verb} prompt {rewind.prompt} ({voided}){why}")
+def _faces(roll: RollEntry) -> str:
+    return f"{roll.fighter or 'the table'}, {words(roll.purpose)}, d{roll.sides} {list(roll.faces)}"
+
+
+def _rewind(rewind: RewindEntry, rolls: Mapping[int, RollEntry]) -> Iterator[str]:
+    fork = f", as {rewind.fork}" if rewind.fork else ""
+    yield _at(rewind.seq, f"{rewind.text} [by {rewind.by}{fork}]")
+    if not rewind.voided:
+        yield f"{_UNDER}voids no roll"
+    for verb, listed in (("voids", rewind.voided), ("restores", rewind.restored)):
+        yield from (f"{_UNDER}{verb} roll {seq}: {_faces(rolls[seq])}" for seq in listed)
+    if rewind.omitted:
+        yield f"{_UNDER}leaves out the parent's last {counted(rewind.omitted, 'event')}"
+
+
+def _degraded(draw: DegradedEntry, rolls: Mapping[int, RollEntry]) -> Iterator[str]:
+    yield _at(draw.seq, f"{draw.text} [by {draw.by}]")
+    yield from (f"{_UNDER}gives roll {seq}: {_faces(rolls[seq])}" for seq in draw.rolls)
 
 
 def _dispute(dispute: DisputeEntry) -> str:
@@ -140,7 +168,7 @@ def _checks(report: Report) -> Iterator[str]:
 
 
 def _summary(report: Report) -> str:
-    """Always one line, for scripts that read the last. The verdicts above it give the reasons."""
+    """Give the verdict in exactly one line, for scripts that read only the last."""
     if bad := report.first_bad:
         where = f" The first bad event is {bad.event}." if bad.event else ""
         return f"FAIL ({bad.check}).{where}"

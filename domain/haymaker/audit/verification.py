@@ -19,13 +19,14 @@ def verify(
     key: bytes | None = None,
     receipts: Sequence[Receipt] = (),
 ) -> Report:
-    """Never raises, whatever the file holds."""
+    """Audit a fight. This never raises, whatever the file holds."""
     return run_audit(file, head, key, receipts)[0]
 
 
 def run_audit(
     file: FightFile, head: Fingerprint | None, key: bytes | None, receipts: Sequence[Receipt]
 ) -> tuple[Report, AuditRun]:
+    """Audit a fight, and return the run too, for callers that need more than the report."""
     header, log = file.header, check_log(file)
     run = AuditRun(log.records, whole=len(log.records) >= max(header.head, len(file.records)))
     checks = {
@@ -60,6 +61,7 @@ def run_audit(
         anchors=index.anchors,
         changes=index.changes,
         rewinds=index.rewinds,
+        degraded=index.degraded,
         disputes=list(index.disputes.values()),
         luck=luck([r for r in rolled if isinstance(r, events.DiceRolled)], index.fighters),
     )
@@ -91,5 +93,6 @@ def _warnings(run: AuditRun) -> Iterator[str]:
             f"The server changed its dice at event {some(restored)}, citing a restore. "
             "Nothing in the log can prove that there was one."
         )
+    yield from run.index.fork_caveats
     if run.fight and run.fight.table.draw:
         yield f"Draw {run.fight.table.draw.id} is still waiting for its witnesses."

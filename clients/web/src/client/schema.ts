@@ -55,6 +55,7 @@ export type Event =
   | ConditionLifted
   | MoveRuled
   | ModifierGranted
+  | HiddenModifierGranted
   | OptionsEdited
   | SeatOpened
   | WebhookChanged
@@ -203,6 +204,7 @@ export interface Schemas {
   ConditionLifted?: ConditionLifted;
   MoveRuled?: MoveRuled;
   ModifierGranted?: ModifierGranted;
+  HiddenModifierGranted?: HiddenModifierGranted;
   OptionsEdited?: OptionsEdited;
   SeatOpened?: SeatOpened;
   WebhookChanged?: WebhookChanged;
@@ -259,6 +261,7 @@ export interface Schemas {
   DisputeEntry?: DisputeEntry;
   Luck?: Luck;
   Die?: Die;
+  DegradedEntry?: DegradedEntry;
   Explanation?: Explanation;
   Told?: Told;
   Term?: Term;
@@ -839,6 +842,8 @@ export interface FightForked {
   fight: string;
   parent: string;
   title: string;
+  omitted?: number;
+  exposed?: string[];
 }
 export interface RollDisputed {
   type: "roll_disputed";
@@ -1215,6 +1220,21 @@ export interface ModifierGranted {
   type: "modifier_granted";
   fighter: string;
   modifier: Modifier;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+/**
+ * A grant to a hidden fighter. Its modifier is sealed.
+ */
+export interface HiddenModifierGranted {
+  type: "hidden_modifier_granted";
+  fighter: string;
+  modifier?: Modifier | null;
   at?: number;
   by?: string | null;
   command?: string | null;
@@ -1630,6 +1650,7 @@ export interface Report {
   rewinds: RewindEntry[];
   disputes: DisputeEntry[];
   luck: Luck[];
+  degraded?: DegradedEntry[];
 }
 export interface Fault {
   check: string;
@@ -1654,6 +1675,7 @@ export interface RollEntry {
   sealed: boolean;
   voided?: boolean;
   seen_by_you?: boolean;
+  voided_by?: number | null;
 }
 export interface AnchorEntry {
   seq: number;
@@ -1670,6 +1692,7 @@ export interface Change {
   by: string;
   text: string;
   voided?: boolean;
+  reason?: string | null;
 }
 export interface RewindEntry {
   seq: number;
@@ -1678,6 +1701,11 @@ export interface RewindEntry {
   reason: string | null;
   fork: string | null;
   rolls_voided: number;
+  voided?: number[];
+  restored?: number[];
+  dispute?: number | null;
+  omitted?: number;
+  text?: string;
 }
 export interface DisputeEntry {
   seq: number;
@@ -1707,6 +1735,18 @@ export interface Die {
     [k: string]: number;
   };
   expected_each: number;
+}
+/**
+ * A draw that went ahead without its witnesses' secrets.
+ */
+export interface DegradedEntry {
+  seq: number;
+  draw: number | null;
+  by: string;
+  cause: string;
+  silent: string[];
+  text: string;
+  rolls?: number[];
 }
 export interface Explanation {
   verdict: "fail" | "pass" | "unchecked";

@@ -1,4 +1,4 @@
-"""Each event was made by a seat with the right to make it, at a time when it could be.
+"""Checks that each event was made by a seat with the right to make it, at a possible time.
 
 The log does not prove who sent a command. This shows that its own account holds together.
 """
@@ -28,13 +28,13 @@ class ConductChecker:
         self._ended = False
         self._fights: set[str] = set()
         self._prompt_before: dict[int, int | None] = {}
-        """For each roll."""
+        """The last prompt before each roll."""
         self._owed_rewind: int | None = None
         self._joining = False
 
     def see(self, now: EventContext) -> None:
         self._check_stamp(now)
-        self._check_sequel(now)
+        self._check_follows(now)
         if not self._entitled(now):
             raise BrokenLog(now.seq, f"{now.actor} has no right to this {now.event.wire_name()}")
         if isinstance(now.event, events.TableEvent):
@@ -69,8 +69,8 @@ class ConductChecker:
         named = event.by or not isinstance(event, events.Ruling | events.Rewound)
         now.require(named, "it does not say who made it")
 
-    def _check_sequel(self, now: EventContext) -> None:
-        """Some events promise the next."""
+    def _check_follows(self, now: EventContext) -> None:
+        """Check that the event is the one which the previous event called for, if any."""
         event = now.event
         if self._owed_rewind is not None:
             kept = type(event) is events.Rewound and event.prompt == self._owed_rewind
@@ -112,7 +112,7 @@ class ConductChecker:
         return now.state.status == "lobby" and self._lobby_allows(now)
 
     def _lobby_allows(self, now: EventContext) -> bool:
-        """A player may bring one fighter, named as their new seat is, and edit their own sheet."""
+        """Allow a player to bring one fighter, named as their new seat is, and edit their sheet."""
         event, actor = now.event, now.actor
         if isinstance(event, events.SheetEdited):
             return now.table.runs(actor, event.fighter)
@@ -137,6 +137,8 @@ class ConductChecker:
             case events.FightForked():
                 now.require(event.parent == table.fight, "it names another fight as its parent")
                 now.require(event.fight not in self._fights, "a fork must be a new fight")
+                exposable = set(table.hidden if event.omitted > 0 else ())
+                now.require(set(event.exposed) <= exposable, "it hides again what was never hidden")
                 self._fights.add(event.fight)
             case events.FightPaused():
                 now.require(table.paused_at is None, "the fight was already paused")
@@ -162,13 +164,13 @@ class ConductChecker:
                 witness = table.witness(event.witness)
                 now.require(witness and witness.seat == event.seat, "that seat has no such witness")
                 if isinstance(event, events.WitnessLeft):
-                    now.require(self._may_part(now, event), f"{now.actor} cannot give that reason")
+                    now.require(self._may_leave(now, event), f"{now.actor} cannot give that reason")
             case events.DrawDegraded(cause="timeout") if table.draw:
                 wait = now.state.options.witness_wait
                 due = wait is not None and event.at >= table.draw.opened + wait * 1000
                 now.require(due, "it gives up on the witnesses before their time was up")
 
-    def _may_part(self, now: EventContext, left: events.WitnessLeft) -> bool:
+    def _may_leave(self, now: EventContext, left: events.WitnessLeft) -> bool:
         match left.reason:
             case "withdrew":
                 return now.actor == left.seat

@@ -1,4 +1,4 @@
-"""What holds under any rules, and so can be checked of a fight whose sheets are hidden."""
+"""Checks what holds under any rules, and so needs no hidden sheet."""
 
 from haymaker.audit.context import EventContext, is_answer, is_free_roll
 from haymaker.kernel import events
@@ -11,7 +11,7 @@ from haymaker.kernel.state import health_left, shape_of
 
 
 def check_invariants(now: EventContext, veiled: set[str]) -> None:
-    """`veiled` are the fighters whose health this copy cannot follow."""
+    """Check one play event. `veiled` are the fighters whose health this copy cannot follow."""
     event, prompt = now.event, now.prompt
     if isinstance(event, events.OptionChosen) and is_answer(event):
         _check_answer(now, event)
@@ -28,7 +28,7 @@ def check_invariants(now: EventContext, veiled: set[str]) -> None:
 
 
 def check_forms(now: EventContext) -> None:
-    """The rules must never be run on a sheet or on options that a server would have refused."""
+    """Refuse a sheet or options that a server would have refused, before any rule reads them."""
     event, state = now.event, now.state
     try:
         if isinstance(event, events.FightCreated | events.OptionsEdited):

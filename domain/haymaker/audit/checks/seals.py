@@ -1,4 +1,4 @@
-"""Only what a hidden sheet would give away is sealed, and each promise to open it is kept."""
+"""Checks that just the hidden fighters' numbers are sealed, and are opened when promised."""
 
 from collections import defaultdict
 

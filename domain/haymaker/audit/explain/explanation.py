@@ -1,4 +1,4 @@
-"""How one roll came about, and what proves it."""
+"""Explains how one roll came about, and judges it."""
 
 from collections.abc import Sequence
 
@@ -92,7 +92,7 @@ def explain(
     key: bytes | None = None,
     receipts: Sequence[Receipt] = (),
 ) -> Explanation:
-    """Audits the whole log first. Refuses a number that is not a roll's."""
+    """Audit the whole log, and explain one roll. A number that is not a roll's is refused."""
     report, run = run_audit(file, head, key, receipts)
     entry = run.index.rolls.get(seq)
     if entry is None or run.fight is None:

@@ -1,4 +1,4 @@
-"""The events around a roll: what called for it, what came of it, and what it replaces."""
+"""Finds the events around a roll: what called for it, what came of it, and what it replaces."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -10,7 +10,7 @@ from haymaker.kernel.runner import DICE_PROMPT
 
 
 def declared(run: AuditRun, seq: int, roll: events.DiceRolled) -> Iterator[int]:
-    """The input that set the dice rolling, and the roller's own action if that came earlier."""
+    """Yield the input that called for the roll, and the roller's action if that came earlier."""
     timeline = _timeline_before(run, seq)
     if is_free_roll(roll):
         yield from islice((n for n, e in timeline if isinstance(e, events.FreeRollCalled)), 1)
@@ -39,7 +39,7 @@ def declared(run: AuditRun, seq: int, roll: events.DiceRolled) -> Iterator[int]:
 
 
 def consequences(run: AuditRun, seq: int) -> Iterator[int]:
-    """What the rules made of it, as far as the next question or the next turn."""
+    """Yield the events that followed from a roll, as far as the next prompt or turn."""
     assert run.fight is not None
     for record, event, _ in run.logged[seq : run.fight.seq]:
         if not isinstance(event, events.PlayEvent) or is_input(event):
@@ -56,7 +56,7 @@ def voided_attempts(run: AuditRun, seq: int) -> list[int]:
 
 
 def _aims(run: AuditRun, event: events.Event, roll: events.DiceRolled) -> bool | None:
-    """Whether an action of the roller's is the one being rolled for. None for any other event."""
+    """Say whether the roller's action is the one rolled for. Any other event gives None."""
     assert run.fight is not None
     if not isinstance(event, events.OptionChosen) or event.fighter != roll.fighter:
         return None
@@ -67,7 +67,7 @@ def _aims(run: AuditRun, event: events.Event, roll: events.DiceRolled) -> bool |
 
 
 def _timeline_before(run: AuditRun, seq: int) -> Iterator[tuple[int, events.Event]]:
-    """Backwards, stepping over whatever had been rewound away by then."""
+    """Yield the earlier events, latest first, but for those that had been rewound by then."""
     while (seq := seq - 1) > 0:
         event = run.logged[seq - 1].event
         if isinstance(event, events.Rewound):

@@ -1,4 +1,4 @@
-"""The hashes behind one roll, laid out so that they can be checked with any SHA-256 tool."""
+"""Lays out the hashes behind one roll, so that any SHA-256 tool can check them."""
 
 from itertools import islice
 

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { isVoided, type Level, type Wire } from "../../client";
+import { isVoided, type Level } from "../../client";
 import { useFight } from "../context/fight";
 import { Problem } from "../components/Frame";
 import { useLoaded } from "../components/hooks";
@@ -7,16 +7,17 @@ import { Panel } from "../components/Panel";
 import { LEVELS, LevelMark, RollButton } from "../components/fight/Roll";
 import { Checks, Verdict } from "./Checks";
 import { Evidence } from "./Evidence";
-import { Disputed, ToldList } from "./Findings";
+import { Interventions, isIntervention } from "./Interventions";
 import { Luck } from "./Luck";
 
 const PAGE = 15;
 
 export function AuditView() {
-  const { api, client, state, finished } = useFight();
+  const { api, client, finished } = useFight();
   const [asked, setAsked] = useState(0);
   // An audit reads the whole log, so ordinary play does not start another.
-  const occasion = [asked, finished, state.disputes.length, state.hidden.length].join();
+  const latest = client.history.events.findLast(isIntervention)?.seq;
+  const occasion = [asked, finished, latest].join();
   const { value: report, error, loading } = useLoaded(api.audit, occasion);
   const audited = parseInt(report?.head ?? "");
   return (
@@ -38,8 +39,8 @@ export function AuditView() {
         </Panel>
       </div>
       <div class="stack">
-        <Rolls />
         {report && <Interventions report={report} />}
+        <Rolls />
         {report && <Luck luck={report.luck} />}
       </div>
     </div>
@@ -81,18 +82,6 @@ function Rolls() {
       {rolls.length > length && (
         <button onClick={() => setLength(length + 10 * PAGE)}>Show earlier rolls</button>
       )}
-    </Panel>
-  );
-}
-
-function Interventions({ report: { disputes, changes } }: { report: Wire.Report }) {
-  return (
-    <Panel title="Disputes and GM changes">
-      {!disputes.length && !changes.length && <p class="empty">There have been none.</p>}
-      {disputes.map((dispute) => (
-        <Disputed key={dispute.seq} dispute={dispute} />
-      ))}
-      <ToldList told={changes} />
     </Panel>
   );
 }
