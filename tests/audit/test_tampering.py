@@ -236,6 +236,27 @@ def forge(target, field, value):
     return signed(target.table.fight.id, records), chained(bodies, sealed)
 
 
+WORDING = {
+    "prompt_opened": {"question": None, "options": "label"},
+    "dice_rolled": {"detail": None, "modifiers": "source"},
+    "hit_located": {"name": None},
+}
+"""By event and field: None where the whole field is wording, else the key that is in each item."""
+
+
+def only_rewords(target, field, value):
+    record, event, _ = target.table.logged[target.seq - 1]
+    worded = WORDING.get(event.wire_name(), {})
+    if field not in worded or worded[field] is None:
+        return field in worded
+    honest = msgpack.unpackb(record.body) | msgpack.unpackb(record.sealed or b"\x80")
+
+    def unworded(items):
+        return [each | {worded[field]: ""} for each in items or ()]
+
+    return unworded(honest.get(field)) == unworded(value)
+
+
 every_rule_set = pytest.mark.parametrize("ruleset", rules.current())
 
 
@@ -261,7 +282,7 @@ def test_any_change_breaks_the_chain_or_once_rehashed_the_signed_head(ruleset):
 def test_a_forger_with_the_key_is_caught_on_every_field_that_was_not_free(ruleset):
     missed, tried = [], 0
     for event, field, target, value in alterations(ruleset):
-        if not is_free(event, field):
+        if not is_free(event, field) and not only_rewords(target, field, value):
             honest, forged = forge(target, field, value)
             report = audit.verify(signed(honest.header.fight, forged))
             tried += 1

@@ -150,7 +150,7 @@ def test_a_change_to_a_rule_does_not_change_a_replay(monkeypatch):
 
 def test_a_fight_under_an_unknown_version_of_its_rules_is_not_played_on():
     fight = duel()
-    fight.fight.rules_version = 99
+    fight.fight.lacks = "version 99 of Flurry"
     fight.referee = Referee(fight.dice_source, fight.limits)
     with pytest.raises(Refusal) as refused:
         fight.ana.chooses("end_turn")

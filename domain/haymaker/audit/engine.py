@@ -11,10 +11,11 @@ from haymaker.audit.context import Checker, EventContext
 from haymaker.audit.index import AuditIndex
 from haymaker.audit.report import Check, worst
 from haymaker.kernel import events
-from haymaker.kernel.codec import Logged, UnknownEvent
+from haymaker.kernel.codec import Logged, UnknownEvent, read_opaque
+from haymaker.kernel.events.opaque import OPAQUE
 from haymaker.kernel.fight import Fight
-from haymaker.kernel.records import BrokenLog, Record
-from haymaker.log.memory import MemoryLog, UnknownRules
+from haymaker.kernel.records import BrokenLog, Record, Unsupported
+from haymaker.log.memory import MemoryLog
 
 CHECK_NAMES = ("dice", "rules", "conduct", "seals")
 
@@ -51,8 +52,8 @@ class AuditRun:
     def _fail(self, name: str, broken: BrokenLog) -> None:
         self._found[name].append(Check("fail", broken.problem, broken.seq))
 
-    def _unreadable(self, broken: BrokenLog, name: str, foreign: bool) -> None:
-        if foreign or isinstance(broken, UnknownEvent | UnknownRules):
+    def _unreadable(self, broken: BrokenLog, name: str, lacking: str | None) -> None:
+        if lacking and isinstance(broken, Unsupported):
             self._stop(broken.seq, f"{broken.problem}; a newer Haymaker may know it")
         else:
             self._fail(name, broken)
@@ -62,51 +63,70 @@ class AuditRun:
         try:
             log = MemoryLog([records[0].with_sealed(None)])
         except BrokenLog as broken:
-            self._unreadable(broken, "log", foreign=False)
+            self._unreadable(broken, "log", None)
             return None
         if records[0].sealed is not None:
             self._fail("seals", BrokenLog(1, "it has a sealed part and no seal"))
         self.logged, self.index.wording = log.logged, log.rules.wording
-        foreign = _is_foreign(log.fight_at(1))
+        lacking = log.fight_at(1).lacks
         for record in records[1:]:
+            name = "log"
             try:
-                logged = log.rules.codec.read(record.with_sealed(None))
-            except BrokenLog as broken:
-                self._unreadable(broken, "log", foreign)
-                break
-            try:
-                opened = logged if record.sealed is None else log.rules.codec.read(record)
-                log.extend([opened])
+                logged = _read_or_skip(log, record.with_sealed(None), lacking)
+                name = "seals"
+                if record.sealed is not None:
+                    logged = _read_or_skip(log, record, lacking)
+                log.extend([logged])
             except BrokenLog as broken:
                 del log.logged[record.seq - 1 :]
-                self._unreadable(broken, "seals", foreign)
+                self._unreadable(broken, name, lacking)
                 break
         return log
 
     def _run_checkers(self, log: MemoryLog) -> None:
         first = log.fight_at(1)
+        self.rules = RulesChecker(first)
         checkers: dict[str, Checker] = {
             "dice": self.draws,
             "conduct": ConductChecker(),
             "seals": self.seals,
+            "rules": self.rules,
         }
-        if _is_foreign(first):
-            rules = f"version {first.rules_version} of {first.rules.title}"
-            self._found["rules"].append(Check("unchecked", f"this Haymaker lacks {rules}", 1))
-        else:
-            checkers["rules"] = self.rules = RulesChecker(first)
         self.index.preload_names(log.logged)
         last = None
         for last in self._contexts(log, first):
-            for name, checker in tuple(checkers.items()):
-                if not self._record(name, last.seq, partial(checker.see, last)):
-                    del checkers[name]
+            self._see(last, checkers)
             self.index.see(last)
         assert last is not None
         self.fight = last.after
         self.index.mark_voided(last.after.voided)
         for name, checker in checkers.items():
             self._record(name, last.seq, partial(checker.conclude, last, self.whole))
+
+    def _see(self, now: EventContext, checkers: dict[str, Checker]) -> None:
+        """Show an event to each checker, and drop those that fail it or cannot judge it."""
+        if now.after.lacks:
+            self._give_up(now, checkers, "rules")
+        if isinstance(now.event, OPAQUE):
+            # The dice need no rules, so they are still checked.
+            self._give_up(now, checkers, "conduct", "seals")
+            if "dice" in checkers and now.table.draw is None:
+                try:
+                    self.draws.see(now)
+                except BrokenLog:
+                    self._give_up(now, checkers, "dice")
+            return
+        for name, checker in tuple(checkers.items()):
+            if not self._record(name, now.seq, partial(checker.see, now)):
+                del checkers[name]
+
+    def _give_up(self, now: EventContext, checkers: dict[str, Checker], *names: str) -> None:
+        for name in names:
+            if checker := checkers.pop(name, None):
+                why = f"this Haymaker lacks {now.after.lacks}"
+                self._found[name].append(Check("unchecked", why, now.seq))
+                if isinstance(checker, RulesChecker):
+                    self._record(name, now.seq, partial(checker.conclude, now, False))
 
     def _record(self, name: str, seq: int, step: Callable[[], Check | None]) -> bool:
         try:
@@ -138,11 +158,17 @@ class AuditRun:
         except Exception as error:
             playing = isinstance(log.logged[seq].event, events.PlayEvent)
             name = "rules" if playing else "conduct"
-            self._unreadable(_as_fault(seq + 1, error), name, _is_foreign(first))
+            self._unreadable(_as_fault(seq + 1, error), name, first.lacks)
 
 
-def _is_foreign(fight: Fight) -> bool:
-    return fight.rules.version != fight.rules_version
+def _read_or_skip(log: MemoryLog, record: Record, lacking: str | None) -> Logged:
+    """Read a record. One that only a later release can read becomes an opaque event."""
+    try:
+        return log.rules.codec.read(record)
+    except Unsupported as error:
+        if lacking or isinstance(error, UnknownEvent):
+            return read_opaque(record)
+        raise
 
 
 def _size(fight: Fight) -> int:

@@ -10,7 +10,8 @@ import msgspec
 from msgspec.structs import replace
 
 from haymaker.kernel.events import Event, FightCreated
-from haymaker.kernel.records import BrokenLog, Record
+from haymaker.kernel.events.opaque import OpaqueEvent, OpaqueInput
+from haymaker.kernel.records import BrokenLog, Record, Unsupported
 
 SALT_BYTES = 16
 
@@ -35,7 +36,7 @@ class Logged(msgspec.Struct, frozen=True, gc=False):
         return iter((self.record, self.event, self.public))
 
 
-class UnknownEvent(BrokenLog):
+class UnknownEvent(Unsupported):
     """An event of a type that only a newer version knows."""
 
 
@@ -59,7 +60,7 @@ class Codec:
             name = wire_name(record)
             if name not in self.kinds:
                 raise UnknownEvent(record.seq, f"its type {name!r} is not known") from None
-            raise BrokenLog(record.seq, f"it is not a well-formed {name}: {error}") from None
+            raise Unsupported(record.seq, f"it is not a well-formed {name}: {error}") from None
 
     def _build(self, fields: dict[str, Any]) -> Event:
         if upcast := self._upcasts.get(str(fields.get("type"))):
@@ -75,6 +76,7 @@ class Envelope(msgspec.Struct):
     at: int = 0
     by: str | None = None
     command: str | None = None
+    seal: bytes | None = None
     sealed_for: tuple[str, ...] = ()
 
 
@@ -86,6 +88,18 @@ def envelope(record: Record) -> Envelope:
         return _envelope(record.body)
     except _UNREADABLE:
         raise BrokenLog(record.seq, "its body is not an event") from None
+
+
+def read_opaque(record: Record) -> Logged:
+    """Read what any event says, for one whose own fields this release cannot read."""
+    said = envelope(record)
+    if record.sealed is not None and sha256(record.sealed).digest() != said.seal:
+        raise BrokenLog(record.seq, "its sealed part does not match its seal")
+    event = (OpaqueEvent if said.command is None else OpaqueInput)(
+        kind=said.type, at=said.at, by=said.by, command=said.command, seal=said.seal,
+        sealed_for=said.sealed_for,
+    )  # fmt: skip
+    return Logged(record, event, event)
 
 
 def wire_name(record: Record) -> str:

@@ -8,12 +8,17 @@ from msgspec import Struct
 
 from haymaker.kernel import events
 from haymaker.kernel.codec import Logged
-from haymaker.kernel.records import BrokenLog, Head, Record
+from haymaker.kernel.events.opaque import OPAQUE
+from haymaker.kernel.events.rulings import SheetRuling
+from haymaker.kernel.records import BrokenLog, Head, Record, Unsupported
+from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.rerun import Step
 from haymaker.kernel.rolls import FREE_ROLL
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import State
 from haymaker.kernel.table import Table
+
+_MAY_BE_UNKNOWN = (SheetRuling, events.OptionsEdited, *OPAQUE)
 
 
 class OpenPrompt(Struct, frozen=True):
@@ -57,14 +62,18 @@ class Fight(Struct, kw_only=True):
     """First and last numbers of the stretches whose play events are not in force."""
     former_names: Mapping[str, str] = {}
     """Everyone's name before a rewind, which may have taken latecomers out of the state."""
+    lacks: str | None = None
+    """What this release would need in order to play the fight. It can still be read."""
 
     @classmethod
     def begin(cls, rules: RuleSet, record: Record, created: events.FightCreated) -> Self:
         kind = rules.state_type
         try:
-            state = kind(options=msgspec.convert(created.options, kind.options_type))
+            options = msgspec.convert(created.options, kind.options_type)
         except msgspec.ValidationError as error:
-            raise BrokenLog(record.seq, f"its options cannot be read: {error}") from None
+            raise Unsupported(record.seq, f"its options cannot be read: {error}") from None
+        state = kind(options=options, rules_version=created.rules_version)
+        known = rules.version == created.rules_version
         return cls(
             rules=rules,
             rules_version=created.rules_version,
@@ -76,6 +85,9 @@ class Fight(Struct, kw_only=True):
             public=state,
             checkpoint=state,
             trail=[],
+            lacks=_unknown_in(created, state)
+            if known
+            else f"version {created.rules_version} of {rules.title}",
         )
 
     @property
@@ -98,6 +110,11 @@ class Fight(Struct, kw_only=True):
             return None
         return None if self.table.paused_at is not None else self.clock_started + limit * 1000
 
+    def require_playable(self) -> None:
+        if self.lacks is not None:
+            message = f"This Haymaker lacks {self.lacks}, so it can only read this fight"
+            raise Refusal(Code.UNSUPPORTED_VERSION, message)
+
     def is_voided(self, seq: int) -> bool:
         """Whether a play event with this number has been rewound away."""
         return any(first <= seq <= last for first, last in self.voided)
@@ -114,11 +131,15 @@ class Fight(Struct, kw_only=True):
             elif isinstance(event, events.TableEvent):
                 self._keep(seq, event, history)
         except (LookupError, msgspec.ValidationError) as error:
-            problem = f"it does not fit the fight so far ({type(error).__name__}: {error})"
-            raise BrokenLog(seq, problem) from error
+            # Rules that this release lacks may have made sense of it.
+            if self.lacks is None or not isinstance(event, events.PlayEvent):
+                problem = f"it does not fit the fight so far ({type(error).__name__}: {error})"
+                raise Unsupported(seq, problem) from error
         self.seq, self.hash, self.updated = seq, record.hash, event.at
 
     def _play(self, seq: int, event: events.PlayEvent, public: events.PlayEvent) -> None:
+        if isinstance(event, _MAY_BE_UNKNOWN):
+            self.lacks = self.lacks or _unknown_in(event, self.state)
         undivided = self.public is self.state and public is event
         self.state = event.apply(self.state)
         self.public = self.state if undivided else public.apply(self.public)
@@ -153,3 +174,16 @@ class Fight(Struct, kw_only=True):
         self.trail = then.trail[:-1]
         self.prompt, self.last_prompt = None, prompt
         self.voided = (*then.voided, (prompt + 1, seq))
+
+
+def _unknown_in(event: events.Event, state: State) -> str | None:
+    """Name what a later release has put in an event, which these rules would overlook."""
+    if isinstance(event, OPAQUE):
+        return f"the event {event.kind!r}"
+    if isinstance(event, SheetRuling) and (key := state.sheet_type.unknown_key(event.sheet)):
+        return f"the sheet field {key!r}"
+    if isinstance(event, events.FightCreated | events.OptionsEdited) and (
+        key := state.options_type.unknown_key(event.options)
+    ):
+        return f"the option {key!r}"
+    return None

@@ -40,6 +40,11 @@ class Form:
     def check_given(self, keys: Collection[str], before: Self | None, where: str) -> None:
         """Refuse a field that was given without another that must come with it."""
 
+    @classmethod
+    def unknown_key(cls, written: Mapping[str, Any] | None) -> str | None:
+        """Find a key of a stored form that this release has no field for."""
+        return next((key for key in written or () if key not in cls.__dataclass_fields__), None)
+
     def written(self) -> dict[str, Any]:
         written: dict[str, Any] = msgspec.msgpack.decode(msgspec.msgpack.encode(self))
         return written

@@ -93,7 +93,11 @@ def _check_arrival(rules: RuleSet, state: State, joined: events.FighterJoined) -
 
 def _check_sheet(state: State, ruling: SheetRuling, wounds: dict[str, int]) -> None:
     for field, value in vitals(state.sheet_type.read(ruling.sheet, "sheet"), wounds).items():
-        if getattr(ruling, field) != value:
+        recorded = getattr(ruling, field)
+        if field in ("sheet", "derived") and recorded is not None:
+            # A field or a figure that was added after the event was written is not in it.
+            value = {key: each for key, each in value.items() if key in recorded}
+        if recorded != value:
             raise invalid(field, "does not follow from the sheet")
 
 

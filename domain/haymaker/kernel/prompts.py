@@ -1,7 +1,7 @@
 """The options of a prompt, and whether an answer is one of them."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
@@ -26,6 +26,8 @@ class Extras(Struct, frozen=True, gc=False, omit_defaults=True):
 
 
 class Option(Struct, frozen=True, gc=False, omit_defaults=True):
+    prose: ClassVar = ("label",)
+
     id: str
     label: str
     """Public once chosen, so it never holds a number from a sheet."""

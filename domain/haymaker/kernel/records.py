@@ -46,6 +46,10 @@ class BrokenLog(Exception):
         return type(self), (self.seq, self.problem)
 
 
+class Unsupported(BrokenLog):
+    """An intact record that this release cannot read or play. Another release may."""
+
+
 def chain_hash(previous: bytes, body: bytes) -> bytes:
     return sha256(previous + body).digest()
 

@@ -4,19 +4,19 @@ from collections import deque
 from collections.abc import Iterable
 
 from haymaker.kernel import events
-from haymaker.kernel.codec import encode
+from haymaker.kernel.comparison import differing_fields
 from haymaker.kernel.prompts import Dice, check_faces
-from haymaker.kernel.records import BrokenLog
+from haymaker.kernel.records import Unsupported
 from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.ruleset import RuleSet
-from haymaker.kernel.runner import Runner
+from haymaker.kernel.runner import Asked, Runner
 from haymaker.kernel.state import State
 
 Step = tuple[int, events.PlayEvent]
 """A play event with its sequence number."""
 
 
-class Departed(BrokenLog):
+class Departed(Unsupported):
     """The log is not what the rules give."""
 
     def __init__(self, seq: int, problem: str, expected: events.PlayEvent | None = None) -> None:
@@ -29,14 +29,16 @@ class _Comparison:
         self.state = state
         self.ahead = deque(trail)
         self.seq = 0
+        self.last: events.PlayEvent | None = None
 
     def write(self, event: events.PlayEvent) -> int:
         if not self.ahead:
             raise Departed(self.seq, f"the rules call for {event.wire_name()} after it", event)
         self.seq, recorded = self.ahead.popleft()
         found, expected = recorded.bare(), event.bare()
-        if found != expected and encode(found) != encode(expected):
-            raise Departed(self.seq, _difference(found, expected), expected)
+        if found != expected:
+            _require_alike(self.seq, found, expected)
+        self.last = recorded
         self.state = recorded.apply(self.state)
         return self.seq
 
@@ -57,6 +59,9 @@ def rerun(rules: RuleSet, checkpoint: State, trail: Iterable[Step]) -> Runner:
             raise Departed(seq, f"it is not legal: {refusal.message}") from None
     if runner.awaits_ruling:
         raise Departed(ledger.seq, "it promises a further ruling, and none follows")
+    if runner.asked and isinstance(ledger.last, events.PromptOpened):
+        # The answer must be logged in the words in which the question was put.
+        runner.asked = Asked(runner.asked.id, ledger.last)
     return runner
 
 
@@ -76,8 +81,9 @@ def _feed(runner: Runner, seq: int, event: events.PlayEvent) -> None:
         raise Departed(seq, f"it is {event.wire_name()}, where the rules call for {wanted}")
 
 
-def _difference(found: events.PlayEvent, expected: events.PlayEvent) -> str:
+def _require_alike(seq: int, found: events.PlayEvent, expected: events.PlayEvent) -> None:
     if type(found) is not type(expected):
-        return f"it is {found.wire_name()}, where the rules give {expected.wire_name()}"
-    fields = [f for f in found.__struct_fields__ if getattr(found, f) != getattr(expected, f)]
-    return f"the rules give a different value for {', '.join(fields)}"
+        problem = f"it is {found.wire_name()}, where the rules give {expected.wire_name()}"
+        raise Departed(seq, problem, expected)
+    if fields := differing_fields(found, expected):
+        raise Departed(seq, f"the rules give a different value for {', '.join(fields)}", expected)

@@ -1,7 +1,7 @@
 """A request for dice, and the arithmetic from faces to the reading that a rule sees."""
 
 from collections.abc import Callable, Sequence
-from typing import Generic, Literal, TypeVar
+from typing import ClassVar, Generic, Literal, TypeVar
 
 from msgspec import Struct
 
@@ -12,6 +12,8 @@ FREE_ROLL = "free"
 
 
 class Modifier(Struct, frozen=True, gc=False, omit_defaults=True):
+    prose: ClassVar = ("source",)
+
     source: str
     value: int
     kind: Literal["bonus", "favour", "chance"]

@@ -83,6 +83,8 @@ class State(Struct, frozen=True, kw_only=True):
     options_type: ClassVar[type[Options]] = Options
 
     options: Options
+    rules_version: int = 1
+    """For a rule that changed between versions."""
     fighters: Mapping[FighterId, Fighter] = {}
     """In the order of joining. Nobody ever leaves it, so that an id is always good."""
     status: Status = "lobby"

@@ -6,23 +6,19 @@ from haymaker import rules
 from haymaker.kernel.codec import Logged, read_creation
 from haymaker.kernel.events import Rewound, Unsealed
 from haymaker.kernel.fight import Fight
+from haymaker.kernel.missing_rules import missing_rules
 from haymaker.kernel.records import BrokenLog, Record
 
 
-class UnknownRules(BrokenLog):
-    """A fight under a rule set that this version does not have."""
-
-
 def first_moment(record: Record) -> Fight:
-    """The fight as its first record makes it.
+    """Give the fight as its first record makes it.
 
-    A rules version that is not known is read by the newest that is, since folding needs no rules.
+    Folding needs no rules. So a version that is not known is read by the newest that is, and a rule
+    set that is not known by a stand-in. Such a fight says what it `lacks`.
     """
     created = read_creation(record)
     ruleset = rules.exact(created.ruleset, created.rules_version)
-    ruleset = ruleset or rules.current().get(created.ruleset)
-    if ruleset is None:
-        raise UnknownRules(record.seq, f"the rule set {created.ruleset!r} is not known")
+    ruleset = ruleset or rules.current().get(created.ruleset) or missing_rules(created.ruleset)
     return Fight.begin(ruleset, record, created)
 
 

@@ -11,7 +11,7 @@ from haymaker.kernel.fight import Fight, OpenPrompt
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.table import Table
 
-LAYOUT = b"haymaker/snapshot/1"
+LAYOUT = b"haymaker/snapshot/2"
 """Part of the checksum. Raise it when a fold or a state changes, and old snapshots are rebuilt."""
 
 _CHECKSUM_BYTES = 32
@@ -44,6 +44,8 @@ def unpack(first: Fight, data: bytes) -> Fight | None:
         parts = msgspec.msgpack.decode(packed, type=dict[str, msgspec.Raw])
         fields = {k: msgspec.msgpack.decode(v, type=shapes.get(k, Any)) for k, v in parts.items()}
     except msgspec.MsgspecError:
+        return None
+    if fields.get("lacks") != first.lacks:
         return None
     fields.setdefault("public", fields["state"])
     return replace(first, **fields)

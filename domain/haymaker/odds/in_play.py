@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.prompts import Option, choice
-from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.runner import DICE_PROMPT
 from haymaker.kernel.state import Concealed
 from haymaker.kernel.views import Prompt, Viewer
@@ -43,9 +43,7 @@ def prompt_odds(fight: Fight, viewer: Viewer, steps: int = MOST_STEPS) -> Prompt
     prompt = viewer.prompt(fight)
     if prompt is None or prompt.fighter is None:
         return PromptOdds(prompt.id if prompt else None, None, ())
-    if fight.rules.version != fight.rules_version:
-        version = f"version {fight.rules_version} of {fight.rules.title}"
-        raise Refusal(Code.UNSUPPORTED_VERSION, f"Upgrade Haymaker to get odds for {version}")
+    fight.require_playable()
     weighing = _Weighing(fight, viewer, prompt, steps)
     return PromptOdds(prompt.id, prompt.fighter, tuple(map(weighing.odds, prompt.options)))
 

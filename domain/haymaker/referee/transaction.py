@@ -84,9 +84,7 @@ class Transaction:
         """The rules, where the log leaves them."""
         fight = self.fight
         if self.standing_runner is None:
-            if fight.rules.version != fight.rules_version:
-                version = f"version {fight.rules_version} of {fight.rules.title}"
-                raise Refusal(Code.UNSUPPORTED_VERSION, f"Upgrade Haymaker to play {version}")
+            fight.require_playable()
             self.standing_runner = rerun(fight.rules, fight.checkpoint, fight.trail)
         self.standing_runner.ledger = self
         return self.standing_runner

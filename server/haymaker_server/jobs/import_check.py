@@ -51,7 +51,7 @@ def _understood(report: Report, run: AuditRun) -> Fight:
         where = "" if bad.event is None else f" at event {bad.event}"
         raise Refusal(Code.INVALID, f"The file fails its {bad.check} check{where}: {bad.problem}")
     fight = run.fight
-    if fight is None or not run.whole or fight.rules.version != fight.rules_version:
+    if fight is None or not run.whole or fight.lacks:
         why = worst(report.checks.values()).detail
         raise Refusal(Code.UNSUPPORTED_VERSION, f"This Haymaker cannot verify the file ({why})")
     return fight

@@ -7,7 +7,6 @@ from collections.abc import (
     Callable,
     Collection,
     Coroutine,
-    Iterator,
     Sequence,
 )
 from contextlib import suppress
@@ -20,7 +19,7 @@ from haymaker.kernel.fight import Fight
 from haymaker.kernel.records import EMPTY, BrokenLog, Head, Record, follow
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.log import snapshots
-from haymaker.log.memory import UnknownRules, first_moment
+from haymaker.log.memory import first_moment
 from haymaker_server.stores.contract import Entry, Snapshot, Store, StoreUnavailable
 
 T = TypeVar("T")
@@ -73,17 +72,6 @@ def wants_snapshot(seq_before: int, logged: Sequence[Logged]) -> bool:
         if isinstance(each.event, Rewound):
             return True
     return logged[-1].record.seq // SNAPSHOT_EVERY > seq_before // SNAPSHOT_EVERY
-
-
-def _read_as(fight: Fight, page: Sequence[Record]) -> Iterator[Logged]:
-    """Under rules that this release lacks, an intact event that cannot be read is no damage."""
-    try:
-        yield from map(fight.rules.codec.read, page)
-    except BrokenLog as error:
-        if fight.rules.version == fight.rules_version:
-            raise
-        version = f"version {fight.rules_version} of {fight.rules.title}"
-        raise UnknownRules(error.seq, f"it was played under {version}") from None
 
 
 def _in_background(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
@@ -154,7 +142,7 @@ class StoredLog:
         keeping: list[asyncio.Task[None]] = []
         async for page in self.pages(fight.head, upto):
             made: list[Snapshot] = []
-            for logged in _read_as(fight, page):
+            for logged in map(fight.rules.codec.read, page):
                 if isinstance(logged.event, Rewound):
                     await asyncio.gather(*keeping, self._keep(made))
                     keeping = []

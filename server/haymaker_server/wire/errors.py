@@ -2,10 +2,8 @@
 
 import logging
 
-from haymaker.kernel.codec import UnknownEvent
-from haymaker.kernel.records import BrokenLog
+from haymaker.kernel.records import BrokenLog, Unsupported
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker.log.memory import UnknownRules
 from haymaker_server.stores.contract import StoreUnavailable
 
 log = logging.getLogger("haymaker")
@@ -38,8 +36,8 @@ def as_refusal(error: Exception, fight: str | None = None) -> Refusal:
         return error
     if isinstance(error, StoreUnavailable):
         return Refusal(Code.UNAVAILABLE, "The store is not answering; send the same thing again")
-    if isinstance(error, UnknownEvent | UnknownRules):
-        message = f"This fight needs a newer Haymaker, and is left untouched ({error})"
+    if isinstance(error, Unsupported):
+        message = f"This fight needs a newer Haymaker, or its own, and is left untouched ({error})"
         return Refusal(Code.UNSUPPORTED_VERSION, message)
     if isinstance(error, BrokenLog):
         log.error("A stored log is damaged: %s", error, extra={"fight": fight})

@@ -1,13 +1,15 @@
 """JSON Schemas for every frame, command, event and state, made from the types themselves."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
 from pydantic import BaseModel
 
 from haymaker import rules
+from haymaker.kernel.events import KERNEL_EVENTS
+from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.table import Table
 from haymaker.kernel.views import TABLE_KEYS
 from haymaker.referee.commands import COMMANDS, SeatCommand
@@ -19,6 +21,8 @@ SERVER_FRAMES = (
     frames.Welcome, frames.Backlog, frames.Update, frames.Done, frames.Refused, frames.Heartbeat,
     frames.Presence,
 )  # fmt: skip
+
+_UNIONS = ("State", "Event", "Command")
 
 _HEX: Schema = {"type": "string", "pattern": "^([0-9a-f]{2})*$"}
 _TEXT: Schema = {"type": "string"}
@@ -35,10 +39,7 @@ def name_of(shape: type) -> str:
 
 def definitions(more: Iterable[type] = ()) -> tuple[Schema, dict[type, Schema]]:
     """Every named schema, and a reference for each of the extra types."""
-    rulesets = rules.current().values()
-    events = list(dict.fromkeys(kind for r in rulesets for kind in r.codec.kinds.values()))
-    states = [ruleset.state_type for ruleset in rulesets]
-    shapes = [Table, *SERVER_FRAMES, *events, *states, frames.Hello, *COMMANDS.values(), *more]
+    shapes = [Table, *SERVER_FRAMES, *KERNEL_EVENTS, frames.Hello, *COMMANDS.values(), *more]
     models = [shape for shape in shapes if issubclass(shape, BaseModel)]
     structs = [shape for shape in shapes if shape not in models]
     found, defined = msgspec.json.schema_components(structs)
@@ -47,9 +48,10 @@ def definitions(more: Iterable[type] = ()) -> tuple[Schema, dict[type, Schema]]:
         schema = model.model_json_schema()
         defined |= schema.pop("$defs", {}) | {name_of(model): schema | {"title": name_of(model)}}
         refs[model] = ref(name_of(model))
-    for state in states:
-        _always_sent(defined, state)
-        _always_sent(defined, state.fighter_type)
+    for ruleset in rules.RULESETS:
+        refs = _add_ruleset(ruleset, defined) | refs
+    events = dict.fromkeys(kind for r in rules.RULESETS for kind in r.codec.kinds.values())
+    states = dict.fromkeys(ruleset.state_type for ruleset in rules.RULESETS)
 
     def any_of(kinds: Iterable[type]) -> Schema:
         return {"anyOf": [refs[kind] for kind in kinds]}
@@ -78,6 +80,40 @@ def definitions(more: Iterable[type] = ()) -> tuple[Schema, dict[type, Schema]]:
     return _as_on_the_wire(defined), refs
 
 
+def _add_ruleset(ruleset: RuleSet, defined: Schema) -> dict[type, Schema]:
+    """Define a rule set's state and events, and give a reference for each.
+
+    A published name never changes. So a type whose name is taken by another schema gets the rule
+    set's name in front of it.
+    """
+    state = ruleset.state_type
+    shapes = [state, state.fighter_type, *ruleset.events]
+    found, own = msgspec.json.schema_components(shapes)
+    for sent in found[:2]:
+        _always_sent(own[sent["$ref"].rpartition("/")[2]])
+    prefix = re.sub(r"[\W_]", "", ruleset.name.title()) + f"V{ruleset.version}"
+    names: dict[str, str] = {}
+    # Renaming one type changes those that refer to it, so this goes on until nothing clashes.
+    while clashes := [
+        name
+        for name, schema in _renamed(own, names).items()
+        if name not in names and (name in _UNIONS or defined.get(name, schema) != schema)
+    ]:
+        names |= {name: prefix + name for name in clashes}
+    defined |= {names.get(name, name): schema for name, schema in _renamed(own, names).items()}
+    return dict(zip(shapes, _renamed(list(found), names), strict=True))
+
+
+def _renamed(part: Any, names: Mapping[str, str]) -> Any:
+    if isinstance(part, list):
+        return [_renamed(item, names) for item in part]
+    if not isinstance(part, dict):
+        return part
+    if isinstance(target := part.get("$ref"), str) and (name := target.rpartition("/")[2]) in names:
+        return part | ref(names[name])
+    return {key: _renamed(value, names) for key, value in part.items()}
+
+
 def protocol() -> Schema:
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -103,8 +139,8 @@ def _as_logged() -> Schema:
     return schema
 
 
-def _always_sent(defined: Schema, shape: type) -> None:
-    defined[shape.__name__]["required"] = list(defined[shape.__name__]["properties"])
+def _always_sent(schema: Schema) -> None:
+    schema["required"] = list(schema["properties"])
 
 
 def _as_on_the_wire(part: Any) -> Any:

@@ -207,8 +207,7 @@ def _check_seating(now: EventContext) -> None:
             known = event.kind in kinds and (
                 event.option is None or event.option.partition(":")[0] in kinds[event.kind]
             )
-            foreign = now.after.rules.version != now.after.rules_version
-            now.require(known or foreign, "the rules have no such standing order")
+            now.require(known or now.after.lacks, "the rules have no such standing order")
 
 
 def _check_answer(now: EventContext, answer: events.OptionChosen) -> None:

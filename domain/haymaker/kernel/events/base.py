@@ -36,6 +36,8 @@ class Names(NamedTuple):
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):
     private: ClassVar[tuple[str, ...]] = ()
     """Fields to seal when a fighter concerned is hidden. Each must default to None."""
+    prose: ClassVar[tuple[str, ...]] = ()
+    """Fields that only word what happened. Audit and resuming let them differ."""
     names_its_maker: ClassVar[bool] = False
     """It has `by` even when it is not the first event of its command."""
 

@@ -16,6 +16,7 @@ _HOW = {
 
 class PromptOpened(PlayEvent, frozen=True, tag="prompt_opened"):
     private: ClassVar = ("options", "default")
+    prose: ClassVar = ("question",)
 
     fighter: str | None
     """None asks the GM."""
@@ -36,6 +37,8 @@ class PromptWithdrawn(PlayEvent, frozen=True, tag="prompt_withdrawn"):
 
 
 class OptionChosen(PlayEvent, frozen=True, tag="option_chosen"):
+    prose: ClassVar = ("label",)
+
     fighter: str | None
     kind: str
     option: str

@@ -9,6 +9,7 @@ from haymaker.kernel.state import State
 
 class DiceRolled(PlayEvent, frozen=True, tag="dice_rolled"):
     private: ClassVar = ("modifiers", "total", "needed", "detail")
+    prose: ClassVar = ("detail",)
 
     fighter: str | None
     purpose: str

@@ -148,6 +148,8 @@ class FighterTurned(PlayEvent, frozen=True, tag="fighter_turned"):
 
 
 class HitLocated(PlayEvent, frozen=True, tag="hit_located"):
+    prose: ClassVar = ("name",)
+
     fighter: str
     """Who was hit."""
     location: int

@@ -7,10 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from haymaker.audit.checks.integrity import check_log, check_signature
-from haymaker.kernel.codec import UnknownEvent
-from haymaker.kernel.records import BrokenLog
+from haymaker.kernel.records import BrokenLog, Unsupported
 from haymaker.log.fightfile import FightFile
-from haymaker.log.memory import UnknownRules
 from haymaker_client import Link, Server
 from haymaker_client.links import server_url
 from haymaker_server.cli import Failure
@@ -64,7 +62,7 @@ def fetch_intact(arguments: argparse.Namespace) -> Fetched:
 
 
 def unreadable(error: BrokenLog) -> Failure:
-    newer = isinstance(error, UnknownEvent | UnknownRules)
+    newer = isinstance(error, Unsupported)
     return Failure(f"this fight {'needs a newer Haymaker' if newer else 'is damaged'} ({error})")
 
 
