@@ -45,7 +45,11 @@ PRONE = {"fighter": "bo", "condition": "prone"}
 USES = {
     "answer": [Use("gm", attack, after=(("gm", {"type": "grant", **GRANT}),))],
     "yield": [Use("bo", {"fighter": "bo"})],
-    "roll": [Use("bo", {"dice": "d6"})],
+    "roll": [
+        Use(
+            "bo", {"fighter": "bo", "dice": "1d20+7351", "label": WORD, "needed": 7360}, marked=True
+        )
+    ],
     "set_orders": [Use("bo", {"fighter": "bo", "kind": "dice", "option": "roll"})],
     "edit_sheet": [Use("gm", lambda stage: {"fighter": "bo", "sheet": stage.sheet}, marked=True)],
     "end": [Use("gm", {"winner": "bo"})],

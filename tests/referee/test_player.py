@@ -132,7 +132,7 @@ def test_a_free_roll_is_a_draw_of_its_own_and_leaves_the_prompt_open(called, dic
     assert (roll.fighter, roll.total, roll.outcome) == ("bo", total, outcome)
 
 
-@pytest.mark.parametrize("dice", ["", "2d", "0d6", "101d6", "1d1", "1d1001", "2d6*2", "٢d6"])
+@pytest.mark.parametrize("dice", ["", "2d", "0d6", "101d6", "1d1", "1d1001", "2d6**2", "٢d6"])
 def test_a_free_roll_that_cannot_be_read_is_refused(dice):
     assert refusal(duel(), "bo", "roll", dice=dice) == ("invalid", "dice")
 

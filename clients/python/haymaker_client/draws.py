@@ -14,7 +14,8 @@ from haymaker_client.news import Event, Level
 
 _RULINGS = {kind.wire_name() for kind in known.KERNEL_EVENTS if issubclass(kind, known.Ruling)}
 _PLAY = {kind.wire_name() for kind in known.KERNEL_EVENTS if issubclass(kind, known.PlayEvent)}
-_NEVER_INSIDE_A_DRAW = _PLAY | {"rewound", "dice_anchored", "free_roll_called", "draw_opened"}
+_CALLS = {"free_roll_called", "expression_called"}
+_NEVER_INSIDE_A_DRAW = _PLAY | _CALLS | {"rewound", "dice_anchored", "draw_opened"}
 _KEEPING = {kind.wire_name() for kind in known.KERNEL_EVENTS} - _PLAY
 _MOST_SIDES = 2**32
 
@@ -76,7 +77,7 @@ class Draws:
         kind = event.type
         if _is_input(event):
             self._called, self._dealing = True, None
-        elif kind in ("prompt_opened", "fight_ended"):
+        elif kind in ("prompt_opened", "fight_ended", "expression_rolled"):
             self._called, self._dealing = False, None
         elif kind in _KEEPING and kind != "draw_revealed":
             self._dealing = None
@@ -150,7 +151,7 @@ class Draws:
 def _is_input(event: Event) -> bool:
     if event.type == "option_chosen":
         return bool(event.get("how") != "only_option")
-    if event.type in _RULINGS or event.type == "free_roll_called":
+    if event.type in _RULINGS or event.type in _CALLS:
         return True
     # A newer server's kind of ruling would begin a command, as every input does.
     return "command" in event.fields and event.type not in _PLAY and event.type not in _KEEPING

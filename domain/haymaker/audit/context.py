@@ -7,7 +7,6 @@ from haymaker.kernel import events
 from haymaker.kernel.codec import Logged
 from haymaker.kernel.fight import Fight, OpenPrompt
 from haymaker.kernel.records import BrokenLog
-from haymaker.kernel.rolls import FREE_ROLL
 from haymaker.kernel.state import State
 from haymaker.kernel.table import Table
 
@@ -59,7 +58,3 @@ def is_answer(event: events.Event) -> bool:
 def is_input(event: events.Event) -> bool:
     """Say whether an event is somebody's decision, rather than what the rules made of one."""
     return isinstance(event, events.Ruling) or is_answer(event)
-
-
-def is_free_roll(event: events.Event) -> bool:
-    return isinstance(event, events.DiceRolled) and event.purpose == FREE_ROLL

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 
 from haymaker.audit.checks.draws import Source
-from haymaker.audit.context import EventContext, is_free_roll, is_input
+from haymaker.audit.context import EventContext, is_input
 from haymaker.audit.report import (
     AnchorEntry,
     Change,
@@ -19,6 +19,7 @@ from haymaker.audit.report import (
 from haymaker.audit.rewinds import RollsInForce
 from haymaker.kernel import events
 from haymaker.kernel.codec import Logged
+from haymaker.kernel.events.free_rolls import is_free_roll
 from haymaker.kernel.events.wording import PLAIN
 from haymaker.kernel.state import Fighter
 from haymaker.kernel.table import GM

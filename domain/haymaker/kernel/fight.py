@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from haymaker.kernel import events
 from haymaker.kernel.codec import Logged
+from haymaker.kernel.events.free_rolls import is_free_roll
 from haymaker.kernel.events.opaque import OPAQUE
 from haymaker.kernel.events.rulings import SheetRuling
 from haymaker.kernel.records import BrokenLog, Head, Record, Unsupported
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.rerun import Step
-from haymaker.kernel.rolls import FREE_ROLL
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import State
 from haymaker.kernel.table import Table
@@ -149,7 +149,7 @@ class Fight(Struct, kw_only=True):
             self.last_prompt, self.clock_started = seq, event.at
         elif kind is events.OptionChosen or kind is events.PromptWithdrawn:
             self.prompt = None
-        elif kind is events.DiceRolled and event.purpose == FREE_ROLL:  # type: ignore[attr-defined]
+        elif is_free_roll(event):
             return
         if event.restart_point:
             self.checkpoint, self.trail = self.state, []

@@ -5,10 +5,15 @@ from typing import ClassVar, Generic, Literal, TypeVar
 
 from msgspec import Struct
 
+from haymaker.kernel.adjustments import Adjustment, adjusted
+
 T_co = TypeVar("T_co", covariant=True)
 
 FREE_ROLL = "free"
 """The purpose of a roll made outside the rules."""
+FREE_PART = "free_part"
+"""The purpose of some of the dice of a free roll, whose total comes in an event of its own."""
+FREE_PURPOSES = (FREE_ROLL, FREE_PART)
 
 
 class Modifier(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -38,6 +43,8 @@ class Roll(Struct, Generic[T_co], frozen=True, kw_only=True):
     sheets: tuple[str, ...] = ()
     """The fighters whose sheets the numbers would give away."""
     detail: str | None = None
+    adjustments: tuple[Adjustment, ...] = ()
+    """What is done to the total, in order, before it is read. Each step is shown in the log."""
 
     @property
     def favour(self) -> int:
@@ -56,9 +63,18 @@ class Roll(Struct, Generic[T_co], frozen=True, kw_only=True):
         return tuple(sorted(best_first[: self.count]))
 
     def total(self, kept_sum: int) -> int:
+        """Return the number that is read."""
+        return adjusted(self.unadjusted(kept_sum), self.adjustments)
+
+    def unadjusted(self, kept_sum: int) -> int:
         total = kept_sum + sum([term.value for term in self.modifiers if term.kind == "bonus"])
         return total if self.least is None else max(self.least, total)
 
 
 def as_total(total: int) -> int:
     return total
+
+
+def made_or_missed(total: int, needed: int, under: bool) -> str:
+    made = total <= needed if under else total >= needed
+    return "success" if made else "failure"

@@ -58,6 +58,8 @@ class RuleSet(ABC):
     title: ClassVar[str]
     version: ClassVar[int]
     """Once released, a change to any id or number in the events needs a new version."""
+    workings_since: ClassVar[int] = 1
+    """The first version that logs `worked_out`. Older ones do the same sums and log no steps."""
     state_type: ClassVar[type[State]]
     events: ClassVar[tuple[type[PlayEvent], ...]]
     upcasts: ClassVar[Mapping[str, Upcast]] = {}

@@ -83,9 +83,13 @@ class Runner:
 
     def roll(self, faces: tuple[int, ...], entered: bool = False) -> None:
         assert self._roll is not None
-        rolled, reading = events.DiceRolled.of(self._roll, faces, entered)
-        self._roll = None
+        roll, self._roll = self._roll, None
+        rolled, reading = events.DiceRolled.of(roll, faces, entered)
         self.ledger.write(rolled)
+        if roll.adjustments and rolled.total is not None:
+            what = (roll.fighter, roll.purpose, roll.sheets, rolled.total, roll.adjustments)
+            if working := events.WorkedOut.of(*what):
+                self._show(working)
         self._resume(reading)
 
     def rule(self, ruling: events.Ruling) -> None:
@@ -102,6 +106,10 @@ class Runner:
             rulings, self._rulings = self._rulings, []
             self._stack.append(_Frame(adjudicate(self.rules, rulings)))
             self._run(None)
+
+    def _show(self, working: events.WorkedOut) -> None:
+        if self.rules.version >= self.rules.workings_since:
+            self.ledger.write(working)
 
     def _restart(self) -> None:
         live = self.ledger.state.status == "live"
@@ -124,7 +132,9 @@ class Runner:
                 reply = None
                 continue
             frame.waiting = reply = None
-            if isinstance(request, events.PlayEvent):
+            if isinstance(request, events.WorkedOut):
+                self._show(request)
+            elif isinstance(request, events.PlayEvent):
                 ledger.write(request)
                 if request.restart_point:
                     self._restart()

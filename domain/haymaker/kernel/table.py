@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from haymaker.kernel.rolls import FREE_ROLL, Modifier, Roll
+from haymaker.kernel.rolls import FREE_PART, FREE_ROLL, Modifier, Roll, made_or_missed
 
 GM = "gm"
 SPECTATOR = "spectator"
@@ -75,11 +75,13 @@ class FreeRoll(Struct, frozen=True, omit_defaults=True):
     under: bool = False
     """Succeed at or under the number needed, not at or over it."""
     fighter: str | None = None
+    part: bool = False
+    """These are some of the dice of an expression."""
 
     def as_roll(self) -> Roll[str | int]:
         return Roll(
             fighter=self.fighter,
-            purpose=FREE_ROLL,
+            purpose=FREE_PART if self.part else FREE_ROLL,
             rule="free_roll",
             sides=self.sides,
             count=self.count,
@@ -90,10 +92,18 @@ class FreeRoll(Struct, frozen=True, omit_defaults=True):
         )
 
     def _read(self, total: int) -> str | int:
-        if self.needed is None:
-            return total
-        made = total <= self.needed if self.under else total >= self.needed
-        return "success" if made else "failure"
+        return total if self.needed is None else made_or_missed(total, self.needed, self.under)
+
+
+class FreeExpression(Struct, frozen=True):
+    """A free roll of any dice expression, as event `seq` called for it."""
+
+    seq: int
+    fighter: str | None
+    expression: str
+    label: str | None
+    needed: int | None
+    under: bool
 
 
 class Dispute(Struct, frozen=True):
@@ -123,6 +133,7 @@ class Table(Struct, frozen=True, kw_only=True):
     draw: OpenDraw | None = None
     free_roll: FreeRoll | None = None
     """One that has been called for and not yet rolled."""
+    free_expression: FreeExpression | None = None
 
     def runs(self, seat: str, fighter: str | None) -> bool:
         """Whether a seat may act for a fighter, and see their secrets."""

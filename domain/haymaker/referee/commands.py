@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, StrictBool, StrictInt, StrictStr, W
 
 from haymaker.kernel.dice import SECRET_BYTES
 from haymaker.kernel.events.keeping import Verdict
+from haymaker.kernel.expressions.parser import LONGEST_TEXT
 from haymaker.kernel.parsing import DEEPEST_NESTING, HexField, Model, Seq, nearest, parse
 from haymaker.kernel.refusals import invalid
 from haymaker.kernel.table import Controller, Policy
@@ -28,6 +29,10 @@ Digest = Annotated[
     WithJsonSchema({"type": "string", "pattern": "^[0-9a-f]{64}$"}),
 ]
 Word = Annotated[StrictStr, Field(max_length=128)]
+TypedFaces = Annotated[
+    StrictStr,
+    Field(max_length=2000, description="Instead of faces: real dice as printed, such as `0 7`"),
+]
 Small = Annotated[StrictInt, Field(ge=-100_000, le=100_000)]
 Positive = Annotated[StrictInt, Field(ge=1, le=100_000)]
 Faces = Annotated[tuple[Small, ...], Field(max_length=100)]
@@ -54,6 +59,7 @@ class Answer(SeatCommand):
     hex: HexField | None = None
     text: StrictStr | None = None
     faces: Faces | None = None
+    typed_faces: TypedFaces | None = None
     keep_movement: StrictBool = False
 
 
@@ -71,15 +77,16 @@ class Chat(SeatCommand):
 
 
 class Roll(SeatCommand):
-    """A free roll, such as `2d6+1`. `faces` enters real dice, where the fight uses them."""
+    """A free roll, such as `4d6kh3+1`. `faces` enters real dice, where the fight uses them."""
 
     type: Literal["roll"]
-    dice: Word
+    dice: Annotated[StrictStr, Field(max_length=LONGEST_TEXT)]
     label: StrictStr | None = None
     needed: Small | None = None
     under: StrictBool = False
     fighter: Word | None = None
     faces: Faces | None = None
+    typed_faces: TypedFaces | None = None
 
 
 class SetOrders(SeatCommand):

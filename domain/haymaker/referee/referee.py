@@ -10,7 +10,7 @@ from haymaker.kernel.runner import Runner
 from haymaker.kernel.table import GM
 from haymaker.referee import commands
 from haymaker.referee.encounters import Encounter
-from haymaker.referee.handlers import creation, fighters, gm, player, review, witnesses
+from haymaker.referee.handlers import creation, fighters, free_rolls, gm, player, review, witnesses
 from haymaker.referee.limits import Limits
 from haymaker.referee.transaction import CommandContext, DiceSource, Transaction
 
@@ -20,7 +20,7 @@ _HANDLERS: dict[type, Callable[[Transaction, Any], None]] = {
     commands.Answer: player.answer,
     commands.Yield: player.give_up,
     commands.Chat: player.chat,
-    commands.Roll: player.free_roll,
+    commands.Roll: free_rolls.free_roll,
     commands.SetOrders: player.set_orders,
     commands.Enlist: witnesses.enlist,
     commands.CarryOn: witnesses.carry_on,

@@ -9,6 +9,7 @@ from haymaker.kernel import events
 from haymaker.kernel.codec import SALT_BYTES, Logged, encode, seal
 from haymaker.kernel.dice import CHAIN_LENGTH, Draw, SecretChain
 from haymaker.kernel.events.drawing import AnchorReason
+from haymaker.kernel.events.free_rolls import roll_called
 from haymaker.kernel.fight import Fight, History
 from haymaker.kernel.records import Record, chain_hash
 from haymaker.kernel.refusals import Code, Refusal
@@ -122,7 +123,8 @@ class Transaction:
 
     def deal(self) -> None:
         """If dice are wanted, open a draw; with no witnesses, see it through."""
-        if self.table.free_roll is None and self.runner.awaited_roll is None:
+        called = self.table.free_roll or self.table.free_expression
+        if called is None and self.runner.awaited_roll is None:
             return
         self.drop_absent_witnesses()
         if witnesses := self.table.witnesses:
@@ -136,13 +138,16 @@ class Transaction:
                 self.write(events.WitnessLeft(witness.id, witness.seat, "lost"))
 
     def reveal(self, secrets: tuple[bytes, ...]) -> None:
-        free_roll = self.table.free_roll
+        free_roll, expression = self.table.free_roll, self.table.free_expression
         link = self.dice_source.next_link(self.table)
         self.write(events.DrawRevealed(link, secrets))
         draw = self.dice_source.draw(link, secrets)
         if free_roll is not None:
             faces = draw.faces(free_roll.sides, free_roll.count)
             self.write(events.DiceRolled.of(free_roll.as_roll(), faces, entered=False)[0])
+        elif expression is not None:
+            for event in roll_called(expression, lambda due: draw.faces(due.sides, due.dice)):
+                self.write(event)
         else:
             runner = self.runner
             while (roll := runner.awaited_roll) is not None:

@@ -36,7 +36,9 @@ export interface Proof {
 }
 
 const MOST_SIDES = 1000;
-const OUTSIDE_DRAWS = ["rewound", "dice_anchored", "free_roll_called", "draw_opened"];
+const CALLS = ["free_roll_called", "expression_called"];
+const CLOSINGS = ["prompt_opened", "fight_ended", "expression_rolled"];
+const OUTSIDE_DRAWS = ["rewound", "dice_anchored", "draw_opened", ...CALLS];
 const PLAY_OUTSIDE_DRAWS = ["option_chosen", "prompt_opened", "dice_rolled", "fight_ended"];
 
 const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
@@ -83,11 +85,11 @@ export class DiceCheck {
       this.previous?.type !== "draw_revealed" || type === "dice_rolled",
       "a link was revealed, and no dice came of it",
     );
-    const closing = type === "prompt_opened" || type === "fight_ended";
+    const closing = CLOSINGS.includes(type);
     if (type !== "dice_rolled" && (input || closing || isTableEvent(event))) {
       this.dealing = undefined;
     }
-    if (input || type === "free_roll_called") this.called = true;
+    if (input || CALLS.includes(type)) this.called = true;
     else if (closing) this.called = false;
 
     if (type === "dice_rolled") this.proofs.set(event.seq, this.roll(event));

@@ -42,6 +42,9 @@ export type Event =
   | PromptWithdrawn
   | OptionChosen
   | DiceRolled
+  | WorkedOut
+  | ExpressionCalled
+  | ExpressionRolled
   | ModifiersSpent
   | FighterJoined
   | SheetEdited
@@ -144,6 +147,7 @@ export interface Schemas {
   Witness?: Witness;
   OpenDraw?: OpenDraw;
   FreeRoll?: FreeRoll;
+  FreeExpression?: FreeExpression;
   Welcome?: Welcome;
   Prompt?: Prompt;
   Option?: Option;
@@ -191,6 +195,11 @@ export interface Schemas {
   OptionChosen?: OptionChosen;
   DiceRolled?: DiceRolled;
   Modifier?: Modifier;
+  WorkedOut?: WorkedOut;
+  Adjustment?: Adjustment;
+  ExpressionCalled?: ExpressionCalled;
+  Pool?: Pool;
+  ExpressionRolled?: ExpressionRolled;
   ModifiersSpent?: ModifiersSpent;
   FighterJoined?: FighterJoined;
   SheetEdited?: SheetEdited;
@@ -213,36 +222,6 @@ export interface Schemas {
   ControlGiven?: ControlGiven;
   OrdersSet?: OrdersSet;
   ChatPosted?: ChatPosted;
-  InitiativeTaken?: InitiativeTaken;
-  TurnBegan?: TurnBegan;
-  ReactionSpent?: ReactionSpent;
-  PhaseBegan?: PhaseBegan;
-  ActionDeclared?: ActionDeclared;
-  ActionResolved?: ActionResolved;
-  ActionAborted?: ActionAborted;
-  TurnPassed?: TurnPassed;
-  FighterStepped?: FighterStepped;
-  Heading?: Heading;
-  WalkEnded?: WalkEnded;
-  FighterTurned?: FighterTurned;
-  HitLocated?: HitLocated;
-  GrappleSlipped?: GrappleSlipped;
-  HoldTaken?: HoldTaken;
-  ForceApplied?: ForceApplied;
-  ObjectsDropped?: ObjectsDropped;
-  ThrowResolved?: ThrowResolved;
-  FlurryState?: FlurryState;
-  FlurryOptions?: FlurryOptions;
-  FlurryFighter?: FlurryFighter;
-  FlurrySheet?: FlurrySheet;
-  Condition?: Condition;
-  AftermathState?: AftermathState;
-  AftermathOptions?: AftermathOptions;
-  AftermathFighter?: AftermathFighter;
-  AftermathSheet?: AftermathSheet;
-  Piece?: Piece;
-  Declared?: Declared;
-  Grip?: Grip;
   Linked?: Linked;
   Link?: Link;
   Created?: Created;
@@ -327,6 +306,36 @@ export interface Schemas {
   Encounter?: Encounter;
   Fork?: Fork;
   KeyRequest?: KeyRequest;
+  FlurryState?: FlurryState;
+  FlurryOptions?: FlurryOptions;
+  FlurryFighter?: FlurryFighter;
+  FlurrySheet?: FlurrySheet;
+  Condition?: Condition;
+  InitiativeTaken?: InitiativeTaken;
+  TurnBegan?: TurnBegan;
+  ReactionSpent?: ReactionSpent;
+  AftermathState?: AftermathState;
+  AftermathOptions?: AftermathOptions;
+  AftermathFighter?: AftermathFighter;
+  AftermathSheet?: AftermathSheet;
+  Piece?: Piece;
+  Declared?: Declared;
+  Heading?: Heading;
+  Grip?: Grip;
+  PhaseBegan?: PhaseBegan;
+  ActionDeclared?: ActionDeclared;
+  ActionResolved?: ActionResolved;
+  ActionAborted?: ActionAborted;
+  TurnPassed?: TurnPassed;
+  FighterStepped?: FighterStepped;
+  WalkEnded?: WalkEnded;
+  FighterTurned?: FighterTurned;
+  HitLocated?: HitLocated;
+  GrappleSlipped?: GrappleSlipped;
+  HoldTaken?: HoldTaken;
+  ForceApplied?: ForceApplied;
+  ObjectsDropped?: ObjectsDropped;
+  ThrowResolved?: ThrowResolved;
   TableState?: TableState;
   State?: State;
   Event?: Event;
@@ -376,6 +385,18 @@ export interface FreeRoll {
   needed?: number | null;
   under?: boolean;
   fighter?: string | null;
+  part?: boolean;
+}
+/**
+ * A free roll of any dice expression, as event `seq` called for it.
+ */
+export interface FreeExpression {
+  seq: number;
+  fighter: string | null;
+  expression: string;
+  label: string | null;
+  needed: number | null;
+  under: boolean;
 }
 export interface Welcome {
   type: "welcome";
@@ -420,6 +441,7 @@ export interface TableState {
 }
 export interface FlurryState {
   options: FlurryOptions;
+  rules_version: number;
   fighters: {
     [k: string]: FlurryFighter;
   };
@@ -501,6 +523,7 @@ export interface Modifier {
 }
 export interface AftermathState {
   options: AftermathOptions;
+  rules_version: number;
   fighters: {
     [k: string]: AftermathFighter;
   };
@@ -1031,6 +1054,74 @@ export interface DiceRolled {
   total?: number | null;
   needed?: number | null;
   detail?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+/**
+ * The steps from what was rolled to the number that a rule goes on with.
+ */
+export interface WorkedOut {
+  type: "worked_out";
+  fighter: string | null;
+  purpose: string;
+  sheets?: string[];
+  start?: number | null;
+  adjustments?: Adjustment[] | null;
+  total?: number | null;
+  detail?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface Adjustment {
+  source: string;
+  kind: "at_least" | "plus" | "times";
+  value: number;
+  per?: number;
+  rounding?: "down" | "nearest" | "up";
+  rule?: string | null;
+}
+export interface ExpressionCalled {
+  type: "expression_called";
+  fighter: string | null;
+  pools: Pool[];
+  entered?: boolean;
+  under?: boolean;
+  expression?: string | null;
+  label?: string | null;
+  needed?: number | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+/**
+ * Dice of one kind, such as `4d6kh3`.
+ */
+export interface Pool {
+  count: number;
+  sides: number;
+  fudge?: boolean;
+  explodes?: boolean;
+  keep?: number | null;
+  lowest?: boolean;
+}
+export interface ExpressionRolled {
+  type: "expression_rolled";
+  fighter: string | null;
+  call: number;
+  outcome?: string | null;
+  under?: boolean;
+  working?: string | null;
+  total?: number | null;
+  label?: string | null;
+  needed?: number | null;
   at?: number;
   by?: string | null;
   command?: string | null;
@@ -2031,6 +2122,7 @@ export interface AnswerCommand {
   hex?: [number, number] | null;
   text?: string | null;
   faces?: number[] | null;
+  typed_faces?: string | null;
   keep_movement?: boolean;
 }
 /**
@@ -2046,7 +2138,7 @@ export interface ChatCommand {
   text: string;
 }
 /**
- * A free roll, such as `2d6+1`. `faces` enters real dice, where the fight uses them.
+ * A free roll, such as `4d6kh3+1`. `faces` enters real dice, where the fight uses them.
  */
 export interface RollCommand {
   type: "roll";
@@ -2056,6 +2148,7 @@ export interface RollCommand {
   under?: boolean;
   fighter?: string | null;
   faces?: number[] | null;
+  typed_faces?: string | null;
 }
 /**
  * Always answer this kind of prompt with this action or option; null cancels.
@@ -2390,6 +2483,7 @@ export const TABLE_EVENTS: Event["type"][] = [
   "draw_degraded",
   "draw_opened",
   "draw_revealed",
+  "expression_called",
   "fight_continued",
   "fight_created",
   "fight_forked",

@@ -7,7 +7,7 @@ from haymaker.audit.context import EventContext, is_input
 from haymaker.audit.report import Check
 from haymaker.kernel import events
 from haymaker.kernel.records import BrokenLog
-from haymaker.kernel.table import BOT, GM, HOST, RESERVED_SEATS, SERVER, STRIKES_TO_BAR
+from haymaker.kernel.table import BOT, GM, HOST, RESERVED_SEATS, SERVER, STRIKES_TO_BAR, FreeRoll
 from haymaker.referee.handlers.player import REAL_DICE
 from haymaker.referee.handlers.witnesses import WITNESSES_A_SEAT
 
@@ -94,8 +94,8 @@ class ConductChecker:
         match event:
             case events.ChatPosted() | events.RollDisputed():
                 return seated
-            case events.FreeRollCalled(roll=roll):
-                return seated if roll.fighter is None else _runs(now, roll.fighter)
+            case events.FreeRollCalled(FreeRoll(fighter=who)) | events.ExpressionCalled(who):
+                return seated if who is None else _runs(now, who)
             case events.FighterYielded() | events.OrdersSet():
                 return _runs(now, event.fighter)
             case events.WitnessEnlisted() | events.WitnessReturned():

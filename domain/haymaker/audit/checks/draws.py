@@ -6,13 +6,15 @@ None of this needs the rules or a sealed number, so anyone can check it of any f
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from haymaker.audit.context import EventContext, is_free_roll, is_input
+from haymaker.audit.checks.expressions import ExpressionChecker
+from haymaker.audit.context import EventContext, is_input
 from haymaker.audit.report import Check, Level, counted
 from haymaker.kernel import events
 from haymaker.kernel.dice import SECRET_BYTES, Draw, commitment
+from haymaker.kernel.expressions.parser import MOST_DICE, MOST_SIDES
 from haymaker.kernel.records import BrokenLog
+from haymaker.kernel.rolls import FREE_ROLL
 from haymaker.kernel.table import Pledge, Witness
-from haymaker.referee.handlers.player import MOST_FREE_DICE, MOST_SIDES
 
 
 @dataclass(slots=True)
@@ -59,6 +61,7 @@ class Draws:
         self._interloper: EventContext | None = None
         self._dealing: tuple[Drawn, Draw] | None = None
         self._call: events.FreeRollCalled | None = None
+        self._expressions = ExpressionChecker()
 
     def see(self, now: EventContext) -> None:
         event = now.event
@@ -69,16 +72,20 @@ class Draws:
         elif isinstance(event, events.PlayEvent):
             if is_input(event):
                 self._await_draw(now)
-            elif isinstance(event, events.PromptOpened | events.FightEnded):
+            elif isinstance(
+                event, events.PromptOpened | events.FightEnded | events.ExpressionRolled
+            ):
                 self._coming = self._dealing = None
         else:
             self._dealing = None
             self._keep(now)
+        self._expressions.see(now)
         self._previous = event
 
     def conclude(self, last: EventContext, whole: bool) -> Check:
         if whole and (owed := self._owed(last.after.table.draw is not None)):
             raise BrokenLog(last.seq, f"the log ends here, where {owed[0]} must follow")
+        self._expressions.conclude(last, whole)
         entered = sum(source.draw is None for source in self.sources.values())
         rolls, draws = counted(len(self.sources) - entered, "roll"), len(self.draws)
         detail = f"{rolls} from {counted(draws, 'draw')}, with no link, draw or witness skipped"
@@ -118,6 +125,8 @@ class Draws:
         match event := now.event:
             case events.FreeRollCalled():
                 self._call_free_roll(now, event)
+            case events.ExpressionCalled():
+                self._await_draw(now)
             case events.DrawOpened():
                 self._open(now, event)
             case events.SecretRevealed():
@@ -222,7 +231,7 @@ class Draws:
         self._coming, self._dealing = None, (drawn, Draw(event.link, event.secrets))
 
     def _call_free_roll(self, now: EventContext, event: events.FreeRollCalled) -> None:
-        possible = 1 <= event.roll.count <= MOST_FREE_DICE and 2 <= event.roll.sides <= MOST_SIDES
+        possible = 1 <= event.roll.count <= MOST_DICE and 2 <= event.roll.sides <= MOST_SIDES
         now.require(possible, "it calls for dice that a free roll cannot have")
         self._call = event
         self._await_draw(now)
@@ -239,7 +248,7 @@ class Draws:
             now.require(same, "it is not the free roll that was called for")
             self._coming = self._dealing = None
         else:
-            now.require(not is_free_roll(roll), "it is a free roll that nobody called for")
+            now.require(roll.purpose != FREE_ROLL, "it is a free roll that nobody called for")
         self.sources[now.seq] = source
 
     def _entered(self, now: EventContext, roll: events.DiceRolled) -> Source:
@@ -264,4 +273,5 @@ class Draws:
 # Nothing that could change the fight, or its dice, may fall inside an open draw.
 _CHANGING = (
     events.PlayEvent, events.Rewound, events.DiceAnchored, events.FreeRollCalled, events.DrawOpened,
+    events.ExpressionCalled,
 )  # fmt: skip

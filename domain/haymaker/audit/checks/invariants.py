@@ -1,7 +1,9 @@
 """Checks what holds under any rules, and so needs no hidden sheet."""
 
-from haymaker.audit.context import EventContext, is_answer, is_free_roll
+from haymaker.audit.context import EventContext, is_answer
 from haymaker.kernel import events
+from haymaker.kernel.adjustments import adjusted
+from haymaker.kernel.events.free_rolls import is_free_roll
 from haymaker.kernel.events.rulings import SheetRuling
 from haymaker.kernel.prompts import chosen
 from haymaker.kernel.records import BrokenLog
@@ -21,6 +23,9 @@ def check_invariants(now: EventContext, veiled: set[str]) -> None:
         raise BrokenLog(now.seq, f"play goes on while prompt {prompt.id} awaits its answer")
     if isinstance(event, events.DiceRolled):
         _check_arithmetic(now, event)
+    elif isinstance(event, events.WorkedOut) and event.start is not None:
+        total = adjusted(event.start, event.adjustments or ())
+        now.require(event.total == total, f"its steps come to {total}")
     elif isinstance(event, events.DamageTaken) and event.fighter not in veiled:
         _check_health(now, event)
     elif isinstance(event, events.Ruling):

@@ -8,9 +8,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from haymaker.audit.checks.invariants import check_forms, check_invariants
-from haymaker.audit.context import EventContext, is_free_roll
+from haymaker.audit.context import EventContext
 from haymaker.audit.report import Check, counted
 from haymaker.kernel import events
+from haymaker.kernel.events.free_rolls import is_free_roll
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.rerun import Departed, Step, rerun
@@ -18,6 +19,9 @@ from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import Concealed, Fighter, State
 
 # No rules ever give this step, so to stumble on it is to have agreed with all before it.
+_CHANGE_NO_FIGHTER = (
+    events.DiceRolled, events.WorkedOut, events.ExpressionRolled, events.PromptOpened,
+)  # fmt: skip
 _BEYOND = 2**63
 _STOP: Step = (_BEYOND, events.PromptWithdrawn(0))
 
@@ -102,7 +106,7 @@ class RulesChecker:
     def _play(self, now: EventContext, event: events.PlayEvent) -> None:
         if now.withheld:
             self._withheld.add(now.seq)
-            if not isinstance(event, events.DiceRolled | events.PromptOpened):
+            if not isinstance(event, _CHANGE_NO_FIGHTER):
                 self._veiled.update(event.sealed_for, event.concerns())
         if is_free_roll(event):
             self.confirmed.add(now.seq)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from haymaker.audit.checks.evidence import Fingerprint
+from haymaker.audit.context import is_withheld
 from haymaker.audit.engine import AuditRun
 from haymaker.audit.explain.related_events import consequences, declared, voided_attempts
 from haymaker.audit.explain.workings import Workings, workings
@@ -13,6 +14,7 @@ from haymaker.audit.verification import run_audit
 from haymaker.kernel import events
 from haymaker.kernel.records import Head
 from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.rolls import FREE_PART
 from haymaker.kernel.ruleset import Rule
 from haymaker.log.fightfile import FightFile
 from haymaker.log.receipts import Receipt
@@ -174,7 +176,8 @@ def _doubt(report: Report, run: AuditRun, roll: RollEntry, followed: list[int]) 
     )
     if run.rules is None:
         return f"It cannot be checked in full. {dice}, but {report.checks['rules'].detail}."
-    if roll.sealed:
+    sums = (run.logged[s - 1] for s in followed if roll.purpose == FREE_PART)
+    if roll.sealed or any(map(is_withheld, sums)):
         return (
             f"It cannot be checked in full. {dice}, but its modifiers and total are sealed. "
             "The GM can unseal this roll."

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from haymaker.audit.context import is_free_roll, is_input
+from haymaker.audit.context import is_input
 from haymaker.audit.engine import AuditRun
 from haymaker.kernel import events
+from haymaker.kernel.events.free_rolls import is_free_roll
+from haymaker.kernel.rolls import FREE_ROLL
 from haymaker.kernel.runner import DICE_PROMPT
 
 
@@ -13,7 +15,8 @@ def declared(run: AuditRun, seq: int, roll: events.DiceRolled) -> Iterator[int]:
     """Yield the input that called for the roll, and the roller's action if that came earlier."""
     timeline = _timeline_before(run, seq)
     if is_free_roll(roll):
-        yield from islice((n for n, e in timeline if isinstance(e, events.FreeRollCalled)), 1)
+        call = events.FreeRollCalled if roll.purpose == FREE_ROLL else events.ExpressionCalled
+        yield from islice((n for n, e in timeline if isinstance(e, call)), 1)
         return
     this_throw, same_turn = True, True
     for earlier, event in timeline:
@@ -42,6 +45,8 @@ def consequences(run: AuditRun, seq: int) -> Iterator[int]:
     """Yield the events that followed from a roll, as far as the next prompt or turn."""
     assert run.fight is not None
     for record, event, _ in run.logged[seq : run.fight.seq]:
+        if isinstance(event, events.FreeRollCalled) and event.roll.part:
+            continue
         if not isinstance(event, events.PlayEvent) or is_input(event):
             return
         yield record.seq

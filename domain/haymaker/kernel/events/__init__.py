@@ -13,6 +13,7 @@ from haymaker.kernel.events.drawing import (
     WitnessLeft,
     WitnessReturned,
 )
+from haymaker.kernel.events.free_rolls import ExpressionCalled, ExpressionRolled
 from haymaker.kernel.events.keeping import (
     DisputeRuled,
     FightContinued,
@@ -35,7 +36,7 @@ from haymaker.kernel.events.play import (
     FighterMoved,
 )
 from haymaker.kernel.events.prompting import OptionChosen, PromptOpened, PromptWithdrawn
-from haymaker.kernel.events.rolling import DiceRolled, ModifiersSpent
+from haymaker.kernel.events.rolling import DiceRolled, ModifiersSpent, WorkedOut
 from haymaker.kernel.events.rulings import (
     ConditionImposed,
     ConditionLifted,
@@ -83,6 +84,8 @@ __all__ = [
     "DrawRevealed",
     "EndRuled",
     "Event",
+    "ExpressionCalled",
+    "ExpressionRolled",
     "FightContinued",
     "FightCreated",
     "FightEnded",
@@ -125,6 +128,7 @@ __all__ = [
     "WitnessLeft",
     "WitnessReturned",
     "Wording",
+    "WorkedOut",
 ]
 
 KERNEL_EVENTS: tuple[type[Event], ...] = (
@@ -159,6 +163,9 @@ KERNEL_EVENTS: tuple[type[Event], ...] = (
     PromptWithdrawn,
     OptionChosen,
     DiceRolled,
+    WorkedOut,
+    ExpressionCalled,
+    ExpressionRolled,
     ModifiersSpent,
     FighterJoined,
     SheetEdited,

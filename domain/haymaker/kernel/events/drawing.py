@@ -99,6 +99,8 @@ class FreeRollCalled(TableEvent, frozen=True, tag="free_roll_called"):
     def narrate(self, name: Names) -> str:
         roll = self.roll
         dice = f"{roll.count}d{roll.sides}{f'{roll.bonus:+}' if roll.bonus else ''}"
+        if roll.part:
+            return f"{dice} of the free roll is typed in from real dice."
         label = f" ({roll.label})" if roll.label else ""
         if roll.needed is not None:
             label += f", needing {roll.needed} or {'less' if roll.under else 'more'}"
@@ -155,7 +157,7 @@ class DrawRevealed(TableEvent, frozen=True, tag="draw_revealed"):
 
     def enter(self, table: Table, seq: int) -> Table:
         chain = table.chain and Chain(table.chain.nonce, table.chain.length, table.chain.used + 1)
-        return replace(table, chain=chain, draw=None, free_roll=None)
+        return replace(table, chain=chain, draw=None, free_roll=None, free_expression=None)
 
     def narrate(self, name: Names) -> str:
         return "The server reveals the next link of its dice."

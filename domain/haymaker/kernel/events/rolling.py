@@ -1,10 +1,13 @@
-"""Dice on the table."""
+"""The events that record dice, and the arithmetic that follows them."""
 
 from typing import Any, ClassVar, Self
 
+from haymaker.kernel.adjustments import Adjustment, adjusted, worth_showing
 from haymaker.kernel.events.base import Names, PlayEvent, title, words
-from haymaker.kernel.rolls import FREE_ROLL, Modifier, Roll
+from haymaker.kernel.rolls import FREE_PART, FREE_ROLL, Modifier, Roll
 from haymaker.kernel.state import State
+
+_FREE_PURPOSES = {FREE_ROLL: "a free roll", FREE_PART: "part of a free roll"}
 
 
 class DiceRolled(PlayEvent, frozen=True, tag="dice_rolled"):
@@ -30,8 +33,8 @@ class DiceRolled(PlayEvent, frozen=True, tag="dice_rolled"):
     def of(cls, roll: Roll[Any], faces: tuple[int, ...], entered: bool) -> tuple[Self, Any]:
         """The event for these faces, and the reading."""
         kept = roll.kept(faces)
-        total = roll.total(sum([faces[index] for index in kept]))
-        reading = roll.read(total)
+        total = roll.unadjusted(sum([faces[index] for index in kept]))
+        reading = roll.read(adjusted(total, roll.adjustments))
         outcome = str(reading) if isinstance(reading, str) else None
         event = cls(
             roll.fighter, roll.purpose, roll.rule, roll.sides, faces, kept, roll.target, outcome,
@@ -43,7 +46,7 @@ class DiceRolled(PlayEvent, frozen=True, tag="dice_rolled"):
         return self.sheets
 
     def narrate(self, name: Names) -> str:
-        purpose = "a free roll" if self.purpose == FREE_ROLL else words(self.purpose)
+        purpose = _FREE_PURPOSES.get(self.purpose) or words(self.purpose)
         if self.detail:
             purpose += f" ({self.detail})"
         if self.target:
@@ -58,16 +61,21 @@ class DiceRolled(PlayEvent, frozen=True, tag="dice_rolled"):
         """Such as `[9, 7, (2)] (favour: Bo is Open) +4 BOD = 20`; dropped dice are in brackets."""
         faces = [str(f) if i in self.kept else f"({f})" for i, f in enumerate(self.faces)]
         said = f"[{', '.join(faces)}]"
+        if self.purpose == FREE_PART:
+            return said
         terms = self.modifiers or ()
         if favours := [_favour(term) for term in terms if term.kind == "favour"]:
             said += f" ({'; '.join(favours)})"
         bonuses = [f" {term.value:+} {term.source}" for term in terms if term.kind == "bonus"]
         if self.total is not None and (bonuses or len(self.kept) > 1):
-            said += f"{''.join(bonuses)} = {self.total}"
+            added = sum([face for index, face in enumerate(self.faces) if index in self.kept])
+            added += sum([term.value for term in terms if term.kind == "bonus"])
+            floor = "" if added == self.total else f", raised to {self.total}"
+            said += f"{''.join(bonuses)} = {added}{floor}"
         if chance := [term for term in terms if term.kind == "chance"]:
             base, *rest = chance
             steps = [f"{base.source} {base.value}", *(f"{t.value:+} {t.source}" for t in rest)]
-            said += f" ({', '.join(steps)}: needs {self.needed})"
+            said += f" ({', '.join(steps)}: needs {self.needed} or less)"
         elif self.needed is not None:
             said += f" (needs {self.needed})"
         return said
@@ -77,6 +85,54 @@ def _favour(term: Modifier) -> str:
     kind = "favour" if term.value > 0 else "slight"
     many = abs(term.value)
     return f"{kind}: {term.source}" if many == 1 else f"{many} {kind}s: {term.source}"
+
+
+class WorkedOut(PlayEvent, frozen=True, tag="worked_out"):
+    """The steps from what was rolled to the number that a rule goes on with."""
+
+    private: ClassVar = ("start", "adjustments", "total", "detail")
+    prose: ClassVar = ("detail",)
+
+    fighter: str | None
+    purpose: str
+    sheets: tuple[str, ...] = ()
+    start: int | None = None
+    adjustments: tuple[Adjustment, ...] | None = None
+    total: int | None = None
+    detail: str | None = None
+    """How several rolls add up to `start`."""
+
+    @classmethod
+    def of(
+        cls,
+        fighter: str | None,
+        purpose: str,
+        sheets: tuple[str, ...],
+        start: int,
+        adjustments: tuple[Adjustment, ...],
+        detail: str = "",
+    ) -> Self | None:
+        """Return None if there is nothing to show."""
+        shown = tuple(worth_showing(start, adjustments))
+        if not (shown or detail):
+            return None
+        return cls(fighter, purpose, sheets, start, shown, adjusted(start, shown), detail or None)
+
+    def concerns(self) -> tuple[str, ...]:
+        return self.sheets
+
+    def narrate(self, name: Names) -> str:
+        whose = f"{name(self.fighter)}'s" if self.fighter else "The"
+        return f"{whose} {words(self.purpose)}: {self.arithmetic()}."
+
+    def arithmetic(self) -> str:
+        if self.start is None:
+            return "the working is sealed"
+        number, steps = self.start, [self.detail] if self.detail else []
+        for adjustment in self.adjustments or ():
+            steps.append(adjustment.shown(number))
+            number = adjustment.applied_to(number)
+        return "; ".join(steps)
 
 
 class ModifiersSpent(PlayEvent, frozen=True, tag="modifiers_spent"):

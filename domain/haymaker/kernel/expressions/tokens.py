@@ -38,8 +38,12 @@ class Token(NamedTuple):
     match: re.Match[str]
 
 
+def plain_signs(text: str) -> str:
+    return text.translate(_PLAIN)
+
+
 def tokens_of(text: str) -> list[Token]:
     return [
         Token(each.lastgroup or "", "*" if each["sign"] in ("x", "X") else each[0], each)
-        for each in _TOKEN.finditer(text.translate(_PLAIN))
+        for each in _TOKEN.finditer(plain_signs(text))
     ]

@@ -15,7 +15,7 @@ FUDGE_FACES = ("-", "0", "+")
 Operator = Literal["+", "-", "*", "/"]
 Numbers = Mapping[str, int]
 
-_NO_NUMBERS: Numbers = MappingProxyType({})
+NO_NUMBERS: Numbers = MappingProxyType({})
 _OPERATIONS: dict[Operator, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -31,7 +31,7 @@ class Wanted(NamedTuple):
     sides: int
 
 
-class Pool(Struct, frozen=True):
+class Pool(Struct, frozen=True, omit_defaults=True):
     """Dice of one kind, such as `4d6kh3`."""
 
     count: int
@@ -50,6 +50,12 @@ class Pool(Struct, frozen=True):
 
     def worth(self, face: int) -> int:
         return face - 2 if self.fudge else face
+
+    def explosion(self, latest: Sequence[int], waves: int) -> Wanted | None:
+        """Return the dice that the latest faces add, after so many waves of explosions."""
+        if self.explodes and waves < MOST_EXPLOSIONS and self.sides in latest:
+            return Wanted(latest.count(self.sides), self.sides)
+        return None
 
     def kept(self, faces: Sequence[int]) -> list[int]:
         """Return the indices of the faces that count. Ties go to the first."""
@@ -101,13 +107,13 @@ class Expression(Struct, frozen=True):
     def names(self) -> frozenset[str]:
         return frozenset([leaf for leaf in _leaves(self.root) if isinstance(leaf, str)])
 
-    def least(self, numbers: Numbers = _NO_NUMBERS) -> int:
+    def least(self, numbers: Numbers = NO_NUMBERS) -> int:
         return bounds(self.root, numbers)[0]
 
-    def highest(self, numbers: Numbers = _NO_NUMBERS) -> int:
+    def highest(self, numbers: Numbers = NO_NUMBERS) -> int:
         return bounds(self.root, numbers)[1]
 
-    def evaluate(self, numbers: Numbers = _NO_NUMBERS) -> Evaluation:
+    def evaluate(self, numbers: Numbers = NO_NUMBERS) -> Evaluation:
         """Yield a request for each pool and each wave of explosions, and return the result."""
         values: list[int] = []
         shown: list[str] = []
@@ -123,12 +129,12 @@ class Expression(Struct, frozen=True):
                 given += len(faces)
             else:
                 values.append(numbers[leaf] if isinstance(leaf, str) else leaf)
-                shown.append(f"{leaf} ({values[-1]})" if isinstance(leaf, str) else str(leaf))
+                shown.append(_show_value(leaf, values[-1]))
         total = _value(self.root, iter(values))
         return Result(total, self._working(shown, values, total), tuple(kept))
 
     def rolled(
-        self, faces_for: Callable[[Wanted], Sequence[int]], numbers: Numbers = _NO_NUMBERS
+        self, faces_for: Callable[[Wanted], Sequence[int]], numbers: Numbers = NO_NUMBERS
     ) -> Result:
         """Work the expression out, where a function can give the faces at once."""
         evaluation = self.evaluate(numbers)
@@ -139,6 +145,19 @@ class Expression(Struct, frozen=True):
         except StopIteration as done:
             result: Result = done.value
             return result
+
+    def combine(self, totals: Sequence[int], numbers: Numbers = NO_NUMBERS) -> tuple[int, str]:
+        """Return the total and the working, given each pool's total. One pool needs no working."""
+        ahead = iter(totals)
+        values = [
+            next(ahead) if isinstance(leaf, Pool) else bounds(leaf, numbers)[0]
+            for leaf in _leaves(self.root)
+        ]
+        total = _value(self.root, iter(values))
+        if isinstance(self.root, Pool) and not self.root.explodes:
+            return total, ""
+        shown = map(_show_value, _leaves(self.root), values)
+        return total, self._working(list(shown), [], total)
 
     def _working(self, shown: list[str], values: list[int], total: int) -> str:
         steps = [_written(self.root, iter(shown), gap=" ")]
@@ -176,13 +195,16 @@ def bounds(node: Node, numbers: Numbers) -> tuple[int, int]:
 
 def _throw(pool: Pool) -> Generator[Wanted, Sequence[int], list[int]]:
     wave = yield Wanted(pool.count, pool.sides)
-    faces = list(wave)
-    for _ in range(MOST_EXPLOSIONS * pool.explodes):
-        if pool.sides not in wave:
-            break
-        wave = yield Wanted(wave.count(pool.sides), pool.sides)
+    faces, waves = list(wave), 0
+    while wanted := pool.explosion(wave, waves):
+        wave = yield wanted
         faces += wave
+        waves += 1
     return faces
+
+
+def _show_value(leaf: int | str | Pool, value: int) -> str:
+    return str(leaf) if isinstance(leaf, int) else f"{leaf} ({value})"
 
 
 def _show_faces(pool: Pool, faces: list[int], counted: set[int]) -> str:

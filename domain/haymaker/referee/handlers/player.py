@@ -1,22 +1,18 @@
-"""What any seat can do: answer, yield, talk, roll and leave orders."""
-
-import re
+"""What any seat can do: answer, yield, talk and leave orders."""
 
 from haymaker.kernel import events
+from haymaker.kernel.expressions import Pool
 from haymaker.kernel.legality import find_fighter
-from haymaker.kernel.prompts import Answer, Dice, How, check_faces
+from haymaker.kernel.prompts import Answer, How
+from haymaker.kernel.real_dice import read_faces
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.ruleset import PromptKind
 from haymaker.kernel.runner import DICE_PROMPT
-from haymaker.kernel.table import GM, FreeRoll
+from haymaker.kernel.table import GM
 from haymaker.referee import commands
 from haymaker.referee.transaction import Transaction
 
-MOST_FREE_DICE = 100
-MOST_SIDES = 1000
 REAL_DICE = PromptKind(DICE_PROMPT, "Real dice", ("roll",))
-
-_NOTATION = re.compile(r"([0-9]{0,4})d([0-9]{1,5}|%)([+-][0-9]{1,5})?")
 
 
 def answer(tx: Transaction, command: commands.Answer) -> None:
@@ -27,7 +23,23 @@ def answer(tx: Transaction, command: commands.Answer) -> None:
     if not tx.table.runs(tx.context.by, prompt.whole.fighter):
         raise Refusal(Code.FORBIDDEN, "That prompt is for someone else")
     text = tx.limits.optional_text(command.text, "text")
-    choose(tx, Answer(command.option, command.hex, text, command.faces, command.keep_movement))
+    faces = entered_faces(command)
+    if isinstance(faces, str):
+        faces = _read_typed(faces, prompt.whole, command.option)
+    choose(tx, Answer(command.option, command.hex, text, faces, command.keep_movement))
+
+
+def entered_faces(command: commands.Answer | commands.Roll) -> str | tuple[int, ...] | None:
+    if command.faces is not None and command.typed_faces is not None:
+        raise invalid("faces", "give either faces or typed_faces")
+    return command.faces if command.typed_faces is None else command.typed_faces
+
+
+def _read_typed(typed: str, prompt: events.PromptOpened, option: str) -> tuple[int, ...]:
+    for offered in prompt.options or ():
+        if offered.id == option and offered.needs and (dice := offered.needs.faces):
+            return read_faces(typed, [Pool(dice.count, dice.sides)])[0]
+    raise Refusal(Code.ILLEGAL_CHOICE, f"faces: {option} does not take it", "faces")
 
 
 def choose(tx: Transaction, given: Answer, how: How = "answered") -> None:
@@ -47,24 +59,6 @@ def chat(tx: Transaction, command: commands.Chat) -> None:
     tx.write(events.ChatPosted(tx.limits.text(command.text, "text")))
 
 
-def free_roll(tx: Transaction, command: commands.Roll) -> None:
-    count, sides, bonus = _read_notation(command.dice)
-    label = tx.limits.name(command.label, "label") if command.label else ""
-    own = _fighters_of(tx)
-    fighter = own_fighter(tx, command.fighter) if command.fighter or len(own) == 1 else None
-    roll = FreeRoll(count, sides, bonus, label, command.needed, command.under, fighter)
-    tx.require_no_draw()
-    if command.faces is None:
-        tx.write(events.FreeRollCalled(roll))
-        tx.deal()
-        return
-    if tx.state.options.dice != "table":
-        raise invalid("faces", 'real dice need the option dice: "table"')
-    check_faces(Dice(count, sides), command.faces)
-    tx.write(events.FreeRollCalled(roll, entered=True))
-    tx.write(events.DiceRolled.of(roll.as_roll(), command.faces, entered=True)[0])
-
-
 def set_orders(tx: Transaction, command: commands.SetOrders) -> None:
     fighter = own_fighter(tx, command.fighter)
     kinds = {kind.id: kind.orders for kind in (*tx.fight.rules.prompts, REAL_DICE)}
@@ -82,7 +76,7 @@ def set_orders(tx: Transaction, command: commands.SetOrders) -> None:
 
 def own_fighter(tx: Transaction, named: str | None) -> str:
     if named is None:
-        own = _fighters_of(tx)
+        own = fighters_of(tx)
         if len(own) != 1:
             raise invalid("fighter", "is required, unless the seat runs exactly one")
         return own[0]
@@ -92,7 +86,7 @@ def own_fighter(tx: Transaction, named: str | None) -> str:
     return named
 
 
-def _fighters_of(tx: Transaction) -> list[str]:
+def fighters_of(tx: Transaction) -> list[str]:
     seat = tx.context.by
     return [] if seat == GM else [f for f in tx.state.fighters if tx.table.runs(seat, f)]
 
@@ -100,13 +94,3 @@ def _fighters_of(tx: Transaction) -> list[str]:
 def _require_unpaused(tx: Transaction) -> None:
     if tx.table.paused_at is not None:
         raise Refusal(Code.PAUSED, "The fight is paused until the GM resumes it")
-
-
-def _read_notation(dice: str) -> tuple[int, int, int]:
-    written = _NOTATION.fullmatch("".join(dice.lower().split()))
-    if written is None:
-        raise invalid("dice", f"{dice!r} should look like 2d6+1")
-    count, sides = int(written[1] or 1), int(written[2].replace("%", "100"))
-    if not (1 <= count <= MOST_FREE_DICE and 2 <= sides <= MOST_SIDES):
-        raise invalid("dice", f"use 1 to {MOST_FREE_DICE} dice, of 2 to {MOST_SIDES} sides")
-    return count, sides, int(written[3] or 0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from haymaker.kernel import events
+from haymaker.kernel import events, rolls
 from haymaker.kernel.codec import envelope, wire_name
 from haymaker.kernel.events.keeping import Opened
 from haymaker.kernel.records import Record
@@ -61,16 +61,34 @@ def prompt_to_reopen(tx: Transaction, seq: int) -> events.PromptOpened:
 
 def unseal(tx: Transaction, command: commands.Unseal) -> None:
     if command.roll is not None and command.fighter is None:
-        record = _roll(tx, command.roll)
-        if record.sealed is None:
+        records = _with_its_sum(tx, _roll(tx, command.roll))
+        opened = tuple([Opened(each.seq, each.sealed) for each in records if each.sealed])
+        if not opened:
             raise invalid("roll", f"nothing in roll {command.roll} is sealed")
-        tx.write(events.Unsealed((Opened(record.seq, record.sealed),)))
+        tx.write(events.Unsealed(opened))
     elif command.fighter is not None and command.roll is None:
         if command.fighter not in tx.table.hidden:
             raise invalid("fighter", f"{command.fighter!r} is not hidden")
         unseal_fighters(tx, (command.fighter,))
     else:
         raise invalid("roll", "give either a roll or a fighter")
+
+
+def _with_its_sum(tx: Transaction, roll: Record) -> list[Record]:
+    """Return a roll's record, with those that hold what it was called as and what it came to."""
+    seq = roll.seq
+    while record := _earlier(tx, seq := seq + 1):
+        match tx.fight.rules.codec.read(record).event:
+            case events.WorkedOut():
+                return [roll, record]
+            case events.ExpressionRolled(call=call):
+                return [tx.context.history.record(call), roll, record]
+            case events.DiceRolled(purpose=rolls.FREE_PART):
+                continue
+            case events.FreeRollCalled(roll=called) if called.part:
+                continue
+        break
+    return [roll]
 
 
 def unseal_fighters(tx: Transaction, fighters: tuple[str, ...]) -> None:
