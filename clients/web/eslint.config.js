@@ -20,7 +20,7 @@ export default ts.config(
     languageOptions: { globals: { process: "readonly", console: "readonly", URL: "readonly" } },
   },
   {
-    files: ["src/pages/**"],
+    files: ["src/pages/**", "src/standalone/**"],
     plugins: { "react-hooks": hooks },
     rules: {
       "react-hooks/rules-of-hooks": "error",

@@ -1,6 +1,7 @@
 """Lists every way of reading a fight over HTTP, so that a new one is searched for secrets too."""
 
 from haymaker_server.jobs.reports import FORMATS
+from tests.support.replay_file import contents
 
 
 async def routes_that_read(site):
@@ -20,3 +21,10 @@ async def readings(fight, routes):
         "/rolls/{seq}": [f"/rolls/{seq}" for seq in rolls[-1:]],
     }
     return [path for route in routes for path in variants.get(route, [route])]
+
+
+def searchable(response):
+    """Give a response's bytes. An HTML replay is compressed, so it is unpacked first."""
+    if response.headers["content-type"].startswith("text/html"):
+        return repr(contents(response.content)).encode()
+    return response.content

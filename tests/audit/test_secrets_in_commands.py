@@ -10,7 +10,8 @@ from typing import NamedTuple
 import pytest
 
 from haymaker.referee.commands import COMMANDS
-from tests.audit.readings import readings, routes_that_read
+from tests.audit.readings import readings, routes_that_read, searchable
+from tests.support.replay_file import contents
 
 # A word, a health near 987, a sum in the 7300s, and -97. No public number here is like them.
 WORD = "vorpalmarker"
@@ -165,7 +166,10 @@ async def test_no_command_shows_a_hidden_fighters_numbers_to_anyone_else(site, r
 
 
 def readable(response):
-    """Give a response as text, leaving out the raw hashes that could spell a number by chance."""
+    """Give a response as text, without the raw hashes that could spell a number by chance."""
+    text = searchable(response).decode("latin-1")
     if "vnd.haymaker.fight" in response.headers["content-type"]:
-        return WORD if WORD.encode() in response.content else ""
-    return response.text
+        return WORD if WORD in text else ""
+    if response.headers["content-type"].startswith("text/html"):
+        return WORD if WORD in text else repr(contents(response.content) | {"file": 0, "rules": 0})
+    return text

@@ -1,7 +1,7 @@
 """A marker in a hidden sheet, looked for in all that a server will tell of the fight."""
 
 from tests.archive.past import brawl, fork
-from tests.audit.readings import readings, routes_that_read
+from tests.audit.readings import readings, routes_that_read, searchable
 from tests.support.server import HOST_KEY
 
 MARKER = "vorpalmarker"
@@ -9,7 +9,12 @@ SHEETS = {
     "flurry": ({"health": 300}, {"health": 300, "damage_type": MARKER}),
     "aftermath": ({"drt": 300}, {"drt": 300, "holding": [MARKER]}),
 }
-SHOWN_TO_THE_GM = {"", "/events?raw=true&narrate=true", "/export?format=fight"}
+SHOWN_TO_THE_GM = {
+    "",
+    "/events?raw=true&narrate=true",
+    "/export?format=fight",
+    "/export?format=html",
+}
 
 
 def holds_marker(content):
@@ -21,7 +26,7 @@ async def giving_it_away(fight, seat, paths):
     for path in paths:
         response = await fight.request("GET", path, seat)
         assert response.status_code == 200 or path == "/links", response.text
-        if holds_marker(response.content):
+        if holds_marker(searchable(response)):
             found.add(path)
     return found
 

@@ -37,12 +37,14 @@ def run(arguments: argparse.Namespace) -> None:
         written = transcript(kind, [data])
     except BrokenLog as error:
         raise unreadable(error) from None
-    if output == "-" or (output is None and kind != "fight"):
+    # A page is no use on a terminal, so there it is saved as a .fight file is.
+    names_itself = kind == "fight" or (kind == "html" and sys.stdout.isatty())
+    if output == "-" or (output is None and not names_itself):
         if kind == "fight" and sys.stdout.isatty():
             raise Failure("a .fight file is not text; redirect it, or name a file with --output")
         sys.stdout.buffer.write(written)
         return
-    path = Path(output) if output else _unused_name(file.header, written)
+    path = Path(output) if output else _unused_name(file.header, FORMATS[kind].suffix, written)
     if kind != "fight" and path.is_file() and _is_a_signed_log(path):
         raise Failure(f"{path} is a signed log, so it is left alone; choose another name")
     with saving(path) as draft:
@@ -53,11 +55,12 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _implied_format(output: str | None) -> Format:
     suffix = Path(output or "").suffix.lower()
+    suffix = ".html" if suffix == ".htm" else suffix
     return next((kind for kind, medium in FORMATS.items() if medium.suffix == suffix), "fight")
 
 
 def _is_a_signed_log(path: Path) -> bool:
-    """It may be the only evidence of a fight, and no text can be turned back into it."""
+    """Say whether a file is a `.fight`, which may be the only evidence of its fight."""
     try:
         unpack_fight(read_file(str(path)), str(path))
     except Failure:
@@ -65,11 +68,11 @@ def _is_a_signed_log(path: Path) -> bool:
     return True
 
 
-def _unused_name(header: Header, data: bytes) -> Path:
-    """An earlier export is evidence, so a default name never replaces one."""
+def _unused_name(header: Header, suffix: str, data: bytes) -> Path:
+    """Name a file after its fight, without replacing an earlier export, which is evidence."""
     stem = re.sub(r"[^A-Za-z0-9_]", "_", header.fight[:64]) or "fight"
-    path, number = Path(f"{stem}.fight"), 1
+    path, number = Path(f"{stem}{suffix}"), 1
     while path.exists() and read_file(str(path)) != data:
         number += 1
-        path = Path(f"{stem}-{number}.fight")
+        path = Path(f"{stem}-{number}{suffix}")
     return path

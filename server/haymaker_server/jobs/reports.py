@@ -8,11 +8,12 @@ from haymaker.log.memory import MemoryLog
 from haymaker.projections import transcripts
 from haymaker.projections.summary import summarise
 from haymaker.projections.timeline import timeline
+from haymaker_server.jobs.html_replay import html_replay
 from haymaker_server.wire.encodings import decoded, to_json
 
 __all__ = ["FORMATS", "Format", "summary_json", "timeline_json", "transcript"]
 
-Format = Literal["fight", "jsonl", "markdown", "csv"]
+Format = Literal["fight", "jsonl", "markdown", "csv", "html"]
 
 
 class Medium(NamedTuple):
@@ -25,6 +26,7 @@ FORMATS: Mapping[Format, Medium] = {
     "jsonl": Medium(".jsonl", "application/x-ndjson"),
     "markdown": Medium(".md", "text/markdown"),
     "csv": Medium(".csv", "text/csv"),
+    "html": Medium(".html", "text/html"),
 }
 
 
@@ -37,9 +39,11 @@ def timeline_json(packed: Iterable[bytes]) -> bytes:
 
 
 def transcript(kind: Format, packed: Iterable[bytes]) -> bytes:
+    file = b"".join(packed)
     if kind == "fight":
-        return b"".join(packed)
-    return _WRITERS[kind](_log(packed)).encode()
+        return file
+    log = _log([file])
+    return (html_replay(file, log) if kind == "html" else _WRITERS[kind](log)).encode()
 
 
 def _log(packed: Iterable[bytes]) -> MemoryLog:

@@ -1,4 +1,4 @@
-"""The audit of a fight, made from just the export that the asker could download."""
+"""Audits a fight, from just the export that the caller could download."""
 
 from collections.abc import Callable
 from functools import partial
@@ -55,5 +55,5 @@ async def _judged(
 
 
 def _job(judge: Callable[[FightFile], object], packed: list[bytes]) -> bytes:
-    """Bytes in and bytes out, so that the event loop has nothing large to pickle or encode."""
+    """Take and give bytes, so that the event loop has nothing large to pickle or encode."""
     return to_json(judge(fightfile.read(b"".join(packed))))

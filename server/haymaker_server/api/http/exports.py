@@ -1,4 +1,4 @@
-"""A fight's log as a file, holding only what the asker may see."""
+"""Exports a fight's log as a file, which holds only what the caller may see."""
 
 from collections.abc import AsyncIterator
 from typing import Annotated
@@ -28,7 +28,7 @@ _DESCRIPTION["responses"][200]["content"] |= {each.media_type: {} for each in FO
 async def export(
     service: TheService, caller: Reader, kind: Annotated[Format, Query(alias="format")] = "fight"
 ) -> Response:
-    """The signed `.fight` file, JSON Lines, a Markdown transcript, or the rolls as CSV."""
+    """The signed `.fight` file, JSON Lines, Markdown, the rolls as CSV, or a replay in HTML."""
     suffix, media_type = FORMATS[kind]
     headers = {
         "Content-Disposition": f'attachment; filename="{caller.live.id}{suffix}"',
@@ -46,23 +46,23 @@ async def export(
 
 
 async def packed_file(caller: Caller) -> list[bytes]:
-    """The `.fight` file that the visitor could download, in pieces."""
+    """Read the `.fight` file that the caller could download, in pieces."""
     return [chunk async for chunk in _chunks(caller)]
 
 
 def visible_pages(caller: Caller) -> AsyncIterator[list[Record]]:
-    """The log up to its present head, with the seals that are not the visitor's left shut."""
+    """Read the log up to its present head, without the sealed parts that are not the caller's."""
     log, viewer, codec = caller.live.log(), caller.viewer, caller.live.fight.rules.codec
     return ([_visible(record, viewer, codec) for record in page] async for page in log.pages())
 
 
 def _visible(record: Record, viewer: Viewer, codec: Codec) -> Record:
-    """The chain does not cover a sealed part, so that is checked by reading it."""
+    """Give the viewer's copy of a record. Reading it checks its sealed part against the seal."""
     return record if record.sealed is None else viewer.record(codec.read(record))
 
 
 def _chunks(caller: Caller) -> AsyncIterator[bytes]:
-    """The head and the viewer are those at the call, whatever is played meanwhile."""
+    """Stream the file as of this call, whatever is played meanwhile."""
     signed, pages = caller.live.heartbeat(), visible_pages(caller)
     header = fightfile.Header(
         fightfile.FORMAT, fightfile.VERSION, caller.live.fight.id,

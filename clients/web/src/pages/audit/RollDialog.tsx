@@ -1,5 +1,5 @@
-import type { Proof, Wire } from "../../client";
-import { seatName, useFight } from "../context/fight";
+import type { Wire } from "../../client";
+import { useFight } from "../context/fight";
 import { Form } from "../components/forms/Form";
 import { DisputeRuling } from "../components/fight/Disputes";
 import { Ruling } from "../components/fight/Ruling";
@@ -8,10 +8,10 @@ import { Fold } from "../components/Fold";
 import { Problem } from "../components/Frame";
 import { useLoaded } from "../components/hooks";
 import { toast } from "../components/Toasts";
-import { Dice, LEVELS, LevelMark, purposeOf } from "../components/fight/Roll";
 import { sentence, signed } from "../wording";
 import { Verdict, Warnings } from "./Checks";
 import { Disputed, ToldList } from "./Findings";
+import { Proved, Workings } from "./RollProof";
 
 export function RollDialog({ seq, onClose }: { seq: number; onClose(): void }) {
   const { api, client, state, seat, plays, isGm } = useFight();
@@ -20,21 +20,10 @@ export function RollDialog({ seq, onClose }: { seq: number; onClose(): void }) {
   const unseals = client.history.events.filter((event) => event.type === "unsealed");
   const explained = useLoaded(() => api.explain(seq), `${open.length} ${unseals.length}`);
   if (roll?.type !== "dice_rolled") return null;
-  const proof = client.proofs.get(seq) ?? { level: "unproved" };
   const shut = roll.seal && !unseals.some(({ opened }) => opened.some((each) => each.seq === seq));
   return (
     <Dialog title={`Roll #${seq}`} onClose={onClose}>
-      <div class="big-roll">
-        <h3>{purposeOf(state, roll)}</h3>
-        <Dice roll={roll} />
-      </div>
-      <div class={`note ${LEVELS[proof.level].tone}`}>
-        <p>
-          <LevelMark level={proof.level} /> {LEVELS[proof.level].means}{" "}
-          {proof.draw && "This browser worked these dice out again, and they match."}{" "}
-          {client.sawThrough(seq) && <b>Your own secret is in them.</b>}
-        </p>
-      </div>
+      <Proved seq={seq} />
       <Problem error={explained.error} />
       {explained.value ? (
         <Explained explanation={explained.value} />
@@ -43,7 +32,7 @@ export function RollDialog({ seq, onClose }: { seq: number; onClose(): void }) {
       )}
       {plays && isGm && open.map((each) => <DisputeRuling key={each.id} dispute={each} />)}
       <div class="folds">
-        <Workings {...proof} />
+        <Workings seq={seq} />
         {plays && isGm && shut && (
           <Fold title="Unseal this roll">
             <Ruling type="unseal" submit="Show its numbers to all" shape={() => ({ roll: seq })} />
@@ -116,31 +105,3 @@ const RuleText = ({ rule }: { rule: Wire.Rule }) => (
     {rule.text} <span class="tag">{STANDINGS[rule.standing]}</span>
   </>
 );
-
-function Workings({ draw }: Proof) {
-  const { state } = useFight();
-  if (!draw) return null;
-  const { previous, link, seed, opened } = draw;
-  const secrets = (opened && !opened.degraded ? opened.witnesses : []).map(({ id, seat }) => [
-    `The secret of ${seatName(state, seat)}`,
-    opened?.secrets.get(id),
-  ]);
-  const rows = [
-    ["The server's promise, made earlier", previous],
-    ["Its link, whose SHA-256 is that promise", link],
-    ...secrets,
-    ["The seed: SHA-256 of haymaker/draw/1, the link and the secrets", seed],
-  ];
-  return (
-    <Fold title="The hashes behind it">
-      <dl class="hashes">
-        {rows.map(([label, hash]) => (
-          <div key={hash}>
-            <dt>{label}</dt>
-            <dd class="mono">{hash}</dd>
-          </div>
-        ))}
-      </dl>
-    </Fold>
-  );
-}

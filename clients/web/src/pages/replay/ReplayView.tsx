@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useFight } from "../context/fight";
 import { Problem } from "../components/Frame";
 import { useLoaded } from "../components/hooks";
@@ -9,16 +10,29 @@ import { HealthChart } from "./HealthChart";
 import { Scrubber } from "./Scrubber";
 import { Sharing } from "./Sharing";
 import { Tallies } from "./Tallies";
-import { useCursor } from "./useCursor";
+import { type Address, useCursor } from "./useCursor";
 
-export function ReplayView() {
+const IN_QUERY: Address = {
+  read: () => Number(new URLSearchParams(location.search).get("at")),
+  write: (at) => history.replaceState(null, "", `?view=replay&at=${at}${location.hash}`),
+};
+
+export const ReplayView = () => <Replay address={IN_QUERY} tools={(at) => <Sharing at={at} />} />;
+
+interface Props {
+  address: Address;
+  tools(at: number): ComponentChildren;
+}
+
+/** The replay screen. The HTML export shows it too, with no server behind `api` or `client`. */
+export function Replay({ address, tools }: Props) {
   const { api, client, state: present, finished } = useFight();
   const { events } = client.history;
   // Each reads the whole log, so in a live fight they are renewed only once a round.
   const occasion = [present.round, present.voided.length, finished, client.connection].join();
   const timeline = useLoaded(api.timeline, occasion).value;
   const turns = timeline?.turns ?? [];
-  const cursor = useCursor(events, turns);
+  const cursor = useCursor(events, turns, address);
   const { at } = cursor;
   const { value: moment, error } = useLoaded(() => api.read(at), `${at} ${client.connection}`);
   const caption = events.findLast((event) => event.seq <= at && isTold(event))?.narration ?? "";
@@ -50,7 +64,7 @@ export function ReplayView() {
       </div>
       <section class="card side" aria-label="Log and tools">
         <Log upTo={at} voided={state?.voided ?? []} />
-        <Sharing at={at} />
+        {tools(at)}
       </section>
     </div>
   );

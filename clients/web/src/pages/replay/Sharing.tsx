@@ -9,7 +9,7 @@ import { Fold } from "../components/Fold";
 import { Copyable } from "../components/sharing";
 
 export function Sharing({ at }: { at: number }) {
-  const { client, api, isGm, plays } = useFight();
+  const { client, api, state, isGm, plays } = useFight();
   const prompts = client.history.events.filter((event) => event.type === "prompt_opened");
   const prompt = (prompts.findLast(({ seq }) => seq <= at) ?? prompts[0])?.seq;
   return (
@@ -44,10 +44,17 @@ export function Sharing({ at }: { at: number }) {
       <Fold title="Export">
         <div class="row">
           <ExportButton format="fight" label="Signed .fight file" />
+          <ExportButton format="html" label="Replay as one web page" />
           <ExportButton format="markdown" label="Transcript" />
           <ExportButton format="csv" label="Rolls as CSV" />
           <ExportButton format="jsonl" label="JSON Lines" />
         </div>
+        {state.hidden.some((fighter) => state.fighters[fighter]?.sheet) && (
+          <p class="note warn">
+            These hold the hidden sheets that you can see. To share the fight without them, export
+            it from a spectator's link.
+          </p>
+        )}
       </Fold>
     </div>
   );

@@ -5,11 +5,17 @@ import { isTold } from "../components/fight/Log";
 
 export type Cursor = ReturnType<typeof useCursor>;
 
+/** Where the page's address keeps the moment, so that a link or a reload returns to it. */
+export interface Address {
+  read(): number;
+  write(at: number): void;
+}
+
 const STEP_MS = 900;
 
-export function useCursor(events: Wire.LoggedEvent[], turns: Wire.Turn[]) {
+export function useCursor(events: Wire.LoggedEvent[], turns: Wire.Turn[], address: Address) {
   const head = Math.max(1, events.length);
-  const [asked, setAsked] = useState(() => Number(new URLSearchParams(location.search).get("at")));
+  const [asked, setAsked] = useState(address.read);
   const [playing, setPlaying] = useState(false);
   const [speed, setSpeed] = useState(1);
   const start = events.find((event) => event.type === "fight_started")?.seq ?? head;
@@ -46,10 +52,14 @@ export function useCursor(events: Wire.LoggedEvent[], turns: Wire.Turn[]) {
 
   // Browsers limit how often the address may change.
   useEffect(() => {
-    const note = () => history.replaceState(null, "", `?view=replay&at=${at}${location.hash}`);
-    const timer = setTimeout(note, 350);
+    const timer = setTimeout(() => address.write(at), 350);
     return () => clearTimeout(timer);
-  }, [at]);
+  }, [at, address]);
+  useEffect(() => {
+    const follow = () => setAsked(address.read());
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, [address]);
 
   // Before the paint, or a key that is held down would step twice from the same place.
   useLayoutEffect(() => {

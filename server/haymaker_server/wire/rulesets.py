@@ -1,0 +1,41 @@
+"""Describes a rule set to clients, which know nothing else of it."""
+
+from functools import cache
+from typing import Any
+
+from msgspec import Struct
+from pydantic import TypeAdapter
+
+from haymaker.kernel.ruleset import Action, ConditionKind, PromptKind, Rule, RuleSet
+from haymaker.referee.handlers.player import REAL_DICE
+
+
+class RuleSetDescription(Struct):
+    id: str
+    title: str
+    version: int
+    sheet: dict[str, Any]
+    options: dict[str, Any]
+    actions: tuple[Action, ...]
+    conditions: tuple[ConditionKind, ...]
+    prompts: tuple[PromptKind, ...]
+    wound_kinds: tuple[str, ...]
+    grants: tuple[str, ...]
+    rules: tuple[Rule, ...]
+
+
+@cache
+def describe(ruleset: RuleSet) -> RuleSetDescription:
+    return RuleSetDescription(
+        id=ruleset.name,
+        title=ruleset.title,
+        version=ruleset.version,
+        sheet=TypeAdapter(ruleset.state_type.sheet_type).json_schema(),
+        options=TypeAdapter(ruleset.state_type.options_type).json_schema(),
+        actions=ruleset.actions,
+        conditions=ruleset.conditions,
+        prompts=(*ruleset.prompts, REAL_DICE),
+        wound_kinds=ruleset.wound_kinds,
+        grants=tuple(ruleset.grants),
+        rules=tuple(ruleset.rulebook.values()),
+    )
