@@ -47,9 +47,15 @@ async def fill(within, values):
 
 
 async def unfold(page, title):
+    """Open a fold, unless it is open, and give it."""
     summary = page.locator("summary").get_by_text(title, exact=True)
-    await summary.click()
+    if not await summary.evaluate("summary => summary.parentElement.open"):
+        await summary.click()
     return summary.locator("..")
+
+
+async def shut_folds(page):
+    await page.locator("details[open] > summary").evaluate_all("all => all.map(s => s.click())")
 
 
 async def use(page, title, submit, values=None):
@@ -57,9 +63,9 @@ async def use(page, title, submit, values=None):
     fold = await unfold(page, title)
     await fill(fold, values or {})
     await button(fold, submit).click()
-    await expect(fold.locator("[aria-disabled=true]")).to_have_count(0)
+    await expect(fold.locator("[aria-busy=true]")).to_have_count(0)
     assert await fold.get_by_role("alert").all_inner_texts() == []
-    await page.locator("details[open] > summary").evaluate_all("all => all.map(s => s.click())")
+    await shut_folds(page)
 
 
 async def seated(people, fight, seat, *viewport):

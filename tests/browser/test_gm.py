@@ -16,6 +16,7 @@ from tests.browser.table import (
     prompt,
     seated,
     settled,
+    shut_folds,
     unfold,
     use,
 )
@@ -51,7 +52,7 @@ async def test_each_ruling_on_a_fighter_reaches_the_table(site, people):
     await fill(moving, {"Facing": "East"})
     await button(moving, "Move").click()
     await expect(watcher.get_by_role("img", name="Bo at 2, -1, facing east")).to_be_visible()
-    await unfold(gm, "Move or turn")
+    await shut_folds(gm)
 
     await use(gm, "Grant a bonus", "Grant it", {"For what": "High ground", "Value": 2})
     await expect(bo).to_contain_text("+2: High ground")
@@ -89,9 +90,9 @@ async def test_each_ruling_on_the_fight_reaches_the_table(site, people):
         await (button(gm, undo).click() if undo else use(gm, "Rewind", "Rewind"))
         assert (await logged(fight, "rewound", count))["prompt"] == asked["id"]
 
-    await use(gm, "Witnesses", "Drop Ana")
+    await use(gm, "Witnesses and seats", "Drop Ana")
     await expect(ana.get_by_role("alert")).to_contain_text("dropped")
-    await use(gm, "Witnesses", "Readmit Ana")
+    await use(gm, "Witnesses and seats", "Readmit Ana")
     await expect(ana.get_by_text("You are witnessing the dice")).to_be_attached()
     await use(gm, "Publish", "Make it public")
     passer_by = await people.open(f"{site.url}/fights/{fight.id}")
@@ -108,7 +109,7 @@ async def test_the_gm_can_give_up_on_a_witness_who_left_in_mid_draw(site, people
     gm = await people.open(fight.link("gm"))
     await expect(prompt(gm)).to_contain_text("Waiting for Bo to witness them")
     await button(gm, "GM").click()
-    await use(gm, "Witnesses", "Drop Bo")
+    await use(gm, "Witnesses and seats", "Drop Bo")
     assert (await logged(fight, "draw_degraded"))["cause"] == "gm"
     await expect(prompt(gm)).to_contain_text("Waiting for Ana")
 

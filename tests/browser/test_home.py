@@ -53,7 +53,7 @@ async def test_a_form_from_the_rule_sets_schema_makes_a_fight(site, people):
     await fill(second, {"Name": "Raider", "Run by": "The GM", "How many": 2})
     await fill(await unfold(first, "Sheet"), {"Strength": 23, "Armour": "99: 3"})
     await button(gm, "Create the fight").click()
-    await expect(dialog(gm).get_by_role("alert")).to_contain_text("armour")
+    await expect(dialog(gm).get_by_role("alert")).to_contain_text("Armour: ")
     await fill(first, {"Armour": "4-12: 3"})
     await button(gm, "Create the fight").click()
     await button(gm, "To the table").click()

@@ -161,7 +161,7 @@ async def test_real_dice_free_rolls_orders_and_the_timer(site, people):
     assert (await logged(fight, "orders_set"))["option"] == "counterattack"
     await fill(ana, {"Dice": "2d6+x"})
     await button(ana, "Roll").click()
-    await expect(ana.get_by_role("alert")).to_contain_text("2d6+1")
+    await expect(ana.get_by_role("alert")).to_contain_text("Dice: '2d6+x'")
     await fill(ana, {"Dice": "2d6+1", "What for": "Spot the knife", "Number needed": 8})
     await button(ana, "Roll").click()
     await expect(log(ana).get_by_role("button").last).to_contain_text(

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal
 from msgspec import Struct
 
 from haymaker.kernel.codec import Codec, Upcast
+from haymaker.kernel.display import Display
 from haymaker.kernel.events import KERNEL_EVENTS, DamageRuled, PlayEvent, Ruling, Wording
 from haymaker.kernel.menu import Menu
 from haymaker.kernel.procedures import Procedure
@@ -72,6 +73,7 @@ class RuleSet(ABC):
     conditions: ClassVar[tuple[ConditionKind, ...]]
     prompts: ClassVar[tuple[PromptKind, ...]]
     wording: ClassVar[Wording] = Wording()
+    display: ClassVar[Display] = Display()
     study: ClassVar[type[Study]] = Study
 
     @cached_property

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 from pydantic import TypeAdapter
 
+from haymaker.kernel.display import Display
 from haymaker.kernel.ruleset import Action, ConditionKind, PromptKind, Rule, RuleSet
 from haymaker.referee.handlers.player import REAL_DICE
 
@@ -22,6 +23,7 @@ class RuleSetDescription(Struct):
     wound_kinds: tuple[str, ...]
     grants: tuple[str, ...]
     rules: tuple[Rule, ...]
+    display: Display
 
 
 @cache
@@ -38,4 +40,5 @@ def describe(ruleset: RuleSet) -> RuleSetDescription:
         wound_kinds=ruleset.wound_kinds,
         grants=tuple(ruleset.grants),
         rules=tuple(ruleset.rulebook.values()),
+        display=ruleset.display,
     )

@@ -3,7 +3,7 @@ import { Refusal } from "./faults.js";
 import type * as Wire from "./schema.js";
 
 type Query = Record<string, string | number | boolean | undefined>;
-export type ExportFormat = "fight" | "jsonl" | "markdown" | "csv";
+export type ExportFormat = "fight" | "jsonl" | "markdown" | "csv" | "html";
 
 const PATIENCE_MS = 90_000;
 
@@ -22,6 +22,11 @@ export class Api {
   ) {}
 
   rulesets = () => this.json<Wire.RuleSets>("GET", "/rulesets");
+  ruleset = (id: string, version: number) =>
+    this.json<Wire.RuleSetDescription>(
+      "GET",
+      `/rulesets/${encodeURIComponent(id)}/versions/${version}`,
+    );
   encounters = () => this.json<Wire.ReadyMadeEncounters>("GET", "/encounters");
   readEncounter = (file: Blob, name: string, ruleset?: string) =>
     this.json<Wire.Encounter>("POST", `/encounters/read${search({ name, ruleset })}`, file);

@@ -8,6 +8,7 @@ import { Line, type SocketClass } from "./line.js";
 import { Outbox } from "./outbox.js";
 import type { Receipt, ReceiptShelf } from "./receipts.js";
 import type * as Wire from "./schema.js";
+import { changed } from "./state.js";
 import { type Notice, Witness } from "./witness.js";
 
 export type Connection = "connecting" | "live" | "reconnecting" | "closed";
@@ -109,9 +110,12 @@ export class FightClient {
     return level === "witnessed" && !!answered;
   }
 
-  /** Gives the head once the command has taken effect, which it does at most once. */
-  send(command: Wire.Command): Promise<number> {
-    if (this.connection !== "closed") return this.outbox.send(command);
+  /**
+   * Gives the head once the command has taken effect, which it does at most once. Calls that give
+   * the same `id` count as one command, even from another client in the same seat.
+   */
+  send(command: Wire.Command, id?: string): Promise<number> {
+    if (this.connection !== "closed") return this.outbox.send(command, id);
     return Promise.reject(this.ended ?? new Refusal("unavailable", "The connection is closed"));
   }
 
@@ -279,10 +283,3 @@ const LEAVING_MS = 3000;
 const OF_AN_UNREAD_FRAME = ["too_large", "malformed", "invalid"];
 const TOO_LARGE = "That is too large to send";
 const UNSETTLED = "The connection closed before this was settled; the log shows if it took effect";
-
-function changed(state: Wire.State, changes: Record<string, unknown>): Wire.State {
-  if (!changes.fighters) return { ...state, ...changes };
-  const fighters = Object.assign(Object.create(null), state.fighters, changes.fighters);
-  const left = Object.entries(fighters).filter(([, fighter]) => fighter !== null);
-  return { ...state, ...changes, fighters: Object.fromEntries(left) } as Wire.State;
-}

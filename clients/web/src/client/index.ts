@@ -6,6 +6,7 @@ export { FightClient, isSeated } from "./fight.js";
 export type { Connection, FightOptions, FightView } from "./fight.js";
 export { type EventOf, History, isTableEvent, isVoided, type WireRecord } from "./history.js";
 export type { SocketClass } from "./line.js";
+export { commandId } from "./outbox.js";
 export type { Receipt, ReceiptShelf } from "./receipts.js";
 export type * as Wire from "./schema.js";
 export { fingerprint, type Head, signatureHolds, type SignedHead } from "./signing.js";

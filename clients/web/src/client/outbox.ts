@@ -15,19 +15,26 @@ interface Pending {
 const RETRIES = 8;
 const OF_AN_ANSWER = ["prompt", "option", "hex", "faces", "keep_movement"];
 
+/** Makes a fresh id for a command. */
+export const commandId = () => randomHex(16);
+
 export class Outbox {
   private pending = new Map<string, Pending>();
+  private outcomes = new Map<string, Promise<number>>();
 
   /** `transmit` may drop a frame while there is no connection: `resend` makes up for it. */
   constructor(private readonly transmit: (frame: Uint8Array) => void) {}
 
-  send(command: Command): Promise<number> {
-    const id = randomHex(16);
-    return new Promise((resolve, reject) => {
+  send(command: Command, id = commandId()): Promise<number> {
+    const waiting = this.outcomes.get(id);
+    if (waiting) return waiting;
+    const outcome = new Promise<number>((resolve, reject) => {
       const frame = pack({ type: "command", id, command });
       this.pending.set(id, { command: { ...command }, frame, refusals: 0, resolve, reject });
       this.transmit(frame);
     });
+    if (this.pending.has(id)) this.outcomes.set(id, outcome);
+    return outcome;
   }
 
   /** Whatever `first` sends goes ahead of the rest. */
@@ -94,6 +101,7 @@ export class Outbox {
     const waiting = this.pending.get(id);
     clearTimeout(waiting?.timer);
     this.pending.delete(id);
+    this.outcomes.delete(id);
     return waiting;
   }
 }

@@ -254,6 +254,13 @@ export interface Schemas {
   Action?: Action;
   ConditionKind?: ConditionKind;
   PromptKind?: PromptKind;
+  Display?: Display;
+  TurnOrderHint?: TurnOrderHint;
+  CountdownHint?: CountdownHint;
+  BodyHint?: BodyHint;
+  BodyPart?: BodyPart;
+  ConditionHint?: ConditionHint;
+  FlagHint?: FlagHint;
   Moment?: Moment;
   IssuedKey?: IssuedKey;
   Creators?: Creators;
@@ -1935,6 +1942,7 @@ export interface RuleSetDescription {
   wound_kinds: string[];
   grants: string[];
   rules: Rule[];
+  display: Display;
 }
 export interface Action {
   id: string;
@@ -1952,6 +1960,78 @@ export interface PromptKind {
   id: string;
   name: string;
   orders: string[];
+}
+export interface Display {
+  round_name?: string;
+  turn_order?: TurnOrderHint | null;
+  countdown?: CountdownHint | null;
+  body?: BodyHint | null;
+  conditions?: {
+    [k: string]: ConditionHint;
+  };
+  flags?: FlagHint[];
+  derived?: {
+    [k: string]: string;
+  };
+  outcomes?: {
+    [k: string]: "bad" | "good" | "warn";
+  };
+  suited_to?: {
+    [k: string]: string;
+  };
+  headings?: string[];
+  bookkeeping?: string[];
+  consequences?: string[];
+}
+/**
+ * The fighters take turns, in an order that the state holds.
+ */
+export interface TurnOrderHint {
+  order: string;
+  current: string;
+}
+/**
+ * Each round counts down through numbered steps to 0, and actions fall due on the way.
+ */
+export interface CountdownHint {
+  name: string;
+  current: string;
+  first: string;
+  declared: string;
+  due: string;
+}
+/**
+ * Hits land on a figure of the body.
+ */
+export interface BodyHint {
+  event: string;
+  parts: BodyPart[];
+}
+/**
+ * A hit location, drawn as a box. The figure is scaled to fit, so any unit will do.
+ */
+export interface BodyPart {
+  location: number;
+  name: string;
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+export interface ConditionHint {
+  drawn?: ("held" | "lying") | null;
+  preposition?: string;
+  source_label?: string;
+  remedy?: string | null;
+}
+/**
+ * A label that a fighter wears while one of their fields has a certain value.
+ */
+export interface FlagHint {
+  field: string;
+  value: boolean | number | string;
+  label: string;
+  text: string;
 }
 /**
  * A fight as it stands, or once stood.

@@ -1,4 +1,5 @@
 import { render } from "preact";
+import { ignoreDoubleClicks } from "./components/actions";
 import { FightPage } from "./fight/FightPage";
 import { HomePage } from "./home/HomePage";
 import { storage } from "./storage";
@@ -15,6 +16,7 @@ const token = fight && (secret || storage.bestToken(fight));
 if (!fight && secret) history.replaceState(null, "", "/");
 if (token && !secret) history.replaceState(null, "", `#${token}`);
 
+ignoreDoubleClicks();
 render(
   <>
     {fight ? (

@@ -1,11 +1,25 @@
 import type { Wire } from "../client";
 import { storage } from "./storage";
 
+let leaving = false;
+
+/** Tells whether another page is on its way, in which case no control should act any more. */
+export const isLeaving = () => leaving;
+
+/** Goes to another page. With `replace`, the Back button skips this one. */
+export function navigate(address: string, { replace = false } = {}): void {
+  leaving = true;
+  // The Back button can bring this page back from the cache, just as it was left.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+  if (replace) location.replace(address);
+  else location.assign(address);
+}
+
 /** Goes to a fight that was just made, as its GM, with its links on show. */
 export function openCreated(created: Wire.Created, title?: string | null): void {
   storage.rememberCreated(created, title);
-  location.assign(`/fights/${created.id}?new#${created.tokens.gm}`);
+  navigate(`/fights/${created.id}?new#${created.tokens.gm}`);
 }
 
-/** Naming the view keeps the page on this fight, even if its party has moved on. */
+/** Gives a fight's address. Naming the view keeps the page there, even if its party has moved on. */
 export const addressOf = (fight: string, view = "table") => `/fights/${fight}?view=${view}`;

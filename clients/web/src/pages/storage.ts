@@ -1,4 +1,4 @@
-/** What this browser remembers: the host key, the links that it has been given, and receipts. */
+/** Stores what this browser remembers: the host key, the links that it has been given, and receipts. */
 import { isSeated, type Receipt, type ReceiptShelf, type Wire } from "../client";
 
 export interface KnownFight {
@@ -6,30 +6,53 @@ export interface KnownFight {
   seen: number;
   /** By seat. The server keeps only the hashes of their tokens. */
   links: Record<string, string>;
+  /** The seat that this browser last took through the invitation. */
+  joined?: string;
 }
 
 const PREFIX = "haymaker:";
-// For when storage is full or switched off.
-const unsaved = new Map<string, unknown>();
 
-function read<T>(key: string): T | undefined {
-  if (unsaved.has(key)) return unsaved.get(key) as T;
-  try {
-    return JSON.parse(localStorage.getItem(PREFIX + key) ?? "null") ?? undefined;
-  } catch {
-    return undefined;
+/** Holds JSON in the browser's storage, or in memory when that is full or switched off. */
+class JsonStorage {
+  private unsaved = new Map<string, unknown>();
+
+  constructor(private readonly area: () => Storage) {}
+
+  read = <T>(key: string): T | undefined => {
+    if (this.unsaved.has(key)) return this.unsaved.get(key) as T;
+    try {
+      return JSON.parse(this.area().getItem(PREFIX + key) ?? "null") ?? undefined;
+    } catch {
+      return undefined;
+    }
+  };
+
+  write = (key: string, value: unknown): void => {
+    try {
+      if (value === undefined) this.area().removeItem(PREFIX + key);
+      else this.area().setItem(PREFIX + key, JSON.stringify(value));
+      this.unsaved.delete(key);
+    } catch {
+      this.unsaved.set(key, value);
+    }
+  };
+
+  removeAll(start: string): void {
+    for (const key of this.keys()) if (key.startsWith(start)) this.write(key, undefined);
+  }
+
+  private keys(): string[] {
+    try {
+      const saved = Object.keys(this.area()).filter((key) => key.startsWith(PREFIX));
+      return [...this.unsaved.keys(), ...saved.map((key) => key.slice(PREFIX.length))];
+    } catch {
+      return [...this.unsaved.keys()];
+    }
   }
 }
 
-function write(key: string, value: unknown): void {
-  try {
-    if (value === undefined) localStorage.removeItem(PREFIX + key);
-    else localStorage.setItem(PREFIX + key, JSON.stringify(value));
-    unsaved.delete(key);
-  } catch {
-    unsaved.set(key, value);
-  }
-}
+export const tabStorage = new JsonStorage(() => sessionStorage);
+const { read, write } = new JsonStorage(() => localStorage);
 
 const fights = () => read<Record<string, KnownFight>>("fights") ?? {};
 const links = (fight: string) => new Map(Object.entries(fights()[fight]?.links ?? {}));
@@ -47,7 +70,7 @@ export const storage = {
   remember(fight: string, given: Record<string, string | undefined>, title?: string): void {
     const all = fights();
     const kept = [...new Map([...links(fight), ...Object.entries(given)])].filter(([, to]) => to);
-    const known = { title: title ?? all[fight]?.title, seen: Date.now() };
+    const known = { ...all[fight], title: title ?? all[fight]?.title, seen: Date.now() };
     write("fights", { ...all, [fight]: { ...known, links: Object.fromEntries(kept) } });
   },
 
@@ -56,9 +79,22 @@ export const storage = {
     storage.remember(id, Object.fromEntries(given) as Record<string, string>, title ?? undefined);
   },
 
+  rememberJoined(fight: string, { seat, link }: Wire.Link): void {
+    storage.remember(fight, { [seat]: link });
+    write("fights", { ...fights(), [fight]: { ...fights()[fight], joined: seat } });
+  },
+
+  /** Gives the token of this browser's own seat. A GM's browser knows others' links as well. */
+  ownToken(fight: string): string | undefined {
+    const known = links(fight);
+    const opened = known.has("gm") ? undefined : [...known.keys()].findLast(isSeated);
+    const link = known.get(fights()[fight]?.joined ?? opened ?? "");
+    return link && tokenOf(link);
+  },
+
   forget: (fight: string) => write("fights", { ...fights(), [fight]: undefined }),
 
-  /** The token that can do most, for a link that came without one. */
+  /** Gives the token that can do most, for a link that came without one. */
   bestToken(fight: string): string | undefined {
     const known = links(fight);
     const seat = ["gm", ...[...known.keys()].filter(isSeated), "spectator", "invite"];

@@ -10,13 +10,29 @@ export const signed = (value: number) => (value < 0 ? `−${-value}` : `+${value
 
 export const sentence = (text: string) => capital(text) + (/[.?!]$/.test(text) ? "" : ".");
 
-export const messageOf = (error: unknown) =>
-  sentence(error instanceof Error ? error.message : String(error));
+/** Takes the path of a field off the front of a refusal, where it would mean nothing to a reader. */
+export const withoutPath = (message: string, path: string) =>
+  message.startsWith(`${path}: `) ? message.slice(path.length + 2) : message;
+
+export function messageOf(error: unknown): string {
+  if (!(error instanceof Error)) return sentence(String(error));
+  const path = "field" in error && typeof error.field === "string" ? error.field : "";
+  const problem = withoutPath(error.message, path);
+  if (problem === error.message) return sentence(problem);
+  return sentence(
+    `${words(
+      path
+        .replace(/\[\d+\]/g, "")
+        .split(".")
+        .at(-1) ?? "",
+    )}: ${problem}`,
+  );
+}
 
 export const when = (at: number) =>
   new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-/** From the server's exact fractions, whose terms may be too long for a double. */
+/** Reads one of the server's exact fractions, whose terms may be too long for a double. */
 export function fraction(text: string): number {
   const [top = 0n, bottom = 1n] = text.split("/").map(BigInt);
   return Number((top * 10n ** 12n) / bottom) / 1e12;
@@ -37,7 +53,7 @@ export function duration(ms: number): string {
   return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-/** What fits on a token: "Ana" is An, and "Drunk 3" is D3. */
+/** Shortens a name to fit on a token: "Ana" is An, and "Drunk 3" is D3. */
 export function initials(name: string): string {
   const parts = name.split(/\s+/).map((part) => part.match(/\P{M}\p{M}*/gu) ?? []);
   const [first = [], last] = [parts[0], parts.length > 1 ? parts.at(-1) : undefined];

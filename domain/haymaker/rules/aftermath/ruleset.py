@@ -10,6 +10,7 @@ from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath import book, bot, phases, rulings
 from haymaker.rules.aftermath.actions import still_in
+from haymaker.rules.aftermath.display import DISPLAY
 from haymaker.rules.aftermath.events import EVENTS
 from haymaker.rules.aftermath.odds import AftermathStudy
 from haymaker.rules.aftermath.state import LETHAL, SUBDUAL, AftermathFighter, AftermathState
@@ -29,6 +30,7 @@ class Aftermath(RuleSet):
     conditions = book.CONDITIONS
     prompts = book.PROMPTS
     wording = WORDING
+    display = DISPLAY
     study = AftermathStudy
 
     def play(self) -> Procedure[None]:

@@ -19,6 +19,7 @@ from haymaker.rules.flurry.counterattack import (
     counterattack,
     end_lost_counterattacks,
 )
+from haymaker.rules.flurry.display import DISPLAY
 from haymaker.rules.flurry.events import InitiativeTaken, ReactionSpent, TurnBegan
 from haymaker.rules.flurry.forms import USUAL_BANDS, USUAL_DICE
 from haymaker.rules.flurry.initiative import roll_initiative
@@ -49,6 +50,7 @@ class Flurry(RuleSet):
     conditions = book.CONDITIONS
     prompts = book.PROMPTS
     wording = WORDING
+    display = DISPLAY
     study = FlurryStudy
 
     def play(self) -> Procedure[None]:

@@ -1,4 +1,4 @@
-"""What a client needs to know before any fight: the rule sets, and the protocol's schemas."""
+"""Serves what a client needs before any fight: the rule sets, and the protocol's schemas."""
 
 from functools import cache
 
@@ -6,6 +6,7 @@ from fastapi import APIRouter, Response
 from msgspec import Struct
 
 from haymaker import rules
+from haymaker.kernel.refusals import Code, Refusal
 from haymaker_server.api.http.exchange import described, reply
 from haymaker_server.wire import schemas
 from haymaker_server.wire.rulesets import RuleSetDescription, describe
@@ -19,13 +20,21 @@ class RuleSets(Struct):
 
 @router.get("/rulesets", **described(RuleSets))
 async def list_rulesets() -> Response:
-    """Each rule set's sheet and options as JSON Schema, and its rules with their standing."""
+    """Describe the newest version of each rule set, with its sheet and options as JSON Schema."""
     return reply(RuleSets([describe(ruleset) for ruleset in rules.current().values()]))
+
+
+@router.get("/rulesets/{name}/versions/{version}", **described(RuleSetDescription))
+async def read_ruleset(name: str, version: int) -> Response:
+    """Describe one version of a rule set, such as the `rules_version` of a fight."""
+    if (ruleset := rules.exact(name, version)) is None:
+        raise Refusal(Code.NOT_FOUND, f"This server has no version {version} of {name[:80]!r}")
+    return reply(describe(ruleset))
 
 
 @router.get("/schema", **described({"type": "object"}))
 async def protocol_schema() -> Response:
-    """One JSON Schema whose `$defs` hold every frame, command, event and state."""
+    """Give one JSON Schema whose `$defs` hold every frame, command, event and state."""
     return reply(_protocol())
 
 

@@ -43,8 +43,8 @@ export function RollDialog({ seq, onClose }: { seq: number; onClose(): void }) {
             <Form
               fields={[{ name: "reason", label: "What is wrong?", required: true, wide: true }]}
               submit="Send it to the GM"
-              onSubmit={async ({ reason }) => {
-                await client.send({ type: "dispute", roll: seq, reason: String(reason) });
+              onSubmit={async ({ reason }, _, id) => {
+                await client.send({ type: "dispute", roll: seq, reason: String(reason) }, id);
                 toast("Your dispute is in the log.");
               }}
             />

@@ -1,5 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { DraftScope } from "../context/drafts";
+import { Toasts } from "./Toasts";
 
 interface Props {
   title: string;
@@ -16,7 +18,7 @@ export function Dialog({ title, onClose, children }: Props) {
       ref={dialog}
       aria-label={title}
       onClose={onClose}
-      onMouseDown={(event) => event.target === dialog.current && close()}
+      onMouseDown={(event) => event.target === dialog.current && event.detail < 2 && close()}
     >
       <div class="dialog-head">
         <h2>{title}</h2>
@@ -24,7 +26,10 @@ export function Dialog({ title, onClose, children }: Props) {
           ✕
         </button>
       </div>
-      <div class="dialog-body stack">{children}</div>
+      <div class="dialog-body stack">
+        <DraftScope name={title}>{children}</DraftScope>
+      </div>
+      <Toasts />
     </dialog>
   );
 }

@@ -1,13 +1,17 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { DraftScope, useDraft } from "../context/drafts";
 
-/** Its contents exist only while it is open, so a form in it always starts from the present. */
+/** Draws a section that opens. Its contents are mounted only while it is open, and keep drafts. */
 export function Fold({ title, children }: { title: string; children: ComponentChildren }) {
-  const [open, setOpen] = useState(false);
+  const [open, setOpen] = useDraft(`${title} is open`, false);
   return (
-    <details class="fold" onToggle={(event) => setOpen(event.currentTarget.open)}>
+    <details class="fold" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{title}</summary>
-      {open && <div class="fold-body stack">{children}</div>}
+      {open && (
+        <div class="fold-body stack">
+          <DraftScope name={title}>{children}</DraftScope>
+        </div>
+      )}
     </details>
   );
 }

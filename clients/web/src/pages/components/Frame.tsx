@@ -13,7 +13,7 @@ export function TopBar({ children }: { children?: ComponentChildren }) {
   );
 }
 
-/** A page with one thing to say or ask. */
+/** Draws a page with one thing to say or ask. */
 export function Notice({ title, children }: { title: string; children?: ComponentChildren }) {
   return (
     <>

@@ -9,7 +9,7 @@ export function download(name: string, contents: Blob): void {
   setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
 }
 
-/** Text in a box with a Copy button, which also works where the clipboard API is withheld. */
+/** Shows text in a box with a Copy button, which also works where the clipboard API is withheld. */
 export function Copyable({ label, text }: { label: string; text: string }) {
   const box = useRef<HTMLInputElement>(null);
   const [tried, setTried] = useState<{ text: string; copied: boolean }>();

@@ -1,4 +1,4 @@
-/** What every part of a fight's page needs to know. */
+/** Holds what every part of a fight's page needs to know. */
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Api, FightClient, FightView, Wire } from "../../client";
@@ -12,7 +12,7 @@ export interface Fight extends FightView {
   api: ReturnType<Api["fight"]>;
   rules: Wire.RuleSetDescription;
   isGm: boolean;
-  /** It has a seat, at a fight that can still be written to. */
+  /** The viewer has a seat, at a fight that can still be written to. */
   plays: boolean;
   /** Sends a command, and shows any refusal. */
   act(command: Wire.Command): Promise<unknown>;
@@ -38,7 +38,7 @@ export const nameOf = (state: Wire.State, fighter?: string | null) =>
 export const seatName = (state: Wire.State, seat?: string | null) =>
   seat === "gm" ? "GM" : (state.seats[seat ?? ""]?.name ?? seat ?? "");
 
-/** Whether a prompt for this fighter is the seat's own, rather than one the GM may step in on. */
+/** Tells whether a prompt for this fighter is the seat's own, rather than one the GM may step in on. */
 export function runs({ state, seat }: FightView, fighter: string | null): boolean {
   if (fighter === null) return seat === "gm";
   const control = state.control[fighter];
@@ -54,7 +54,7 @@ export const isMyTurn = (view: FightView) =>
 export const resultOf = ({ winner, fighters }: Wire.State) =>
   winner === null ? "A draw" : `Victory for ${fighters[winner]?.name ?? winner}`;
 
-/** Those whom the open draw waits for. It still waits for one who has left the table's list. */
+/** Lists those whom the open draw waits for, which may include one who has left. */
 export function silentWitnesses({ client, draw }: Fight): { id: number; seat: string }[] {
   return (draw?.waiting_for ?? []).flatMap((id) => {
     const enlisted = client.history.at(id);

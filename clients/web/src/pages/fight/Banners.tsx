@@ -1,4 +1,4 @@
-/** What must not be missed, whichever view is open. */
+/** Shows what must not be missed, whichever view is open. */
 import type { Notice } from "../../client";
 import { saveReceipt } from "../audit/Evidence";
 import { receipts } from "../storage";
@@ -49,6 +49,14 @@ export function Banners({ notices, dismiss, toTable }: Props) {
           <button onClick={() => dismiss(notice)}>Dismiss</button>
         </div>
       ))}
+      {fight.seat === "invite" && state.status !== "lobby" && (
+        <div class="note">
+          <p>
+            The fight has begun, so the invitation only lets you watch. If you joined from another
+            browser, open your own link, or ask the GM for it.
+          </p>
+        </div>
+      )}
       {state.next && (
         <div class="note">
           <p>

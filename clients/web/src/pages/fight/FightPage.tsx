@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Api, type FightView, isSeated, Refusal, type Wire } from "../../client";
+import { Api, type Connection, type FightView, isSeated, Refusal, type Wire } from "../../client";
 import { AuditView } from "../audit/AuditView";
 import { RollDialog } from "../audit/RollDialog";
 import { LinksDialog } from "../gm/Links";
@@ -14,6 +14,10 @@ import { Banners } from "./Banners";
 import { Header, type ViewName, VIEWS } from "./Header";
 import { isMyTurn, type Fight, FightContext } from "../context/fight";
 import { useClient } from "./useClient";
+import { useOwnSeat } from "./useOwnSeat";
+import { useUnreadChat } from "./useUnreadChat";
+import { TookEffectContext } from "../components/forms/Form";
+import { DraftScope } from "../context/drafts";
 
 const askedView = () => VIEWS.find((name) => name === query().get("view"));
 const query = () => new URLSearchParams(location.search);
@@ -22,9 +26,9 @@ export function FightPage({ id, token }: { id: string; token?: string }) {
   const { client, notices, dismiss } = useClient(id, token);
   const { view, ended, connection } = client;
   const site = useMemo(() => new Api(location.origin, token), [token]);
-  const known = useRef<Wire.RuleSets | undefined>(undefined);
-  // Each change of connection is another try, until the rules have come.
-  useLoaded(async () => (known.current ??= await site.rulesets()), connection);
+  const rules = useRules(site, view, connection);
+  const unreadChat = useUnreadChat(client);
+  const seekingSeat = useOwnSeat(id, token, client);
   const [shown, setShown] = useState<ViewName>(askedView() ?? "table");
   const [roll, setRoll] = useState<number>();
   const [linking, setLinking] = useState(query().has("new"));
@@ -37,15 +41,14 @@ export function FightPage({ id, token }: { id: string; token?: string }) {
   const mine = connection === "live" && view && isMyTurn(view) ? "● Your turn · " : "";
   useTitle(view ? `${mine}${view.state.title} · Haymaker` : "Haymaker");
 
-  const rules = known.current?.rulesets.find((each) => each.id === view?.state.ruleset);
-  if (ended && (!view || ended instanceof Refusal)) {
+  if (!seekingSeat && ended && (!view || ended instanceof Refusal)) {
     return (
       <Notice title="This fight cannot be opened">
         <p role="alert">{messageOf(ended)}</p>
       </Notice>
     );
   }
-  if (!view || !rules) {
+  if (seekingSeat || !view || !rules) {
     return (
       <Notice title="Joining the table…">
         <p role="status">Waiting for the server. This page keeps trying by itself.</p>
@@ -66,20 +69,42 @@ export function FightPage({ id, token }: { id: string; token?: string }) {
     history.pushState(null, "", `?view=${name}${location.hash}`);
     setShown(name);
   }
-  const View = { table: TableView, replay: ReplayView, audit: AuditView }[shown];
+  const tookEffect = (command: string) =>
+    client.history.events.some((event) => event.command === command && event.by === view.seat);
   return (
     <FightContext.Provider value={fight}>
-      <div class={`fight showing-${shown}`}>
-        <Header shown={shown} show={show} />
-        <main>
-          <Banners {...{ notices, dismiss }} toTable={shown === "table" ? undefined : show} />
-          <View />
-        </main>
-      </div>
-      {roll && <RollDialog key={roll} seq={roll} onClose={() => setRoll(undefined)} />}
-      {linking && fight.isGm && <LinksDialog onClose={() => setLinking(false)} />}
+      <TookEffectContext.Provider value={tookEffect}>
+        <DraftScope name={`${id} ${view.seat}`}>
+          <div class={`fight showing-${shown}`}>
+            <Header shown={shown} show={show} />
+            <main>
+              <Banners {...{ notices, dismiss }} toTable={shown === "table" ? undefined : show} />
+              {shown === "table" && <TableView unreadChat={unreadChat} />}
+              {shown === "replay" && <ReplayView />}
+              {shown === "audit" && <AuditView />}
+            </main>
+          </div>
+          {roll && <RollDialog key={roll} seq={roll} onClose={() => setRoll(undefined)} />}
+          {linking && fight.isGm && <LinksDialog onClose={() => setLinking(false)} />}
+        </DraftScope>
+      </TookEffectContext.Provider>
     </FightContext.Provider>
   );
+}
+
+/** Loads the description of the fight's own version of its rules, trying at each reconnection. */
+function useRules(site: Api, view: FightView | undefined, connection: Connection) {
+  const known = useRef<Wire.RuleSetDescription | undefined>(undefined);
+  useLoaded(async () => {
+    if (!view || known.current) return;
+    const { ruleset, rules_version } = view.state;
+    known.current = await site.ruleset(ruleset, rules_version).catch(async (error) => {
+      if (!(error instanceof Refusal) || error.code !== "not_found") throw error;
+      // The fight is from a later release. It can still be watched, with the newest that is here.
+      return (await site.rulesets()).rulesets.find(({ id }) => id === ruleset);
+    });
+  }, `${connection} ${!!view}`);
+  return known.current;
 }
 
 function useRemembered(id: string, token: string | undefined, view?: FightView): void {
@@ -97,7 +122,7 @@ function useRemembered(id: string, token: string | undefined, view?: FightView):
   }, [id, token, seat, title]);
 }
 
-/** A plain link leads to the party's latest fight, and so does a table that is being watched. */
+/** Follows the party to its next fight, from a plain link or from a table that is open. */
 function useSequel(site: Api, view: FightView | undefined, shown: ViewName): Fight["stayFor"] {
   const next = view?.state.next;
   const held = useRef<Promise<unknown>>(Promise.resolve());

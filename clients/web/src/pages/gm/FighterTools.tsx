@@ -1,14 +1,16 @@
-/** The GM's rulings on one fighter. */
-import { useEffect, useState } from "preact/hooks";
-import { type Fighter, fightersOf, type Hex, useFight } from "../context/fight";
+/** Offers the GM's rulings on one fighter. What is typed stays when another fighter is picked. */
+import { useContext, useEffect, useRef } from "preact/hooks";
+import { type Fighter, fightersOf, useFight } from "../context/fight";
 import { CONTROLLERS } from "../components/forms/entrants";
 import { type Choice, choicesOf, type Field } from "../components/forms/fields";
-import { integers, readFields, type Values } from "../components/forms/fields";
-import { Fields, Picker } from "../components/forms/Form";
+import { integers, type Values } from "../components/forms/fields";
+import { FormContext } from "../components/forms/Control";
+import { Picker } from "../components/forms/Form";
 import { SheetForm } from "../components/fight/SheetForm";
 import { Fold } from "../components/Fold";
 import { COMPASS, keyOf } from "../components/fight/hexes";
 import type { SeekHex } from "../components/fight/Board";
+import { useDraft } from "../context/drafts";
 import { capital } from "../wording";
 import { REASON, Ruling } from "../components/fight/Ruling";
 
@@ -21,15 +23,19 @@ const AMOUNT: Field = { name: "amount", label: "Amount", kind: "integer", min: 1
 const about = (fighter: Fighter) => (values: Values) => ({ ...values, fighter: fighter.id });
 
 export function FighterTools({ fighter, seekHex }: Props & { seekHex: SeekHex }) {
-  const { state, rules } = useFight();
+  const { rules, finished } = useFight();
   const shape = about(fighter);
   const wounds = choicesOf(rules.wound_kinds);
   const kind = (choices: Choice[]): Field[] =>
     wounds.length > 1 ? [{ name: "kind", label: "Kind", choices }] : [];
-  const location: Field[] =
-    "phase" in state
-      ? [{ name: "location", label: "Location", kind: "integer", min: 1, max: 30 }]
-      : [];
+  const parts = rules.display.body?.parts.slice().sort((a, b) => a.location - b.location);
+  const places = parts?.map(({ location, name }): Choice => [
+    `${location}`,
+    `${location}: ${name}`,
+  ]);
+  const location: Field[] = places
+    ? [{ name: "location", label: "Location", kind: "integer", choices: [["", "None"], ...places] }]
+    : [];
   const blow: Field = { name: "as_blow", label: "As a blow, so armour counts", kind: "switch" };
   const held = [...new Set(fighter.conditions.map(({ name }) => name))];
   return (
@@ -66,7 +72,7 @@ export function FighterTools({ fighter, seekHex }: Props & { seekHex: SeekHex })
         )}
       </Fold>
       <Fold title="Move or turn">
-        <Moving {...{ fighter, seekHex }} />
+        <Moving key={fighter.id} {...{ fighter, seekHex }} />
       </Fold>
       <Fold title="Grant a bonus">
         <Ruling
@@ -86,12 +92,13 @@ export function FighterTools({ fighter, seekHex }: Props & { seekHex: SeekHex })
       <Fold title="Hand over">
         <HandingOver fighter={fighter} />
       </Fold>
-      {fighter.out !== "removed" && (
+      {fighter.out !== "removed" && !finished && (
         <Fold title="Remove">
           <Ruling
             danger
             type="remove_fighter"
             submit={`Remove ${fighter.name}`}
+            draft="remove"
             fields={[{ ...REASON, hint: "To bring them back, lift the condition Removed" }]}
             shape={shape}
           />
@@ -103,12 +110,12 @@ export function FighterTools({ fighter, seekHex }: Props & { seekHex: SeekHex })
 
 function Applying({ fighter }: Props) {
   const { state, rules } = useFight();
-  const [picked, setPicked] = useState<string>();
+  const [picked, setPicked] = useDraft<string | undefined>("condition", undefined);
   const condition = rules.conditions.find(({ id }) => id === picked) ?? rules.conditions[0];
   const others = fightersOf(state).filter((each) => each.id !== fighter.id && !each.out);
   const source: Field = {
     name: "source",
-    label: condition?.id === "counterattack" ? "Against" : "Held by",
+    label: rules.display.conditions?.[condition?.id ?? ""]?.source_label ?? "Caused by",
     choices: others.map(({ id, name }) => [id, name]),
   };
   return (
@@ -131,15 +138,10 @@ function Applying({ fighter }: Props) {
 }
 
 function Moving({ fighter, seekHex }: Props & { seekHex: SeekHex }) {
-  const [chosen, choose] = useState<Hex>(fighter.at);
-  useEffect(() => {
-    seekHex({ chosen, choose });
-    return () => seekHex(undefined);
-  }, [chosen, seekHex]);
   const hex: Field = {
     name: "hex",
     label: "Hex",
-    initial: keyOf(chosen),
+    initial: keyOf(fighter.at),
     hint: "Or click one on the board",
     required: true,
     read: integers,
@@ -155,17 +157,35 @@ function Moving({ fighter, seekHex }: Props & { seekHex: SeekHex }) {
     <Ruling
       type="move_fighter"
       submit="Move"
-      shape={(_, form) => about(fighter)(readFields(form, [hex, facing, REASON]))}
+      draft={fighter.id}
+      fields={[hex, facing, REASON]}
+      shape={about(fighter)}
     >
-      <Fields key={keyOf(chosen)} fields={[hex]} />
-      <Fields fields={[facing, REASON]} />
+      <HexFromBoard field={hex} seekHex={seekHex} />
     </Ruling>
   );
 }
 
+/** Marks the field's hex on the board, and enters any hex that is clicked there. */
+function HexFromBoard({ field, seekHex }: { field: Field; seekHex: SeekHex }) {
+  const form = useContext(FormContext);
+  const enter = useRef(form?.enter);
+  enter.current = form?.enter;
+  const [name, text] = [field.name, String(form?.entries[field.name] ?? field.initial)];
+  useEffect(() => {
+    const [q = 0, r = 0] = text.match(/-?\d+/g)?.map(Number) ?? [];
+    seekHex({ chosen: [q, r], choose: (hex) => enter.current?.(name, keyOf(hex)) });
+    return () => seekHex(undefined);
+  }, [name, text, seekHex]);
+  return null;
+}
+
 function HandingOver({ fighter }: Props) {
   const { state } = useFight();
-  const [control, setControl] = useState<string>(state.control[fighter.id]?.by ?? "gm");
+  const [control, setControl] = useDraft<string>(
+    `${fighter.id} is run by`,
+    state.control[fighter.id]?.by ?? "gm",
+  );
   const seats = Object.entries(state.seats).map(([id, { name }]): Choice => [id, name]);
   if (!state.seats[fighter.id]) seats.unshift([fighter.id, "A new seat"]);
   const hint = "A new seat needs a link, from Links";

@@ -1,7 +1,7 @@
-import { useState } from "preact/hooks";
+import { ActionButton } from "../components/actions";
+import { useDraft } from "../context/drafts";
 import { fightersOf, useFight } from "../context/fight";
 import { Picker } from "../components/forms/Form";
-import { toastError } from "../components/Toasts";
 import type { SeekHex } from "../components/fight/Board";
 import { DisputeRuling } from "../components/fight/Disputes";
 import { FighterTools } from "./FighterTools";
@@ -11,8 +11,8 @@ import { rule } from "../components/fight/Ruling";
 
 export function GmPanel({ seekHex }: { seekHex: SeekHex }) {
   const fight = useFight();
-  const { state, finished, act, showLinks, showRoll } = fight;
-  const [picked, setPicked] = useState<string>();
+  const { state, act, showLinks, showRoll } = fight;
+  const [picked, setPicked] = useDraft<string | undefined>("fighter", undefined);
   const all = fightersOf(state);
   const fighter = all.find(({ id }) => id === picked) ?? all[0];
   const paused = state.paused_at !== null;
@@ -20,21 +20,17 @@ export function GmPanel({ seekHex }: { seekHex: SeekHex }) {
   return (
     <div class="tools">
       <div class="padded row">
+        <button onClick={showLinks}>Links</button>
         {state.status === "live" && (
-          <button onClick={() => act({ type: paused ? "resume" : "pause" })}>
+          <ActionButton class="pause" onPress={() => act({ type: paused ? "resume" : "pause" })}>
             {paused ? "Resume" : "Pause"}
-          </button>
+          </ActionButton>
         )}
         {undone && (
-          <button
-            onClick={(event) =>
-              event.detail < 2 && rule(fight, { type: "rewind", prompt: undone }).catch(toastError)
-            }
-          >
+          <ActionButton onPress={() => rule(fight, { type: "rewind", prompt: undone })}>
             Undo last choice
-          </button>
+          </ActionButton>
         )}
-        <button onClick={showLinks}>Links</button>
       </div>
       {state.disputes.map((dispute) => (
         <div class="padded stack dispute" key={dispute.id}>
@@ -42,7 +38,7 @@ export function GmPanel({ seekHex }: { seekHex: SeekHex }) {
           <button onClick={() => showRoll(dispute.roll)}>Look at the roll</button>
         </div>
       ))}
-      {fighter && !finished && (
+      {fighter && (
         <section aria-label="One fighter">
           <div class="padded">
             <Picker
@@ -52,7 +48,7 @@ export function GmPanel({ seekHex }: { seekHex: SeekHex }) {
               onPick={setPicked}
             />
           </div>
-          <FighterTools key={fighter.id} {...{ fighter, seekHex }} />
+          <FighterTools {...{ fighter, seekHex }} />
         </section>
       )}
       <h3 class="padded">The whole fight</h3>

@@ -6,7 +6,7 @@ import { Dialog } from "../components/Dialog";
 import { Problem } from "../components/Frame";
 import { useLoaded } from "../components/hooks";
 import { Copyable, QrCode } from "../components/sharing";
-import { toastError } from "../components/Toasts";
+import { ActionButton } from "../components/actions";
 
 const LOOPBACK = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
 
@@ -102,7 +102,7 @@ function SeatLink({ seat, link, works, changed }: Props) {
       {works && !link && (
         <small>This browser was not given that link. Change makes a new one.</small>
       )}
-      {!works && <button onClick={() => issue().catch(toastError)}>Make a link</button>}
+      {!works && <ActionButton onPress={issue}>Make a link</ActionButton>}
       {shown && open === "code" && <QrCode label={name} text={shown} />}
       {works && open === "tools" && (
         <div class="row">

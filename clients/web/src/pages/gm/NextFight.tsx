@@ -13,7 +13,7 @@ export function NextFight() {
     return { name: id, label: name, kind: "switch", initial };
   });
 
-  /** The party's tokens carry over, so the links that this browser knows do too. */
+  /** Makes the fight. The party's tokens carry over, so the links known here do too. */
   async function begin(sequel: Wire.Sequel) {
     const made = await api.next(sequel);
     const seats = ["gm", "spectator", ...(sequel.party ?? []).map((id) => state.control[id]?.seat)];

@@ -2,7 +2,8 @@ import type { Wire } from "../../client";
 import { seatName, useFight } from "../context/fight";
 import { choicesOf, type Field, readFields } from "../components/forms/fields";
 import { Form, MoreFields } from "../components/forms/Form";
-import { toastError, toast } from "../components/Toasts";
+import { ActionButton } from "../components/actions";
+import { toast } from "../components/Toasts";
 
 const FIELDS: Field[] = [
   {
@@ -25,16 +26,16 @@ export function Webhook() {
         fields={FIELDS}
         submit="Set the webhook"
         onSubmit={async (values, form) => {
-          const webhook = { ...values, mentions: readFields(form, mentions, "mention.") };
+          const webhook = { ...values, mentions: readFields(form, mentions, "mentions.") };
           await api.setWebhook(webhook as unknown as Wire.Webhook);
           toast("The webhook is set.");
         }}
       >
-        <MoreFields title="Discord user ids to mention" fields={mentions} prefix="mention." />
+        <MoreFields title="Discord user ids to mention" fields={mentions} prefix="mentions." />
       </Form>
-      <button onClick={() => api.removeWebhook().then(() => toast("Posts are off."), toastError)}>
+      <ActionButton onPress={() => api.removeWebhook().then(() => toast("Posts are off."))}>
         Stop posting
-      </button>
+      </ActionButton>
     </>
   );
 }

@@ -8,9 +8,9 @@ import { Dialog } from "../components/Dialog";
 import { Problem } from "../components/Frame";
 import { useLoaded } from "../components/hooks";
 import { Panel } from "../components/Panel";
-import { toastError } from "../components/Toasts";
+import { ActionButton } from "../components/actions";
 import { when } from "../wording";
-import { addressOf } from "../navigation";
+import { addressOf, navigate } from "../navigation";
 
 interface Props {
   site: Api;
@@ -49,7 +49,7 @@ export function Archive({ site, rulesets }: Props) {
   const readOn = (after: Wire.Listing, cursor: string) =>
     site
       .list({ ...query, cursor, limit: PAGE })
-      .then((page) => setLater({ after, pages: [...more, page] }), toastError);
+      .then((page) => setLater({ after, pages: [...more, page] }));
   return (
     <Panel title="The archive">
       <form
@@ -89,7 +89,9 @@ export function Archive({ site, rulesets }: Props) {
           </li>
         ))}
       </ul>
-      {first && cursor && <button onClick={() => readOn(first, cursor)}>Show older fights</button>}
+      {first && cursor && (
+        <ActionButton onPress={() => readOn(first, cursor)}>Show older fights</ActionButton>
+      )}
       {managed && (
         <Managing
           site={site}
@@ -122,7 +124,7 @@ function Managing({ site, row, onClose }: { site: Api; row: Wire.Row; onClose():
   const api = site.fight(row.id);
   async function takeSeat() {
     storage.remember(row.id, { gm: (await api.issueLink("gm")).link }, row.title);
-    location.assign(addressOf(row.id));
+    navigate(addressOf(row.id));
   }
   async function remove() {
     await api.delete();

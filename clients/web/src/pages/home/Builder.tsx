@@ -1,49 +1,100 @@
-/** An encounter as a form, whose sheets and options come from the rule set's schemas. */
+/** Shows an encounter as a form, whose sheets and options come from the rule set's schemas. */
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Wire } from "../../client";
+import { Confirm } from "../components/Confirm";
 import { useEntrants } from "../components/forms/entrants";
 import { type Field, readFields } from "../components/forms/fields";
 import { Form, MoreFields } from "../components/forms/Form";
-import { fieldsOf } from "../components/forms/schemas";
+import { optionFields } from "../components/forms/schemas";
+import { useDraft } from "../context/drafts";
+import { counted } from "../wording";
+
+/** An encounter as the server has read it from a file. */
+export interface Roster {
+  file: string;
+  encounter: Wire.Encounter;
+  warnings: string[];
+}
 
 interface Props {
   rules: Wire.RuleSetDescription;
-  draft: Wire.Encounter;
+  base: Wire.Encounter;
+  /** A file that has just been read, and is to be added to what the form holds. */
+  roster?: Roster;
+  onMerged(): void;
+  onDiscard(): void;
   create(encounter: Wire.Encounter): Promise<void>;
 }
 
-export function Builder({ rules, draft, create }: Props) {
-  const entrants = useEntrants(rules, draft.fighters ?? []);
-  const options = fieldsOf(rules.options, draft.options);
+export function Builder({ rules, base, roster, onMerged, onDiscard, create }: Props) {
+  const [files, setFiles] = useDraft<Roster[]>("files", []);
+  // Where two files disagree on the title or an option, the earlier one stands.
+  const layers = [...files.map(({ encounter }) => encounter).reverse(), base];
+  const encounter: Wire.Encounter = Object.assign({}, ...layers.map(withoutNulls));
+  const options = optionFields(rules, Object.assign({}, ...layers.map((each) => each.options)));
+  const entrants = useEntrants(rules, base.fighters ?? []);
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const form = box.current?.querySelector("form");
+    if (!roster || !form) return;
+    entrants.merge(form, roster.encounter.fighters ?? [], roster.file);
+    setFiles([...files.filter(({ file }) => file !== roster.file), roster]);
+    onMerged();
+  });
   const basics: Field[] = [
-    { name: "title", label: "Title", initial: draft.title, wide: true },
+    { name: "title", label: "Title", initial: encounter.title, wide: true },
     {
       name: "lobby",
       label: "Open a lobby first",
       kind: "switch",
-      initial: draft.start === false,
+      initial: encounter.start === false,
       hint: "Players join from one link and fill in their own sheets",
     },
   ];
   return (
-    <Form
-      fields={basics}
-      submit="Create the fight"
-      onSubmit={({ title, lobby }, form) =>
-        create({
-          ...draft,
-          title: title as string | undefined,
-          start: !lobby,
-          options: readFields(form, options, "options."),
-          fighters: entrants.read(form),
-        })
-      }
-    >
-      {entrants.list}
-      <MoreFields
-        title="Options: timer, real dice, house rules"
-        fields={options}
-        prefix="options."
+    <div ref={box} class="stack">
+      {files.map((each) => (
+        <FileNote key={each.file} {...each} />
+      ))}
+      <Form
+        fields={basics}
+        submit="Create the fight"
+        onSubmit={({ title, lobby }, form) =>
+          create({
+            ...encounter,
+            title: title as string | undefined,
+            start: !lobby,
+            options: readFields(form, options, "options."),
+            fighters: entrants.read(form),
+          })
+        }
+      >
+        {entrants.list}
+        <MoreFields
+          title="Options: timer, real dice, house rules"
+          fields={options}
+          prefix="options."
+        />
+      </Form>
+      <Confirm
+        label="Discard this form"
+        warning="What it holds is lost."
+        onConfirm={async () => onDiscard()}
       />
-    </Form>
+    </div>
+  );
+}
+
+const withoutNulls = (fields: object) =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
+
+function FileNote({ file, encounter: { fighters = [] }, warnings }: Roster) {
+  const count = fighters.reduce((sum, each) => sum + (each.count ?? 1), 0);
+  return (
+    <div class={warnings.length ? "note warn" : "note"} role="status">
+      <p>
+        Added {counted(count, "fighter")} from <bdi>{file}</bdi>. {warnings.join(" ")}
+      </p>
+    </div>
   );
 }

@@ -1,4 +1,4 @@
-/** A roster or a `.fight` file, chosen or dropped anywhere on the page. */
+/** Takes a roster or a `.fight` file, chosen or dropped anywhere on the page. */
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Api, Wire } from "../../client";
 import { Checks } from "../audit/Checks";
@@ -6,11 +6,12 @@ import { storage } from "../storage";
 import { Dialog } from "../components/Dialog";
 import { Problem } from "../components/Frame";
 import { addressOf } from "../navigation";
+import type { Roster } from "./Builder";
 
 interface Props {
   site: Api;
   rulesets: Wire.RuleSetDescription[];
-  onRoster(encounter: Wire.Encounter): void;
+  onRoster(roster: Roster): void;
 }
 
 export function Files({ site, rulesets, onRoster }: Props) {
@@ -21,11 +22,13 @@ export function Files({ site, rulesets, onRoster }: Props) {
 
   async function take(file: File | undefined, roster: boolean, ruleset?: string) {
     if (!file) return;
-    setFailed(undefined);
+    setFailed((earlier) => (earlier?.file === file ? undefined : earlier));
     setReading(file.name);
     try {
-      if (roster) onRoster(await site.readEncounter(file, file.name, ruleset));
-      else {
+      if (roster) {
+        const encounter = await site.readEncounter(file, file.name, ruleset);
+        onRoster({ file: file.name, encounter, warnings: [] });
+      } else {
         const shelved = await site.import(file);
         storage.rememberCreated(shelved);
         setImported(shelved);
@@ -38,20 +41,23 @@ export function Files({ site, rulesets, onRoster }: Props) {
 
   useLayoutEffect(() => {
     const watching = new AbortController();
-    const on = (type: "dragover" | "dragleave" | "drop", then?: (file?: File) => void) =>
+    const on = (type: "dragover" | "dragleave" | "drop", then?: (files: File[]) => void) =>
       addEventListener(
         type,
         (event) => {
           if (!event.dataTransfer?.types.includes("Files")) return;
           event.preventDefault();
           setHovering(type === "dragover");
-          then?.(event.dataTransfer.files[0]);
+          then?.([...event.dataTransfer.files]);
         },
         { signal: watching.signal },
       );
     on("dragover");
     on("dragleave");
-    on("drop", (file) => take(file, !/\.fight$/i.test(file?.name ?? "")));
+    on("drop", async (files) => {
+      setFailed(undefined);
+      for (const file of files) await take(file, !/\.fight$/i.test(file.name));
+    });
     return () => watching.abort();
   });
 

@@ -10,7 +10,7 @@ import { Archive } from "./Archive";
 import { NewFight } from "./NewFight";
 import { addressOf } from "../navigation";
 
-/** A key is remembered only once the server has taken it. */
+/** Checks a key with the server, and remembers it only if it is taken. */
 async function admit(key: string): Promise<void> {
   await new Api(location.origin, key).list({ limit: 1 }).catch((error) => {
     if (!(error instanceof Refusal) || error.code !== "unauthorized") throw error;

@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
 import type { Api, Wire } from "../../client";
 import { Dialog } from "../components/Dialog";
-import { toastError } from "../components/Toasts";
+import { ActionButton } from "../components/actions";
+import { DraftScope, useDiscardDrafts, useDraft } from "../context/drafts";
 import { counted } from "../wording";
-import { Builder } from "./Builder";
+import { Builder, type Roster } from "./Builder";
 import { Files } from "./Files";
 import { openCreated } from "../navigation";
 
@@ -13,11 +14,6 @@ interface Props {
   encounters: Wire.ReadyMadeEncounter[];
 }
 
-const blank = (ruleset: string): Wire.Encounter => ({
-  ruleset,
-  fighters: [{ side: "red" }, { side: "blue" }],
-});
-
 const written = (made: Wire.ReadyMadeEncounter) => made.encounter as unknown as Wire.Encounter;
 
 function headcount({ fighters = [] }: Wire.Encounter, control: string): number {
@@ -25,17 +21,32 @@ function headcount({ fighters = [] }: Wire.Encounter, control: string): number {
   return those.reduce((sum, each) => sum + (each.count ?? 1), 0);
 }
 
+/** A form that is open. Each keeps a draft of its own, under its name, until it is used. */
+interface Building {
+  name: string;
+  base: Wire.Encounter;
+}
+
+const ownFight = (ruleset: string): Building => ({
+  name: `own ${ruleset}`,
+  base: { ruleset, fighters: [{ side: "red" }, { side: "blue" }] },
+});
+
 export function NewFight({ site, rulesets, encounters }: Props) {
-  const [draft, setDraft] = useState<Wire.Encounter>();
-  const [starting, setStarting] = useState(false);
-  const drafted = rulesets.find(({ id }) => id === draft?.ruleset);
-  const create = async (encounter: Wire.Encounter) =>
+  const [building, setBuilding] = useDraft<Building | undefined>("building", undefined);
+  const [roster, setRoster] = useState<Roster>();
+  const discardDrafts = useDiscardDrafts();
+  const rules = rulesets.find(({ id }) => id === building?.base.ruleset);
+  const start = async (encounter: Wire.Encounter) =>
     openCreated(await site.create(encounter), encounter.title);
-  async function start(encounter: Wire.Encounter) {
-    if (starting) return;
-    setStarting(true);
-    await create(encounter).catch(toastError);
-    setStarting(false);
+  function discard() {
+    if (building) discardDrafts(building.name);
+    setBuilding(undefined);
+  }
+  function addRoster(read: Roster) {
+    const { ruleset } = read.encounter;
+    if (building?.base.ruleset !== ruleset) setBuilding(ownFight(ruleset));
+    setRoster(read);
   }
   return (
     <>
@@ -43,7 +54,7 @@ export function NewFight({ site, rulesets, encounters }: Props) {
         <section key={rules.id} class="stack" aria-label={rules.title}>
           <div class="row spread">
             <h2>{rules.title}</h2>
-            <button onClick={() => setDraft(blank(rules.id))}>
+            <button onClick={() => setBuilding(ownFight(rules.id))}>
               Build your own<span class="unseen"> {rules.title} fight</span>
             </button>
           </div>
@@ -52,16 +63,28 @@ export function NewFight({ site, rulesets, encounters }: Props) {
               .filter((made) => made.ruleset === rules.id)
               .sort((a, b) => headcount(written(a), "player") - headcount(written(b), "player"))
               .map((made) => (
-                <Encounter key={made.id} {...{ made, start }} adjust={setDraft} />
+                <Encounter
+                  key={made.id}
+                  {...{ made, start }}
+                  adjust={(base) => setBuilding({ name: made.id, base })}
+                />
               ))}
           </div>
         </section>
       ))}
-      <Files {...{ site, rulesets }} onRoster={setDraft} />
-      {draft && drafted && (
-        <Dialog title={`A new ${drafted.title} fight`} onClose={() => setDraft(undefined)}>
-          <Builder rules={drafted} {...{ draft, create }} />
-        </Dialog>
+      <Files {...{ site, rulesets }} onRoster={addRoster} />
+      {building && rules && (
+        <DraftScope name={building.name}>
+          <Dialog title={`A new ${rules.title} fight`} onClose={() => setBuilding(undefined)}>
+            <Builder
+              {...{ rules, roster }}
+              base={building.base}
+              onMerged={() => setRoster(undefined)}
+              onDiscard={discard}
+              create={(encounter) => start(encounter).then(discard)}
+            />
+          </Dialog>
+        </DraftScope>
       )}
     </>
   );
@@ -69,7 +92,7 @@ export function NewFight({ site, rulesets, encounters }: Props) {
 
 interface EncounterProps {
   made: Wire.ReadyMadeEncounter;
-  start(encounter: Wire.Encounter): void;
+  start(encounter: Wire.Encounter): Promise<void>;
   adjust(encounter: Wire.Encounter): void;
 }
 
@@ -81,9 +104,9 @@ function Encounter({ made, start, adjust }: EncounterProps) {
       <h3>{made.title}</h3>
       <p>{made.description}</p>
       <div class="row">
-        <button class="primary" onClick={() => start(encounter)}>
+        <ActionButton class="primary" onPress={() => start(encounter)}>
           Start<span class="unseen"> {made.title}</span>
-        </button>
+        </ActionButton>
         <button onClick={() => adjust(encounter)}>
           Adjust<span class="unseen"> {made.title}</span>
         </button>

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { turnOf } from "../context/display";
 import { useFight } from "../context/fight";
 import { Problem } from "../components/Frame";
 import { useLoaded } from "../components/hooks";
@@ -26,7 +27,7 @@ interface Props {
 
 /** The replay screen. The HTML export shows it too, with no server behind `api` or `client`. */
 export function Replay({ address, tools }: Props) {
-  const { api, client, state: present, finished } = useFight();
+  const { api, client, state: present, finished, rules } = useFight();
   const { events } = client.history;
   // Each reads the whole log, so in a live fight they are renewed only once a round.
   const occasion = [present.round, present.voided.length, finished, client.connection].join();
@@ -35,16 +36,17 @@ export function Replay({ address, tools }: Props) {
   const cursor = useCursor(events, turns, address);
   const { at } = cursor;
   const { value: moment, error } = useLoaded(() => api.read(at), `${at} ${client.connection}`);
-  const caption = events.findLast((event) => event.seq <= at && isTold(event))?.narration ?? "";
+  const caption =
+    events.findLast((event) => event.seq <= at && isTold(event, rules.display))?.narration ?? "";
   const state = moment?.state;
-  const acting = moment?.prompt?.fighter ?? (state && "turn" in state ? state.turn : undefined);
+  const acting = moment?.prompt?.fighter ?? (state && turnOf(state, rules.display));
   return (
     <div class="table replay" data-shown={moment?.head}>
       <div class="stage">
         <section class="card arena" aria-label="The board">
-          {state && <Track state={state} />}
+          {state && <Track {...{ state, acting }} />}
           {state ? <Board {...{ state, acting }} /> : <div class="board" />}
-          {state && <LastRoll upTo={moment.head} voided={state.voided} />}
+          <div class="strip">{state && <LastRoll upTo={moment.head} voided={state.voided} />}</div>
         </section>
         <section class="card padded stack" aria-label="Replay controls">
           <Problem error={error} />

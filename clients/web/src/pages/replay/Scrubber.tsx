@@ -69,7 +69,7 @@ export function Scrubber({ cursor, turns, caption }: Props) {
           </small>
         ))}
       </div>
-      <div class="transport">
+      <div class="transport" data-repeatable>
         {button("first", "To the start", "Home")}
         {button("turnBack", "Back a turn", "Shift and ←")}
         {button("back", "Step back", "←")}

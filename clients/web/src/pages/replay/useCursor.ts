@@ -1,7 +1,8 @@
-/** Where in the log the replay stands, and the ways of moving it. */
+/** Holds where in the log the replay stands, and the ways of moving it. */
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Wire } from "../../client";
 import { isTold } from "../components/fight/Log";
+import { useDisplay } from "../context/display";
 
 export type Cursor = ReturnType<typeof useCursor>;
 
@@ -14,6 +15,7 @@ export interface Address {
 const STEP_MS = 900;
 
 export function useCursor(events: Wire.LoggedEvent[], turns: Wire.Turn[], address: Address) {
+  const display = useDisplay();
   const head = Math.max(1, events.length);
   const [asked, setAsked] = useState(address.read);
   const [playing, setPlaying] = useState(false);
@@ -21,7 +23,7 @@ export function useCursor(events: Wire.LoggedEvent[], turns: Wire.Turn[], addres
   const start = events.find((event) => event.type === "fight_started")?.seq ?? head;
   const at = asked >= 1 ? Math.min(head, Math.floor(asked)) : start;
 
-  const told = events.filter(isTold).map(({ seq }) => seq);
+  const told = events.filter((event) => isTold(event, display)).map(({ seq }) => seq);
   const marks = turns.map(({ seq }) => seq);
   const after = (stops: number[]) => stops.find((seq) => seq > at) ?? head;
   const before = (stops: number[]) => stops.findLast((seq) => seq < at) ?? Math.min(at, start);

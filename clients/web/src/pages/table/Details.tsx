@@ -1,4 +1,4 @@
-/** The rest of an answer: its hex, its description or its real dice. */
+/** Asks for the rest of an answer: its hex, its description or its real dice. */
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Wire } from "../../client";
 import { fightersOf, type Hex, useFight } from "../context/fight";
@@ -15,7 +15,7 @@ interface Props {
 
 export function Details({ prompt, option, choice }: Props) {
   const { state } = useFight();
-  const { draft, amend, answer } = choice;
+  const { draft, amend, send, question } = choice;
   const { needs, allows } = option;
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => box.current?.querySelector("input")?.focus({ preventScroll: true }), []);
@@ -44,8 +44,9 @@ export function Details({ prompt, option, choice }: Props) {
       <Form
         fields={fields}
         submit={option.label}
+        draft={`${question} ${option.id}`}
         onSubmit={(values) =>
-          answer(option, {
+          send(option, {
             hex: draft.hex,
             text: values.text as string | undefined,
             faces: dice.length ? dice.map(({ name }) => values[name] as number) : undefined,

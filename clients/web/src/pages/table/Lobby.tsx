@@ -4,6 +4,9 @@ import { type Field, readFields } from "../components/forms/fields";
 import { Form, MoreFields } from "../components/forms/Form";
 import { fieldsOf } from "../components/forms/schemas";
 import { SheetForm } from "../components/fight/SheetForm";
+import { ActionButton } from "../components/actions";
+import { Copyable } from "../components/sharing";
+import { navigate } from "../navigation";
 import { storage, tokenOf } from "../storage";
 import { Fold } from "../components/Fold";
 import { counted } from "../wording";
@@ -25,9 +28,9 @@ export function Lobby() {
         {isGm && plays && (
           <div class="row">
             <button onClick={showLinks}>Invite players</button>
-            <button class="primary" onClick={() => act({ type: "start" })}>
+            <ActionButton class="primary" onPress={() => act({ type: "start" })}>
               Start the fight
-            </button>
+            </ActionButton>
           </div>
         )}
       </div>
@@ -38,7 +41,24 @@ export function Lobby() {
             <SheetForm fighter={fighter} />
           </Fold>
         ))}
+      {plays && !isGm && <OwnLink />}
     </section>
+  );
+}
+
+function OwnLink() {
+  const { id, seat } = useFight();
+  const links = storage.links(id);
+  const [own, invite] = [links.get(seat), links.get("invite")];
+  return (
+    <>
+      {own && (
+        <Fold title="Your own link, for another device">
+          <Copyable label="Your own link" text={own} />
+        </Fold>
+      )}
+      {invite && <a href={`?join#${tokenOf(invite)}`}>Someone else is joining from this browser</a>}
+    </>
   );
 }
 
@@ -50,27 +70,24 @@ const BASICS: Field[] = [
 function Joining() {
   const { id, api, rules, state } = useFight();
   const sheet = [...fieldsOf(rules.sheet), HIDDEN];
-  // A GM's browser knows every seat's link, and has joined as none of them.
-  const known = storage.links(id);
-  const taken = known.has("gm") ? [] : [...known].filter(([seat]) => state.seats[seat]);
+  const own = storage.ownToken(id);
   return (
     <section class="card prompt mine" aria-label="The lobby">
       <h2>Join this fight</h2>
-      {taken.map(([seat, link]) => (
-        <p key={seat}>
-          You have already joined.{" "}
-          <a href={`#${tokenOf(link)}`}>Carry on as {state.seats[seat]?.name}</a>
+      {own && (
+        <p>
+          This browser has joined before. <a href={`/fights/${id}#${own}`}>Go back to that seat</a>
         </p>
-      ))}
+      )}
       <Form
         fields={BASICS}
         submit="Join"
         onSubmit={async (basics, form) => {
           const { hidden, ...figures } = readFields(form, sheet, "sheet.");
           const joining = { name: "", ...basics, hidden: !!hidden, sheet: figures };
-          const { seat, link, token } = await api.join(joining);
-          storage.remember(id, { [seat]: link });
-          location.replace(`#${token}`);
+          const seated = await api.join(joining);
+          storage.rememberJoined(id, seated);
+          navigate(`/fights/${id}#${seated.token}`, { replace: true });
         }}
       >
         <MoreFields title="Sheet" fields={sheet} prefix="sheet." />

@@ -11,10 +11,9 @@ interface Props {
 
 export function Options({ prompt, choice }: Props) {
   const { api, state, rules } = useFight();
-  const { draft, targets, target, amend, answer, ready } = choice;
+  const { draft, targets, target, amend, answer, ready, shown, waitingFor } = choice;
   const { value: reckoned, loading } = useLoaded(api.odds, prompt.id);
   const odds = reckoned?.prompt === prompt.id ? reckoned.options : [];
-  const shown = prompt.options.filter((each) => !target || !each.target || each.target === target);
   return (
     <>
       {target && (
@@ -38,16 +37,12 @@ export function Options({ prompt, choice }: Props) {
           return (
             <div class="choice" key={`${prompt.id} ${option.id}`}>
               <button
-                class="option"
+                class={option.id === prompt.default ? "option default" : "option"}
                 data-option={option.id}
                 title={meaning}
                 aria-disabled={!ready}
-                onClick={(event) => {
-                  // The second click of a double click may land on the next prompt's button.
-                  if (event.detail > 1) return;
-                  if (option.needs) amend({ option });
-                  else answer(option);
-                }}
+                aria-busy={waitingFor === option.id}
+                onClick={() => (option.needs ? amend({ option: option.id }) : answer(option))}
               >
                 <b>
                   {option.label}
@@ -62,7 +57,7 @@ export function Options({ prompt, choice }: Props) {
                   class="more"
                   aria-label={`${option.label}: choose the hex`}
                   title="Choose the hex"
-                  onClick={() => amend({ option })}
+                  onClick={() => amend({ option: option.id })}
                 >
                   ⋯
                 </button>

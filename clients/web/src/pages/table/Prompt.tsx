@@ -8,6 +8,7 @@ import {
   useFight,
 } from "../context/fight";
 import { useRedraw } from "../components/hooks";
+import { ActionButton } from "../components/actions";
 import { duration } from "../wording";
 import { Details } from "./Details";
 import { Options } from "./Options";
@@ -15,8 +16,8 @@ import type { ChoiceState } from "./useChoice";
 
 export function Prompt({ choice }: { choice: ChoiceState }) {
   const fight = useFight();
-  const { state, prompt, finished, isGm, plays, act } = fight;
-  const { draft, mine, offered, amend } = choice;
+  const { state, finished, isGm, plays, act } = fight;
+  const { prompt, draft, mine, offered, amend } = choice;
   const paused = state.paused_at !== null && !finished;
   const heading = useKeptFocus(`${prompt?.id} ${draft.option?.id}`);
   const [title, line] = useHeadline(choice);
@@ -37,9 +38,9 @@ export function Prompt({ choice }: { choice: ChoiceState }) {
         </div>
         {prompt?.deadline && <Timer deadline={prompt.deadline} />}
         {isGm && plays && paused && (
-          <button class="primary" onClick={() => act({ type: "resume" })}>
+          <ActionButton class="primary" onPress={() => act({ type: "resume" })}>
             Resume
-          </button>
+          </ActionButton>
         )}
         {isGm && plays && prompt && !paused && !offered && (
           <button onClick={() => amend({ steppedIn: true })}>Answer for them</button>
@@ -80,7 +81,7 @@ function waitingFor(fight: Fight): string {
   return `Waiting for ${[...names].join(" and ")} to witness them.`;
 }
 
-/** The buttons vanish with their prompt, which would throw a keyboard back to the page's top. */
+/** Moves the focus to the heading when the focused button vanishes with its prompt. */
 function useKeptFocus(key: string) {
   const ref = useRef<HTMLHeadingElement>(null);
   const inside = useRef(false);

@@ -35,8 +35,8 @@ export function SeatTools({ onRolled }: { onRolled(): void }) {
         <Form
           fields={roll}
           submit="Roll"
-          onSubmit={(values) =>
-            client.send({ type: "roll", ...values } as Wire.Command).then(onRolled)
+          onSubmit={(values, _, id) =>
+            client.send({ type: "roll", ...values } as Wire.Command, id).then(onRolled)
           }
         />
       </div>
@@ -53,7 +53,7 @@ export function SeatTools({ onRolled }: { onRolled(): void }) {
                 { name: "fighter", label: "Fighter", choices: standing.map((f) => [f.id, f.name]) },
                 { name: "reason", label: "Last words" },
               ]}
-              onSubmit={(values) => client.send({ type: "yield", ...values })}
+              onSubmit={(values, _, id) => client.send({ type: "yield", ...values }, id)}
             />
           </Fold>
         </>

@@ -1,20 +1,29 @@
-import { useState } from "preact/hooks";
-import { fightersOf, useFight } from "../context/fight";
+import { useEffect, useState } from "preact/hooks";
+import { useFight } from "../context/fight";
 import { GmPanel } from "../gm/GmPanel";
 import { Board, type Offer, type SeekHex } from "../components/fight/Board";
 import { Fighters } from "../components/fight/Fighters";
 import { within } from "../components/fight/hexes";
 import { Lobby } from "./Lobby";
-import { Chat, LastRoll, Log } from "../components/fight/Log";
+import { Chat } from "./Chat";
+import { DraftScope, useDraft } from "../context/drafts";
+import { LastRoll, Log } from "../components/fight/Log";
 import { Prompt } from "./Prompt";
 import { Presence, SeatTools } from "./SeatTools";
 import { Track } from "../components/fight/Track";
 import { useChoice } from "./useChoice";
 
-export function TableView() {
-  const { state, prompt, plays, isGm } = useFight();
+interface Props {
+  unreadChat: { count: number; markRead(): void };
+}
+
+export function TableView({ unreadChat }: Props) {
+  const { state, plays, isGm } = useFight();
   const choice = useChoice();
-  const [panel, setPanel] = useState("Log");
+  const [panel, setPanel] = useDraft("panel", "Log");
+  useEffect(() => {
+    if (panel === "Log" && unreadChat.count) unreadChat.markRead();
+  });
   const [seeker, seekHex] = useState<Parameters<SeekHex>[0]>();
   const panels = ["Log", ...(plays ? ["Dice & orders"] : []), ...(plays && isGm ? ["GM"] : [])];
   const placing: Offer | undefined = seeker && {
@@ -23,23 +32,26 @@ export function TableView() {
     sought: true,
   };
   return (
-    <div class={fightersOf(state).length === 2 ? "table duel" : "table"}>
+    <div class="table">
       <div class="stage">
         <section class="card arena" aria-label="The board">
-          <Track state={state} />
+          <Track state={state} acting={choice.prompt?.fighter} />
           <Board
             state={state}
-            acting={prompt?.fighter}
+            acting={choice.prompt?.fighter}
             target={choice.offered ? choice.target : undefined}
             offer={placing ?? choice.offer}
+            choices={choice.hexes}
             onFighter={(target) => choice.amend({ target })}
           />
-          <LastRoll voided={state.voided} />
+          <div class="strip">
+            <LastRoll voided={state.voided} />
+          </div>
         </section>
         {state.status === "lobby" ? <Lobby /> : <Prompt choice={choice} />}
       </div>
       <div class="roster">
-        <Fighters state={state} acting={prompt?.fighter} />
+        <Fighters state={state} acting={choice.prompt?.fighter} />
         <Presence />
       </div>
       <section class="card side" aria-label="Log and tools">
@@ -48,11 +60,9 @@ export function TableView() {
             {panels.map((name) => (
               <button key={name} aria-pressed={name === panel} onClick={() => setPanel(name)}>
                 {name}
-                {name === "GM" && state.disputes.length > 0 && (
-                  <span class="count">
-                    {state.disputes.length}
-                    <span class="unseen"> disputed</span>
-                  </span>
+                {name === "GM" && <Count count={state.disputes.length} of="disputed" />}
+                {name === "Log" && panel !== "Log" && (
+                  <Count count={unreadChat.count} of="unread" />
                 )}
               </button>
             ))}
@@ -61,8 +71,22 @@ export function TableView() {
         {panel === "Log" && <Log voided={state.voided} />}
         {panel === "Log" && plays && <Chat />}
         {panel === "Dice & orders" && <SeatTools onRolled={() => setPanel("Log")} />}
-        {panel === "GM" && <GmPanel seekHex={seekHex} />}
+        {panel === "GM" && (
+          <DraftScope name="GM">
+            <GmPanel seekHex={seekHex} />
+          </DraftScope>
+        )}
       </section>
     </div>
+  );
+}
+
+function Count({ count, of }: { count: number; of: string }) {
+  if (!count) return null;
+  return (
+    <span class="count">
+      {count}
+      <span class="unseen"> {of}</span>
+    </span>
   );
 }

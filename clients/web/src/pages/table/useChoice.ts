@@ -1,23 +1,23 @@
-/** A choice in the making, which the board and the prompt share. */
-import { useState } from "preact/hooks";
+/** Holds a choice in the making, which the board and the prompt share. */
+import { useRef, useState } from "preact/hooks";
 import type { Wire } from "../../client";
 import { type Hex, runs, useFight } from "../context/fight";
 import { toastError } from "../components/Toasts";
 import type { Offer } from "../components/fight/Board";
 import { keyOf } from "../components/fight/hexes";
+import { useDraft } from "../context/drafts";
+import { arrange } from "./arrange";
 
 type Extras = Omit<Wire.AnswerCommand, "type" | "prompt" | "option">;
 
 interface Draft {
-  prompt?: number;
-  /** An option that needs or allows more than a click. */
-  option?: Wire.Option;
+  /** The id of an option that needs or allows more than a click. */
+  option?: string;
   hex?: Hex;
   target?: string;
   /** The GM has chosen to answer for a player who is here. */
   steppedIn?: boolean;
   keepMovement?: boolean;
-  sent?: boolean;
 }
 
 export type ChoiceState = ReturnType<typeof useChoice>;
@@ -25,30 +25,54 @@ export type ChoiceState = ReturnType<typeof useChoice>;
 export const hexesOf = (option?: Wire.Option) =>
   option?.needs?.hex ?? option?.allows?.hex ?? undefined;
 
+const CLOSING = ["option_chosen", "prompt_withdrawn", "rewound"];
+
+/** Gives the open prompt, and keeps it on show while someone's free roll waits for its witnesses. */
+function useSteadyPrompt(): Wire.Prompt | null {
+  const { prompt, draw, client } = useFight();
+  const last = useRef(prompt);
+  const since = client.history.events.slice(last.current?.id ?? Infinity);
+  if (prompt || !draw || since.some(({ type }) => CLOSING.includes(type))) last.current = prompt;
+  return last.current;
+}
+
 export function useChoice() {
   const fight = useFight();
-  const { prompt, state, client, isGm, plays } = fight;
-  const [kept, setKept] = useState<Draft>({});
-  const draft = kept.prompt === prompt?.id ? kept : {};
-  const amend = (changes: Draft) => setKept({ ...draft, prompt: prompt?.id, ...changes });
+  const { state, client, isGm, plays, rules } = fight;
+  const prompt = useSteadyPrompt();
+  // After a ruling the same question is asked under a new id, and its draft carries over.
+  const lastChosen = client.history.events.findLast(({ type }) => type === "option_chosen")?.seq;
+  const question = `${lastChosen} ${prompt?.fighter} ${prompt?.kind}`;
+  const [kept, setKept] = useDraft<{ question?: string; draft: Draft }>("choice", { draft: {} });
+  const saved = kept.question === question ? kept.draft : {};
+  const amend = (changes: Draft) => setKept({ question, draft: { ...saved, ...changes } });
+  const option = prompt?.options.find(({ id }) => id === saved.option);
+  const hex = hexesOf(option)?.find((each) => saved.hex && keyOf(each) === keyOf(saved.hex));
+  const draft = { ...saved, option, hex };
 
   const control = state.control[prompt?.fighter ?? ""];
   const absent = control?.by === "player" && !client.presence[control.seat ?? ""];
   const mine = !!prompt && runs(fight, prompt.fighter);
   const offered =
     plays && state.paused_at === null && (mine || (isGm && (absent || !!draft.steppedIn)));
-  const ready = offered && client.connection === "live" && !draft.sent;
+  const [sent, setSent] = useState<{ prompt: number; option: string }>();
+  const waitingFor = sent?.prompt === prompt?.id ? sent?.option : undefined;
+  const ready = offered && client.connection === "live" && !waitingFor;
 
-  async function answer(option: Wire.Option, extras: Extras = {}) {
-    if (!prompt || !ready) return;
-    amend({ sent: true });
+  /** Sends an answer, and throws if it is refused. */
+  async function send(option: Wire.Option, extras: Extras = {}) {
+    if (!prompt || !ready) throw new Error("That cannot be sent just now. Try again in a moment");
+    setSent({ prompt: prompt.id, option: option.id });
     const keep_movement = option.allows?.keep_movement ? draft.keepMovement : undefined;
     await client
       .send({ type: "answer", prompt: prompt.id, option: option.id, keep_movement, ...extras })
       .catch((error) => {
-        setKept((now) => ({ ...now, sent: false }));
-        toastError(error);
+        setSent(undefined);
+        throw error;
       });
+  }
+  function answer(option: Wire.Option, extras?: Extras) {
+    if (ready) send(option, extras).catch(toastError);
   }
 
   const moving = draft.option ?? prompt?.options.find((option) => option.needs?.hex);
@@ -62,7 +86,7 @@ export function useChoice() {
       choose(hex) {
         const meant = draft.option && (!draft.hex || keyOf(draft.hex) === keyOf(hex));
         if (meant && moving.needs?.hex) answer(moving, { hex });
-        else amend({ option: moving, hex });
+        else amend({ option: moving.id, hex });
       },
     };
 
@@ -79,8 +103,11 @@ export function useChoice() {
   };
   const offer = spotted ? toPick : toMove;
 
-  const targets = [...new Set(prompt?.options.flatMap((option) => option.target ?? []))];
-  const many = targets.length > 1 && (prompt?.options.length ?? 0) > 8;
-  const target = many ? (targets.find((id) => id === draft.target) ?? targets[0]) : undefined;
-  return { draft, amend, answer, offer, mine, offered, ready, targets, target };
+  const options = prompt?.options ?? [];
+  const fighter = state.fighters[prompt?.fighter ?? ""];
+  return {
+    ...{ prompt, question, draft, amend, send, answer, offer, mine, offered, ready, waitingFor },
+    ...arrange(options, draft.target, fighter, rules.display),
+    hexes: offered ? options.flatMap((option) => hexesOf(option) ?? []) : [],
+  };
 }

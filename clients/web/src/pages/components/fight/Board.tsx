@@ -1,16 +1,18 @@
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Wire } from "../../../client";
 import { type Fighter, fightersOf, type Hex } from "../../context/fight";
 import { words } from "../../wording";
+import { useDisplay } from "../../context/display";
+import { useCamera } from "./useCamera";
 import { healthShare } from "./Fighters";
-import { centreOf, COMPASS, framing, keyOf, outline, within } from "./hexes";
+import { centreOf, COMPASS, keyOf, outline, within } from "./hexes";
 import { lookOf, Token } from "./Token";
 
-/** Hexes that can be clicked. */
+/** Describes the hexes that can be clicked. */
 export interface Offer {
   hexes: Hex[];
   chosen?: Hex;
-  /** The user has asked for a hex, so the board shows them all. */
+  /** The user has asked for a hex, so the board marks them boldly. */
   sought: boolean;
   choose(hex: Hex): void;
 }
@@ -23,32 +25,23 @@ interface Props {
   acting?: string | null;
   target?: string;
   offer?: Offer;
+  /** Every hex that the open prompt may ask this viewer for. */
+  choices?: Hex[];
   onFighter?(id: string): void;
 }
 
-const HOLDS = ["grabbed", "choked", "pinned", "limblocked"];
-
-export function Board({ state, acting, target, offer, onFighter }: Props) {
-  const [whole, setWhole] = useState(false);
+export function Board({ state, acting, target, offer, choices = [], onFighter }: Props) {
   const { board_radius: radius = 8, blocked = [] } = state.options;
   const hexes = useMemo(() => within(radius), [radius]);
   const ground = useMemo(() => hexes.map(outline).join(""), [hexes]);
   const present = fightersOf(state).filter((each) => each.out !== "removed");
-  const places = present.map((each) => each.at);
-  const close = !whole && radius > 3;
-  const nearby = offer?.sought
-    ? framing([...places, ...offer.hexes], 0.6)
-    : framing(places, present.length > 4 ? 1.2 : 2.2);
+  const camera = useCamera({ board: hexes, fighters: present.map(({ at }) => at), choices });
   const described = present.map(
     ({ name, at, facing }) => `${name} at ${keyOf(at)}, facing ${COMPASS[facing]}`,
   );
   return (
-    <div class={offer?.sought ? "board seeking" : "board"}>
-      <svg
-        viewBox={close ? nearby : framing(hexes, 0.15)}
-        role="img"
-        aria-label={`The board: ${described.join("; ")}`}
-      >
+    <div class="board">
+      <svg viewBox={camera.viewBox} role="img" aria-label={`The board: ${described.join("; ")}`}>
         <path class="ground" d={ground} />
         <path class="blocked" d={blocked.map(outline).join("")} />
         {offer?.hexes.map((hex) => (
@@ -68,11 +61,14 @@ export function Board({ state, acting, target, offer, onFighter }: Props) {
           <Holds key={fighter.id} {...{ state, fighter }} />
         ))}
       </svg>
-      {radius > 3 && (
-        <button class="zoom" onClick={() => setWhole(!whole)}>
-          {whole ? "Zoom in" : "Whole board"}
+      <div class="zoom" data-repeatable>
+        <button aria-label="Zoom in" aria-disabled={!camera.zoomIn} onClick={camera.zoomIn}>
+          +
         </button>
-      )}
+        <button aria-label="Zoom out" aria-disabled={!camera.zoomOut} onClick={camera.zoomOut}>
+          −
+        </button>
+      </div>
     </div>
   );
 }
@@ -105,7 +101,9 @@ function Piece({ state, fighter, crowd, mark, onFighter }: PieceProps) {
   const shared = crowd.length > 1;
   const turn = (2 * Math.PI * crowd.indexOf(fighter)) / crowd.length;
   const [dx, dy] = shared ? [-8 * Math.cos(turn), -8 * Math.sin(turn)] : [0, 0];
-  const prone = !fighter.out && fighter.conditions.some(({ name }) => name === "prone");
+  const hints = useDisplay().conditions;
+  const lying =
+    !fighter.out && fighter.conditions.some(({ name }) => hints?.[name]?.drawn === "lying");
   const said = [fighter.name, ...fighter.conditions.map(({ name }) => words(name))].join(", ");
   return (
     <g
@@ -122,7 +120,7 @@ function Piece({ state, fighter, crowd, mark, onFighter }: PieceProps) {
           transform={`rotate(${-60 * fighter.facing})`}
         />
       )}
-      <g transform={prone ? "rotate(-75) scale(0.85)" : undefined}>
+      <g transform={lying ? "rotate(-75) scale(0.85)" : undefined}>
         <Token {...{ state, fighter }} />
       </g>
       {!fighter.out && (
@@ -135,9 +133,10 @@ function Piece({ state, fighter, crowd, mark, onFighter }: PieceProps) {
   );
 }
 
-/** A link from the holder to the held, with an arrowhead at the one who is caught. */
+/** Draws a link from the holder to the held, with an arrowhead at the one who is caught. */
 function Holds({ state, fighter }: { state: Wire.State; fighter: Fighter }) {
-  const hold = fighter.conditions.find(({ name }) => HOLDS.includes(name));
+  const hints = useDisplay().conditions;
+  const hold = fighter.conditions.find(({ name }) => hints?.[name]?.drawn === "held");
   const holder = state.fighters[hold?.source ?? ""];
   if (!hold || !holder) return null;
   const [[x1, y1], [x2, y2]] = [centreOf(holder.at), centreOf(fighter.at)];
@@ -149,7 +148,7 @@ function Holds({ state, fighter }: { state: Wire.State; fighter: Fighter }) {
       <path class="halo" d={arm} transform={`rotate(${angle})`} />
       <path d={arm} transform={`rotate(${angle})`} />
       <text y={y1 === y2 ? -15 : 2} x={y1 === y2 ? 0 : 24}>
-        {hold.name}
+        {words(hold.name)}
       </text>
     </g>
   );

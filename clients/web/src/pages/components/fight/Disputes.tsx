@@ -21,6 +21,7 @@ export function DisputeRuling({ dispute }: { dispute: Wire.Dispute }) {
       <Ruling
         type="rule_on_dispute"
         submit="Give the ruling"
+        draft={`dispute ${dispute.id}`}
         fields={[
           { name: "verdict", label: "Verdict", choices: Object.entries(VERDICTS), wide: true },
           { ...REASON, required: true },

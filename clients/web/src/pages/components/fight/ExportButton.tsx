@@ -1,16 +1,12 @@
 import type { ExportFormat } from "../../../client";
 import { useFight } from "../../context/fight";
 import { download } from "../sharing";
-import { toastError } from "../Toasts";
+import { ActionButton } from "../actions";
 
 const SUFFIXES = { fight: "fight", jsonl: "jsonl", markdown: "md", csv: "csv", html: "html" };
 
-export function ExportButton({ format, label }: { format: keyof typeof SUFFIXES; label: string }) {
+export function ExportButton({ format, label }: { format: ExportFormat; label: string }) {
   const { id, api } = useFight();
   const save = (file: Blob) => download(`${id}.${SUFFIXES[format]}`, file);
-  return (
-    <button onClick={() => api.export(format as ExportFormat).then(save, toastError)}>
-      {label}
-    </button>
-  );
+  return <ActionButton onPress={() => api.export(format).then(save)}>{label}</ActionButton>;
 }

@@ -1,10 +1,11 @@
-import { useState } from "preact/hooks";
-import { type EventOf, isVoided, type Wire } from "../../../client";
-import { type Fighter, fightersOf, nameOf, runs, useFight } from "../../context/fight";
-import { fieldsOf } from "../forms/schemas";
-import { Dialog } from "../Dialog";
-import { phrase, signed, words } from "../../wording";
-import { Body, describeHits } from "./Body";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isVoided, type Wire } from "../../../client";
+import { fieldOf } from "../../context/display";
+import { type Fighter, fightersOf, runs, useFight } from "../../context/fight";
+import { phrase } from "../../wording";
+import { Body } from "./Body";
+import { Conditions } from "./Conditions";
+import { SheetDialog } from "./SheetDialog";
 import { Avatar, lookOf } from "./Token";
 
 export const ROUGH_HEALTH = { unhurt: 1, hurt: 0.75, badly_hurt: 0.25, spent: 0 };
@@ -20,38 +21,59 @@ interface Props {
 }
 
 export function Fighters({ state, acting, upTo }: Props) {
-  const { client } = useFight();
+  const { client, rules } = useFight();
+  const list = useRef<HTMLElement>(null);
+  useLayoutEffect(() => showActing(list.current), [acting]);
   const hits = client.history.events.filter(
-    (event): event is EventOf<"hit_located"> =>
-      event.type === "hit_located" &&
+    (event) =>
+      event.type === rules.display.body?.event &&
       event.seq <= (upTo ?? Infinity) &&
       !isVoided(event, state.voided),
   );
   const all = fightersOf(state).filter((each) => each.out !== "removed");
   return (
-    <section class={all.length > 5 ? "fighters crowded" : "fighters"} aria-label="Fighters">
+    <section
+      ref={list}
+      class={all.length > 5 ? "fighters crowded" : "fighters"}
+      aria-label="Fighters"
+    >
       {all.map((fighter) => (
         <Card
           key={fighter.id}
-          {...{ state, fighter, upTo }}
-          acting={acting}
-          hits={"phase" in state ? hits.filter((hit) => hit.fighter === fighter.id) : undefined}
+          {...{ state, fighter, acting, upTo }}
+          hits={hits
+            .filter((hit) => fieldOf(hit, "fighter") === fighter.id)
+            .flatMap((hit) => fieldOf<number>(hit, "location") ?? [])}
         />
       ))}
     </section>
   );
 }
 
-interface CardProps extends Props {
-  fighter: Fighter;
-  hits?: EventOf<"hit_located">[];
+/** Scrolls the list, but never the page, to the acting fighter's card. */
+function showActing(list: HTMLElement | null): void {
+  const card = list?.querySelector(".acting")?.getBoundingClientRect();
+  // A mouse that rests on the list may be about to press something in it.
+  if (!list || !card || (matchMedia("(hover: hover)").matches && list.matches(":hover"))) return;
+  const box = list.getBoundingClientRect();
+  const beyond = (before: number, after: number) =>
+    before < 0 ? before - 4 : after > 0 ? after + 4 : 0;
+  list.scrollBy(
+    beyond(card.left - box.left, card.right - box.right),
+    beyond(card.top - box.top, card.bottom - box.bottom),
+  );
 }
 
-function Card(props: CardProps) {
-  const { state, fighter, acting, hits, upTo } = props;
+interface CardProps extends Props {
+  fighter: Fighter;
+  hits: number[];
+}
+
+function Card({ state, fighter, acting, hits, upTo }: CardProps) {
+  const { wound_kinds, display } = useFight().rules;
   const [open, setOpen] = useState(false);
   const { name, health, max_health, wounds } = fighter;
-  const kinds = Object.entries(wounds ?? {}).filter(([kind, taken]) => taken && kind !== "damage");
+  const kinds = Object.entries(wounds ?? {}).filter(([, taken]) => taken && wound_kinds.length > 1);
   const look = [
     lookOf(state, fighter.side).colour,
     fighter.id === acting && "acting",
@@ -85,8 +107,8 @@ function Card(props: CardProps) {
         )}
         <Conditions {...{ state, fighter }} />
       </div>
-      {hits && <Body hits={hits} />}
-      {open && <SheetDialog {...props} onClose={() => setOpen(false)} />}
+      {display.body && <Body parts={display.body.parts} hits={hits} />}
+      {open && <SheetDialog {...{ fighter, hits }} onClose={() => setOpen(false)} />}
     </article>
   );
 }
@@ -106,89 +128,4 @@ function Runner({ fighter }: { fighter: Fighter }) {
             ? "online"
             : "away";
   return <span class={`runner ${said}`}>{said}</span>;
-}
-
-function Conditions({ state, fighter }: Pick<CardProps, "state" | "fighter">) {
-  const { rules } = useFight();
-  const [asked, setAsked] = useState<string>();
-  const chips = new Map<string, string>();
-  for (const { name, source, until } of fighter.conditions) {
-    const kind = rules.conditions.find((each) => each.id === name);
-    const tie = source
-      ? `${name === "counterattack" ? " on" : " by"} ${nameOf(state, source)}`
-      : "";
-    const end = until ? ` It ends in round ${until}.` : "";
-    chips.set(
-      (kind?.name ?? phrase(name)) + tie,
-      (kind?.text ?? "They are out of the fight.") + end,
-    );
-  }
-  for (const { source, value, kind } of fighter.granted) {
-    const label = `${signed(value)}${kind === "favour" ? " favour" : ""}: ${source}`;
-    chips.set(label, "The GM has granted this for their next check.");
-  }
-  if ("reaction" in fighter && !fighter.reaction && !fighter.out) {
-    chips.set("No reaction", "They cannot Counterattack again until their next turn.");
-  }
-  if (state.hidden.includes(fighter.id)) {
-    chips.set("Hidden sheet", "Only the GM and their player see their numbers.");
-  }
-  if (!chips.size) return null;
-  return (
-    <div class="chips">
-      {[...chips].map(([label, meaning]) => (
-        <button
-          key={label}
-          class="chip"
-          title={meaning}
-          aria-expanded={asked === label}
-          onClick={() => setAsked(asked === label ? undefined : label)}
-        >
-          {label}
-        </button>
-      ))}
-      {asked && chips.has(asked) && <p class="meaning">{chips.get(asked)}</p>}
-    </div>
-  );
-}
-
-function SheetDialog({ fighter, hits, onClose }: CardProps & { onClose(): void }) {
-  const { rules } = useFight();
-  const given = fighter.sheet ? fieldsOf(rules.sheet, fighter.sheet) : [];
-  const shown = (value: unknown) => (value === true ? "yes" : value === false ? "no" : `${value}`);
-  const derived = Object.entries(fighter.derived ?? {});
-  return (
-    <Dialog title={fighter.name} onClose={onClose}>
-      {!fighter.sheet && <p>This sheet is hidden from you. They look {words(fighter.shape)}.</p>}
-      <Figures
-        rows={given
-          .filter(({ initial }) => initial !== null && initial !== "")
-          .map(({ label, initial }) => [label, shown(initial)])}
-      />
-      {derived.length > 0 && <h3>Worked out from the sheet</h3>}
-      <Figures rows={derived.map(([key, value]) => [words(key).toUpperCase(), `${value}`])} />
-      {hits && (
-        <figure class="wounds">
-          <Body hits={hits} numbered />
-          <figcaption>
-            {hits.length ? `Hit on the ${describeHits(hits)}.` : "Not yet hit."}
-          </figcaption>
-        </figure>
-      )}
-    </Dialog>
-  );
-}
-
-function Figures({ rows }: { rows: string[][] }) {
-  if (!rows.length) return null;
-  return (
-    <dl class="figures">
-      {rows.map(([label, value]) => (
-        <div key={label}>
-          <dt>{label}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
-    </dl>
-  );
 }

@@ -1,37 +1,41 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isVoided, type Wire } from "../../../client";
+import { toneOf } from "../../context/display";
 import { seatName, useFight } from "../../context/fight";
-import { toastError } from "../Toasts";
 import { phrase } from "../../wording";
-import { RollButton, toneOf } from "./Roll";
+import { RollButton } from "./Roll";
 
 type Event = Wire.LoggedEvent;
 
 // prettier-ignore
 const BOOKKEEPING = new Set<Event["type"]>([
   "witness_enlisted", "witness_returned", "witness_left", "draw_opened", "secret_revealed",
-  "draw_revealed", "prompt_opened", "prompt_withdrawn", "seat_opened", "initiative_taken",
-  "reaction_spent", "modifiers_spent", "free_roll_called", "link_issued", "fight_created",
-  "fighter_concealed", "walk_ended",
+  "draw_revealed", "prompt_opened", "prompt_withdrawn", "seat_opened", "modifiers_spent",
+  "free_roll_called", "link_issued", "fight_created", "fighter_concealed",
 ]);
 const PAGE = 150;
 
-/** Whether it is part of the story, rather than of the machinery. */
-export function isTold(event: Event): boolean {
+/** Tells whether an event is part of the story, rather than of the machinery. */
+export function isTold(event: Event, display: Wire.Display): boolean {
   if (event.type === "dice_anchored") return event.reason === "restore";
   if (event.type === "control_given") return !!event.command;
-  return !BOOKKEEPING.has(event.type);
+  return !BOOKKEEPING.has(event.type) && !display.bookkeeping?.includes(event.type);
 }
 
 const narrated = (event: Event) => event.narration ?? phrase(event.type);
 
 export function Log({ upTo, voided }: { upTo?: number; voided: Wire.State["voided"] }) {
-  const { client } = useFight();
+  const {
+    client,
+    rules: { display },
+  } = useFight();
   const [everything, setEverything] = useState(false);
   const [length, setLength] = useState(PAGE);
   const box = useRef<HTMLDivElement>(null);
   const following = useRef(true);
-  const events = client.history.events.slice(0, upTo).filter((each) => everything || isTold(each));
+  const events = client.history.events
+    .slice(0, upTo)
+    .filter((each) => everything || isTold(each, display));
   const last = events.at(-1)?.seq;
   useLayoutEffect(() => {
     if (following.current || upTo) box.current?.scrollTo({ top: box.current.scrollHeight });
@@ -60,7 +64,7 @@ export function Log({ upTo, voided }: { upTo?: number; voided: Wire.State["voide
       {events.slice(-length).map((event) => (
         <div
           key={event.seq}
-          class={`entry ${event.type}${isVoided(event, voided) ? " voided" : ""}`}
+          class={`entry ${display.headings?.includes(event.type) ? "passage" : event.type}${isVoided(event, voided) ? " voided" : ""}`}
         >
           {isVoided(event, voided) && <span class="unseen">Rewound: </span>}
           {everything && event.type !== "dice_rolled" && <small>#{event.seq} </small>}
@@ -85,11 +89,14 @@ function Entry({ event }: { event: Event }) {
   );
 }
 
-const CONSEQUENCES = ["damage_taken", "condition_began", "hit_located"];
+const CONSEQUENCES = ["damage_taken", "condition_began"];
 
 /** The latest dice and what they did, where the eye already is. */
 export function LastRoll({ upTo, voided }: { upTo?: number; voided: Wire.State["voided"] }) {
-  const { client } = useFight();
+  const {
+    client,
+    rules: { display },
+  } = useFight();
   const recent = client.history.events
     .slice(Math.max(0, (upTo ?? client.history.head.seq) - 200), upTo)
     .filter((event) => !isVoided(event, voided));
@@ -99,39 +106,15 @@ export function LastRoll({ upTo, voided }: { upTo?: number; voided: Wire.State["
   // One draw can hold several fighters' attacks, and two hands for each: show the last that told.
   const checks = latest.filter((each) => each.outcome);
   const own = checks.filter((each) => each.fighter === checks.at(-1)?.fighter);
-  const told = own.findLast((each) => toneOf(each.outcome ?? "") === "good");
+  const told = own.findLast((each) => toneOf(each.outcome ?? "", display) === "good");
   const roll = told ?? own.at(-1) ?? latest.at(-1);
   if (!roll) return null;
-  const results = recent.filter(({ seq, type }) => seq > roll.seq && CONSEQUENCES.includes(type));
+  const telling = [...CONSEQUENCES, ...(display.consequences ?? [])];
+  const results = recent.filter(({ seq, type }) => seq > roll.seq && telling.includes(type));
   return (
     <section class="last-roll" aria-label="The last roll" key={roll.seq}>
       <RollButton roll={roll} />
       {results.length > 0 && <p>{results.slice(-2).map(narrated).join(" ")}</p>}
     </section>
-  );
-}
-
-export function Chat() {
-  const { client } = useFight();
-  function say(box: HTMLInputElement) {
-    const text = box.value.trim();
-    if (!text) return;
-    box.value = "";
-    client.send({ type: "chat", text }).catch((error) => {
-      box.value ||= text;
-      toastError(error);
-    });
-  }
-  return (
-    <form
-      class="chat joined"
-      onSubmit={(event) => {
-        event.preventDefault();
-        say(event.currentTarget.elements[0] as HTMLInputElement);
-      }}
-    >
-      <input aria-label="Chat" placeholder="Say something…" autocomplete="off" />
-      <button>Send</button>
-    </form>
   );
 }

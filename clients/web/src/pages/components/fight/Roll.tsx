@@ -1,5 +1,6 @@
 /** A roll, drawn from its verified record rather than from the server's narration. */
 import type { EventOf, Level, Wire } from "../../../client";
+import { toneOf, useDisplay } from "../../context/display";
 import { nameOf, useFight } from "../../context/fight";
 import { phrase, signed, words } from "../../wording";
 
@@ -53,17 +54,9 @@ function termOf({ source, value, kind }: Wire.Modifier): string {
   return `${value > 0 ? "favour" : "slight"}${many}: ${source}`;
 }
 
-export function toneOf(outcome: string): string {
-  if (/partial/.test(outcome)) return "warn";
-  return /fail|miss|fumble/.test(outcome)
-    ? "bad"
-    : /success|hit|critical|made/.test(outcome)
-      ? "good"
-      : "";
-}
-
 export function Dice({ roll }: { roll: Rolled }) {
   const { faces, kept, sides, total, needed, outcome } = roll;
+  const display = useDisplay();
   const terms = roll.modifiers ?? [];
   const ofKind = (kind: string) => terms.filter((term) => term.kind === kind);
   const [base, ...chances] = ofKind("chance");
@@ -87,7 +80,7 @@ export function Dice({ roll }: { roll: Rolled }) {
       ))}
       {summed && <b>= {total}</b>}
       {typeof needed === "number" && <span>needs {needed}</span>}
-      {outcome && <span class={`outcome tag ${toneOf(outcome)}`}>{phrase(outcome)}</span>}
+      {outcome && <span class={`outcome tag ${toneOf(outcome, display)}`}>{phrase(outcome)}</span>}
       {notes.length > 0 && <small class="terms">{notes.join(" · ")}</small>}
     </span>
   );

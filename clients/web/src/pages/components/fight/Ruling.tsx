@@ -7,9 +7,9 @@ import { toast } from "../Toasts";
 
 export const REASON: Field = { name: "reason", label: "Reason, for the log", wide: true };
 
-/** The log is out of sight while the GM's panel is open, so this says what was done. */
-export async function rule({ client }: Fight, command: Wire.Command): Promise<void> {
-  const head = await client.send(command);
+/** Sends a command and says what was done, since the GM's panel hides the log. */
+export async function rule({ client }: Fight, command: Wire.Command, id?: string): Promise<void> {
+  const head = await client.send(command, id);
   const first = client.history.events.findLast((each) => each.seq <= head && each.command);
   toast(first?.narration ?? "Done.");
 }
@@ -19,20 +19,23 @@ interface Props {
   submit: string;
   fields?: Field[];
   danger?: boolean;
-  /** The command's fields, where they are not just the form's. */
+  draft?: string;
+  onDone?(form: HTMLFormElement): void;
+  /** Gives the command's fields, where they are not just the form's. */
   shape?(values: Values, form: HTMLFormElement): Values;
   children?: ComponentChildren;
 }
 
-/** A form that sends one command. The server checks it, and a refusal shows under the form. */
-export function Ruling({ type, shape = (values) => values, ...form }: Props) {
+/** Draws a form that sends one command. The server checks it, and the form shows any refusal. */
+export function Ruling({ type, shape = (values) => values, onDone, ...form }: Props) {
   const fight = useFight();
   return (
     <Form
       {...form}
-      onSubmit={(values, element) =>
-        rule(fight, { type, ...shape(values, element) } as Wire.Command)
-      }
+      onSubmit={async (values, element, id) => {
+        await rule(fight, { type, ...shape(values, element) } as Wire.Command, id);
+        onDone?.(element);
+      }}
     />
   );
 }

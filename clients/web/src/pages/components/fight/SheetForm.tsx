@@ -13,10 +13,9 @@ export function SheetForm({ fighter }: { fighter: Fighter }) {
   const sheet = fieldsOf(rules.sheet, fighter.sheet);
   return (
     <Ruling
-      // Another's edit starts the form afresh, so that saving it cannot undo theirs.
-      key={JSON.stringify([fighter.name, fighter.side, fighter.sheet])}
       type="edit_sheet"
       submit="Save the sheet"
+      draft={fighter.id}
       fields={basics}
       shape={(values, form) => ({
         fighter: fighter.id,

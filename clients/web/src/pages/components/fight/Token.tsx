@@ -1,4 +1,4 @@
-/** A side has a shape as well as a colour. */
+/** Draws a fighter's token. Each side has a shape as well as a colour. */
 import type { Wire } from "../../../client";
 import { type Fighter, fightersOf } from "../../context/fight";
 import { initials } from "../../wording";

@@ -1,61 +1,79 @@
-/** Whose go it is: Flurry's turn order, or Aftermath's phases as they count down. */
+/** Shows whose go it is: a turn order, a countdown, or else just the round and who is in it. */
 import { useEffect, useRef } from "preact/hooks";
 import type { Wire } from "../../../client";
+import { fieldOf, turnOf, useDisplay } from "../../context/display";
 import { fightersOf, nameOf } from "../../context/fight";
 import { words } from "../../wording";
 import { Avatar } from "./Token";
 
-export function Track({ state }: { state: Wire.State }) {
+interface Props {
+  state: Wire.State;
+  /** The fighter who is being asked. */
+  acting?: string | null;
+}
+
+export function Track({ state, acting }: Props) {
+  const display = useDisplay();
+  const { countdown, turn_order, round_name } = display;
   const list = useRef<HTMLOListElement>(null);
-  const now = "phase" in state ? state.phase : state.turn;
+  const turn = turn_order ? turnOf(state, display) : acting;
+  const step = fieldOf<number>(state, countdown?.current);
   useEffect(() => {
     const current = list.current?.querySelector<HTMLElement>("[aria-current=step]");
     if (current) list.current?.scrollTo({ left: current.offsetLeft - 90 });
-  }, [now]);
-  if (!state.round) return null;
-  const phased = "phase" in state;
+  }, [turn, step]);
+  const counting = state.round > 0 && countdown;
+  const order = fieldOf<string[]>(state, turn_order?.order);
+  const label = counting ? `${counting.name}s` : order?.length ? "Turn order" : "In the fight";
   return (
     <div class="track">
       <div class="track-row">
         <strong>
-          {phased ? "Turn" : "Round"} {state.round}
+          {state.round ? `${round_name} ${state.round}` : state.status === "lobby" && "Not begun"}
         </strong>
-        {phased && <small>Phase</small>}
-        <ol ref={list} tabIndex={0} aria-label={phased ? "Phases" : "Turn order"}>
-          {"phase" in state ? <Phases state={state} /> : <Order state={state} />}
+        {counting && <small>{counting.name}</small>}
+        <ol ref={list} tabIndex={0} aria-label={label}>
+          {counting ? (
+            <Steps {...{ state, countdown }} now={step ?? 0} />
+          ) : (
+            <Order
+              state={state}
+              ids={order?.length ? order : Object.keys(state.fighters)}
+              turn={turn}
+            />
+          )}
         </ol>
       </div>
-      {"phase" in state && <Declared state={state} />}
+      {countdown && <Declared {...{ state, countdown }} />}
     </div>
   );
 }
 
-function Order({ state }: { state: Wire.State & Wire.FlurryState }) {
-  const fighters = state.order.flatMap((id) => state.fighters[id] ?? []);
-  return fighters
+function Order({ state, ids, turn }: { state: Wire.State; ids: string[]; turn?: string | null }) {
+  return ids
+    .flatMap((id) => state.fighters[id] ?? [])
     .filter((fighter) => !fighter.out)
     .map((fighter) => (
-      <li key={fighter.id} aria-current={fighter.id === state.turn && "step"}>
+      <li key={fighter.id} aria-current={fighter.id === turn && "step"}>
         <Avatar {...{ state, fighter }} />
         {fighter.name}
       </li>
     ));
 }
 
-type Phased = { state: Wire.State & Wire.AftermathState };
+interface CountdownProps {
+  state: Wire.State;
+  countdown: Wire.CountdownHint;
+}
 
-function Phases({ state }: Phased) {
-  const fighters: Wire.AftermathFighter[] = Object.values(state.fighters);
-  const first = Math.max(state.phase, ...fighters.map((each) => each.derived?.bap ?? 0));
-  return Array.from({ length: first + 1 }, (_, index) => first - index).map((phase) => (
-    <li
-      key={phase}
-      class={phase > state.phase ? "phase past" : "phase"}
-      aria-current={phase === state.phase && "step"}
-    >
-      {phase || "End"}
+function Steps({ state, countdown, now }: CountdownProps & { now: number }) {
+  const fighters = fightersOf(state);
+  const first = Math.max(now, ...fighters.map((each) => each.derived?.[countdown.first] ?? 0));
+  return Array.from({ length: first + 1 }, (_, index) => first - index).map((step) => (
+    <li key={step} class={step > now ? "step past" : "step"} aria-current={step === now && "step"}>
+      {step || "End"}
       {fighters
-        .filter((fighter) => fighter.resolves === phase)
+        .filter((fighter) => fieldOf(fighter, countdown.due) === step)
         .map((fighter) => (
           <Avatar key={fighter.id} {...{ state, fighter }} />
         ))}
@@ -63,12 +81,18 @@ function Phases({ state }: Phased) {
   ));
 }
 
-function Declared({ state }: Phased) {
+function Declared({ state, countdown }: CountdownProps) {
   const said = fightersOf(state).flatMap((fighter) => {
-    if (!("declared" in fighter) || !fighter.declared) return [];
-    const { action, target } = fighter.declared;
-    const due = fighter.resolves === null ? "" : `, due in phase ${fighter.resolves}`;
-    return `${fighter.name}: ${words(action)}${target ? ` on ${nameOf(state, target)}` : ""}${due}`;
+    const declared = fieldOf<{ action: string; target?: string }>(fighter, countdown.declared);
+    if (!declared) return [];
+    const step = fieldOf<number>(fighter, countdown.due);
+    const target = declared.target ? ` on ${nameOf(state, declared.target)}` : "";
+    const due = step === undefined ? "" : `, due in ${countdown.name.toLowerCase()} ${step}`;
+    return `${fighter.name}: ${words(declared.action)}${target}${due}`;
   });
-  return <small class="declared">{said.join(" · ") || "No action is under way"}</small>;
+  return (
+    <small class="declared" tabIndex={0}>
+      {said.join(" · ") || "No action is under way"}
+    </small>
+  );
 }

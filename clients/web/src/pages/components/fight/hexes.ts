@@ -1,4 +1,4 @@
-/** Pointy-topped hexes, in the server's axial coordinates. */
+/** Does the geometry of pointy-topped hexes, in the server's axial coordinates. */
 import type { Hex } from "../../context/fight";
 
 /** From a hex's centre to a corner, in the board's own units. */
@@ -37,11 +37,16 @@ export function outline(hex: Hex): string {
   return `M${x.toFixed(1)} ${y - side}${corners}`;
 }
 
-/** A view box that holds these hexes, with so many hexes to spare on each side. */
-export function framing(hexes: Hex[], spare: number): string {
+export type Box = [left: number, top: number, width: number, height: number];
+
+/** Gives a view box that holds these hexes, with so many hexes to spare on each side. */
+export function framing(hexes: Hex[], spare: number): Box {
   const centres = (hexes.length ? hexes : [[0, 0] as Hex]).map(centreOf);
   const [xs, ys] = [centres.map(([x]) => x), centres.map(([, y]) => y)];
   const pad = SIZE + spare * WIDTH;
   const [left, top] = [Math.min(...xs) - pad, Math.min(...ys) - pad];
-  return [left, top, Math.max(...xs) + pad - left, Math.max(...ys) + pad - top].join(" ");
+  return [left, top, Math.max(...xs) + pad - left, Math.max(...ys) + pad - top];
 }
+
+export const encloses = ([left, top, width, height]: Box, [x, y, across, down]: Box) =>
+  left <= x && top <= y && x + across <= left + width && y + down <= top + height;

@@ -1,43 +1,82 @@
-import type { ComponentChildren } from "preact";
-import { useId, useState } from "preact/hooks";
+import { type ComponentChildren, createContext } from "preact";
+import { useContext, useId, useLayoutEffect, useState } from "preact/hooks";
+import { commandId } from "../../../client";
+import { useDraft } from "../../context/drafts";
+import { useAction } from "../actions";
 import { Problem } from "../Frame";
+import { Control, type Entries, FormContext } from "./Control";
 import { type Choice, type Field, readFields, type Values } from "./fields";
+import { type FormProblem, locate } from "./problems";
+
+/** Tells whether the command with some id has taken effect. A fight's page provides it. */
+export const TookEffectContext = createContext<(id: string) => boolean>(() => false);
 
 interface Props {
   fields?: Field[];
   submit: string;
+  /** Names the draft, where the button's text would not tell this form from another. */
+  draft?: string;
   danger?: boolean;
-  /** What it throws is shown under the form, which keeps what was typed. */
-  onSubmit(values: Values, form: HTMLFormElement): unknown;
+  /**
+   * What it throws is shown beside the field at fault, and the form keeps what was typed. The `id`
+   * is for the command: it stays the same until the form is changed or answered, even on a reload.
+   */
+  onSubmit(values: Values, form: HTMLFormElement, id: string): unknown;
   children?: ComponentChildren;
 }
 
-export function Form({ fields = [], submit, danger, onSubmit, children }: Props) {
-  const [busy, setBusy] = useState(false);
-  const [error, setError] = useState<unknown>();
+interface Draft {
+  entries: Entries;
+  /** The id under which these entries were sent, while the answer is unknown. */
+  sent?: string;
+}
+
+/** Draws a form that acts once, and keeps what has been typed until it has been accepted. */
+export function Form({ fields = [], submit, draft = submit, danger, onSubmit, children }: Props) {
+  const [{ entries, sent }, setDraft] = useDraft<Draft>(draft, { entries: {} });
+  const [problem, setProblem] = useState<FormProblem>();
+  const { run, rearm, attributes } = useAction();
+
+  // What was typed while the answer was on its way is the start of the next draft.
+  const clear = (id?: string) => setDraft((now) => (now.sent === id ? undefined : now));
+  const tookEffect = useContext(TookEffectContext);
+  useLayoutEffect(() => {
+    if (sent && tookEffect(sent)) clear(sent);
+  });
+
   async function send(form: HTMLFormElement) {
-    setBusy(true);
-    setError(undefined);
+    const id = sent ?? commandId();
+    setDraft((now) => ({ ...now, sent: id }));
+    setProblem(undefined);
     try {
-      await onSubmit(readFields(form, fields), form);
-    } catch (failure) {
-      setError(failure);
+      await onSubmit(readFields(form, fields), form, id);
+      clear(id);
+    } catch (error) {
+      setDraft((now) => ({ entries: now.entries }));
+      setProblem(locate(error, form));
     }
-    setBusy(false);
+  }
+  function enter(name: string, value: Entries[string]) {
+    setDraft((now) => ({ entries: { ...now.entries, [name]: value } }));
+    if (name === problem?.name) setProblem(undefined);
+    rearm();
   }
   return (
     <form
       class="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        if (!busy) send(event.currentTarget);
+        const form = event.currentTarget;
+        run(() => send(form));
       }}
     >
-      {fields.length > 0 && <Fields fields={fields} />}
-      {children}
-      <Problem error={error} />
+      <FormContext.Provider value={{ entries, enter, problem }}>
+        {fields.length > 0 && <Fields fields={fields} />}
+        {children}
+      </FormContext.Provider>
+      {!problem?.name && <Problem error={problem?.message} />}
       <div>
-        <button class={danger ? "danger" : "primary"} aria-disabled={busy}>
+        <button class={danger ? "danger" : "primary"} {...attributes}>
           {submit}
         </button>
       </div>
@@ -49,62 +88,27 @@ export function Fields({ fields, prefix = "" }: { fields: Field[]; prefix?: stri
   return (
     <div class="fields">
       {fields.map((field) => (
-        <Control key={field.name} field={field} name={prefix + field.name} />
+        <Control key={field.name} {...{ field, prefix }} siblings={fields} />
       ))}
     </div>
   );
 }
 
-/** Fields that are out of the way, and still part of their form. */
+/** Folds some fields out of the way, while they stay part of their form. */
 export function MoreFields(props: { title: string; fields: Field[]; prefix: string }) {
+  const { entries = {} } = useContext(FormContext) ?? {};
+  const [begun] = useState(() => props.fields.some(({ name }) => props.prefix + name in entries));
   return (
-    <details class="fold" onInvalidCapture={(event) => (event.currentTarget.open = true)}>
+    <details
+      class="fold"
+      open={begun}
+      onInvalidCapture={(event) => (event.currentTarget.open = true)}
+    >
       <summary>{props.title}</summary>
       <div class="fold-body">
         <Fields {...props} />
       </div>
     </details>
-  );
-}
-
-function Control({ field, name }: { field: Field; name: string }) {
-  const { label, kind, hint, choices, required, min, max, placeholder } = field;
-  const id = useId();
-  const [initial] = useState(field.initial);
-  const shared = { id, name, required, "aria-describedby": hint && `${id}-hint` };
-  const said = hint && <small id={`${id}-hint`}>{hint}</small>;
-  if (kind === "switch") {
-    return (
-      <div class="field switch">
-        <input type="checkbox" {...shared} defaultChecked={!!initial} />
-        <label for={id}>{label}</label>
-        {said}
-      </div>
-    );
-  }
-  return (
-    <div class={field.wide ? "field wide" : "field"}>
-      <label for={id}>{label}</label>
-      {choices ? (
-        <select {...shared}>
-          {choices.map(([value, text]) => (
-            <option key={value} value={value} selected={value === String(initial)}>
-              {text}
-            </option>
-          ))}
-        </select>
-      ) : (
-        <input
-          {...shared}
-          {...{ min, max, placeholder }}
-          // Preact types each kind of input apart, and these attributes suit them all.
-          type={(kind === "integer" ? "number" : kind) as "text" | undefined}
-          autocomplete="off"
-          defaultValue={String(initial ?? "")}
-        />
-      )}
-      {said}
-    </div>
   );
 }
 
@@ -115,7 +119,7 @@ interface PickerProps {
   onPick(value: string): void;
 }
 
-/** A list that acts as soon as it changes. */
+/** Draws a list that acts as soon as it changes. */
 export function Picker({ label, value, choices, onPick }: PickerProps) {
   const id = useId();
   return (

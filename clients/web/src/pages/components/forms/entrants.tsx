@@ -1,6 +1,6 @@
-/** A list of fighters within a form: for a new fight, for latecomers and for a party's next foes. */
-import { useState } from "preact/hooks";
+/** Lists fighters within a form: for a new fight, for latecomers and for a party's next foes. */
 import type { Wire } from "../../../client";
+import { useDraft } from "../../context/drafts";
 import { type Choice, type Field, readFields } from "./fields";
 import { Fields, MoreFields } from "./Form";
 import { fieldsOf } from "./schemas";
@@ -33,20 +33,57 @@ const basics = (entrant: Wire.Entrant): Field[] => [
   },
 ];
 
+interface Row {
+  /** Starts the names of the row's controls. A key is never used twice, so drafts cannot mix. */
+  key: number;
+  entrant: Wire.Entrant;
+  /** The file that it was read from. */
+  source?: string;
+}
+
 export function useEntrants(rules: Wire.RuleSetDescription, given: Wire.Entrant[]) {
-  const [rows, setRows] = useState(() => given.map((entrant, key) => ({ key, entrant })));
+  const [{ rows }, setList] = useDraft<{ rows: Row[]; nextKey: number }>("fighters", {
+    rows: given.map((entrant, key) => ({ key, entrant })),
+    nextKey: given.length,
+  });
   const sheet = (entrant: Wire.Entrant) => [
     ...fieldsOf(rules.sheet, entrant.sheet),
     { ...HIDDEN, initial: entrant.hidden },
   ];
+  const change = (kept: Row[], added: Wire.Entrant[] = [], source?: string) =>
+    setList(({ nextKey }) => ({
+      rows: [...kept, ...added.map((entrant, nth) => ({ key: nextKey + nth, entrant, source }))],
+      nextKey: nextKey + added.length,
+    }));
 
-  function add() {
+  /** Makes an empty row with the side and the controller that the last row shows now. */
+  function following(form: HTMLFormElement | null): Wire.Entrant {
     const last = rows.at(-1);
-    const { side, control } = last?.entrant ?? given.at(-1) ?? {};
-    setRows([...rows, { key: (last?.key ?? 0) + 1, entrant: { side, control } }]);
+    if (!last || !form) return { side: given.at(-1)?.side, control: given.at(-1)?.control };
+    const { side, control } = readFields(
+      form,
+      basics(last.entrant),
+      `${last.key}.`,
+    ) as Wire.Entrant;
+    return { side, control };
   }
 
-  /** What the form does not ask, such as a roster's placings, is kept. */
+  /** Empties the list once its fighters have been sent, ready for more of the same side. */
+  const restart = (form: HTMLFormElement) => change([], [following(form)]);
+
+  /** Adds a file's fighters. They replace empty rows, and those of an earlier reading of it. */
+  function merge(form: HTMLFormElement, added: Wire.Entrant[], source: string) {
+    const named = ({ key }: Row) => !!new FormData(form).get(`${key}.name`);
+    const kept = rows.filter((row) => row.source !== source && named(row));
+    const others = kept.map(({ entrant }) => entrant);
+    change(
+      kept,
+      added.map((entrant) => withoutClashes(entrant, others)),
+      source,
+    );
+  }
+
+  /** Reads the rows. What the form does not ask, such as a roster's placings, is kept. */
   const read = (form: HTMLFormElement): Wire.Entrant[] =>
     rows.map(({ key, entrant }) => {
       const { hidden, ...figures } = readFields(form, sheet(entrant), `${key}.sheet.`);
@@ -59,13 +96,18 @@ export function useEntrants(rules: Wire.RuleSetDescription, given: Wire.Entrant[
   const list = (
     <div class="stack">
       {rows.map(({ key, entrant }, place) => (
-        <fieldset class="entrant" key={key}>
+        <fieldset
+          class="entrant"
+          key={key}
+          data-path={`fighters[${place}]`}
+          data-prefix={`${key}.`}
+        >
           <legend>Fighter {place + 1}</legend>
           <button
             type="button"
             class="quiet remove"
             aria-label={`Remove fighter ${place + 1}`}
-            onClick={() => setRows(rows.filter((row) => row.key !== key))}
+            onClick={() => change(rows.filter((row) => row.key !== key))}
           >
             ✕
           </button>
@@ -74,11 +116,25 @@ export function useEntrants(rules: Wire.RuleSetDescription, given: Wire.Entrant[
         </fieldset>
       ))}
       <div>
-        <button type="button" onClick={add}>
+        <button
+          type="button"
+          onClick={(event) => change(rows, [following(event.currentTarget.form)])}
+        >
           + Add a fighter
         </button>
       </div>
     </div>
   );
-  return { list, read };
+  return { list, read, restart, merge };
+}
+
+/** Two files may use one id or one hex. The form asks for neither, so the server picks anew. */
+function withoutClashes(entrant: Wire.Entrant, others: Wire.Entrant[]): Wire.Entrant {
+  const { id, name, at } = entrant;
+  return {
+    ...entrant,
+    name: name ?? id,
+    id: others.some((other) => other.id === id) ? undefined : id,
+    at: others.some((other) => `${other.at}` === `${at}`) ? undefined : at,
+  };
 }

@@ -1,4 +1,5 @@
-/** Fields for a sheet or for options, from the rule set's own JSON Schema. */
+/** Makes the fields for a sheet or for options, from the rule set's own JSON Schema. */
+import type { Wire } from "../../../client";
 import { phrase } from "../../wording";
 import { choicesOf, type Field, integers, type Values } from "./fields";
 
@@ -23,6 +24,12 @@ export function fieldsOf(schema: object, current?: object | null): Field[] {
     return { name, label, hint, initial: written(value), ...control(property) };
   });
 }
+
+export const optionFields = (rules: Wire.RuleSetDescription, current?: object | null): Field[] =>
+  fieldsOf(rules.options, current).map((field) => ({
+    ...field,
+    suitedTo: rules.display.suited_to?.[field.name],
+  }));
 
 function control(property: Schema): Partial<Field> {
   const kinds = (property.anyOf ?? [property]).filter((each) => each.type !== "null");
@@ -51,12 +58,15 @@ const parts = (text: string, between: string) =>
 
 const loosely = (text: string) => (/^(-?\d+$|[[{])/.test(text) ? JSON.parse(text) : text);
 
-/** A value as one line of text, which its field reads back. */
+/** Writes a value as one line of text, which its field reads back. */
 export function written(value: unknown): Field["initial"] {
   if (Array.isArray(value)) return value.map(written).join(Array.isArray(value[0]) ? "; " : ", ");
   if (value === null || typeof value !== "object") return value as Field["initial"];
   const entries = Object.entries(value);
   if (!entries.every(([, piece]) => piece?.value !== undefined)) return JSON.stringify(value);
-  const armour = entries.map(([at, { value, rigid }]) => `${at}: ${value}${rigid ? " rigid" : ""}`);
-  return armour.join(", ");
+  return entries.map(([key, piece]) => `${key}: ${withFlags(piece)}`).join(", ");
 }
+
+/** Writes `{value: 3, rigid: true}` as "3 rigid". */
+const withFlags = ({ value, ...flags }: Values) =>
+  [value, ...Object.keys(flags).filter((flag) => flags[flag] === true)].join(" ");

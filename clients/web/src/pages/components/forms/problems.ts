@@ -1,0 +1,40 @@
+/** Finds the control that a refusal is about, and words the refusal with that control's label. */
+import { Refusal } from "../../../client";
+import { messageOf, sentence, withoutPath } from "../../wording";
+import { FieldError } from "./fields";
+
+export interface FormProblem {
+  /** The name of the control at fault, if the form has one. */
+  name?: string;
+  message: string;
+}
+
+/** Describes what went wrong, and brings the control at fault into view. */
+export function locate(error: unknown, form: HTMLFormElement): FormProblem {
+  const path = error instanceof Refusal || error instanceof FieldError ? error.field : null;
+  const control = path ? controlAt(path, form) : undefined;
+  if (!path || !control) return { message: messageOf(error) };
+  const fold = control.closest("details");
+  if (fold) fold.open = true;
+  control.focus();
+  const label = control.labels?.[0]?.textContent ?? "";
+  const problem = withoutPath((error as Error).message, path);
+  const named = problem.toLowerCase().includes(`${label.toLowerCase()}:`);
+  return { name: control.name, message: sentence(named ? problem : `${label}: ${problem}`) };
+}
+
+/** A row of a list gives its place as `data-path`, and its controls' names start with `data-prefix`. */
+function controlAt(path: string, form: HTMLFormElement): HTMLInputElement | undefined {
+  let name = path.replace(/^command\./, "");
+  for (const { dataset } of form.querySelectorAll<HTMLElement>("[data-path]")) {
+    if (name.startsWith(`${dataset.path}.`))
+      name = name.replace(`${dataset.path}.`, dataset.prefix ?? "");
+  }
+  // The path may go on into the value, as with `sheet.armour.4` or `bands[2]`.
+  const holds = (control: HTMLInputElement) =>
+    [name, name.replace(/^options\./, "")].some(
+      (whole) =>
+        whole.startsWith(control.name) && /^($|[.[])/.test(whole.slice(control.name.length)),
+    );
+  return [...form.querySelectorAll<HTMLInputElement>("input[name], select[name]")].find(holds);
+}

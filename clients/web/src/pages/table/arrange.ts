@@ -1,0 +1,29 @@
+import type { Wire } from "../../client";
+import type { Fighter } from "../context/fight";
+
+const MOST_UNFILTERED = 8;
+
+/**
+ * Picks the options to show. A long list is cut down to one target's, but keeps an action that
+ * has just one target. Whatever would end one of the fighter's conditions comes first.
+ */
+export function arrange(
+  options: Wire.Option[],
+  picked: string | undefined,
+  fighter: Fighter | undefined,
+  display: Wire.Display,
+) {
+  const remedies = fighter?.conditions.map(({ name }) => display.conditions?.[name]?.remedy) ?? [];
+  const isRemedy = ({ action }: Wire.Option) => remedies.includes(action);
+  const isAlone = (option: Wire.Option) =>
+    options.every((other) => other === option || other.action !== option.action);
+  const filtered = options.filter((option) => option.target && !isAlone(option));
+  const targets = [...new Set(filtered.flatMap(({ target }) => target ?? []))];
+  const many = targets.length > 1 && options.length > MOST_UNFILTERED;
+  const target = many ? (targets.find((id) => id === picked) ?? targets[0]) : undefined;
+  const rest = options.filter(
+    (option) =>
+      !isRemedy(option) && (!many || !filtered.includes(option) || option.target === target),
+  );
+  return { targets, target, shown: [...options.filter(isRemedy), ...rest] };
+}
