@@ -14,6 +14,7 @@ from websockets.typing import Subprotocol
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker_client.errors import Unreachable, reason_for
 from haymaker_client.links import is_local
+from haymaker_client.liveness import Liveness
 from haymaker_client.orders import Order
 from haymaker_client.session import Reconnect, Session
 
@@ -33,6 +34,7 @@ def pause_before(attempt: int, outage: float) -> float:
 class Line:
     def __init__(self, session: Session, patience: float, changed: Callable[[], None]) -> None:
         self._session, self._patience, self._changed = session, patience, changed
+        self.liveness = Liveness(changed)
         self._to_write = asyncio.Event()
         server = session.link.server
         self._tls = httpx.create_ssl_context() if server.startswith("https:") else None
@@ -88,6 +90,7 @@ class Line:
                 await self._read(socket)
             finally:
                 writing.cancel()
+                self.liveness.reset()
 
     async def _read(self, socket: ClientConnection) -> None:
         session = self._session
@@ -97,6 +100,7 @@ class Line:
                 data = await socket.recv()
             if refused := session.receive(data):
                 asyncio.get_running_loop().call_later(refused.rest(), self._wake, refused)
+            self.liveness.received(session.last_frame_type)
             self.nudge()
             self._changed()
 
@@ -105,6 +109,7 @@ class Line:
             while await self._to_write.wait():
                 self._to_write.clear()
                 for data in list(self._session.to_send()):
+                    self.liveness.sent_command()
                     await socket.send(data)
 
     def _wake(self, order: Order) -> None:

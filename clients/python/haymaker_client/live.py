@@ -6,12 +6,17 @@ from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
+
+import msgspec
 
 from haymaker import rules
+from haymaker.kernel.display import Display
 from haymaker.kernel.events.base import Names, words
 from haymaker.kernel.prompts import Option
 from haymaker.kernel.records import BrokenLog, Head
 from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.table import GM
 from haymaker.kernel.views import Prompt
 from haymaker.log.receipts import Receipt
@@ -19,6 +24,7 @@ from haymaker_client.line import Line
 from haymaker_client.links import Link
 from haymaker_client.news import Event, News, Notice
 from haymaker_client.orders import Order, Outcome
+from haymaker_client.server import Server
 from haymaker_client.session import Session
 
 _WITHDRAWING_SECONDS = 3
@@ -31,14 +37,16 @@ async def connect(
     witness: bool = True,
     receipt: Path | str | None = None,
     patience: float = 5,
+    pulse: bool = False,
 ) -> AsyncIterator["LiveFight"]:
     """Join a fight, once its whole log has been checked and the witness has enlisted.
 
     `receipt` is a file to keep the receipt in, or a folder for it. `patience` is how many seconds
-    a ping may go unanswered before the socket is taken for dead.
+    a ping may go unanswered before the socket is taken for dead. With `pulse`, the server sends a
+    sign of life each second, so that `responsive` soon shows a cut in the network.
     """
     place = None if receipt is None else Path(receipt)
-    fight = LiveFight(Session(Link.parse(link), witness, place), patience)
+    fight = LiveFight(Session(Link.parse(link), witness, place, pulse), patience)
     try:
         await fight._arrive()
         yield fight
@@ -56,6 +64,8 @@ class LiveFight:
         self._running = asyncio.create_task(self._line.run())
         self._running.add_done_callback(self._stopped)
         self._failure: BaseException | None = None
+        self.display = Display()
+        """The hints for showing the fight's own version of its rule set."""
 
     @property
     def link(self) -> Link:
@@ -117,6 +127,11 @@ class LiveFight:
     @property
     def connected(self) -> bool:
         return self._session.connected and not self._running.done()
+
+    @property
+    def responsive(self) -> bool:
+        """Whether it is connected, with neither a pulse nor the answer to a command overdue."""
+        return self.connected and self._line.liveness.responsive
 
     @property
     def witnessing(self) -> bool:
@@ -212,7 +227,7 @@ class LiveFight:
 
     def narrate(self, event: Event) -> str:
         """Plain English, made here from the checked record. It may hold any text a user typed."""
-        if ruleset := rules.current().get(self.state["ruleset"]):
+        if ruleset := self._ruleset() or rules.current().get(self.state["ruleset"]):
             names = Names(
                 {key: fighter["name"] for key, fighter in self.state["fighters"].items()},
                 {key: seat["name"] for key, seat in self.state["seats"].items()},
@@ -226,6 +241,21 @@ class LiveFight:
     async def _arrive(self) -> None:
         session = self._session
         await self.until(lambda: session.events and session.witness.at_rest(self.finished))
+        self.display = await self._load_display()
+
+    def _ruleset(self) -> RuleSet | None:
+        return rules.exact(self.state["ruleset"], self.state["rules_version"])
+
+    async def _load_display(self) -> Display:
+        """Take the hints from the installed rule set, or else from the server's description."""
+        if ruleset := self._ruleset():
+            return ruleset.display
+        name, version = quote(self.state["ruleset"], safe=""), self.state["rules_version"]
+        with suppress(Refusal, LookupError, msgspec.ValidationError):
+            path = f"/v1/rulesets/{name}/versions/{version}"
+            described = await Server.of(self.link).json("GET", path)
+            return msgspec.convert(described["display"], Display)
+        return Display()
 
     async def _leave(self) -> None:
         try:

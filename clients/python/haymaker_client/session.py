@@ -34,8 +34,12 @@ class Reconnect(Exception):
 class Session:
     """It outlives each socket."""
 
-    def __init__(self, link: Link, witness: bool, receipt: Path | None) -> None:
+    def __init__(
+        self, link: Link, witness: bool, receipt: Path | None, pulse: bool = False
+    ) -> None:
         self.link = link
+        self.last_frame_type = ""
+        self._pulse = pulse
         self.seat = ""
         self.state: dict[str, Any] = {}
         self.prompt: Prompt | None = None
@@ -62,7 +66,7 @@ class Session:
         seq, digest = self.history.head
         resume = {"hash": digest} if seq else {}
         hello = {"type": "hello", "token": self.link.token, "after": seq, **resume}
-        return msgspec.msgpack.encode(hello)
+        return msgspec.msgpack.encode(hello | {"pulse": True} if self._pulse else hello)
 
     def disconnected(self) -> None:
         self.connected, self._welcome = False, None
@@ -74,7 +78,8 @@ class Session:
         """Gives an order that was refused for now, and should be sent again after a rest."""
         try:
             frame = msgspec.msgpack.decode(data)  # type: ignore[arg-type]
-            match frame.get("type"):
+            self.last_frame_type = frame.get("type")
+            match self.last_frame_type:
                 case "welcome":
                     self._greet(frame)
                 case "update":

@@ -108,7 +108,7 @@ async def _fight(links: dict[str, Link], ruleset: RuleSet) -> None:
     levels = Counter(event.level for event in ana.events if event.level)
     rolls = ", ".join(f"{count} {level}" for level, count in levels.items())
     checked = said(f"Rolls: {rolls}. Both bots checked every record and every die as it came.")
-    show([*scene.scene(gm.state, None), [], story.ending(gm), checked])
+    show([*scene.scene(gm.state, None, gm.display), [], story.ending(gm), checked])
 
 
 async def _bot(fight: LiveFight, ruleset: RuleSet) -> None:

@@ -28,6 +28,7 @@ class Hello(Model):
     raw: StrictBool = Field(False, description="In JSON, add each event's `body` and `sealed`")
     narrate: StrictBool = Field(False, description="Add plain English for each event")
     presence: StrictBool = Field(False, description="Send `presence` frames")
+    pulse: StrictBool = Field(False, description="Send a `pulse` frame each second")
 
 
 class Welcome(Struct, tag="welcome"):
@@ -96,6 +97,10 @@ class Heartbeat(Struct, tag="heartbeat"):
     hash: bytes
     key: bytes
     signature: bytes
+
+
+class Pulse(Struct, tag="pulse"):
+    """A sign of life, for a client that cannot send pings of its own."""
 
 
 class Presence(Struct, tag="presence"):

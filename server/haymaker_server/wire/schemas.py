@@ -19,7 +19,7 @@ Schema = dict[str, Any]
 
 SERVER_FRAMES = (
     frames.Welcome, frames.Backlog, frames.Update, frames.Done, frames.Refused, frames.Heartbeat,
-    frames.Presence,
+    frames.Presence, frames.Pulse,
 )  # fmt: skip
 
 _UNIONS = ("State", "Event", "Command")

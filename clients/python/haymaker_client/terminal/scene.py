@@ -1,4 +1,4 @@
-"""The fighters and the board, drawn in plain characters."""
+"""Draws the fighters and the board in plain characters, following the rule set's display hints."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, count
@@ -7,6 +7,7 @@ from typing import Any
 from rich.cells import cell_len, set_cell_size
 
 from haymaker.kernel.board import CENTRE, Hex, distance, show
+from haymaker.kernel.display import Display
 from haymaker.kernel.events.base import title, words
 from haymaker.kernel.plaintext import printable
 from haymaker_client.terminal.lines import BAD, BOLD, DIM, GOOD, WARNING, Line, Piece, said
@@ -23,22 +24,26 @@ _LONGEST_NAME = 20
 _MOST_ROWS, _MOST_COLUMNS = 9, 18
 
 
-def scene(state: State, acting: str | None) -> list[Line]:
+def scene(state: State, acting: str | None, display: Display) -> list[Line]:
+    top = [[], said(heading(state, display), BOLD)]
     if not _present(state):
-        return [[], said(heading(state), BOLD), said("Nobody has joined yet.")]
-    return [[], said(heading(state), BOLD), *roster(state, acting), [], *board(state, acting)]
+        return [*top, said("Nobody has joined yet.")]
+    return [*top, *roster(state, acting, display), [], *board(state, acting)]
 
 
-def heading(state: State) -> str:
+def heading(state: State, display: Display) -> str:
     if state["status"] != "live":
         return f"{state['title']} ({state['status']})"
-    phase = f", phase {state['phase']}" if "phase" in state else ""
-    return f"{state['title']}: round {state['round']}{phase}"
+    moment = f"{display.round_name} {state['round']}"
+    if countdown := display.countdown:
+        moment += f", {countdown.name} {state[countdown.current]}"
+    return f"{state['title']}: {moment.lower()}"
 
 
-def roster(state: State, acting: str | None) -> Iterator[Line]:
+def roster(state: State, acting: str | None, display: Display) -> Iterator[Line]:
     fighters, marks = _present(state), _marks(state)
-    place = {key: nth for nth, key in enumerate(state.get("order", ()))}
+    order = state[display.turn_order.order] if display.turn_order else ()
+    place = {key: nth for nth, key in enumerate(order)}
     fighters.sort(key=lambda fighter: place.get(fighter["id"], len(place)))
     names, sides = (_column(fighters, key) for key in ("name", "side"))
     for fighter, name, side in zip(fighters, names, sides, strict=True):
@@ -49,12 +54,12 @@ def roster(state: State, acting: str | None) -> Iterator[Line]:
             (DIM, f"{side}  "),
             _health(fighter),
             (DIM, f" {show(fighter['at']):<8} {_FACINGS[fighter['facing'] % 6]:<2}  "),
-            (WARNING, ", ".join(_circumstances(state, fighter))),
+            (WARNING, ", ".join(_circumstances(state, fighter, display))),
         ]
 
 
 def board(state: State, focus: str | None, offered: Sequence[Hex] = ()) -> Iterator[Line]:
-    """East is to the right, and each row is one `r`. Offered hexes are numbered from 1."""
+    """Draw the map with east to the right and a row for each `r`, numbering offered hexes."""
     options, marks = state["options"], _marks(state)
     blocked = [(q, r) for q, r in options.get("blocked", ())]
     cells: dict[Hex, Piece] = dict.fromkeys(blocked, ("", "###"))
@@ -95,7 +100,7 @@ def _present(state: State) -> list[Fighter]:
 
 
 def _marks(state: State) -> dict[str, Piece]:
-    """What stands for each on the map, such as `An`, or `D12` for Drunk 12."""
+    """Pick what stands for each fighter on the map, such as `An`, or `D12` for Drunk 12."""
     marks: dict[str, Piece] = {}
     taken: set[str] = set()
     sides = list(dict.fromkeys(fighter["side"] for fighter in state["fighters"].values()))
@@ -132,15 +137,18 @@ def _health(fighter: Fighter) -> Piece:
     return _SHAPES.get(fighter["shape"], BAD), f"{text:<{_BAR + 8}}"
 
 
-def _circumstances(state: State, fighter: Fighter) -> Iterator[str]:
+def _circumstances(state: State, fighter: Fighter, display: Display) -> Iterator[str]:
     def naming(text: str, other: str | None) -> str:
         return f"{text} ({state['fighters'][other]['name']})" if other else text
 
     for condition in fighter.get("conditions", ()):
         yield naming(title(condition["name"]), condition.get("source"))
-    if declared := fighter.get("declared"):
-        due = f" in phase {fighter['resolves']}" if fighter.get("resolves") else ""
+    if (countdown := display.countdown) and (declared := fighter.get(countdown.declared)):
+        step = fighter.get(countdown.due)
+        due = f" in {countdown.name.lower()} {step}" if step else ""
         yield naming(words(declared["action"]), declared.get("target")) + due
+    if not fighter.get("out"):
+        yield from (flag.label for flag in display.flags if fighter.get(flag.field) == flag.value)
     if len(wounds := fighter.get("wounds") or {}) > 1:
         yield from (f"{amount} {kind}" for kind, amount in wounds.items() if amount)
     for granted in fighter.get("granted", ()):

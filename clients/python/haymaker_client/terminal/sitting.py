@@ -15,6 +15,7 @@ from haymaker_client.terminal.lines import BAD, BOLD, DIM, WARNING, said
 from haymaker_client.terminal.view import View
 
 Join = Callable[[LiveFight, str], Awaitable[Link]]
+_STANDING_TASKS = 3
 
 
 class Sitting:
@@ -35,6 +36,7 @@ class Sitting:
         if fight.seat == INVITE:
             console.show([said("This is an invitation. Type your fighter's name to join.", BOLD)])
         self._spawn(self._watch())
+        self._spawn(self._watch_responsiveness())
         self._spawn(self._listen())
         try:
             return await self._outcome
@@ -64,12 +66,18 @@ class Sitting:
             self._view.refresh()
             self._console.changed.set()
 
+    async def _watch_responsiveness(self) -> None:
+        fight = self._fight
+        while True:
+            await fight.until(lambda: fight.connected and fight.responsive != self._view.responsive)
+            self._view.refresh()
+
     async def _listen(self) -> None:
         fight, console = self._fight, self._console
         while not self._outcome.done():
             console.changed.clear()
             self._view.refresh()
-            busy = len(self._tasks) > 2
+            busy = len(self._tasks) > _STANDING_TASKS
             if self._follows and fight.state.get("next") and not busy:
                 await self._follow(fight.state["next"])
             elif console.waiting and not self._too_early(console.waiting[0]):

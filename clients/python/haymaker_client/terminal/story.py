@@ -12,8 +12,8 @@ _BOOKKEEPING = {
     "secret_revealed", "draw_revealed", "seat_opened", "prompt_opened", "prompt_withdrawn",
 }  # fmt: skip
 _NEVER_VOID = {kind.wire_name() for kind in KERNEL_EVENTS if issubclass(kind, TableEvent)}
-_HEADINGS = ("turn_began", "phase_began", "fight_ended")
-_STYLES = dict.fromkeys(_HEADINGS, BOLD) | {
+_STYLES = {
+    "fight_ended": BOLD,
     "chat_posted": TALK,
     "damage_taken": BAD,
     "draw_degraded": WARNING,
@@ -48,7 +48,8 @@ def _worth_telling(event: Event) -> bool:
 def _line(fight: LiveFight, event: Event) -> Line:
     """Only a roll's number stands in the margin, where no chat line can put one."""
     margin = f"#{event.seq}" if event.level else ""
-    line = [(BOLD, f"{margin:>{_GUTTER}} "), (_STYLES.get(event.type, ""), fight.narrate(event))]
+    style = BOLD if event.type in fight.display.headings else _STYLES.get(event.type, "")
+    line = [(BOLD, f"{margin:>{_GUTTER}} "), (style, fight.narrate(event))]
     if event.level:
         level = "witnessed by you" if event.vouched else event.level
         line.append((_LEVELS.get(event.level, DIM), f" [{level}]"))

@@ -22,6 +22,8 @@ class View:
         """Someone else's prompt, which the GM has asked to answer."""
         self._fight, self._console = fight, console
         self._events, self._notices = len(fight.events), 0
+        self.responsive = True
+        """What the user was last told of whether the server answers."""
         self._connected, self._over = True, False
         self._awaited: int | None = None
         self._drawn = (0, 0)
@@ -59,6 +61,8 @@ class View:
         fight = self._fight
         if not fight.connected:
             return said("-- not connected; trying again --", BAD)
+        if not fight.responsive:
+            return said("-- the server is not answering --", BAD)
         parts = ["connected", self._situation()]
         if fight.plays and not fight.finished:
             parts.insert(1, "witnessing" if fight.witnessing else "not witnessing")
@@ -82,8 +86,13 @@ class View:
 
     def _connection(self) -> list[Line]:
         was, self._connected = self._connected, self._fight.connected
+        answered, self.responsive = self.responsive, self._fight.responsive
         if was == self._connected:
-            return []
+            if answered == self.responsive:
+                return []
+            if self.responsive:
+                return [said("The server is answering again.", GOOD)]
+            return [said("The server is not answering. What you send will wait.", WARNING)]
         if self._connected:
             return [said("Connected again.", GOOD)]
         return [said("The connection is lost; trying again. What you send will wait.", WARNING)]
@@ -131,7 +140,8 @@ class View:
     def _scene(self) -> list[Line]:
         fight = self._fight
         self._drawn = (fight.head.seq, fight.state["round"])
-        return scene.scene(fight.state, fight.prompt.fighter if fight.prompt else None)
+        acting = fight.prompt.fighter if fight.prompt else None
+        return scene.scene(fight.state, acting, fight.display)
 
 
 def _duration(seconds: float) -> str:

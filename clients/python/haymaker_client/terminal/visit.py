@@ -58,7 +58,7 @@ def _console() -> Console:
 
 async def _sit(link: Link, console: Console, wishes: Wishes, receipt: Path) -> Link | None:
     join = partial(_join, console, wishes)
-    async with connect(link, witness=wishes.witness, receipt=receipt) as fight:
+    async with connect(link, witness=wishes.witness, receipt=receipt, pulse=True) as fight:
         if fight.seat == INVITE and wishes.name:
             return await join(fight, wishes.name)
         with _minding_signals(fight, console):
@@ -73,7 +73,9 @@ async def _join(console: Console, wishes: Wishes, fight: LiveFight, name: str) -
     if wishes.sheet is not None:
         from haymaker.rosters import read_form
 
-        more["sheet"] = read_form(wishes.sheet, rules.named(fight.state["ruleset"]), "sheet")
+        ruleset, version = fight.state["ruleset"], fight.state["rules_version"]
+        own_rules = rules.exact(ruleset, version) or rules.named(ruleset)
+        more["sheet"] = read_form(wishes.sheet, own_rules, "sheet")
     own = await Server.of(fight.link).join(fight.link.fight, name, **more)
     console.show([said("Keep your own link, to come back by:", BOLD), said(str(own))])
     return own

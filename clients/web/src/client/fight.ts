@@ -5,6 +5,7 @@ import { Evidence } from "./evidence.js";
 import { Fault, Refusal } from "./faults.js";
 import { History, type WireRecord } from "./history.js";
 import { Line, type SocketClass } from "./line.js";
+import { Liveness } from "./liveness.js";
 import { Outbox } from "./outbox.js";
 import type { Receipt, ReceiptShelf } from "./receipts.js";
 import type * as Wire from "./schema.js";
@@ -50,8 +51,11 @@ export class FightClient {
   private readonly dice = new DiceCheck();
   private readonly line: Line;
   private readonly outbox = new Outbox((frame) => {
-    if (this.connection === "live") this.line.send(frame);
+    if (this.connection !== "live") return;
+    this.liveness.sentCommand();
+    this.line.send(frame);
   });
+  private readonly liveness = new Liveness(() => this.changed());
   private listeners = new Set<() => void>();
   private evidence?: Evidence;
   private witness?: Witness;
@@ -69,7 +73,8 @@ export class FightClient {
     this.line = new Line(url, Socket, {
       opened: () => {
         const { seq: after, hash } = this.history.head;
-        this.line.send(pack({ type: "hello", token, after, hash, narrate: true, presence: true }));
+        const extras = { narrate: true, presence: true, pulse: true };
+        this.line.send(pack({ type: "hello", token, after, hash, ...extras }));
       },
       received: (frame) => this.receive(frame),
       overflowed: () => this.outbox.refuseLargest(new Refusal("too_large", TOO_LARGE)),
@@ -92,6 +97,11 @@ export class FightClient {
     return evidence && view?.readOnly
       ? { ...evidence.receipt, fight: history.fight }
       : evidence?.receipt;
+  }
+
+  /** Whether it is live, with neither a pulse nor the answer to a command overdue. */
+  get responsive(): boolean {
+    return this.connection === "live" && this.liveness.responsive;
   }
 
   get witnessing(): boolean {
@@ -171,6 +181,9 @@ export class FightClient {
   private receive(raw: unknown): void {
     const { events: records, ...rest } = (raw ?? {}) as { events?: WireRecord[] };
     const frame = withHex(rest) as Wire.ServerFrame;
+    const wasResponsive = this.responsive;
+    this.liveness.received(frame.type);
+    if (frame.type === "pulse" && wasResponsive) return;
     try {
       if (frame.type === "welcome") this.greet(frame);
       else if (frame.type === "update") this.update(frame, records ?? []);
@@ -265,6 +278,7 @@ export class FightClient {
     this.connection = connection;
     this.welcome = undefined;
     this.presence = {};
+    this.liveness.reset();
     this.witness?.disconnected();
     this.changed();
   }

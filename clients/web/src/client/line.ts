@@ -29,6 +29,8 @@ const LONGEST_WAIT_MS = 5000;
 const DIALLING_MS = 10_000;
 // Heartbeats come every 15 seconds.
 const SILENCE_MS = 40_000;
+// Pulses come every second, from a server that sends them.
+const SILENCE_AFTER_PULSE_MS = 15_000;
 
 export class Line {
   private socket?: SocketLike;
@@ -89,6 +91,9 @@ export class Line {
       frame = decode(new Uint8Array(data as ArrayBuffer));
     } catch {
       return this.redial();
+    }
+    if ((frame as { type?: string } | null)?.type === "pulse") {
+      this.after(SILENCE_AFTER_PULSE_MS, () => this.redial());
     }
     this.listener.received(frame);
   }

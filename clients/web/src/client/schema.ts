@@ -137,7 +137,8 @@ export type Command =
   | ReadmitCommand
   | PublishCommand;
 export type ClientFrame = Hello | CommandFrame;
-export type ServerFrame = Welcome | Backlog | Update | Done | Refused | Heartbeat | Presence;
+export type ServerFrame =
+  Welcome | Backlog | Update | Done | Refused | Heartbeat | Presence | Pulse;
 
 export interface Schemas {
   Seat?: Seat;
@@ -162,6 +163,7 @@ export interface Schemas {
   Code?: Code;
   Heartbeat?: Heartbeat;
   Presence?: Presence;
+  Pulse?: Pulse;
   DiceAnchored?: DiceAnchored;
   WitnessEnlisted?: WitnessEnlisted;
   WitnessReturned?: WitnessReturned;
@@ -1665,6 +1667,12 @@ export interface Presence {
     [k: string]: number;
   };
 }
+/**
+ * A sign of life, for a client that cannot send pings of its own.
+ */
+export interface Pulse {
+  type: "pulse";
+}
 export interface Linked {
   seats: string[];
 }
@@ -2191,6 +2199,10 @@ export interface Hello {
    * Send `presence` frames
    */
   presence?: boolean;
+  /**
+   * Send a `pulse` frame each second
+   */
+  pulse?: boolean;
 }
 /**
  * Choose an option of the open prompt, with whatever it `needs` or `allows`.

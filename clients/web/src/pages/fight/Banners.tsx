@@ -38,9 +38,14 @@ export function Banners({ notices, dismiss, toTable }: Props) {
         </div>
       )}
       {client.connection === "reconnecting" && (
-        <div class="note warn" role="alert">
+        <div class="note warn floating" role="alert">
           <p>The connection is lost, so this may be out of date. Trying again…</p>
           <button onClick={() => client.retryNow()}>Try now</button>
+        </div>
+      )}
+      {client.connection === "live" && !client.responsive && (
+        <div class="note warn floating" role="status">
+          <p>The server is not answering. What you send will wait, and take effect once.</p>
         </div>
       )}
       {notices.map((notice) => (
@@ -65,8 +70,8 @@ export function Banners({ notices, dismiss, toTable }: Props) {
           </p>
         </div>
       )}
-      {toTable && isMyTurn(fight) && (
-        <div class="note good" role="status">
+      {toTable && client.responsive && isMyTurn(fight) && (
+        <div class="note good floating" role="status">
           <p>It is your turn.</p>
           <button onClick={() => toTable("table")}>Back to the table</button>
         </div>

@@ -38,7 +38,7 @@ export function FightPage({ id, token }: { id: string; token?: string }) {
     if (query().has("new")) history.replaceState(null, "", location.pathname + location.hash);
     addEventListener("popstate", () => setShown(askedView() ?? "table"));
   }, []);
-  const mine = connection === "live" && view && isMyTurn(view) ? "● Your turn · " : "";
+  const mine = client.responsive && view && isMyTurn(view) ? "● Your turn · " : "";
   useTitle(view ? `${mine}${view.state.title} · Haymaker` : "Haymaker");
 
   if (!seekingSeat && ended && (!view || ended instanceof Refusal)) {

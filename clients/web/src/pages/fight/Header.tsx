@@ -8,6 +8,7 @@ export type ViewName = (typeof VIEWS)[number];
 const CONNECTIONS = {
   connecting: "Connecting…",
   live: "Live",
+  silent: "No answer…",
   reconnecting: "Reconnecting…",
   closed: "Stopped",
 };
@@ -16,7 +17,9 @@ export function Header({ shown, show }: { shown: ViewName; show(name: ViewName):
   const fight = useFight();
   const { state, seat, rules, client, isGm, plays, readOnly, showLinks } = fight;
   // On a phone the prompt can be below the fold.
-  const wanted = client.connection === "live" && isMyTurn(fight);
+  const wanted = client.responsive && isMyTurn(fight);
+  const connection =
+    client.connection === "live" && !client.responsive ? "silent" : client.connection;
   const role = readOnly
     ? "Imported"
     : plays
@@ -51,8 +54,8 @@ export function Header({ shown, show }: { shown: ViewName; show(name: ViewName):
           Invite
         </button>
       )}
-      <span class={`connection ${client.connection}`} role="status" aria-label="Connection">
-        {CONNECTIONS[client.connection]}
+      <span class={`connection ${connection}`} role="status" aria-label="Connection">
+        {CONNECTIONS[connection]}
       </span>
     </TopBar>
   );

@@ -68,7 +68,7 @@ const BASICS: Field[] = [
 ];
 
 function Joining() {
-  const { id, api, rules, state } = useFight();
+  const { id, api, rules } = useFight();
   const sheet = [...fieldsOf(rules.sheet), HIDDEN];
   const own = storage.ownToken(id);
   return (
