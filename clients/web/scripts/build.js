@@ -1,11 +1,12 @@
-// Bundles the pages into the server's package. With --check, fails if that copy is out of date.
+// Bundles the pages into the server's package, and puts the verifier's hash in the docs.
+// With --check, it writes nothing, and fails if any of that is out of date.
 import { Buffer } from "node:buffer";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
-import { standalonePage } from "./standalone.js";
+import { sha256, standalonePage } from "./standalone.js";
 
 const MOST_GZIPPED_BYTES = 150_000;
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -32,6 +33,12 @@ const { outputFiles } = await build({
   loader: { ".html": "copy", ".svg": "copy" },
 });
 const replay = await standalonePage("src/standalone/replay", "src/pages/styles/all.css", options);
+// Minified names depend on every source file's text, so the hash would change with the schema.
+const verifier = await standalonePage(
+  "src/standalone/verifier",
+  "src/standalone/verifier/verifier.css",
+  { ...options, minify: false },
+);
 
 function fail(message) {
   console.error(message);
@@ -42,9 +49,17 @@ const gzipped = outputFiles.reduce((sum, file) => sum + gzipSync(file.contents).
 console.log(`The pages take ${(gzipped / 1000).toFixed(1)} KB gzipped.`);
 if (gzipped > MOST_GZIPPED_BYTES) fail(`They may take ${MOST_GZIPPED_BYTES / 1000} KB at most.`);
 
+const VERIFIER = "haymaker-verify.html";
+const guide = join(root, "../../docs/verifier.md");
+const published = new RegExp(`^[0-9a-f]{64}(?=  ${VERIFIER})`, "m");
+const texts = {
+  [join(outdir, "replay.html")]: replay,
+  [join(outdir, VERIFIER)]: verifier,
+  [guide]: readFileSync(guide, "utf8").replace(published, sha256(verifier, "hex")),
+};
 const files = [
   ...outputFiles,
-  { path: join(outdir, "replay.html"), contents: Buffer.from(replay) },
+  ...Object.entries(texts).map(([path, text]) => ({ path, contents: Buffer.from(text) })),
 ];
 for (const { path, contents } of files) {
   if (!process.argv.includes("--check")) {

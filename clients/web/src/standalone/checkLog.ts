@@ -2,7 +2,8 @@
 import { DiceCheck } from "../client/draws";
 import { Fault } from "../client/faults";
 import type { FightFile } from "../client/fightfile";
-import { History } from "../client/history";
+import { History, type WireRecord } from "../client/history";
+import type { LoggedEvent } from "../client/schema";
 import { signatureHolds } from "../client/signing";
 
 export interface CheckedLog {
@@ -11,20 +12,34 @@ export interface CheckedLog {
   dice: DiceCheck;
   /** The first fault in the chain, or between the chain and the header. */
   broken?: Fault;
+  /** The first sealed part that does not match its seal. Each such part is left unread. */
+  badSeal?: Fault;
   /** Whether the header's signature holds for the header's own key. */
   signed: boolean;
 }
 
 export function checkLog(file: FightFile, narration: readonly string[] = []): CheckedLog {
-  const [history, dice] = [new History(), new DiceCheck()];
   const signed = signatureHolds(file.key, file.fight, file.head);
+  const log: CheckedLog = { history: new History(), dice: new DiceCheck(), signed };
   try {
-    file.records.forEach((record, index) => dice.see(history.extend(record, narration[index])));
-    checkHeader(file, history);
-    return { history, dice, signed };
+    file.records.forEach((record, index) => log.dice.see(extend(log, record, narration[index])));
+    checkHeader(file, log.history);
   } catch (error) {
-    const unreadable = new Fault("log", history.head.seq + 1, "it cannot be read");
-    return { history, dice, signed, broken: error instanceof Fault ? error : unreadable };
+    const unreadable = new Fault("log", log.history.head.seq + 1, "it cannot be read");
+    log.broken = error instanceof Fault ? error : unreadable;
+  }
+  return log;
+}
+
+/** The chain does not cover a sealed part, so it can be followed past a bad one. */
+function extend(log: CheckedLog, record: WireRecord, narration?: string): LoggedEvent {
+  const [seq, body, hash] = record;
+  try {
+    return log.history.extend(record, narration);
+  } catch {
+    const event = log.history.extend([seq, body, hash], narration);
+    log.badSeal ??= new Fault("log", seq, "its sealed part does not match its seal");
+    return event;
   }
 }
 

@@ -1,4 +1,4 @@
-"""The browser table: one page and its assets, built from clients/web and shipped in the wheel."""
+"""Serves the browser table and the verifier, which are built from clients/web into the wheel."""
 
 import gzip
 import re
@@ -16,6 +16,7 @@ __all__ = ["router"]
 router = APIRouter(include_in_schema=False)
 
 _ASSETS = {"table.js": "text/javascript", "table.css": "text/css", "icon.svg": "image/svg+xml"}
+_VERIFIER = "haymaker-verify.html"
 _POLICY = (
     "default-src 'none'",
     "script-src 'self'",
@@ -47,8 +48,18 @@ class _File(NamedTuple):
 @router.api_route("/", methods=["GET", "HEAD"])
 @router.api_route("/fights/{id}", methods=["GET", "HEAD"])
 async def read_page(request: Request) -> Response:
-    """The same for every fight: the token is in the fragment, so only the page can present it."""
+    """Serve one page for every fight. The token is in the fragment, which only the page sees."""
     return _served(request, "index.html", "text/html")
+
+
+@router.api_route(f"/{_VERIFIER}", methods=["GET", "HEAD"])
+async def read_verifier(request: Request) -> Response:
+    response = _served(request, _VERIFIER, "text/html")
+    # The file carries its own policy, which allows its inline script by hash and nothing else.
+    response.headers["Content-Security-Policy"] = "frame-ancestors 'none'"
+    # A proxy that rewrote the file would change its published hash.
+    response.headers["Cache-Control"] = "no-cache, no-transform"
+    return response
 
 
 @router.api_route("/assets/{name}", methods=["GET", "HEAD"])

@@ -48,7 +48,11 @@ export function Evidence() {
           <ExportButton format="fight" label="Download the fight" />
         </div>
         <small>
-          The host serves this page. To rely on nobody, run{" "}
+          The host serves this page. To rely on nobody, open these in{" "}
+          <a href="/haymaker-verify.html" download="haymaker-verify.html">
+            haymaker-verify.html
+          </a>
+          , whose hash is in Haymaker's docs, or run{" "}
           <code>
             haymaker verify {id}.fight --against {id}-{receipt?.seat}-receipt.json
           </code>

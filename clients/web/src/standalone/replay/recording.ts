@@ -27,7 +27,7 @@ export async function readRecording(base64: string): Promise<Recording> {
   const { steps, ...described } = withHex(rest) as Contents;
   const narration = steps.map(([line]) => line);
   const log = checkLog(readFightFile(file), narration);
-  if (log.broken) throw log.broken;
+  if (log.broken ?? log.badSeal) throw log.broken ?? log.badSeal;
   if (!log.signed)
     throw new Fault("signature", log.history.head.seq, "its signature does not hold");
 
