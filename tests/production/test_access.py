@@ -65,6 +65,7 @@ ROUTES = {
     f"GET {FIGHT}/links": Route(GM | OWNERS),
     f"POST {FIGHT}/links/{{seat}}": Route(GM | OWNERS),
     f"DELETE {FIGHT}/links/{{seat}}": Route(GM | OWNERS),
+    f"GET {FIGHT}/warnings": Route(GM),
     f"POST {FIGHT}/fork": Route(GM, lambda scene: {"prompt": scene.prompt["id"]}),
     f"POST {FIGHT}/next": Route(GM, {}),
     f"PUT {FIGHT}/webhook": Route(GM, lambda scene: {"url": f"{scene.fight.site.url}/none"}),

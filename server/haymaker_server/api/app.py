@@ -27,6 +27,7 @@ from haymaker_server.api.http import (
     pages,
     replay,
     rosters,
+    warnings,
     webhooks,
 )
 from haymaker_server.api.http.exchange import SHAPE_KEY, SHAPES, refuse
@@ -44,6 +45,7 @@ ROUTERS = (
     catalogue.router,
     fights.router,
     links.router,
+    warnings.router,
     webhooks.router,
     exports.router,
     archive.router,

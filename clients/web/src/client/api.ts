@@ -46,6 +46,7 @@ export class Api {
       explain: (roll: number) => get<Wire.Explanation>(`/rolls/${roll}`),
       timeline: () => get<Wire.Timeline>("/timeline"),
       summary: () => get<Wire.Summary>("/summary"),
+      warnings: () => get<Wire.Warnings>("/warnings"),
       links: () => get<Wire.Linked>("/links"),
       issueLink: (seat: string) => post<Wire.Link>(`/links/${encodeURIComponent(seat)}`),
       revokeLink: (seat: string) => remove(`/links/${encodeURIComponent(seat)}`),

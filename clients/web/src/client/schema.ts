@@ -276,6 +276,7 @@ export interface Schemas {
   Tally?: Tally;
   ReadyMadeEncounters?: ReadyMadeEncounters;
   ReadyMadeEncounter?: ReadyMadeEncounter;
+  Warnings?: Warnings;
   Hello?: Hello;
   AnswerCommand?: AnswerCommand;
   YieldCommand?: YieldCommand;
@@ -2172,6 +2173,9 @@ export interface ReadyMadeEncounter {
   encounter: {
     [k: string]: unknown;
   };
+}
+export interface Warnings {
+  warnings: string[];
 }
 /**
  * The first frame. A public fight needs no token.

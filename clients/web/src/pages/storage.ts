@@ -74,10 +74,19 @@ export const storage = {
     write("fights", { ...all, [fight]: { ...known, links: Object.fromEntries(kept) } });
   },
 
-  rememberCreated({ id, links: { seats, ...others } }: Wire.Created, title?: string | null): void {
+  rememberCreated(created: Wire.Created, title?: string | null): void {
+    const {
+      id,
+      links: { seats, ...others },
+      warnings,
+    } = created;
+    tabStorage.write(`warnings:${id}`, warnings);
     const given = Object.entries({ ...seats, ...others }).filter(([, link]) => link);
     storage.remember(id, Object.fromEntries(given) as Record<string, string>, title ?? undefined);
   },
+
+  creationWarnings: (fight: string) => tabStorage.read<string[]>(`warnings:${fight}`) ?? [],
+  forgetCreationWarnings: (fight: string) => tabStorage.write(`warnings:${fight}`, undefined),
 
   rememberJoined(fight: string, { seat, link }: Wire.Link): void {
     storage.remember(fight, { [seat]: link });

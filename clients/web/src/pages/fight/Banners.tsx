@@ -2,6 +2,7 @@
 import type { Notice } from "../../client";
 import { saveReceipt } from "../audit/Evidence";
 import { receipts } from "../storage";
+import { CurrentWarnings } from "../gm/Warnings";
 import { sentence } from "../wording";
 import { isMyTurn, useFight } from "../context/fight";
 
@@ -54,6 +55,7 @@ export function Banners({ notices, dismiss, toTable }: Props) {
           <button onClick={() => dismiss(notice)}>Dismiss</button>
         </div>
       ))}
+      {fight.isGm && fight.plays && <CurrentWarnings />}
       {fight.seat === "invite" && state.status !== "lobby" && (
         <div class="note">
           <p>

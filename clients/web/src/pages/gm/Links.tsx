@@ -7,6 +7,7 @@ import { Problem } from "../components/Frame";
 import { useLoaded } from "../components/hooks";
 import { Copyable, QrCode } from "../components/sharing";
 import { ActionButton } from "../components/actions";
+import { CreationWarnings } from "./Warnings";
 
 const LOOPBACK = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
 
@@ -22,7 +23,14 @@ export function LinksDialog({ onClose }: { onClose(): void }) {
   ];
   const known = storage.links(id);
   return (
-    <Dialog title="Invite the table" onClose={onClose}>
+    <Dialog
+      title="Invite the table"
+      onClose={() => {
+        storage.forgetCreationWarnings(id);
+        onClose();
+      }}
+    >
+      <CreationWarnings />
       <p>Send each player their own link: whoever holds it holds that seat.</p>
       {[...known.values()].some((link) => LOOPBACK.test(link)) && (
         <p class="note warn">
