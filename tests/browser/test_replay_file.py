@@ -98,3 +98,15 @@ async def test_a_forged_or_truncated_replay_says_so(people, tmp_path):
         path.write_bytes(html)
         await page.reload()
         await expect(page.locator("#page")).to_contain_text(message)
+
+
+async def test_a_fight_under_rules_that_this_release_lacks_still_shows(people, tmp_path):
+    scene = Scene()
+    roll = attack_roll(scene)
+    newer = Forgery(scene)
+    newer[1]["ruleset"] = "from_elsewhere"
+    path = tmp_path / "bout.html"
+    path.write_bytes(html_of(newer.file()))
+    page = await from_disk(people, path, f"#at={roll}")
+    await expect(card(page, "Ana")).to_be_visible()
+    await expect(log(page)).to_contain_text(f"#{roll}")
