@@ -38,7 +38,8 @@ def decide(policy: Policy, rules: RuleSet, state: State, prompt: Prompt, pick: P
     menu = Menu(state, prompt)
     tactics = TACTICS.get(rules.name, rules.tactics)
     wanted = tactics(state, menu) if prompt.fighter else None
-    return Answer((wanted or menu.default).id)
+    wanted = wanted or menu.default
+    return Answer(wanted.id, wanted.place if wanted.needs else None)
 
 
 def _playable(option: Option) -> bool:

@@ -4,7 +4,7 @@ from haymaker.kernel import events
 from haymaker.kernel.effects import check_for_end
 from haymaker.kernel.procedures import Procedure, look
 from haymaker.kernel.ruleset import RuleSet
-from haymaker.kernel.state import REMOVED, YIELDED, FighterId, health_left, shape_of
+from haymaker.kernel.state import REMOVED, YIELDED, FighterId, shape_of
 
 
 def adjudicate(rules: RuleSet, rulings: list[events.Ruling]) -> Procedure[None]:
@@ -46,7 +46,7 @@ def heal(fighter: FighterId, amount: int, kinds: tuple[str, ...]) -> Procedure[N
         wounds[kind] -= part
         healed += part
     most = patient.sheet.max_health
-    health = health_left(most, wounds)
+    health = patient.sheet.health_with(wounds)
     yield events.DamageHealed(
         fighter=fighter,
         amount=healed,

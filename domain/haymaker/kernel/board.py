@@ -1,51 +1,30 @@
-"""A board of one-metre hexes in axial coordinates. Ties go to the lowest q, then r."""
+"""The board, and the ways across it. Ties go to the lowest q, then r."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-Hex = tuple[int, int]
+from haymaker.kernel.hexes import (
+    CENTRE,
+    DIRECTIONS,
+    LOWEST_FIRST,
+    Hex,
+    around,
+    bearing,
+    distance,
+    neighbour,
+    neighbours,
+    show,
+)
+from haymaker.kernel.terrain import BARE, Layout
 
-CENTRE: Hex = (0, 0)
-DIRECTIONS: tuple[Hex, ...] = ((1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1), (0, 1))
-"""A facing is an index into this. Each is 60 degrees on from the last."""
+__all__ = [
+    "CENTRE", "DIRECTIONS", "Ground", "Hex", "Path", "around", "bearing", "distance", "neighbour",
+    "neighbours", "show",
+]  # fmt: skip
 
-_LOWEST_FIRST = sorted(DIRECTIONS)
-
-
-@lru_cache(maxsize=4096)
-def distance(a: Hex, b: Hex) -> int:
-    q, r = a[0] - b[0], a[1] - b[1]
-    return (abs(q) + abs(r) + abs(q + r)) // 2
-
-
-def neighbour(of: Hex, direction: int, steps: int = 1) -> Hex:
-    q, r = DIRECTIONS[direction % 6]
-    return (of[0] + q * steps, of[1] + r * steps)
-
-
-def neighbours(of: Hex) -> list[Hex]:
-    return [(of[0] + q, of[1] + r) for q, r in _LOWEST_FIRST]
-
-
-def around(centre: Hex, radius: int) -> Iterator[Hex]:
-    for q in range(-radius, radius + 1):
-        for r in range(max(-radius, -q - radius), min(radius, radius - q) + 1):
-            yield (centre[0] + q, centre[1] + r)
-
-
-def bearing(start: Hex, goal: Hex) -> int:
-    """The direction that points most directly from one hex to another."""
-    q, r = goal[0] - start[0], goal[1] - start[1]
-
-    def alignment(step: Hex) -> int:
-        return q * step[0] + r * step[1] + (q + r) * (step[0] + step[1])
-
-    return DIRECTIONS.index(max(_LOWEST_FIRST, key=alignment))
-
-
-def show(where: Hex) -> str:
-    return f"[{where[0]}, {where[1]}]"
+Path = tuple[Hex, ...]
+"""The hexes entered, in order."""
 
 
 class Ground(NamedTuple):
@@ -54,39 +33,60 @@ class Ground(NamedTuple):
     radius: int
     taken: frozenset[Hex]
     """Hexes that are blocked, or where someone stands."""
+    layout: Layout = BARE
+    opens_doors: bool = False
+    """Paths may lead through doors that are shut but not locked."""
 
     def is_free(self, where: Hex) -> bool:
-        return where not in self.taken and distance(CENTRE, where) <= self.radius
+        if where in self.taken or where in self.layout.solid:
+            return False
+        return distance(CENTRE, where) <= self.radius
 
     def away_from(self, origin: Hex, start: Hex) -> tuple[Hex, ...]:
-        """The free hexes next to `start` that lie further from `origin`."""
+        """Give the free hexes next to `start` that lie further from `origin`."""
         return _away_from(self, origin, start)
 
     def nearest_free(self, to: Hex) -> Hex | None:
+        """Find the nearest free hex, on this side of any wall if there is one."""
         if self.is_free(to):
             return to
-        free = (where for where in around(CENTRE, self.radius) if where not in self.taken)
-        return min(free, key=lambda where: distance(where, to), default=None)
+        free = filter(self.is_free, around(CENTRE, self.radius))
+        nearest_first = sorted(free, key=lambda where: distance(where, to))
+        in_sight = (where for where in nearest_first if self.layout.sees(to, where))
+        return next(in_sight, nearest_first[0] if nearest_first else None)
 
     def destinations(self, start: Hex, steps: int) -> tuple[Hex, ...]:
+        """Give the hexes that can be reached for so much movement."""
         return _destinations(self, start, steps)
 
-    def path(self, start: Hex, goal: Hex) -> tuple[Hex, ...]:
-        """A shortest free path, without its start; empty if there is none."""
-        return _paths(self, start, distance(start, goal)).get(goal) or self._all(start).get(
-            goal, ()
-        )
+    def path(self, start: Hex, goal: Hex) -> Path:
+        """Find a cheapest free path. It is empty if there is none."""
+        nearby = _paths(self, start, distance(start, goal))
+        return nearby.get(goal) or self.paths(start).get(goal, ())
 
-    def approach(self, start: Hex, target: Hex, within: int) -> tuple[Hex, ...]:
-        """A shortest path to within so many hexes of the target, or as near as can be got."""
-        paths = self._all(start)
-        goals = [where for where in around(target, within) if where in paths]
-        if goals:
-            return paths[min(goals, key=lambda where: len(paths[where]))]
+    def paths(self, start: Hex) -> Mapping[Hex, Path]:
+        """Give a cheapest path to each hex that can be reached, the cheapest first."""
+        return _paths(self, start, None)
+
+    def approach(self, start: Hex, target: Hex, within: int) -> Path:
+        """Find a cheapest path to within so many hexes of the target, and in sight of it.
+
+        If there is none, it leads as near as can be got.
+        """
+        paths = self.paths(start)
+        if (path := self._into_range(paths, target, within)) is not None:
+            return path
+        if self.layout is not BARE:
+            # The way may be barred only by a crowd, and then the place to wait is in the queue.
+            deserted = self._replace(taken=frozenset({target}))
+            if way := self._into_range(deserted.paths(start), target, within):
+                return next((paths[where] for where in reversed(way) if where in paths), ())
         return paths[min(paths, key=lambda h: (distance(h, target), len(paths[h]), h))]
 
-    def _all(self, start: Hex) -> Mapping[Hex, tuple[Hex, ...]]:
-        return _paths(self, start, None)
+    def _into_range(self, paths: Mapping[Hex, Path], target: Hex, within: int) -> Path | None:
+        layout = self.layout
+        goals = [h for h in around(target, within) if h in paths and layout.sees(h, target)]
+        return min(map(paths.__getitem__, goals), key=layout.cost, default=None)
 
 
 @lru_cache(maxsize=1024)
@@ -101,23 +101,32 @@ def _destinations(ground: Ground, start: Hex, steps: int) -> tuple[Hex, ...]:
 
 
 @lru_cache(maxsize=64)
-def _paths(ground: Ground, start: Hex, steps: int | None) -> Mapping[Hex, tuple[Hex, ...]]:
-    free = set(_hexes(ground.radius) - ground.taken - {start})
-    paths: dict[Hex, tuple[Hex, ...]] = {start: ()}
-    queue = [start]
-    for here in queue:
-        path = paths[here]
-        if len(path) == steps:
+def _paths(ground: Ground, start: Hex, steps: int | None) -> Mapping[Hex, Path]:
+    layout = ground.layout
+    free = set(_open_hexes(ground.radius, layout, ground.opens_doors)) - ground.taken
+    free.discard(start)
+    paths: dict[Hex, Path] = {}
+    slow = layout.slow
+    # What can be reached at this cost, at one more, and at two more.
+    now: list[tuple[Hex, Path]] = [(start, ())]
+    soon: list[tuple[Hex, Path]] = []
+    spent = 0
+    while now or soon:
+        paths.update(now)
+        if spent == steps:
             break
-        for q, r in _LOWEST_FIRST:
-            step = (here[0] + q, here[1] + r)
-            if step in free:
-                free.remove(step)
-                paths[step] = (*path, step)
-                queue.append(step)
+        later: list[tuple[Hex, Path]] = []
+        for here, path in now:
+            for q, r in LOWEST_FIRST:
+                step = (here[0] + q, here[1] + r)
+                if step in free:
+                    free.remove(step)
+                    (later if step in slow else soon).append((step, (*path, step)))
+        now, soon, spent = soon, later, spent + 1
     return paths
 
 
-@lru_cache(maxsize=32)
-def _hexes(radius: int) -> frozenset[Hex]:
-    return frozenset(around(CENTRE, radius))
+@lru_cache(maxsize=64)
+def _open_hexes(radius: int, layout: Layout, opens_doors: bool) -> frozenset[Hex]:
+    closed = layout.solid - layout.unlocked if opens_doors else layout.solid
+    return frozenset(around(CENTRE, radius)) - closed

@@ -8,7 +8,7 @@ from typing import Any
 from haymaker.kernel.events import ConditionEnded, DamageTaken, FightEnded
 from haymaker.kernel.procedures import Ask, Procedure, look
 from haymaker.kernel.prompts import Option, plain
-from haymaker.kernel.state import FighterId, State, health_left, shape_of
+from haymaker.kernel.state import FighterId, State, shape_of
 
 StillIn = Callable[[Any], bool]
 
@@ -19,8 +19,8 @@ def wound(
     """Record damage, by kind of wound. What it does to the fighter is for the rule set to say."""
     victim = (yield from look()).fighters[fighter]
     wounds = {kind: had + kinds.get(kind, 0) for kind, had in victim.known_wounds.items()}
-    most = victim.sheet.max_health
-    health = health_left(most, wounds)
+    wounds, most = victim.sheet.carried(wounds), victim.sheet.max_health
+    health = victim.sheet.health_with(wounds)
     yield DamageTaken(
         fighter=fighter,
         amount=sum(kinds.values()),

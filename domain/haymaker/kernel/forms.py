@@ -6,15 +6,18 @@ log never checks them again.
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 import msgspec
 from pydantic import Field, StrictBool, StrictInt
 
-from haymaker.kernel.board import CENTRE, distance, show
+from haymaker.kernel.hexes import CENTRE, distance, show
 from haymaker.kernel.parsing import NO_UNKNOWN_KEYS, HexField, parse, within
 from haymaker.kernel.refusals import invalid
+from haymaker.kernel.terrain import BARE, Feature, Layout, check_terrain
 
+HANDS = 2
 YEAR_IN_SECONDS = 366 * 24 * 3600
 
 
@@ -57,8 +60,62 @@ class Sheet(Form):
         raise NotImplementedError
 
     def derived(self) -> dict[str, int]:
-        """Figures that the rules work out from the sheet, for display."""
+        """Give the figures that the rules work out from the sheet, for display."""
         return {}
+
+    def carried(self, wounds: dict[str, int]) -> dict[str, int]:
+        """Give the wounds that count, of those that were dealt."""
+        return wounds
+
+    def health_with(self, wounds: Mapping[str, int]) -> int:
+        return max(0, self.max_health - sum(wounds.values()))
+
+    # A sheet with no `weapons` answers these as below. `kernel.arms.sheets` has the other answers.
+
+    @property
+    def arms(self) -> tuple[Any, ...]:
+        """The weapons that they carry."""
+        return ()
+
+    @property
+    def in_hand(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def is_beast(self) -> bool:
+        return False
+
+    @property
+    def hands_tied(self) -> int:
+        """The hands that hold something that cannot be put down, such as a shield."""
+        return 0
+
+    @property
+    def hands_free(self) -> int:
+        if self.is_beast:
+            return 0
+        return HANDS - self.hands_tied - sum(map(self.hands_for, self.in_hand))
+
+    @property
+    def ready_weapons(self) -> list[Any]:
+        return [each for each in self.arms if not each.hands or each.name in self.in_hand]
+
+    def armed(self, name: str | None) -> Any:
+        """Find the weapon of this name, or None."""
+        return next((each for each in self.arms if each.name == name), None)
+
+    def ready(self, name: str | None) -> Any:
+        """Find the weapon of this name if it is ready, or None."""
+        return next((each for each in self.ready_weapons if each.name == name), None)
+
+    def hands_for(self, held: str) -> int:
+        weapon = self.armed(held)
+        return weapon.hands if weapon else 1
+
+    def farthest(self, weapon: Any) -> int:
+        """Give the most hexes at which they can hit anyone with this weapon."""
+        farthest: int = weapon.farthest
+        return farthest
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +149,25 @@ class Options(Form):
         StrictBool, Field(description="A promise to open every hidden sheet when the fight ends")
     ] = False
 
+    @property
+    def layout(self) -> Layout:
+        return BARE
+
     def check(self, where: str) -> None:
         for blocked in self.blocked:
             if distance(CENTRE, blocked) > self.board_radius:
                 raise invalid(within(where, "blocked"), f"{show(blocked)} is off the board")
+
+
+class MappedOptions(Options):
+    """Options with the field `terrain`. It goes first among the bases."""
+
+    terrain: tuple[Feature, ...]
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.terrain, self.blocked) if self.terrain or self.blocked else BARE
+
+    def check(self, where: str) -> None:
+        super().check(where)
+        check_terrain(self.terrain, self.board_radius, self.blocked, within(where, "terrain"))

@@ -6,13 +6,14 @@ from msgspec.structs import replace
 
 from haymaker.kernel import events
 from haymaker.kernel.board import CENTRE, Hex, distance, show
+from haymaker.kernel.events.doors import DoorRuled
 from haymaker.kernel.events.rulings import Departure, SheetRuling
 from haymaker.kernel.forms import Sheet
 from haymaker.kernel.parsing import nearest
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.rolls import Modifier
 from haymaker.kernel.ruleset import RuleSet
-from haymaker.kernel.state import Fighter, State, health_left, shape_of
+from haymaker.kernel.state import Fighter, State, shape_of
 
 MOST_GRANTS = 8
 MOST_FAVOUR = 5
@@ -26,7 +27,8 @@ def find_fighter(state: State, fighter: str, field: str = "fighter") -> Fighter:
 
 def vitals(sheet: Sheet, wounds: dict[str, int]) -> dict[str, Any]:
     """The fields of a sheet ruling that follow from the sheet and the wounds."""
-    health = health_left(sheet.max_health, wounds)
+    wounds = sheet.carried(wounds)
+    health = sheet.health_with(wounds)
     return {
         "sheet": sheet.written(),
         "derived": sheet.derived(),
@@ -66,6 +68,8 @@ def check_ruling(rules: RuleSet, state: State, ruling: events.Ruling) -> None:
                 _check_free(state, ruling.hex, "hex")
         case events.ModifierGranted() | events.HiddenModifierGranted():
             _check_grant(rules, state, ruling.fighter, ruling.modifier)
+        case DoorRuled():
+            _check_door(state, ruling)
         case events.OptionsEdited():
             _check_options(state, ruling)
     rules.object_to(state, ruling)
@@ -94,11 +98,17 @@ def _check_arrival(rules: RuleSet, state: State, joined: events.FighterJoined) -
 def _check_sheet(state: State, ruling: SheetRuling, wounds: dict[str, int]) -> None:
     for field, value in vitals(state.sheet_type.read(ruling.sheet, "sheet"), wounds).items():
         recorded = getattr(ruling, field)
-        if field in ("sheet", "derived") and recorded is not None:
-            # A field or a figure that was added after the event was written is not in it.
-            value = {key: each for key, each in value.items() if key in recorded}
-        if recorded != value:
+        if recorded != value and not (field in ("sheet", "derived") and _part_of(recorded, value)):
             raise invalid(field, "does not follow from the sheet")
+
+
+def _part_of(recorded: Any, today: Any) -> bool:
+    """Say whether the two agree, but for fields that were added after the event was written."""
+    if isinstance(recorded, dict) and isinstance(today, dict):
+        return all(key in today and _part_of(each, today[key]) for key, each in recorded.items())
+    if isinstance(recorded, list) and isinstance(today, list):
+        return len(recorded) == len(today) and all(map(_part_of, recorded, today))
+    return bool(recorded == today)
 
 
 def _check_departure(state: State, departure: Departure) -> None:
@@ -171,6 +181,17 @@ def _check_grant(rules: RuleSet, state: State, fighter: str, term: Modifier | No
         raise Refusal(Code.LIMIT_REACHED, f"A roll takes {MOST_GRANTS} granted modifiers at most")
 
 
+def _check_door(state: State, ruling: DoorRuled) -> None:
+    layout = state.options.layout
+    if ruling.hex not in layout.doors:
+        raise invalid("hex", f"there is no door at {show(ruling.hex)}")
+    door = layout.at[ruling.hex]
+    if ruling.state == ("open" if door.open else "locked" if door.locked else "shut"):
+        raise Refusal(Code.NOT_NOW, f"That door is already {ruling.state}")
+    if door.open and not state.ground().is_free(ruling.hex):
+        raise invalid("hex", "someone stands in the doorway; move them first")
+
+
 def _check_options(state: State, edit: events.OptionsEdited) -> None:
     options = state.options_type.read(edit.options, "options")
     before = state.options.written()
@@ -182,5 +203,6 @@ def _check_options(state: State, edit: events.OptionsEdited) -> None:
     for fighter in state.fighters.values():
         off_board = distance(CENTRE, fighter.at) > options.board_radius
         if off_board or not (fighter.out or ground.is_free(fighter.at)):
-            field = "options.board_radius" if off_board else "options.blocked"
+            walled = "terrain" if fighter.at in options.layout.at else "blocked"
+            field = f"options.{'board_radius' if off_board else walled}"
             raise invalid(field, f"{fighter.name} is at {show(fighter.at)}; move them first")

@@ -32,6 +32,10 @@ class Menu:
                     return option
         return None
 
+    def with_a_hex(self, action: str) -> Option | None:
+        """Find an option that needs a hex. Tactics give it back with that hex as its `place`."""
+        return next((o for o in self._offered if o.action == action and o.needs), None)
+
     def at_weakest(self, action: str) -> Option | None:
         """A foe who drops stops hitting back, so blows go to whoever is nearest to dropping."""
         return self._aimed(action, self.health_of)

@@ -26,17 +26,25 @@ class Extras(Struct, frozen=True, gc=False, omit_defaults=True):
 
 
 class Option(Struct, frozen=True, gc=False, omit_defaults=True):
-    prose: ClassVar = ("label",)
+    prose: ClassVar = ("label", "told")
 
     id: str
     label: str
-    """Public once chosen, so it never holds a number from a sheet."""
+    """Public once chosen, unless there is a `told`."""
     action: str
     target: str | None = None
     needs: Extras | None = None
     """What the answer must carry."""
     allows: Extras | None = None
     """What the answer may carry."""
+    weapon: str | None = None
+    """The name of the weapon that it uses, or of the object that it drops."""
+    item: int | None = None
+    """The thing on the ground that it picks up."""
+    place: Hex | None = None
+    """The door that it opens or shuts, or the hex that it leads to."""
+    told: str | None = None
+    """What the log says in place of a label that names something from a sheet."""
 
 
 class Prompt(Struct, frozen=True):
@@ -65,6 +73,8 @@ class Choice(Struct, frozen=True, gc=False):
     target: str | None = None
     hex: Hex | None = None
     keep_movement: bool = False
+    weapon: str | None = None
+    item: int | None = None
 
 
 NOTHING = Extras()
@@ -78,9 +88,10 @@ def plain(action: str, label: str) -> Option:
 
 
 def choice(option: Option, answer: Answer | None = None) -> Choice:
-    if answer is None:
-        return Choice(option.action, option.target)
-    return Choice(option.action, option.target, answer.hex, answer.keep_movement)
+    where, keeps = (answer.hex, answer.keep_movement) if answer else (None, False)
+    return Choice(
+        option.action, option.target, where or option.place, keeps, option.weapon, option.item
+    )
 
 
 def chosen(options: Sequence[Option], answer: Answer) -> Option:

@@ -72,7 +72,7 @@ class Runner:
         self.asked = None
         self.ledger.write(
             events.OptionChosen(
-                prompt.fighter, prompt.kind, option.id, option.label, how, number,
+                prompt.fighter, prompt.kind, option.id, option.told or option.label, how, number,
                 answer.hex, answer.text, answer.faces, answer.keep_movement,
             )
         )  # fmt: skip
@@ -159,7 +159,9 @@ class Runner:
         first = options[0]
         if len(options) == 1 and not (ask.always or first.needs or first.allows):
             self.ledger.write(
-                events.OptionChosen(ask.fighter, ask.kind, first.id, first.label, "only_option")
+                events.OptionChosen(
+                    ask.fighter, ask.kind, first.id, first.told or first.label, "only_option"
+                )
             )
             return choice(first)
         prompt = events.PromptOpened(ask.fighter, ask.kind, ask.question, options, first.id)

@@ -1,6 +1,6 @@
 """The state of play: what a rewind takes back. Each rule set extends it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Literal, Self
 
 from msgspec import Struct, field
@@ -32,6 +32,27 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     out: bool = False
 
 
+class Lying(Struct, frozen=True):
+    """Something on the ground, as everyone sees it."""
+
+    item: int
+    hex: Hex
+    by: FighterId
+    """Who dropped it. Their `dropped` says what it is."""
+    armed: bool
+    secret: bool
+    """It came from a hidden sheet."""
+
+
+class Dropped(Struct, frozen=True):
+    """What a thing on the ground is. It is as secret as the sheet that it came from."""
+
+    item: int
+    name: str
+    weapon: dict[str, Any] | None
+    fired: int
+
+
 class Fighter(Struct, frozen=True, kw_only=True):
     id: FighterId
     name: str
@@ -50,6 +71,9 @@ class Fighter(Struct, frozen=True, kw_only=True):
     """The condition that has put them out of the fight."""
     granted: tuple[Modifier, ...] = ()
     """The GM's modifiers for their next check."""
+    fired: Mapping[str, int] = {}
+    """By weapon, the shots since it was last loaded."""
+    dropped: tuple[Dropped, ...] = ()
 
     @property
     def sheet(self) -> Sheet:
@@ -62,6 +86,12 @@ class Fighter(Struct, frozen=True, kw_only=True):
         if self.wounds is None:
             raise Concealed(self.id)
         return self.wounds
+
+    def dropped_item(self, item: int) -> Dropped:
+        for dropped in self.dropped:
+            if dropped.item == item:
+                return dropped
+        raise Concealed(self.id)
 
     def condition(self, name: str) -> Condition | None:
         for condition in self.conditions:
@@ -90,6 +120,7 @@ class State(Struct, frozen=True, kw_only=True):
     status: Status = "lobby"
     round: int = 0
     winner: str | None = None
+    lying: tuple[Lying, ...] = ()
 
     def having(self, fighter: Fighter) -> Self:
         return replace(self, fighters={**self.fighters, fighter.id: fighter})
@@ -99,7 +130,16 @@ class State(Struct, frozen=True, kw_only=True):
 
     def ground(self) -> Ground:
         standing = [fighter.at for fighter in self.fighters.values() if not fighter.out]
-        return Ground(self.options.board_radius, frozenset((*standing, *self.options.blocked)))
+        return self.ground_with(standing)
+
+    def ground_with(self, standing: Iterable[Hex]) -> Ground:
+        options = self.options
+        return Ground(
+            options.board_radius, frozenset((*standing, *options.blocked)), options.layout
+        )
+
+    def lying_item(self, item: int) -> Lying:
+        return {each.item: each for each in self.lying}[item]
 
     def targets(self, attacker: FighterId) -> list[FighterId]:
         """Everyone whom a prompt may offer to attack, foes before allies."""
@@ -121,4 +161,4 @@ def shape_of(health: int, max_health: int) -> Shape:
         return "unhurt"
     if health * 2 > max_health:
         return "hurt"
-    return "badly_hurt" if health else "spent"
+    return "badly_hurt" if health > 0 else "spent"

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 from pydantic import BeforeValidator, Field, StrictBool, StrictInt, StrictStr, WithJsonSchema
 
 from haymaker.kernel.dice import SECRET_BYTES
+from haymaker.kernel.events.doors import DoorState
 from haymaker.kernel.events.keeping import Verdict
 from haymaker.kernel.expressions.parser import LONGEST_TEXT
 from haymaker.kernel.parsing import DEEPEST_NESTING, HexField, Model, Seq, nearest, parse
@@ -210,6 +211,14 @@ class MoveFighter(Reasoned):
     facing: Facing | None = None
 
 
+class SetDoor(Reasoned):
+    """Open, shut or lock the door on a hex. Only the GM can open a locked one."""
+
+    type: Literal["set_door"]
+    hex: HexField
+    state: DoorState
+
+
 class EditOptions(Reasoned):
     type: Literal["edit_options"]
     options: dict[str, Any]
@@ -276,7 +285,7 @@ Command = (
     Answer | Yield | Chat | Roll | SetOrders | EditSheet | Dispute
     | Enlist | CarryOn | Withdraw | Reveal
     | Start | Pause | Resume | End | AddFighters | RemoveFighter | Damage | Heal
-    | ApplyCondition | LiftCondition | MoveFighter | EditOptions | Grant | HandOver
+    | ApplyCondition | LiftCondition | MoveFighter | SetDoor | EditOptions | Grant | HandOver
     | Rewind | RuleOnDispute | Unseal | DropWitness | Readmit | Publish
 )  # fmt: skip
 

@@ -44,6 +44,7 @@ _HANDLERS: dict[type, Callable[[Transaction, Any], None]] = {
     commands.ApplyCondition: gm.apply_condition,
     commands.LiftCondition: gm.lift_condition,
     commands.MoveFighter: gm.move_fighter,
+    commands.SetDoor: gm.set_door,
     commands.EditSheet: gm.edit_sheet,
     commands.EditOptions: gm.edit_options,
     commands.Grant: gm.grant,

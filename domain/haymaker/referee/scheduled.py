@@ -40,7 +40,7 @@ def _carries_out(option: Option, order: str, fighter: FighterId, state: State) -
     """An order that names no target is never turned on an ally."""
     if option.needs is not None:
         return False
-    if order == option.id:
+    if order in (option.id, f"{option.action}:{option.target}"):
         return True
     target = state.fighters.get(option.target or "")
     at_ally = target is not None and target.side == state.fighters[fighter].side

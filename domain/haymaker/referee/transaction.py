@@ -11,6 +11,7 @@ from haymaker.kernel.dice import CHAIN_LENGTH, Draw, SecretChain
 from haymaker.kernel.events.drawing import AnchorReason
 from haymaker.kernel.events.free_rolls import roll_called
 from haymaker.kernel.fight import Fight, History
+from haymaker.kernel.forms import MappedOptions
 from haymaker.kernel.records import Record, chain_hash
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.rerun import rerun
@@ -92,6 +93,8 @@ class Transaction:
 
     def write(self, event: events.Event) -> int:
         fight, context = self.fight, self.context
+        if isinstance(fight.state.options, MappedOptions):
+            event = event.placed(fight.state)
         if not self.logged:
             event = replace(event, at=context.at, by=context.by, command=context.id)
         elif event.names_its_maker:

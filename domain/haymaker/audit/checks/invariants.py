@@ -9,7 +9,7 @@ from haymaker.kernel.prompts import chosen
 from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.rolls import Roll, as_total
-from haymaker.kernel.state import health_left, shape_of
+from haymaker.kernel.state import shape_of
 
 
 def check_invariants(now: EventContext, veiled: set[str]) -> None:
@@ -56,7 +56,9 @@ def _check_answer(now: EventContext, answer: events.OptionChosen) -> None:
         option = chosen(asked.options, answer.answer)
     except Refusal as refusal:
         raise BrokenLog(now.seq, f"it is not legal: {refusal.message}") from None
-    now.require(option.label == answer.label, "its label is not that of the option")
+    now.require(
+        (option.told or option.label) == answer.label, "its label is not that of the option"
+    )
     by_default = answer.how != "timeout" or answer.option == asked.default
     now.require(by_default, "a timeout must choose the default")
 
@@ -90,7 +92,10 @@ def _check_arithmetic(now: EventContext, rolled: events.DiceRolled) -> None:
 
 def _check_health(now: EventContext, hurt: events.DamageTaken) -> None:
     victim, wounds = now.state.fighters[hurt.fighter], hurt.wounds or {}
-    added = sum(wounds.values()) - sum(victim.known_wounds.values())
-    health = health_left(victim.sheet.max_health, wounds)
-    due = (added, health, shape_of(health, victim.sheet.max_health))
-    now.require((hurt.amount, hurt.health, hurt.shape) == due, "its damage and health do not agree")
+    sheet, had = victim.sheet, victim.known_wounds
+    added = hurt.kinds or dict.fromkeys(had, hurt.amount)
+    carried = sheet.carried({kind: had[kind] + added.get(kind, 0) for kind in had})
+    health = sheet.health_with(wounds)
+    due = (sum(added.values()), carried, health, shape_of(health, sheet.max_health))
+    agrees = (hurt.amount, wounds, hurt.health, hurt.shape) == due
+    now.require(agrees, "its damage and health do not agree")

@@ -6,11 +6,22 @@ from typing import Any, ClassVar, NamedTuple, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from haymaker.kernel.board import Hex, show
 from haymaker.kernel.events.wording import PLAIN, Wording, title, words
 from haymaker.kernel.state import State
 from haymaker.kernel.table import BOT, GM, HOST, SERVER, Table
 
-__all__ = ["Event", "Names", "PlayEvent", "TableEvent", "because", "title", "words"]
+__all__ = [
+    "Event",
+    "Names",
+    "PlacedEvent",
+    "PlayEvent",
+    "TableEvent",
+    "because",
+    "located",
+    "title",
+    "words",
+]
 
 _TITLES = {GM: "The GM", BOT: "A bot", HOST: "The host", SERVER: "The server"}
 
@@ -60,6 +71,10 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ty
         """What happened, without when, at whose command or under what seal."""
         return replace(self, at=0, by=None, command=None, seal=None, sealed_for=())
 
+    def placed(self, state: State) -> Self:
+        """Put any hex that it names into words, from the state before it."""
+        return self
+
     def narrate(self, name: Names) -> str:
         raise NotImplementedError
 
@@ -76,11 +91,22 @@ class PlayEvent(Event, frozen=True):
         return unchanged
 
 
+class PlacedEvent(PlayEvent, frozen=True, kw_only=True):
+    prose: ClassVar[tuple[str, ...]] = ("place",)
+
+    place: str | None = None
+    """Its hex in words, such as "behind the bar"."""
+
+
 class TableEvent(Event, frozen=True):
     """Something that stands whatever is rewound."""
 
     def enter(self, table: Table, seq: int) -> Table:
         return table
+
+
+def located(where: Hex, place: str | None) -> str:
+    return f"{show(where)} ({place})" if place else show(where)
 
 
 def because(reason: str | None) -> str:

@@ -1,27 +1,32 @@
 """What happens to fighters in any rule set."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 from msgspec.structs import replace
 
-from haymaker.kernel.board import Hex, show
-from haymaker.kernel.events.base import Names, PlayEvent, words
+from haymaker.kernel.board import Hex
+from haymaker.kernel.events.base import Names, PlacedEvent, PlayEvent, located, words
+from haymaker.kernel.places import place
 from haymaker.kernel.state import Condition, Shape, State
 
 
-class FighterMoved(PlayEvent, frozen=True, tag="fighter_moved"):
+class FighterMoved(PlacedEvent, frozen=True, tag="fighter_moved"):
     fighter: str
     path: tuple[Hex, ...]
     """The hexes entered, in order."""
     cause: str
     facing: int | None = None
 
+    def placed(self, state: State) -> Self:
+        return replace(self, place=place(state, self.path[-1], self.fighter))
+
     def apply(self, state: State) -> State:
         facing = state.fighters[self.fighter].facing if self.facing is None else self.facing
         return state.altering(self.fighter, at=self.path[-1], facing=facing)
 
     def narrate(self, name: Names) -> str:
-        return f"{name(self.fighter)} {name.wording.move(self.cause, show(self.path[-1]))}."
+        where = located(self.path[-1], self.place)
+        return f"{name(self.fighter)} {name.wording.move(self.cause, where)}."
 
 
 class HealthChanged(PlayEvent, frozen=True, kw_only=True):

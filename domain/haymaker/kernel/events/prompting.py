@@ -1,10 +1,14 @@
 """Prompts and their answers."""
 
-from typing import ClassVar
+from typing import ClassVar, Self
 
-from haymaker.kernel.board import Hex, show
-from haymaker.kernel.events.base import Names, PlayEvent
+from msgspec.structs import replace
+
+from haymaker.kernel.board import Hex
+from haymaker.kernel.events.base import Names, PlacedEvent, PlayEvent, located
+from haymaker.kernel.places import place
 from haymaker.kernel.prompts import Answer, How, Option
+from haymaker.kernel.state import State
 from haymaker.kernel.table import GM
 
 _HOW = {
@@ -36,8 +40,8 @@ class PromptWithdrawn(PlayEvent, frozen=True, tag="prompt_withdrawn"):
         return f"Prompt {self.prompt} is withdrawn."
 
 
-class OptionChosen(PlayEvent, frozen=True, tag="option_chosen"):
-    prose: ClassVar = ("label",)
+class OptionChosen(PlacedEvent, frozen=True, tag="option_chosen"):
+    prose: ClassVar = ("label", "place")
 
     fighter: str | None
     kind: str
@@ -51,6 +55,9 @@ class OptionChosen(PlayEvent, frozen=True, tag="option_chosen"):
     faces: tuple[int, ...] | None = None
     keep_movement: bool = False
 
+    def placed(self, state: State) -> Self:
+        return replace(self, place=place(state, self.hex, self.fighter)) if self.hex else self
+
     @property
     def answer(self) -> Answer:
         return Answer(self.option, self.hex, self.text, self.faces, self.keep_movement)
@@ -58,7 +65,7 @@ class OptionChosen(PlayEvent, frozen=True, tag="option_chosen"):
     def narrate(self, name: Names) -> str:
         said = f"{name(self.fighter)} chooses: {self.label}"
         if self.hex:
-            said += name.wording.hex(self.option.partition(":")[0], show(self.hex))
+            said += name.wording.hex(self.option.partition(":")[0], located(self.hex, self.place))
         if self.keep_movement:
             said += ", keeping their movement"
         if self.text:

@@ -2,7 +2,9 @@
 
 from haymaker.kernel import events
 from haymaker.kernel.effects import sides_in
+from haymaker.kernel.events.doors import DoorRuled
 from haymaker.kernel.legality import check_ruling, vitals
+from haymaker.kernel.places import what_is_at
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.rolls import Modifier
 from haymaker.kernel.ruleset import SITUATIONAL
@@ -77,6 +79,11 @@ def lift_condition(tx: Transaction, command: commands.LiftCondition) -> None:
 def move_fighter(tx: Transaction, command: commands.MoveFighter) -> None:
     reason = _reason(tx, command)
     tx.rule(events.MoveRuled(command.fighter, command.hex, command.facing, reason=reason))
+
+
+def set_door(tx: Transaction, command: commands.SetDoor) -> None:
+    door = what_is_at(tx.state, command.hex)
+    tx.rule(DoorRuled(command.hex, command.state, door, reason=_reason(tx, command)))
 
 
 def edit_sheet(tx: Transaction, command: commands.EditSheet) -> None:

@@ -1,0 +1,107 @@
+"""Weapons written briefly, as in one cell: `Spear 1d8+1 reach 2; Knife 1d4`."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+from haymaker.kernel.arms.weapon import Weapon
+from haymaker.kernel.expressions.tokens import plain_signs
+from haymaker.kernel.parsing import nearest
+from haymaker.kernel.refusals import invalid
+
+_NONE = ("", "-", "none", "nothing", "unarmed", "n/a")
+_BETWEEN_WEAPONS = re.compile(r"[;|\n]")
+_QUOTED_NAME = re.compile(r'\s*["\u201c]([^"\u201d]+)["\u201d]')
+_POOL = r"[0-9]*d(?:[0-9]+|%|f)!?(?:k[hl]?[0-9]*|d[hl][0-9]*)?!?"
+_DICE = rf"{_POOL}(?:\s*[-+*/x]\s*(?:{_POOL}|[0-9]+))*"
+_NUMBER = r"[-+]?[0-9]+(?:[.,][0-9]+)?"
+_PHRASES: dict[str, dict[str, Any]] = {
+    r"(?:two|2)[- ]?hand(?:ed|s)|2h": {"hands": 2},
+    r"(?:one|1)[- ]?hand(?:ed)?|1h": {"hands": 1},
+    r"natural": {"hands": 0},
+    r"thrown": {"thrown": True},
+}
+_SHORTHANDS = {
+    "damage": rf"(?:(?:damage|dmg)[\s:=]*)?({_DICE})",
+    "wdm": r"[x*]\s*([0-9]+(?:[.,][0-9]+)?)",
+    "score": r"([0-9]+)\s*%",
+    "shots": r"([0-9]+)\s*shots?(?![\s:=]*[0-9])",
+}
+_WORD_VALUES = ("type", "length", "second")
+_ENDS = r"(?=[\s,)]|$)"
+_GAP = " \t,():"
+
+
+def items(text: str) -> list[str]:
+    if text.strip().casefold() in _NONE:
+        return []
+    return [item.strip() for item in _BETWEEN_WEAPONS.split(text) if item.strip()]
+
+
+def read_brief(text: str, kind: type[Weapon], where: str) -> dict[str, Any]:
+    """Read one weapon. Its name runs up to its first figure, unless it is in quotes."""
+    fields = [name for name in kind.__dataclass_fields__ if name not in ("name", "bare_word")]
+    plain = plain_signs(text[:400])
+    if quoted := _QUOTED_NAME.match(plain):
+        name, at = text[quoted.start(1) : quoted.end(1)], quoted.end()
+    else:
+        starts = (gap.end() for gap in re.finditer(r"[\s,(:]+", plain))
+        at = next((at for at in starts if _figure(plain, at, fields)), len(plain))
+        name = text[:at].strip(_GAP.replace(")", ""))
+        if "," in name:
+            raise invalid(where, f"{name!r} looks like two weapons; part them with a semicolon")
+        if re.fullmatch(_DICE, name, re.IGNORECASE):
+            raise invalid(where, f"{name!r} needs a name before its dice, such as: Club {name}")
+    weapon: dict[str, Any] = {"name": name}
+    while (at := len(plain) - len(plain[at:].lstrip(_GAP))) < len(plain):
+        given, at = _figure(plain, at, fields) or _bare_word(plain, at, kind, weapon, where)
+        if twice := given.keys() & weapon.keys():
+            problem = f"gives {min(twice)} twice; part weapons with a semicolon"
+            raise invalid(where, f"{text!r} {problem}")
+        weapon |= given
+    if not quoted:
+        _require_no_figure_in_name(weapon, fields, where)
+    return weapon
+
+
+def _figure(text: str, at: int, fields: Collection[str]) -> tuple[dict[str, Any], int] | None:
+    def found(pattern: str) -> re.Match[str] | None:
+        return re.compile(rf"(?:{pattern}){_ENDS}", re.IGNORECASE).match(text, at)
+
+    for pattern, meaning in _PHRASES.items():
+        if match := found(pattern):
+            return meaning, match.end()
+    for field in fields:
+        value = r"(\w+)" if field in _WORD_VALUES else rf"({_NUMBER})(?:\s*(?:m|hex(?:es)?|%))?"
+        for way in (_SHORTHANDS.get(field), rf"{field}[\s:=]*\b{value}|{field}[\s:=]+{value}"):
+            if way and (match := found(way)):
+                written = match[match.lastindex or 0]
+                whole = field != "damage" and re.fullmatch(r"[-+]?[0-9]+", written)
+                return {field: int(written) if whole else written}, match.end()
+    return None
+
+
+def _bare_word(
+    text: str, at: int, kind: type[Weapon], weapon: dict[str, Any], where: str
+) -> tuple[dict[str, Any], int]:
+    word, *after = text[at:].replace(",", " , ").replace(")", " ").split()
+    fields = [name for name in kind.__dataclass_fields__ if name not in ("name", "bare_word")]
+    hint = nearest(word, fields)
+    numbered = after and re.fullmatch(_NUMBER, after[0])
+    parted = text[:at].rstrip().endswith(",") and word[0].isupper()
+    if kind.bare_word and word.isalpha() and not (hint or numbered or parted):
+        return {kind.bare_word: word}, at + len(word)
+    if word.lower() in fields:
+        raise invalid(where, f"{weapon['name']!r} has no value after {word!r}")
+    advice = hint or f"; name each figure ({', '.join(fields)}), and part weapons with a semicolon"
+    raise invalid(where, f"{weapon['name']!r} has {word[:40]!r}, which is not understood{advice}")
+
+
+def _require_no_figure_in_name(weapon: dict[str, Any], fields: Collection[str], where: str) -> None:
+    """`Colt 45` may be a name, but `Knife 60` may be a skill, and `Spear raech 2` a slip."""
+    name, *rest = weapon["name"].split() or [""]
+    figures = [word for word in rest if re.match(r"[-+]?[0-9]", word)]
+    settled = "score" in weapon if "score" in fields else len(rest) == 1 and "damage" in weapon
+    if figures and not (settled and len(figures) == 1 and figures[0].isdecimal()):
+        advice = f"name the figure ({', '.join(fields)}), or put the whole name in quotes"
+        raise invalid(where, f"{name!r} is followed by {figures[0]!r}; {advice}")
