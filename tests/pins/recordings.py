@@ -27,7 +27,7 @@ def load(path):
 
 def plain(value):
     """Return structs and dataclasses as the dicts and lists that a recording holds."""
-    return msgpack.unpackb(msgspec.msgpack.encode(value))
+    return msgpack.unpackb(msgspec.msgpack.encode(value), strict_map_key=False)
 
 
 def differences(now, then, where=""):
