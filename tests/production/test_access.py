@@ -40,7 +40,7 @@ ROUTES = {
     "GET /openapi.json": Route(EVERYONE),
     "GET /docs": Route(EVERYONE),
     "GET /v1/rulesets": Route(EVERYONE),
-    "GET /v1/rulesets/{name}/versions/{version}": Route(EVERYONE),
+    "GET /v1/rulesets/{ruleset}/versions/{version}": Route(EVERYONE),
     "GET /v1/schema": Route(EVERYONE),
     "GET /v1/encounters": Route(EVERYONE),
     "GET /metrics": Route(HOST | {"metrics"}),
@@ -195,7 +195,7 @@ class Scene:
                 self.prompt = (await self.as_gm(answer(self.prompt, "end_turn")))["prompt"]
             self.roll = (await self.as_gm(ROLL))["head"]
         self.names = {"id": fight.id, "seat": "spectator", "key_id": venue.spare_key["id"]}
-        self.names |= {"name": "flurry", "version": 1}
+        self.names |= {"ruleset": "flurry", "version": 1}
         self.names |= {"seq": None if lobby else self.roll, "name": "table.js"}
         self.file = (await fight.request("GET", "/export")).content
         return self

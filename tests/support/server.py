@@ -77,6 +77,9 @@ class Site:
         async with httpx.AsyncClient(timeout=PATIENCE, trust_env=False, verify=verify) as http:
             return await http.request(method, self.url + path, headers=headers, **more)
 
+    async def ready(self):
+        return (await self.request("GET", "/readyz")).status_code == 200
+
     async def create(self, encounter=DUEL, **changes):
         response = await self.request("POST", "/v1/fights", json=encounter | changes)
         assert response.status_code == 201, response.text
@@ -247,7 +250,7 @@ class ServerProcess(Site):
         try:
             found = await eventually(announced)
             self.url, self.port = found[1], int(found[2])
-            assert (await self.request("GET", "/healthz")).status_code == 200
+            await eventually(self.ready)
         except BaseException:
             self.kill()
             raise

@@ -24,12 +24,12 @@ async def list_rulesets() -> Response:
     return reply(RuleSets([describe(ruleset) for ruleset in rules.current().values()]))
 
 
-@router.get("/rulesets/{name}/versions/{version}", **described(RuleSetDescription))
-async def read_ruleset(name: str, version: int) -> Response:
+@router.get("/rulesets/{ruleset}/versions/{version}", **described(RuleSetDescription))
+async def read_ruleset(ruleset: str, version: int) -> Response:
     """Describe one version of a rule set, such as the `rules_version` of a fight."""
-    if (ruleset := rules.exact(name, version)) is None:
-        raise Refusal(Code.NOT_FOUND, f"This server has no version {version} of {name[:80]!r}")
-    return reply(describe(ruleset))
+    if (found := rules.exact(ruleset, version)) is None:
+        raise Refusal(Code.NOT_FOUND, f"This server has no version {version} of {ruleset[:80]!r}")
+    return reply(describe(found))
 
 
 @router.get("/schema", **described({"type": "object"}))
