@@ -2,13 +2,17 @@
 
 import os
 from collections.abc import AsyncIterator, Callable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
 
+from haymaker.kernel import views
 from haymaker.kernel.codec import encode, envelope
+from haymaker.kernel.events import FightForked
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.table import GM
+from haymaker.log.fork_point import ForkPoint
 from haymaker.referee.handlers import creation
 from haymaker.referee.referee import Referee
 from haymaker.referee.transaction import CommandContext, DiceSource
@@ -51,7 +55,10 @@ async def store_import(service: Service, file: CheckedImport, creator: str | Non
     return Copy(_made(live), issued)
 
 
-async def fork(service: Service, parent: LiveFight, prompt: int, title: str | None) -> Copy:
+async def fork(
+    service: Service, parent: LiveFight, prompt: int, title: str | None
+) -> tuple[Copy, str | None]:
+    """Make a fork, and give a warning too if it hides what its parent has since unsealed."""
     fight, log, limits = parent.fight, parent.log(), service.limits
     if fight.rules.version != fight.rules_version:
         version = f"version {fight.rules_version} of {fight.rules.title}"
@@ -62,12 +69,17 @@ async def fork(service: Service, parent: LiveFight, prompt: int, title: str | No
     fork_id, secrets = tokens.new_fight_id(), await service.fresh_secrets(creator_of(parent))
     referee = Referee(DiceSource(secrets[tokens.DICE_KEY], os.urandom), limits)
     context = CommandContext(GM, os.urandom(6).hex(), now(), log)
-    logged, forked = await log.with_history(
-        lambda: referee.decide(fight, context, lambda tx: creation.fork(tx, fork_id, prompt, title))
+    point = ForkPoint(prompt)
+    async for page in log.pages():
+        point.read(page)
+    copied = await log.fold(point.copied) if point.omitted else fight
+    act = partial(
+        creation.fork, fight=fork_id, prompt=prompt, title=title, cut=(point, fight.table)
     )
+    logged, forked = await log.with_history(lambda: referee.decide(copied, context, act))
 
     async def pages() -> AsyncIterator[list[Entry]]:
-        async for page in log.pages():
+        async for page in log.pages(upto=point.copied):
             read = [(envelope(record), record) for record in page]
             if any(event.sealed_for and record.sealed is None for event, record in read):
                 raise Refusal(
@@ -79,7 +91,10 @@ async def fork(service: Service, parent: LiveFight, prompt: int, title: str | No
         yield entries(logged)
 
     issued, hashes = tokens.issue(seats_with_links(forked))
-    return Copy(_made(await _install(service, fork_id, pages, secrets | hashes)), issued)
+    live = _made(await _install(service, fork_id, pages, secrets | hashes))
+    began = logged[0].event
+    assert isinstance(began, FightForked)
+    return Copy(live, issued), began.caveat(views.names(forked))
 
 
 async def _install(

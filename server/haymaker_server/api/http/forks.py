@@ -23,5 +23,8 @@ class Fork(Model):
 async def fork_fight(request: Request, service: TheService, caller: TheGm) -> Response:
     """The fork has its own dice and links, and the parent is left as it is."""
     plan = await read_model(request, Fork)
-    copy = await forks_and_imports.fork(service, caller.live, plan.prompt, plan.title)
-    return reply(created(request, *copy), 201)
+    copy, warning = await forks_and_imports.fork(service, caller.live, plan.prompt, plan.title)
+    made = created(request, *copy)
+    if warning:
+        made.warnings = [*made.warnings, warning]
+    return reply(made, 201)
