@@ -127,6 +127,7 @@ export type Command =
   | ApplyConditionCommand
   | LiftConditionCommand
   | MoveFighterCommand
+  | SetDoorCommand
   | EditOptionsCommand
   | GrantCommand
   | HandOverCommand
@@ -301,6 +302,7 @@ export interface Schemas {
   ApplyConditionCommand?: ApplyConditionCommand;
   LiftConditionCommand?: LiftConditionCommand;
   MoveFighterCommand?: MoveFighterCommand;
+  SetDoorCommand?: SetDoorCommand;
   EditOptionsCommand?: EditOptionsCommand;
   GrantCommand?: GrantCommand;
   HandOverCommand?: HandOverCommand;
@@ -321,6 +323,8 @@ export interface Schemas {
   FlurryFighter?: FlurryFighter;
   FlurrySheet?: FlurrySheet;
   Condition?: Condition;
+  Dropped?: Dropped;
+  Lying?: Lying;
   InitiativeTaken?: InitiativeTaken;
   TurnBegan?: TurnBegan;
   ReactionSpent?: ReactionSpent;
@@ -458,6 +462,7 @@ export interface FlurryState {
   status: "finished" | "live" | "lobby";
   round: number;
   winner: string | null;
+  lying: Lying[];
   order: string[];
   turn: string | null;
 }
@@ -502,6 +507,10 @@ export interface FlurryFighter {
   conditions: Condition[];
   out: string | null;
   granted: Modifier[];
+  fired: {
+    [k: string]: number;
+  };
+  dropped: Dropped[];
   reaction: boolean;
   initiative: number | null;
 }
@@ -531,6 +540,31 @@ export interface Modifier {
   kind: "bonus" | "chance" | "favour";
   rule?: string | null;
 }
+/**
+ * What a thing on the ground is. It is as secret as the sheet that it came from.
+ */
+export interface Dropped {
+  item: number;
+  name: string;
+  weapon: {
+    [k: string]: unknown;
+  } | null;
+  fired: number;
+}
+/**
+ * Something on the ground, as everyone sees it.
+ */
+export interface Lying {
+  item: number;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  hex: [number, number];
+  by: string;
+  armed: boolean;
+  secret: boolean;
+}
 export interface AftermathState {
   options: AftermathOptions;
   rules_version: number;
@@ -540,6 +574,7 @@ export interface AftermathState {
   status: "finished" | "live" | "lobby";
   round: number;
   winner: string | null;
+  lying: Lying[];
   phase: number;
 }
 export interface AftermathOptions {
@@ -584,6 +619,10 @@ export interface AftermathFighter {
   conditions: Condition[];
   out: string | null;
   granted: Modifier[];
+  fired: {
+    [k: string]: number;
+  };
+  dropped: Dropped[];
   declared: Declared | null;
   resolves: number | null;
   actions_used: number;
@@ -663,6 +702,10 @@ export interface Option {
   target?: string | null;
   needs?: Extras | null;
   allows?: Extras | null;
+  weapon?: string | null;
+  item?: number | null;
+  place?: [number, number] | null;
+  told?: string | null;
 }
 /**
  * What an answer carries beside its option. Each is named as the answer's field is.
@@ -934,6 +977,7 @@ export interface FighterMoved {
   command?: string | null;
   seal?: string | null;
   sealed_for?: string[];
+  place?: string | null;
 }
 export interface DamageTaken {
   type: "damage_taken";
@@ -1047,6 +1091,7 @@ export interface OptionChosen {
   command?: string | null;
   seal?: string | null;
   sealed_for?: string[];
+  place?: string | null;
 }
 export interface DiceRolled {
   type: "dice_rolled";
@@ -1528,6 +1573,7 @@ export interface FighterStepped {
   command?: string | null;
   seal?: string | null;
   sealed_for?: string[];
+  place?: string | null;
 }
 export interface WalkEnded {
   type: "walk_ended";
@@ -2428,6 +2474,19 @@ export interface MoveFighterCommand {
    */
   hex: [number, number];
   facing?: number | null;
+}
+/**
+ * Open, shut or lock the door on a hex. Only the GM can open a locked one.
+ */
+export interface SetDoorCommand {
+  reason?: string | null;
+  type: "set_door";
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  hex: [number, number];
+  state: "open" | "shut" | "locked";
 }
 export interface EditOptionsCommand {
   reason?: string | null;
