@@ -95,7 +95,7 @@ async def test_a_player_sees_the_fighters_the_choices_and_the_dice(site, seated)
 async def test_a_move_a_description_and_real_dice_are_asked_for(site, seated):
     hosted = await site.create(SOLO, options=PATIENT | {"dice": "table"}, start=True)
     async with seated(hosted.link("ana")) as ana:
-        for faces in ("10 10", "1, 1"):
+        for faces in ("10 0", "1, 1"):
             number = (await ana.sees(r"(\d+)  .*\.\.\.\n"))[1]
             await ana.types(number, "Type what your 2d10 show")
             await ana.types("11 1", "faces")
@@ -113,7 +113,6 @@ async def test_the_gm_rules_rewinds_and_leads_the_party_on(site, seated):
     hosted = await site.create(options=PATIENT)
     async with seated(hosted.link("ana")) as ana, seated(hosted.link("gm")) as gm:
         first = (await hosted.read())["prompt"]["id"]
-        await gm.types("/prompts", rf"\n +{first} \w")
         await gm.types("/damage Bo 3 a falling beam", "3 damage to Bo: a falling beam")
         await gm.types("/damage", "usage: /damage FIGHTER AMOUNT")
         await gm.types("/move_fighter bo 2,-1", r"\[2, -1\]")
@@ -121,11 +120,19 @@ async def test_the_gm_rules_rewinds_and_leads_the_party_on(site, seated):
         await gm.types("/lift_condition Bo Prone", "Bo is no longer Prone")
         await gm.types("/edit_sheet Bo sheet.weapon=yes a knife", "sheet of Bo: a knife")
         await gm.types("/answer", r"What do you do\?")
-        await gm.types(f"/rewind {first} a slip", "a slip")
+        await gm.types("/prompts", rf"\n +{first} just before: The GM deals 3 damage")
+        await gm.types("/confirm", "nothing to confirm")
+        await gm.types("/undo", r"will be undone:\n  - .*sheet of Bo: a knife\n.*1 of your rulings")
+        await gm.types(f"/rewind {first} a slip", "(?s)falling beam.*5 of your rulings.*/confirm")
+        await ana.types("/roll 1d8 + 1D6 - 1 loot", r"\(loot\): 1d8 \[\d\] \+ 1d6 \[\d\] - 1 = \d")
+        await gm.sees(r"\(loot\): 1d8")
+        await gm.types("/confirm", r"(?s)Not rewound: more has happened.*\(loot\).*/confirm")
+        await gm.types("/confirm", "rewinds to prompt .*a slip")
         await ana.sees("a slip")
         await ana.types("/log", r"falling beam.*\[rewound\]")
         await gm.types("/link bo", r"bo: http://\S+#\w+")
         await gm.types("/end winner=red", "The fight is over: red wins. Fingerprint")
+        await gm.types("/undo", "The fight's result is cancelled")
         await gm.types(
             '/next title=Again fighters=[{"name": "Ogre", "side": "green"}]', "ogre: http"
         )

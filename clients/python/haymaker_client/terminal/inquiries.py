@@ -31,7 +31,7 @@ async def odds(fight: LiveFight) -> list[Line]:
         return [said("There is no choice of yours to weigh just now.")]
     lines: list[Line] = []
     for number, option in enumerate(reply["options"], start=1):
-        gist = ", ".join(_chances(option))
+        gist = ", ".join(_chances(option, fight.state["fighters"]))
         lines.append([(BOLD, f"{number:>4}  "), ("", option["label"] + (gist and f": {gist}"))])
         if outcomes := option.get("outcomes"):
             each = (f"{words(name)} {_percent(chance)}" for name, chance in outcomes.items())
@@ -86,9 +86,14 @@ def _written(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _chances(option: Mapping[str, Any]) -> Iterator[str]:
+def _chances(option: Mapping[str, Any], fighters: Mapping[str, Any]) -> Iterator[str]:
     if option.get("success"):
-        yield f"succeeds {_percent(option['success'])}"
+        roller = fighters.get(option.get("roller") or "")
+        roll = f"{roller['name']}'s" if roller else "the"
+        least = option.get("least_success") or "success"
+        better = " or better" if least != next(iter(option["outcomes"] or [least])) else ""
+        result = f"{words(least)}{better}"
+        yield f"{_percent(option['success'])} {result} on {roll} {words(option['roll'])} roll"
     for key, verb in (("mean_damage", "deals"), ("mean_damage_taken", "takes")):
         if mean := Fraction(option.get(key) or 0):
             yield f"{verb} {float(mean):.1f} on average"

@@ -4,7 +4,9 @@ import re
 from typing import Any
 
 from haymaker.kernel.board import Hex, show
-from haymaker.kernel.prompts import NOTHING, Option, check_faces
+from haymaker.kernel.expressions import Pool
+from haymaker.kernel.prompts import NOTHING, Option
+from haymaker.kernel.real_dice import read_faces
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.views import Prompt
 from haymaker_client.terminal.lines import BOLD, DIM, Line, said
@@ -89,10 +91,8 @@ class Question:
         if hexes := _hexes(option):
             return {"hex": _hex(hexes, typed, numbered=self._chosen is not None)}
         if needs.faces:
-            words = typed.replace(",", " ").split()
-            faces = [int(word) if _NUMBER.fullmatch(word) else 0 for word in words]
-            check_faces(needs.faces, faces)
-            return {"faces": faces}
+            (faces,) = read_faces(typed, [Pool(needs.faces.count, needs.faces.sides)])
+            return {"faces": list(faces)}
         if needs.text:
             return {"text": typed}
         raise _unclear(f'"{option.label}" takes nothing more, so "{typed}" is not understood')

@@ -12,6 +12,7 @@ from haymaker_client.server import Server
 from haymaker_client.terminal import slash
 from haymaker_client.terminal.console import Console, Typed
 from haymaker_client.terminal.lines import BAD, BOLD, DIM, WARNING, said
+from haymaker_client.terminal.rewinding import Rewinding
 from haymaker_client.terminal.view import View
 
 Join = Callable[[LiveFight, str], Awaitable[Link]]
@@ -22,6 +23,7 @@ class Sitting:
     def __init__(self, fight: LiveFight, console: Console, join: Join, follows: bool) -> None:
         self._fight, self._console, self._join, self._follows = fight, console, join, follows
         self._view = View(fight, console)
+        self._rewinding = Rewinding(fight, asks_first=console.attended)
         self._tasks: set[asyncio.Task[None]] = set()
         self._outcome: asyncio.Future[Link | None] = asyncio.get_running_loop().create_future()
 
@@ -132,6 +134,8 @@ class Sitting:
 
     async def _command(self, name: str, text: str) -> None:
         fight, view = self._fight, self._view
+        if name != "confirm":
+            self._rewinding.cancel()
         if name in ("quit", "exit", "q"):
             self._get_up()
         elif name in ("look", "map"):
@@ -142,7 +146,7 @@ class Sitting:
             view.borrowed = fight.prompt.id
             view.refresh()
         else:
-            lines = list(await slash.obey(fight, name, text))
+            lines = list(await slash.obey(fight, name, text, self._rewinding))
             view.refresh()
             self._console.show(lines)
 

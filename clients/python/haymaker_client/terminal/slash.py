@@ -1,20 +1,22 @@
 """The commands that begin with a slash."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 from urllib.parse import quote
 
 from haymaker.kernel.parsing import nearest
 from haymaker.kernel.refusals import Code, Refusal, invalid
+from haymaker.kernel.table import GM
 from haymaker.referee.commands import COMMANDS
 from haymaker_client.live import LiveFight
 from haymaker_client.server import Server
-from haymaker_client.terminal import inquiries, story, wording
+from haymaker_client.terminal import free_roll, inquiries, rewinding, story, wording
 from haymaker_client.terminal.lines import BOLD, DIM, Line, said
 
 _HELP = {
     "/say TEXT": "talk to the table",
-    "/roll 2d6+1 [LABEL]": "a free roll; add needed=8, or faces=3,4 for real dice",
+    "/roll DICE [LABEL]": "roll 2d6+1 or 4d6kh3; add needed=8, or faces=3,4 for real dice",
     "/odds": "the chances of each choice",
     "/explain [ROLL]": "how a roll came about, and what proves it",
     "/dispute ROLL REASON": "ask the GM to rule on a roll",
@@ -34,6 +36,8 @@ _GM_HELP = (
     "/revoke SEAT",
     '/next [title=] [start=yes] [fighters=[{"name": "Ogre"}]]  (the party\'s next fight)',
     "/prompts  (the numbers that /rewind takes)",
+    "/undo [REASON]  (rewind to before the last choice or ruling)",
+    "/confirm  (make the rewind that has just been listed)",
 )
 _TYPEABLE = [
     *("roll", "dispute", "yield", "edit_sheet", "set_orders"),
@@ -43,14 +47,16 @@ _KNOWN = [*_TYPEABLE, *(entry[1:].split()[0] for entry in (*_HELP, *_GM_HELP)), 
 _LINES_OF_LOG = 30
 
 
-async def obey(fight: LiveFight, name: str, text: str) -> Iterable[Line]:
-    """Gives what to show. What a command did shows in the log, as it does for everyone."""
+async def obey(
+    fight: LiveFight, name: str, text: str, rewinds: rewinding.Rewinding
+) -> Iterable[Line]:
+    """Return what to show. What a command did shows in the log, as it does for everyone."""
     match name:
         case "help" | "?" | "":
             return [[(BOLD, f"  {entry:<24}"), ("", about)] for entry, about in _HELP.items()]
         case "gm" if text:
             command, _, rest = text.partition(" ")
-            return await obey(fight, command.lower(), rest.strip())
+            return await obey(fight, command.lower(), rest.strip(), rewinds)
         case "gm":
             usages = [*(wording.usage(each) for each in _TYPEABLE[3:]), *_GM_HELP]
             hint = 'Write a hex as 2,-1, a map as options.time_limit=30, and spaces in "quotes".'
@@ -69,8 +75,17 @@ async def obey(fight: LiveFight, name: str, text: str) -> Iterable[Line]:
         case "log":
             return story.told(fight, fight.events)[-_number(text, _LINES_OF_LOG, "/log LINES") :]
         case "prompts":
-            asked = [event for event in fight.events if event.type == "prompt_opened"]
-            return [said(f"{e.seq:>6} {fight.narrate(e)}") for e in asked[-_LINES_OF_LOG:]]
+            latest_moments = rewinding.moments(fight)[-_number(text, _LINES_OF_LOG, "/prompts N") :]
+            lines = [said(f"{n:>6} just before: {fight.narrate(e)}") for n, e in latest_moments]
+            return lines or [said("Nobody has chosen anything yet.")]
+        case "roll":
+            await fight.send("roll", **free_roll.read(text, _names(fight)))
+        case "undo" | "rewind" | "rule_on_dispute" if fight.seat == GM:
+            return await _rewind(fight, name, text, rewinds)
+        case "confirm":
+            return await rewinds.confirm()
+        case "undo":
+            raise Refusal(Code.FORBIDDEN, "Only the GM can undo")
         case "receipt":
             return [whereabouts(fight), said(f"Fingerprint {fight.head.fingerprint}")]
         case "witness":
@@ -96,6 +111,21 @@ def whereabouts(fight: LiveFight) -> Line:
     return said(f"Your receipt is kept in {path}" if path else "A receipt comes with a seat.", DIM)
 
 
+async def _rewind(
+    fight: LiveFight, name: str, text: str, rewinds: rewinding.Rewinding
+) -> Iterable[Line]:
+    if name == "undo":
+        name, text = "rewind", f"{rewinding.last_by_a_person(fight)} {text}"
+    fields = wording.read(name, text.removeprefix("#"), {})
+    prompt = fields.get("prompt")
+    if fields.get("verdict") == "rewound":
+        prompt = rewinding.before_disputed_roll(fight, fields["dispute"])
+    if isinstance(prompt, int):
+        return await rewinds.propose(prompt, name, fields)
+    await fight.send(name, **fields)
+    return ()
+
+
 async def _orders(fight: LiveFight, text: str) -> Iterable[Line]:
     if not text:
         return inquiries.orders(fight)
@@ -105,9 +135,9 @@ async def _orders(fight: LiveFight, text: str) -> Iterable[Line]:
 
 
 async def _sheet(fight: LiveFight, text: str) -> Iterable[Line]:
-    who, _, changes = text.partition(" ") if "=" in text else (text, "", "")
-    if "=" in who:
-        who, changes = "", text
+    first_change = re.search(r"\S*=", text)
+    start = first_change.start() if first_change else len(text)
+    who, changes = text[:start].strip().strip('"'), text[start:]
     fighters = fight.state["fighters"]
     named = [k for k, name in _names(fight).items() if who.casefold() in (k, name.casefold())]
     if who and not named:

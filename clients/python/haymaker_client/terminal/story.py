@@ -1,8 +1,8 @@
-"""The log, told as it happens."""
+"""Tells the log as it happens."""
 
 from collections.abc import Iterable
 
-from haymaker.kernel.events import KERNEL_EVENTS, TableEvent
+from haymaker.kernel.events import KERNEL_EVENTS, Ruling, TableEvent
 from haymaker_client.live import LiveFight
 from haymaker_client.news import Event, Notice
 from haymaker_client.terminal.lines import BAD, BOLD, DIM, GOOD, TALK, WARNING, Line, said
@@ -12,6 +12,7 @@ _BOOKKEEPING = {
     "secret_revealed", "draw_revealed", "seat_opened", "prompt_opened", "prompt_withdrawn",
 }  # fmt: skip
 _NEVER_VOID = {kind.wire_name() for kind in KERNEL_EVENTS if issubclass(kind, TableEvent)}
+_RULINGS = {kind.wire_name() for kind in KERNEL_EVENTS if issubclass(kind, Ruling)}
 _STYLES = {
     "fight_ended": BOLD,
     "chat_posted": TALK,
@@ -26,7 +27,7 @@ _GUTTER = 6
 
 
 def told(fight: LiveFight, events: Iterable[Event]) -> list[Line]:
-    return [_line(fight, event) for event in events if _worth_telling(event)]
+    return [_line(fight, event) for event in events if worth_telling(event)]
 
 
 def noticed(notice: Notice) -> Line:
@@ -39,9 +40,19 @@ def ending(fight: LiveFight) -> Line:
     return said(f"The fight is over: {outcome}. Fingerprint {fight.head.fingerprint}", BOLD)
 
 
-def _worth_telling(event: Event) -> bool:
+def is_play(event: Event) -> bool:
+    return event.type not in _NEVER_VOID
+
+
+def is_ruling(event: Event) -> bool:
+    return event.type in _RULINGS and event.get("by") == "gm"
+
+
+def worth_telling(event: Event) -> bool:
     if event.type == "control_given":
         return "command" in event.fields
+    if event.type == "free_roll_called":
+        return not event["roll"].get("part")
     return event.type not in _BOOKKEEPING
 
 
@@ -54,8 +65,9 @@ def _line(fight: LiveFight, event: Event) -> Line:
         level = "witnessed by you" if event.vouched else event.level
         line.append((_LEVELS.get(event.level, DIM), f" [{level}]"))
     elif event.type == "roll_disputed":
-        line.append((DIM, f" [dispute {event.seq}]"))
+        is_open = any(each["id"] == event.seq for each in fight.state["disputes"])
+        line.append((DIM, f" [dispute {event.seq}{'' if is_open else ', closed'}]"))
     rewound = any(first <= event.seq <= last for first, last in fight.state.get("voided", ()))
-    if rewound and event.type not in _NEVER_VOID:
+    if rewound and is_play(event):
         return [*((f"{DIM} strike", text) for _, text in line), (DIM, " [rewound]")]
     return line

@@ -7,14 +7,18 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any
 
+from pydantic import ValidationError
+
 from haymaker.kernel.parsing import nearest
-from haymaker.kernel.refusals import invalid
+from haymaker.kernel.refusals import Refusal, invalid
 from haymaker.referee.commands import COMMANDS
 
 _KEY = re.compile(r"([a-z_][\w.]*)=")
 _WORD = re.compile(r"\S*")
+_ONLY_NUMBERS = re.compile(r"[-+*/,.\d\s]*\d[-+*/,.d\d\s]*")
 _FREE_TEXT = ("reason", "label")
 _TRUTH = {"yes": True, "no": False}
 _FIGHTERS = ("fighter", "source", "fighters")
@@ -33,30 +37,101 @@ def read(
     command: str, text: str, names: Mapping[str, str], sides: Iterable[str] = ()
 ) -> dict[str, Any]:
     """`names` maps fighters' ids to their names, either of which will do."""
-    fields, required = _fields(command)
-    free = next((name for name in _FREE_TEXT if name in fields), None)
+    named, loose = named_fields(command, text, names)
+    required = _fields(command)[1]
+    implied = _implied(command, loose, names, sides)
+    places = [name for name in (*required, *implied) if name not in (*named, *_FREE_TEXT)]
+    if places and places[0] in _FIGHTERS:
+        return _with_a_name_first(command, named, places, loose, names)
+    if places == ["winner"]:
+        loose = [" ".join(loose)]
+    return _placed(command, named, places, loose, names)
+
+
+def named_fields(
+    command: str, text: str, names: Mapping[str, str]
+) -> tuple[dict[str, Any], list[str]]:
+    """Return the fields that are given as `name=value`, and the other words."""
+    fields = _fields(command)[0]
     given: dict[str, Any] = {}
     loose: list[str] = []
-    for key, word in _words(text):
+    ahead = list(_words(text))
+    while ahead:
+        key, word = ahead.pop(0)
         name, _, inner = key.partition(".")
         if name in fields and inner and isinstance(given.setdefault(name, {}), dict):
             given[name][inner] = value_of(word)
+        elif name in _FIGHTERS and name in fields:
+            run = [word, *(each for _, each in takewhile(lambda pair: not pair[0], ahead))]
+            length = max(_name_lengths(run, names), default=1)
+            del ahead[: length - 1]
+            given[name] = _identified(_typed(" ".join(run[:length]), fields[name]), names)
         elif name in fields:
             given[name] = _typed(word, fields[name])
         elif key and (hint := nearest(name, fields)):
             raise invalid(name, f"is not a field of /{command}{hint}")
         else:
             loose.append(f"{key}={word}" if key else word)
-    for name in (*required, *_implied(command, loose, names, sides)):
-        if name not in given and name != free and loose:
-            given[name] = _typed(loose.pop(0), fields[name])
-    if loose and free and free not in given:
-        given[free], loose = _typed(" ".join(loose), fields[free]), []
-    if loose or not given.keys() >= set(required):
+    return given, loose
+
+
+def _with_a_name_first(
+    command: str,
+    named: dict[str, Any],
+    places: list[str],
+    loose: list[str],
+    names: Mapping[str, str],
+) -> dict[str, Any]:
+    """A name may take several words. With Jackal and Jackal 2, only one reading may make sense."""
+    readings = [[" ".join(loose[:n]), *loose[n:]] for n in _name_lengths(loose, names)] or [loose]
+    sensible: list[tuple[list[str], dict[str, Any]]] = []
+    for words in readings:
+        with suppress(Refusal, ValidationError):
+            given = _placed(command, named, places, words, names)
+            COMMANDS[command].model_validate({"type": command, **given})
+            if not str(given.get("condition", "")).isdecimal():
+                sensible.append((words, given))
+    # With no field after the name, the shorter reading only moves part of a name into the reason.
+    if len(sensible) > 1 and len(places) > 1:
+        ways = [
+            " ".join([f"/{command}", json.dumps(w[0], ensure_ascii=False), *w[1:]])
+            for w, _ in sensible
+        ]
+        raise invalid("fighter", f"who is meant? Type {' or '.join(ways)}")
+    return sensible[-1][1] if sensible else _placed(command, named, places, readings[-1], names)
+
+
+def _placed(
+    command: str,
+    named: dict[str, Any],
+    places: list[str],
+    words: list[str],
+    names: Mapping[str, str],
+) -> dict[str, Any]:
+    """Give a word to each field that goes by position, and the rest to the reason."""
+    fields, required = _fields(command)
+    free = next((name for name in _FREE_TEXT if name in fields), None)
+    given = named | {name: _typed(w, fields[name]) for name, w in zip(places, words, strict=False)}
+    if rest := " ".join(words[len(places) :]):
+        if not free or free in given:
+            raise invalid("usage", usage(command))
+        if places and _ONLY_NUMBERS.fullmatch(rest):
+            problem = f"{rest!r} is left over. Put a reason that is only a number in quotes"
+            raise invalid("usage", f"{usage(command)}; {problem}")
+        given[free] = _typed(rest, fields[free])
+    if not given.keys() >= set(required):
         raise invalid("usage", usage(command))
     if isinstance(given.get("condition"), str):
         given["condition"] = given["condition"].lower()  # The table shows `prone` as Prone.
     return given | {key: _identified(given[key], names) for key in _FIGHTERS if key in given}
+
+
+def _name_lengths(words: list[str], names: Mapping[str, str]) -> list[int]:
+    """List how many of the first words can be a fighter's name, fewest first."""
+    known = {each.casefold() for pair in names.items() for each in pair}
+    longest = max([len(name.split()) for name in known], default=0)
+    lengths = range(1, min(len(words), longest) + 1)
+    return [n for n in lengths if " ".join(words[:n]).casefold() in known]
 
 
 def pairs(text: str) -> dict[str, Any]:
@@ -87,11 +162,12 @@ def _fields(command: str) -> tuple[dict[str, set[str]], list[str]]:
 def _implied(
     command: str, loose: list[str], names: Mapping[str, str], sides: Iterable[str]
 ) -> tuple[str, ...]:
-    """An optional field that the first word plainly is, and that would be lost as a reason."""
+    """Name an optional field that the first words plainly are, lest it be lost as a reason."""
     first = _typed(loose[0], {"string"}) if loose else ""
-    if command == "edit_sheet" and _identified(first, names) in names:
+    if command == "edit_sheet" and (_name_lengths(loose, names) or _name_lengths([first], names)):
         return ("fighter",)
-    if command == "end" and len(loose) == 1 and first.casefold() in map(str.casefold, sides):
+    whole = _typed(" ".join(loose), {"string"})
+    if command == "end" and whole.casefold() in map(str.casefold, sides):
         return ("winner",)
     return ()
 
