@@ -64,6 +64,8 @@ async def test_a_fork_from_any_kind_of_prompt_verifies_and_can_be_answered(site,
     for prompt in prompts.values():
         child = await fork(parent, prompt)
         await child.do("gm", "hand_over", fighters=["f0", "f1", "f2"], control="gm")
+        if (await child.read())["state"]["options"]["time_limit"]:
+            await child.do("gm", "resume")
         await brawl(child, 1)
         report = await verified(child)
         assert report.verdict == "pass", (prompt, report.first_bad)

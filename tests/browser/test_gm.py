@@ -88,6 +88,8 @@ async def test_each_ruling_on_the_fight_reaches_the_table(site, people):
         await choose(gm, asked)
         await settled(fight, asked["id"])
         await (button(gm, undo).click() if undo else use(gm, "Rewind", "Rewind"))
+        if undo:
+            await button(gm.get_by_role("dialog"), "Undo").click()
         assert (await logged(fight, "rewound", count))["prompt"] == asked["id"]
 
     await use(gm, "Witnesses and seats", "Drop Ana")

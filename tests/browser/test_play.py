@@ -100,7 +100,9 @@ async def test_a_move_takes_two_clicks_on_a_legal_hex_and_buttons_show_their_odd
     ana = await seated(people, fight, "ana")
     asked = (await settled(fight))["prompt"]
     # 2d10 + 2 reaches 13 in 55 of 100 throws.
-    await expect(ana.locator('[data-option="flurry:bo"]')).to_contain_text("55% success")
+    await expect(ana.locator('[data-option="flurry:bo"]')).to_contain_text(
+        "55% partial success or better"
+    )
     (move,) = (option for option in asked["options"] if option["id"] == "move")
     await expect(ana.locator("[data-hex]")).to_have_count(len(move["needs"]["hex"]))
     await ana.locator('[data-hex="0, 1"]').click()

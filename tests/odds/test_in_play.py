@@ -92,7 +92,7 @@ def test_a_hidden_throwers_effect_number_does_not_show_in_the_odds():
 def test_a_hidden_foe_is_unknown_but_a_seen_one_is_not():
     fighters = {"ana": {"at": [0, 0]}, "bo": {"at": [1, 0], "hidden": True}, "cy": {"at": [0, 1]}}
     ring = Ring(encounter("flurry", **fighters), [*ANA_FIRST, 2, 2])
-    assert odds(ring, "ana")["flurry:bo"][1:] == ((None,) * 7, "hidden")
+    assert odds(ring, "ana")["flurry:bo"][1:] == ((None,) * 9, "hidden")
     assert odds(ring, "ana")["flurry:cy"] == odds(ring)["flurry:cy"]
     assert odds(ring)["flurry:bo"].unknown is None
 

@@ -5,6 +5,8 @@ import pytest
 from haymaker.kernel import events, views
 from haymaker.log.memory import MemoryLog
 from haymaker.referee.handlers import creation
+from haymaker.referee.scheduled import next_scheduled
+from tests.audit.forgery import Scene, verify
 from tests.flurry.bouts import FAILURE, SUCCESS, duel, melee
 from tests.referee.refusing import refusal
 
@@ -108,3 +110,40 @@ def test_a_fork_keeps_the_past_and_its_secrets_and_starts_the_table_afresh():
     assert seen_by(fight, "bo").latest().prompt.whole.options is None
     fight.ana.chooses("flurry:bo", [*SUCCESS, 1])
     assert fight.bo.health == 19
+
+
+@pytest.mark.parametrize("more", [{}, HIDDEN, {"seat": "zoe"}])
+def test_a_latecomer_who_is_rewound_away_and_added_again_keeps_their_seat(more):
+    fight = duel()
+    prompt, cy = fight.prompt.id, {"name": "Cy", "control": "player"}
+    fight.gm("add_fighters", [1, 1], fighters=[cy | more])
+    seats = list(fight.fight.table.seats)
+    fight.gm("rewind", prompt=prompt)
+    fight.gm("add_fighters", [1, 1, 1, 1], fighters=[cy, {"name": "Cy", "control": "bot"}])
+    again, namesake = list(fight.state.fighters)[2:]
+    assert list(fight.fight.table.seats) == seats
+    assert fight.fight.table.control[again].seat == seats[-1]
+    assert fight.fight.table.control[namesake].seat is None
+
+
+def test_a_wave_that_is_rewound_away_and_added_again_keeps_its_numbers():
+    fight = duel()
+    prompt, wave = fight.prompt.id, [{"name": "Rat", "count": 2}]
+    fight.gm("add_fighters", [1] * 4, fighters=wave)
+    fight.gm("rewind", prompt=prompt)
+    fight.gm("add_fighters", [1] * 8, fighters=wave * 2)
+    names = [fighter.name for fighter in fight.state.fighters.values()]
+    assert names[2:] == ["Rat 1", "Rat 2", "Rat 3", "Rat 4"]
+
+
+def test_a_fork_of_a_timed_fight_waits_for_the_gm_and_leaves_open_disputes_behind():
+    scene = Scene(options={"time_limit": 30})
+    prompt = scene.fight.prompt.id
+    scene.do("ana", "dispute", roll=scene.last(events.DiceRolled), reason="Too low")
+    scene.fork(prompt)
+    assert next_scheduled(scene.fight) is None
+    report = verify(scene)
+    assert (report.verdict, report.disputes) == ("pass", [])
+    scene.now += 600_000
+    scene.do("gm", "resume")
+    assert next_scheduled(scene.fight)[:2] == ("timeout", scene.now + 30_000)

@@ -261,6 +261,8 @@ class RandomPlay:
 
     def _free_rolls(self):
         command = {"type": "roll", "dice": "2d6+1", "label": "Notice"}
+        if self.table.fight.seq % 2:
+            command["dice"] = "(1d8+1d6kh1)*2"
         command["needed"] = self.rng.choice([None, 8])
         if self.table.fight.state.options.dice == "table" and self.rng.random() < 0.5:
             command["faces"] = [self.rng.randint(1, 6), self.rng.randint(1, 6)]

@@ -152,6 +152,9 @@ class AuditIndex:
         forked = event if isinstance(event, events.FightForked) else None
         if forked and (caveat := forked.caveat(self.names)):
             self.fork_caveats.append(caveat)
+        if forked:
+            # A dispute that was still open is for the parent's GM to rule on.
+            self.disputes = {seq: each for seq, each in self.disputes.items() if each.verdict}
         dispute = self._ruled
         reason = dispute.ruling if dispute else event.reason
         deed = "forks the fight at" if forked else "rewinds to"

@@ -38,11 +38,17 @@ class Chances(NamedTuple):
     conditions: Mapping[str, Mapping[str, Fraction]] | None = None
     """By fighter, those that they newly have when it is over."""
     rows: Mapping[str, Fraction] | None = None
+    roller: str | None = None
+    """Who makes the first roll. It is not always the fighter who chooses."""
+    least_success: str | None = None
+    """The worst outcome that `success` counts."""
 
     def written(self) -> dict[str, Any]:
         """For JSON. A fraction is text, such as "7/50"."""
         written = {
             "roll": self.roll,
+            "roller": self.roller,
+            "least_success": self.least_success,
             "outcomes": _as_text(self.outcomes),
             "success": _as_text(self.success),
         }
@@ -64,7 +70,10 @@ def of_first_roll(roll: Roll[Any] | None, study: Study) -> Chances:
         )
         outcomes |= {str(reading): chance for reading, chance in readings.items()}
     verdicts = chances_of(roll, partial(study.succeeds, roll))
-    return Chances(roll.purpose, outcomes, None if None in verdicts else verdicts.get(True, NEVER))
+    success = None if None in verdicts else verdicts.get(True, NEVER)
+    good = chances_of(roll, lambda total: study.succeeds(roll, total) and roll.read(total))
+    least = next((outcome for outcome in reversed(list(outcomes or ())) if outcome in good), None)
+    return Chances(roll.purpose, outcomes, success, roller=roll.fighter, least_success=least)
 
 
 def with_endings(

@@ -1,4 +1,4 @@
-"""What a fight came to, counting only the events that are still in force."""
+"""Sums a fight up, counting only the events that are still in force."""
 
 from collections.abc import Callable, Mapping
 
@@ -35,6 +35,8 @@ class Tally(Struct):
     """How often their attack rolls came to each outcome."""
     conditions: dict[str, int] = field(default_factory=dict)
     """How often each condition began on them."""
+    final_conditions: list[str] = field(default_factory=list)
+    """Those that they have at the end, or at the latest event."""
 
 
 class Summary(Struct, kw_only=True):
@@ -79,6 +81,9 @@ def summarise(log: MemoryLog) -> Summary:
         f.id: Tally(f.id, f.name, f.side, f.health, f.max_health, f.shape, f.out)
         for f in state.fighters.values()
     }
+    for fighter in state.fighters.values():
+        held = dict.fromkeys(condition.name for condition in fighter.conditions)
+        tallies[fighter.id].final_conditions = list(held)
     summary = Summary(
         fight=fight.id,
         title=table.title,

@@ -55,7 +55,16 @@ class DiceRolled(PlayEvent, frozen=True, tag="dice_rolled"):
         outcome = f". {title(self.outcome)}" if self.outcome else ""
         dice = f"{len(self.faces)}d{self.sides}{' with real dice' if self.entered else ''}"
         who = name(self.fighter) if self.fighter else "The table"
-        return f"{who} rolls {dice} for {purpose}: {self.arithmetic()}{outcome}."
+        said = f"{who} rolls {dice} for {purpose}: {self.arithmetic()}{outcome}."
+        working = self.implied_working(name)
+        return f"{said} Worked out: {working.arithmetic()}." if working else said
+
+    def implied_working(self, name: Names) -> "WorkedOut | None":
+        """Return the steps that a later version of the rules would have logged after this roll."""
+        implied = name.wording.implied_adjustments
+        if not (implied and self.detail) or self.total is None or self.purpose == FREE_ROLL:
+            return None
+        return WorkedOut.of(self.fighter, self.purpose, (), self.total, implied(self.detail))
 
     def arithmetic(self) -> str:
         """Such as `[9, 7, (2)] (favour: Bo is Open) +4 BOD = 20`; dropped dice are in brackets."""

@@ -125,7 +125,7 @@ class DamageRuled(Ruling, frozen=True, tag="damage_ruled"):
     location: int | None = None
 
     def deed(self, name: Names) -> str:
-        how = " as a blow" if self.as_blow else ""
+        how = " as a blow, before armour" if self.as_blow else ""
         return f"deals {self.amount} damage to {name(self.fighter)}{how}"
 
 

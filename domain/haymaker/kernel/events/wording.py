@@ -1,8 +1,10 @@
 """How a rule set words the events that all rule sets share."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from msgspec import Struct
+
+from haymaker.kernel.adjustments import Adjustment
 
 _KERNEL_CAUSES = {
     "gm": ", by the GM's ruling",
@@ -31,6 +33,8 @@ class Wording(Struct, frozen=True, kw_only=True):
     """Of a condition that stacks, by what began it: how to tell that one from the others."""
     hexes: Mapping[str, str] = {}
     """By action, what the `{hex}` in an answer means."""
+    implied_adjustments: Callable[[str], tuple[Adjustment, ...]] | None = None
+    """For a version that logs no `worked_out`: the steps that a roll's `detail` stands for."""
 
     def move(self, cause: str, where: str) -> str:
         phrase = self.moves.get(cause) or _KERNEL_MOVES.get(cause)

@@ -14,7 +14,7 @@ from haymaker.projections.transcripts.story import story, utc
 # address a link. Users' text never starts a line, so marks that act only there need no escape.
 _ACTIVE = re.compile(r"[\\`*_\[\]{}|~^#$@<>&]|=(?==)|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
-_COLUMNS = ("Fighter", "Side", "Health", "Dealt", "Taken", "Hits", "Conditions")
+_COLUMNS = ("Fighter", "Side", "Health", "Dealt", "Taken", "Hits", "At the end", "Ever suffered")
 
 
 def markdown(log: MemoryLog) -> str:
@@ -51,6 +51,7 @@ def _cells(tally: Tally) -> list[str]:
         str(tally.damage_dealt),
         str(tally.damage_taken),
         f"{tally.hits} of {tally.attacks}",
+        ", ".join(map(title, tally.final_conditions)),
         ", ".join(
             title(name) + (f" ({n})" if n > 1 else "") for name, n in tally.conditions.items()
         ),

@@ -34,7 +34,10 @@ class Line(NamedTuple):
     @property
     def bookkeeping(self) -> bool:
         """It matters to an audit, and not to the story."""
-        return isinstance(self.logged.event, _BOOKKEEPING)
+        event = self.logged.event
+        if isinstance(event, events.FreeRollCalled):
+            return event.roll.part
+        return isinstance(event, _BOOKKEEPING)
 
 
 def story(log: MemoryLog) -> Iterator[Line]:

@@ -34,7 +34,7 @@ def muster(
     most = tx.limits.fighters
     if len(tx.state.fighters) + sum(entrant.count or 1 for entrant in entrants) > most:
         raise Refusal(Code.LIMIT_REACHED, f"fighters: a fight holds {most} at most", "fighters")
-    recruits = list(_recruits(tx, entrants))
+    recruits = list(_recruits(tx, entrants, control))
     everyone = [*tx.state.fighters.values(), *recruits]
     sides = list(dict.fromkeys(each.side for each in everyone))  # type: ignore[attr-defined]
     hexes = _positions(tx.state.ground(), recruits, sides)
@@ -130,15 +130,35 @@ def _admit(tx: Transaction, joined: events.FighterJoined, entrant: Entrant, by: 
     runner.rule(joined)
 
 
-def _recruits(tx: Transaction, entrants: Sequence[Entrant]) -> Iterator[_Recruit]:
+def _rewound_away(tx: Transaction, entrants: Sequence[Entrant]) -> dict[str, str]:
+    """Return the ids of latecomers whom a rewind has taken out of the fight, by folded name."""
+    present = {*tx.state.fighters, *(each.id for each in entrants)}
+    former = tx.fight.former_names
+    return {name.casefold(): key for key, name in former.items() if key not in present}
+
+
+def _returning(tx: Transaction, entrant: Entrant, former: str, control: Controller) -> Entrant:
+    """Give someone who is added again the id and the seat that they had, so their link works."""
+    had = tx.table.control.get(former)
+    seat = had.seat if had and (entrant.control or control) == "player" else None
+    same_id = None if former in tx.table.hidden else former
+    return entrant.model_copy(update={"id": same_id, "seat": entrant.seat or seat})
+
+
+def _recruits(
+    tx: Transaction, entrants: Sequence[Entrant], control: Controller
+) -> Iterator[_Recruit]:
     taken = ids_in_use(tx) | {each.id for each in entrants if each.id and not each.count}
     sides = [each.side for each in tx.state.fighters.values()]
+    absent = _rewound_away(tx, entrants)
     party = sum(isinstance(each, Veteran) for each in entrants)
     for index, entrant in enumerate(entrants):
         where = f"party[{index}]" if index < party else f"fighters[{index - party}]"
         if entrant.name is None and entrant.id is None:
             raise invalid(within(where, "name"), "is required")
         name = tx.limits.name(entrant.name or entrant.id or "", within(where, "name"))
+        if not (entrant.id or entrant.count) and (before := absent.pop(name.casefold(), None)):
+            entrant = _returning(tx, entrant, before, control)
         stem = entrant.id or free_id(name, () if entrant.count else taken)
         side = tx.limits.name(stem if entrant.side is None else entrant.side, f"{where}.side")
         if entrant.side is not None:
@@ -149,6 +169,9 @@ def _recruits(tx: Transaction, entrants: Sequence[Entrant]) -> Iterator[_Recruit
             yield _Recruit(stem, name, side, entrant, where, True)
             continue
         # A second wave of the same kind goes on from the last number used.
+        for former in [key for key in absent if key.rpartition(" ")[0] == name.casefold()]:
+            if absent[former] not in tx.table.hidden:
+                taken.discard(absent.pop(former))
         numbers = (number for number in count(1) if f"{stem}{number}" not in taken)
         for nth, number in zip(range(entrant.count), numbers, strict=False):
             taken.add(f"{stem}{number}")

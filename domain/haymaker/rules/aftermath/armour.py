@@ -6,8 +6,9 @@ from typing import Annotated
 
 from pydantic import Field, PlainValidator, StrictBool, StrictInt
 
+from haymaker.kernel.adjustments import Adjustment, at_least, plus
 from haymaker.kernel.parsing import NO_UNKNOWN_KEYS, nearest
-from haymaker.rules.aftermath.locations import LOCATIONS
+from haymaker.rules.aftermath.locations import LOCATIONS, NAMES
 
 BEST = 30
 ALL = "all"
@@ -43,6 +44,12 @@ def piece_at(suit: Suit, location: int) -> Piece:
         if key != ALL and location in _span(key):
             return piece
     return suit.get(ALL, _BARE)
+
+
+def less_armour(piece: Piece, location: int | None) -> tuple[Adjustment, ...]:
+    """Armour comes off damage, and never takes it below 0."""
+    where = f" on the {NAMES[location]}" if location else ""
+    return plus(f"armour{where}", -piece.value, "armour"), at_least(0)
 
 
 def read_suit(written: object) -> Suit:

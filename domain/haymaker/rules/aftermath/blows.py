@@ -8,14 +8,13 @@ from functools import partial
 from haymaker.kernel.procedures import Procedure, roll, self_contained
 from haymaker.kernel.rolls import Modifier, Roll
 from haymaker.kernel.state import FighterId
-from haymaker.rules.aftermath.armour import piece_at
-from haymaker.rules.aftermath.attributes import nearest
+from haymaker.rules.aftermath.armour import less_armour, piece_at
 from haymaker.rules.aftermath.checks import Attack, Strike
 from haymaker.rules.aftermath.events import HitLocated
 from haymaker.rules.aftermath.harm import hurt, risk_shock
 from haymaker.rules.aftermath.locations import NAMES, location_at
 from haymaker.rules.aftermath.state import LETHAL, SUBDUAL, AftermathState
-from haymaker.rules.aftermath.strength import strength_roll
+from haymaker.rules.aftermath.strength import HALVED, strength_roll
 
 
 def roll_location(
@@ -71,10 +70,11 @@ def _roll_damage(
             target=target, groups_higher=groups_higher, shows_targets_sheet=True,
         )  # fmt: skip
         if halved_by_rigid and armour.rigid:
+            terms = f"halved by rigid armour, then less {armour.value}"
             return damage_roll(
                 "damage",
-                read=lambda rolled: max(0, nearest(rolled, 2) - armour.value),
-                detail=f"halved by rigid armour, then less {armour.value}",
+                adjustments=(HALVED, *less_armour(armour, location)),
+                detail=terms if state.rules_version == 1 else None,
             )
         return damage_roll("damage", terms=(Modifier("armour", -armour.value, "bonus", "armour"),))
 

@@ -8,8 +8,8 @@ from haymaker.kernel.events import ConditionBegan, FighterMoved
 from haymaker.kernel.procedures import Procedure, roll
 from haymaker.kernel.rolls import Roll
 from haymaker.kernel.state import FighterId
-from haymaker.rules.aftermath.armour import piece_at
-from haymaker.rules.aftermath.attributes import nearest
+from haymaker.kernel.workings import work_out
+from haymaker.rules.aftermath.armour import less_armour, piece_at
 from haymaker.rules.aftermath.conditions import abort_action, begin, end_hold, stop_walking
 from haymaker.rules.aftermath.events import ForceApplied, HoldTaken, ObjectsDropped
 from haymaker.rules.aftermath.harm import SYSTEM_SHOCK, hurt, knock_out, risk_shock
@@ -24,14 +24,13 @@ from haymaker.rules.aftermath.state import (
     Grip,
     look,
 )
-from haymaker.rules.aftermath.strength import strength_roll
+from haymaker.rules.aftermath.strength import skill_multiplier, strength_roll
 
 RULE_OF = {CHOKED: "choke", PINNED: "pin", LIMBLOCKED: "limblock"}
 
 
 def force_of(bcs: int, rolled: int) -> int:
-    """The Effect Die x (1 + BCS / 20)."""
-    return nearest(rolled * (20 + bcs), 20)
+    return skill_multiplier(bcs).applied_to(rolled)
 
 
 def take_hold(
@@ -55,13 +54,16 @@ def apply_force(holder: FighterId, victim: FighterId) -> Procedure[None]:
     so_far = (state.fighters[holder].force or 0) + force
     yield ForceApplied(holder, victim, force, so_far)
     compared = so_far if state.options.hold_totals else force
-    damage = max(0, force - piece_at(held.sheet.armour, grip.location).value)
+    armour = less_armour(piece_at(held.sheet.armour, grip.location), grip.location)
+    force_less_armour = partial(work_out, holder, "damage", force, *armour, sheets=(holder, victim))
 
     if held.has(CHOKED):
+        damage = yield from force_less_armour()
         yield from hurt(victim, {SUBDUAL: damage}, "choke", holder)
         if compared > held.sheet.hlh:
             yield from knock_out(victim, SYSTEM_SHOCK)
     elif held.has(LIMBLOCKED):
+        damage = yield from force_less_armour()
         yield from hurt(victim, {SUBDUAL: damage}, "limblock", holder)
         yield from risk_shock(victim, damage)
     elif compared > held.sheet.str:
@@ -112,20 +114,22 @@ def _force_roll(holder: FighterId, victim: FighterId, state: AftermathState) -> 
         "force",
         RULE_OF[hold.name],
         target=victim,
-        read=partial(force_of, bcs),
-        detail="; ".join((f"multiplied by 1 + {bcs}/20", *_stakes(state, victim, grappler.grip))),
+        adjustments=(skill_multiplier(bcs),),
+        detail="; ".join(_stakes(state, victim, bcs, grappler.grip)) or None,
         shows_targets_sheet=True,
     )
 
 
-def _stakes(state: AftermathState, victim: FighterId, grip: Grip) -> Iterator[str]:
-    """What the force is measured against, so that the table can follow the sum."""
-    held = state.fighters[victim]
+def _stakes(state: AftermathState, victim: FighterId, bcs: int, grip: Grip) -> Iterator[str]:
+    """Say what the force is measured against. Version 1 logs no working, so names its terms."""
+    held, names_terms = state.fighters[victim], state.rules_version == 1
+    if names_terms:
+        yield f"multiplied by 1 + {bcs}/20"
     measure = "a total" if state.options.hold_totals else "one force"
     if held.has(PINNED):
         yield f"{measure} over STR {held.sheet.str} holds them Motionless"
         return
     if held.has(CHOKED):
         yield f"{measure} over HLH {held.sheet.hlh} is System Shock"
-    if armour := piece_at(held.sheet.armour, grip.location).value:
+    if names_terms and (armour := piece_at(held.sheet.armour, grip.location).value):
         yield f"armour stops {armour} of the damage"

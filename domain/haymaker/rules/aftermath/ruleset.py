@@ -21,6 +21,7 @@ class Aftermath(RuleSet):
     name = "aftermath"
     title = "Aftermath"
     version = 1
+    workings_since = 2
     state_type = AftermathState
     events = EVENTS
     wound_kinds = (SUBDUAL, LETHAL)

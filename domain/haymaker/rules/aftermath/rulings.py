@@ -6,8 +6,9 @@ from haymaker.kernel.events import ConditionImposed, DamageRuled
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.refusals import invalid
 from haymaker.kernel.state import FighterId
+from haymaker.kernel.workings import work_out
 from haymaker.rules.aftermath import conditions, harm, holds
-from haymaker.rules.aftermath.armour import piece_at
+from haymaker.rules.aftermath.armour import less_armour, piece_at
 from haymaker.rules.aftermath.blows import roll_location
 from haymaker.rules.aftermath.events import HitLocated
 from haymaker.rules.aftermath.free_attack import free_attack
@@ -45,7 +46,8 @@ def inflict(ruling: DamageRuled) -> Procedure[None]:
     if ruling.as_blow:
         # With no location by now, `object_to_damage` has found the armour the same all over.
         armour = (yield from look()).fighters[victim].sheet.armour
-        damage = max(0, damage - piece_at(armour, location or LOCATIONS[0]).value)
+        stopped = less_armour(piece_at(armour, location or LOCATIONS[0]), location)
+        damage = yield from work_out(None, "damage", damage, *stopped, sheets=(victim,))
     yield from harm.hurt(victim, {ruling.kind: damage}, "gm")
     if ruling.as_blow and live:
         yield from harm.risk_shock(victim, damage)

@@ -1,11 +1,19 @@
 """The STR Effect Die, which measures every blow, hold and throw."""
 
-from collections.abc import Callable
+from fractions import Fraction
 
+from haymaker.kernel.adjustments import Adjustment, times
 from haymaker.kernel.rolls import Modifier, Roll, as_total
 from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath.attributes import effect_die
 from haymaker.rules.aftermath.state import AftermathFighter
+
+HALVED = times("halved by rigid armour", Fraction(1, 2), "leaping_kick")
+
+
+def skill_multiplier(bcs: int) -> Adjustment:
+    """The force of a hold is the Effect Die x (1 + BCS / 20)."""
+    return times(f"1 + BCS {bcs}/20", 1 + Fraction(bcs, 20))
 
 
 def strength_roll(
@@ -16,7 +24,7 @@ def strength_roll(
     target: FighterId | None = None,
     groups_higher: int = 0,
     terms: tuple[Modifier, ...] = (),
-    read: Callable[[int], int] = as_total,
+    adjustments: tuple[Adjustment, ...] = (),
     detail: str | None = None,
     shows_targets_sheet: bool = False,
 ) -> Roll[int]:
@@ -30,7 +38,8 @@ def strength_roll(
         sides=die.sides,
         modifiers=tuple([each for each in (bonus, *terms) if each.value]),
         least=0,
-        read=read,
+        adjustments=adjustments,
+        read=as_total,
         target=target,
         sheets=(roller.id, target) if target and shows_targets_sheet else (roller.id,),
         detail=detail,

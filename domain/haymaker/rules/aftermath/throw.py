@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from haymaker.kernel.adjustments import at_least, plus
 from haymaker.kernel.procedures import Procedure, ask, roll, self_contained
 from haymaker.kernel.prompts import Option, plain
 from haymaker.kernel.rolls import Modifier, Roll
 from haymaker.kernel.state import FighterId
+from haymaker.kernel.workings import work_out
 from haymaker.rules.aftermath.blows import roll_location
 from haymaker.rules.aftermath.checks import (
     Attack,
@@ -99,9 +101,11 @@ def _roll_row(attack: Attack, critical: bool, sweep: bool) -> Procedure[ThrowRow
     effect = yield from roll(partial(_effect_die, attack, critical))
     if effect is None:
         return None
-    effect = max(0, effect - (yield from _breakfall(attack.target, still_on)))
+    broken = plus("breakfall", -(yield from _breakfall(attack.target, still_on)), "breakfall")
     if not still_on((yield from look())):
         return None
+    both = (attack.attacker, attack.target)
+    effect = yield from work_out(both[0], "effect_number", effect, broken, at_least(0), sheets=both)
     row = next(row for row, least in ROWS.items() if effect >= least)
     yield ThrowResolved(attack.attacker, attack.target, row, sweep, effect)
     return row

@@ -1,6 +1,7 @@
 """How Aftermath's moves, wounds, conditions and Actions are narrated."""
 
 from haymaker.kernel.events import Wording
+from haymaker.rules.aftermath.old_workings import adjustments_in
 
 _ATTACKS = ("hand_blows", "kick", "leaping_kick", "grapple", "throw")
 _LANDINGS = ("straight", "left", "right", "straight_far", "left_far", "right_far")
@@ -74,6 +75,7 @@ WORDING = Wording(
     },
     # The label of a landing already names its hex.
     hexes=dict.fromkeys(_ATTACKS, ", attacking from {hex}") | dict.fromkeys(_LANDINGS, ""),
+    implied_adjustments=adjustments_in,
 )
 
 DEEDS = {

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from haymaker.kernel.adjudication import heal
+from haymaker.kernel.adjustments import at_least, plus
 from haymaker.kernel.effects import end_condition, wound
 from haymaker.kernel.events import ConditionBegan, ConditionImposed, DamageRuled, Ruling
 from haymaker.kernel.events.base import title
@@ -12,6 +13,7 @@ from haymaker.kernel.prompts import Option
 from haymaker.kernel.refusals import invalid
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import FighterId
+from haymaker.kernel.workings import work_out
 from haymaker.rules.flurry import book, bot, conditions, turn
 from haymaker.rules.flurry.checks import unreachable_outcomes
 from haymaker.rules.flurry.counterattack import (
@@ -41,6 +43,7 @@ class Flurry(RuleSet):
     name = "flurry"
     title = "Flurry"
     version = 1
+    workings_since = 2
     state_type = FlurryState
     events = (InitiativeTaken, TurnBegan, ReactionSpent)
     wound_kinds = (DAMAGE,)
@@ -62,7 +65,11 @@ class Flurry(RuleSet):
     def inflict(self, damage: DamageRuled) -> Procedure[None]:
         """Armour slights dice, and the GM names a figure: each point takes one off it."""
         armour = (yield from look()).fighters[damage.fighter].sheet.armour if damage.as_blow else 0
-        yield from wound(damage.fighter, {DAMAGE: max(0, damage.amount - armour)}, "gm")
+        stopped = (plus("armour", -armour, "armour"), at_least(0))
+        left = yield from work_out(
+            None, "damage", damage.amount, *stopped, sheets=(damage.fighter,)
+        )
+        yield from wound(damage.fighter, {DAMAGE: left}, "gm")
 
     def impose(
         self, fighter: FighterId, condition: str, source: FighterId | None, cause: str

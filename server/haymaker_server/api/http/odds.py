@@ -35,6 +35,8 @@ class OptionOdds(Struct, forbid_unknown_fields=True):
     mean_damage_taken: Exact | None
     conditions: dict[str, dict[str, Exact]] | None
     rows: dict[str, Exact] | None = None
+    roller: str | None = None
+    least_success: str | None = None
 
 
 class PromptOdds(Struct, forbid_unknown_fields=True):

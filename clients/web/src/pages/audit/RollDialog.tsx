@@ -2,6 +2,7 @@ import type { Wire } from "../../client";
 import { useFight } from "../context/fight";
 import { Form } from "../components/forms/Form";
 import { DisputeRuling } from "../components/fight/Disputes";
+import { callOf } from "../components/fight/Roll";
 import { Ruling } from "../components/fight/Ruling";
 import { Dialog } from "../components/Dialog";
 import { Fold } from "../components/Fold";
@@ -14,13 +15,17 @@ import { Disputed, ToldList } from "./Findings";
 import { Proved, Workings } from "./RollProof";
 
 export function RollDialog({ seq, onClose }: { seq: number; onClose(): void }) {
-  const { api, client, state, seat, plays, isGm } = useFight();
+  const fight = useFight();
+  const { api, client, state, seat, plays, isGm } = fight;
   const roll = client.history.at(seq);
   const open = state.disputes.filter((dispute) => dispute.roll === seq);
   const unseals = client.history.events.filter((event) => event.type === "unsealed");
   const explained = useLoaded(() => api.explain(seq), `${open.length} ${unseals.length}`);
   if (roll?.type !== "dice_rolled") return null;
-  const shut = roll.seal && !unseals.some(({ opened }) => opened.some((each) => each.seq === seq));
+  // The numbers of a free roll's expression are sealed in the event that called for it.
+  const sealed = roll.purpose === "free_part" ? callOf(fight, roll) : roll;
+  const isOpened = (each: Wire.Opened) => each.seq === sealed?.seq;
+  const shut = sealed?.seal && !unseals.some(({ opened }) => opened.some(isOpened));
   return (
     <Dialog title={`Roll #${seq}`} onClose={onClose}>
       <Proved seq={seq} />

@@ -4,14 +4,15 @@ import { Fold } from "../components/Fold";
 import { seatName, useFight } from "../context/fight";
 
 export function Proved({ seq }: { seq: number }) {
-  const { client, state } = useFight();
+  const fight = useFight();
+  const { client } = fight;
   const roll = client.history.at(seq);
   if (roll?.type !== "dice_rolled") return null;
   const proof = client.proofs.get(seq) ?? { level: "unproved" };
   return (
     <>
       <div class="big-roll">
-        <h3>{purposeOf(state, roll)}</h3>
+        <h3>{purposeOf(fight, roll)}</h3>
         <Dice roll={roll} />
       </div>
       <div class={`note ${LEVELS[proof.level].tone}`}>

@@ -6,17 +6,14 @@ import type { SeekHex } from "../components/fight/Board";
 import { DisputeRuling } from "../components/fight/Disputes";
 import { FighterTools } from "./FighterTools";
 import { FightTools } from "./FightTools";
-import { lastChoice } from "./Rewind";
-import { rule } from "../components/fight/Ruling";
+import { UndoButton } from "./Rewind";
 
 export function GmPanel({ seekHex }: { seekHex: SeekHex }) {
-  const fight = useFight();
-  const { state, act, showLinks, showRoll } = fight;
+  const { state, act, showLinks, showRoll } = useFight();
   const [picked, setPicked] = useDraft<string | undefined>("fighter", undefined);
   const all = fightersOf(state);
   const fighter = all.find(({ id }) => id === picked) ?? all[0];
   const paused = state.paused_at !== null;
-  const undone = lastChoice(fight);
   return (
     <div class="tools">
       <div class="padded row">
@@ -26,11 +23,7 @@ export function GmPanel({ seekHex }: { seekHex: SeekHex }) {
             {paused ? "Resume" : "Pause"}
           </ActionButton>
         )}
-        {undone && (
-          <ActionButton onPress={() => rule(fight, { type: "rewind", prompt: undone })}>
-            Undo last choice
-          </ActionButton>
-        )}
+        <UndoButton />
       </div>
       {state.disputes.map((dispute) => (
         <div class="padded stack dispute" key={dispute.id}>

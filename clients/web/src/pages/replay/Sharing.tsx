@@ -2,6 +2,9 @@
 import { ExportButton } from "../components/fight/ExportButton";
 import { useFight } from "../context/fight";
 import { Form } from "../components/forms/Form";
+import { isTold, narrated } from "../components/fight/Log";
+import { inForce, promptAt } from "../components/fight/moments";
+import { WillUndo } from "../components/fight/WillUndo";
 import { REASON, Ruling } from "../components/fight/Ruling";
 import { openCreated } from "../navigation";
 import { storage, tokenOf } from "../storage";
@@ -10,8 +13,7 @@ import { Copyable } from "../components/sharing";
 
 export function Sharing({ at }: { at: number }) {
   const { client, api, state, isGm, plays } = useFight();
-  const prompts = client.history.events.filter((event) => event.type === "prompt_opened");
-  const prompt = (prompts.findLast(({ seq }) => seq <= at) ?? prompts[0])?.seq;
+  const prompt = promptAt(client.history.events, at)?.seq;
   return (
     <div class="folds">
       <Fold title="Link to this moment">
@@ -24,7 +26,8 @@ export function Sharing({ at }: { at: number }) {
             submit="Fork"
             onSubmit={async (values) => openCreated(await api.fork({ ...values, prompt }))}
           >
-            <p>A new fight from the choice at event {prompt}, with its own dice and links.</p>
+            <Reached {...{ at, prompt }} />
+            <p>The new fight has its own dice and links. With a time limit, it begins paused.</p>
           </Form>
         </Fold>
       )}
@@ -37,7 +40,8 @@ export function Sharing({ at }: { at: number }) {
             fields={[REASON]}
             shape={(values) => ({ ...values, prompt })}
           >
-            <p>Everyone goes back to the choice at event {prompt}.</p>
+            <Reached {...{ at, prompt }} />
+            <WillUndo prompt={prompt} />
           </Ruling>
         </Fold>
       )}
@@ -57,6 +61,29 @@ export function Sharing({ at }: { at: number }) {
         )}
       </Fold>
     </div>
+  );
+}
+
+/** Says where play would take up, and how that differs from the moment on show, if it does. */
+function Reached({ at, prompt }: { at: number; prompt: number }) {
+  const { client, rules } = useFight();
+  const { events } = client.history;
+  const between = inForce(events, Math.max(at, prompt))
+    .filter(({ seq }) => seq > Math.min(at, prompt))
+    .filter((event) => isTold(event, rules.display));
+  const [asked, edge] = [events[prompt - 1], prompt > at ? between.at(-1) : between[0]];
+  return (
+    <>
+      <p>
+        Play takes up at event {prompt}. {asked && narrated(asked)}
+      </p>
+      {edge && (
+        <p class="note">
+          Play can take up only at a choice. That one comes {prompt > at ? "later" : "earlier"} than
+          the moment on show, just {prompt > at ? "after" : "before"} this: {narrated(edge)}
+        </p>
+      )}
+    </>
   );
 }
 

@@ -32,8 +32,11 @@ export function Details({ prompt, option, choice }: Props) {
 
   const dice = Array.from({ length: needs?.faces?.count ?? 0 }, (_, index): Field => {
     const max = needs?.faces?.sides;
+    // The highest face of a real d10 is printed as 0, and that of a d100 as 00.
+    const min = max === 10 || max === 100 ? 0 : 1;
+    const read = (text: string) => Number(text) || max;
     const label = `Die ${index + 1} (d${max})`;
-    return { name: `die${index}`, label, kind: "integer", min: 1, max, required: true };
+    return { name: `die${index}`, label, kind: "integer", min, max, read, required: true };
   });
   const fields = [...dice];
   if (needs?.text || allows?.text) {

@@ -49,7 +49,7 @@ export function Options({ prompt, choice }: Props) {
                   {option.needs && "…"}
                 </b>
                 {loading && option.target && <RoomForOdds />}
-                <Odds odds={odds.find(({ id }) => id === option.id)} />
+                <Odds odds={odds.find(({ id }) => id === option.id)} {...{ prompt, option }} />
                 {prompt.deadline && option.id === prompt.default && <small>if time runs out</small>}
               </button>
               {!option.needs && (option.allows?.hex?.length ?? 0) > 1 && (
@@ -88,13 +88,27 @@ const RoomForOdds = () => (
   </span>
 );
 
-function Odds({ odds }: { odds?: Wire.OptionOdds }) {
+interface OddsProps {
+  odds?: Wire.OptionOdds;
+  prompt: Wire.Prompt;
+  option: Wire.Option;
+}
+
+function Odds({ odds, prompt, option }: OddsProps) {
+  const { state } = useFight();
   if (!odds) return null;
-  const { success, mean_damage, mean_damage_taken, outcomes, unknown } = odds;
+  const { success, mean_damage, mean_damage_taken, outcomes, unknown, roll, roller } = odds;
+  const least = odds.least_success ?? "success";
+  const best = Object.keys(outcomes ?? {})[0] ?? least;
+  const result = words(least) + (least === best ? "" : " or better");
+  // The first roll need not be the chooser's, nor for the action on the button.
+  const theirs = !!roller && roller !== prompt.fighter;
+  const whose = theirs ? `${nameOf(state, roller)}'s` : "the";
+  const which = theirs || roll !== option.action ? ` on ${whose} ${words(roll ?? "")} roll` : "";
   const amount = (mean: string | null | undefined, what: string) =>
     mean && fraction(mean) >= 0.05 && `${fraction(mean).toFixed(1)} ${what}`;
   const said = [
-    success && `${percent(fraction(success))} success`,
+    success && `${percent(fraction(success))} ${result}${which}`,
     amount(mean_damage, "dealt"),
     amount(mean_damage_taken, "taken"),
     unknown === "hidden" && !success && "odds hidden",
@@ -106,7 +120,7 @@ function Odds({ odds }: { odds?: Wire.OptionOdds }) {
   return (
     <span class="odds" title={[...spread, "Damage is the average."].join("\n")}>
       <small>{said.join(" · ")}</small>
-      {success && (
+      {success && !theirs && (
         <span class="meter">
           <span style={{ width: `${100 * fraction(success)}%` }} />
         </span>

@@ -3,11 +3,13 @@ import { useState } from "preact/hooks";
 import type { Wire } from "../../client";
 import { type Fighter, fightersOf, runs, seatName, useFight } from "../context/fight";
 import { shouldWitness } from "../context/witnessing";
-import { type Choice, type Field, integers } from "../components/forms/fields";
+import { type Choice, type Field } from "../components/forms/fields";
 import { Form, Picker } from "../components/forms/Form";
 import { storage } from "../storage";
 import { Fold } from "../components/Fold";
 import { counted, phrase } from "../wording";
+
+const DICE_HINT = "Such as 2d6+1, 1d8+1d6, 4d6kh3 or 4dF";
 
 export function SeatTools({ onRolled }: { onRolled(): void }) {
   const fight = useFight();
@@ -15,7 +17,7 @@ export function SeatTools({ onRolled }: { onRolled(): void }) {
   const own = fightersOf(state).filter((each) => isGm || runs(fight, each.id));
   const choices = own.map(({ id, name }): Choice => [id, name]);
   const roll: Field[] = [
-    { name: "dice", label: "Dice", required: true, initial: "1d20", hint: "Such as 2d6+1" },
+    { name: "dice", label: "Dice", required: true, initial: "1d20", hint: DICE_HINT },
     { name: "label", label: "What for" },
     { name: "needed", label: "Number needed", kind: "integer" },
     { name: "under", label: "Roll at or under it", kind: "switch" },
@@ -24,8 +26,8 @@ export function SeatTools({ onRolled }: { onRolled(): void }) {
     roll.push({ name: "fighter", label: "For", choices: [["", "Nobody"], ...choices] });
   }
   if (state.options.dice === "table") {
-    const hint = "Such as 3 5. Blank lets the server roll";
-    roll.push({ name: "faces", label: "Real dice", hint, read: integers });
+    const hint = "As printed, such as 3 0 or + - 0. Blank lets the server roll";
+    roll.push({ name: "faces", label: "Real dice", hint });
   }
   const standing = own.filter((each) => !each.out);
   return (
@@ -35,8 +37,8 @@ export function SeatTools({ onRolled }: { onRolled(): void }) {
         <Form
           fields={roll}
           submit="Roll"
-          onSubmit={(values, _, id) =>
-            client.send({ type: "roll", ...values } as Wire.Command, id).then(onRolled)
+          onSubmit={({ faces: typed_faces, ...values }, _, id) =>
+            client.send({ type: "roll", ...values, typed_faces } as Wire.Command, id).then(onRolled)
           }
         />
       </div>

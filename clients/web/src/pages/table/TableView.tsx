@@ -7,9 +7,10 @@ import { within } from "../components/fight/hexes";
 import { Lobby } from "./Lobby";
 import { Chat } from "./Chat";
 import { DraftScope, useDraft } from "../context/drafts";
-import { LastRoll, Log } from "../components/fight/Log";
+import { Log } from "../components/fight/Log";
 import { Prompt } from "./Prompt";
 import { Presence, SeatTools } from "./SeatTools";
+import { LastRoll } from "../components/fight/LastRoll";
 import { Track } from "../components/fight/Track";
 import { useChoice } from "./useChoice";
 

@@ -1,6 +1,10 @@
+import { useContext } from "preact/hooks";
 import type { Wire } from "../../../client";
 import { seatName, useFight } from "../../context/fight";
+import { FormContext } from "../forms/Control";
+import { inForce } from "./moments";
 import { REASON, Ruling } from "./Ruling";
+import { WillUndo } from "./WillUndo";
 
 export const VERDICTS = {
   stands: "The roll stands",
@@ -27,7 +31,16 @@ export function DisputeRuling({ dispute }: { dispute: Wire.Dispute }) {
           { ...REASON, required: true },
         ]}
         shape={(values) => ({ ...values, dispute: dispute.id })}
-      />
+      >
+        <IfRewound roll={dispute.roll} />
+      </Ruling>
     </>
   );
+}
+
+function IfRewound({ roll }: { roll: number }) {
+  const { events } = useFight().client.history;
+  if (useContext(FormContext)?.entries.verdict !== "rewound") return null;
+  const prompt = inForce(events, roll).findLast(({ type }) => type === "prompt_opened");
+  return prompt ? <WillUndo prompt={prompt.seq} /> : null;
 }

@@ -1,6 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isVoided, type Wire } from "../../../client";
-import { toneOf } from "../../context/display";
 import { seatName, useFight } from "../../context/fight";
 import { phrase } from "../../wording";
 import { RollButton } from "./Roll";
@@ -11,7 +10,7 @@ type Event = Wire.LoggedEvent;
 const BOOKKEEPING = new Set<Event["type"]>([
   "witness_enlisted", "witness_returned", "witness_left", "draw_opened", "secret_revealed",
   "draw_revealed", "prompt_opened", "prompt_withdrawn", "seat_opened", "modifiers_spent",
-  "free_roll_called", "link_issued", "fight_created", "fighter_concealed",
+  "free_roll_called", "expression_called", "link_issued", "fight_created", "fighter_concealed",
 ]);
 const PAGE = 150;
 
@@ -22,7 +21,7 @@ export function isTold(event: Event, display: Wire.Display): boolean {
   return !BOOKKEEPING.has(event.type) && !display.bookkeeping?.includes(event.type);
 }
 
-const narrated = (event: Event) => event.narration ?? phrase(event.type);
+export const narrated = (event: Event) => event.narration ?? phrase(event.type);
 
 export function Log({ upTo, voided }: { upTo?: number; voided: Wire.State["voided"] }) {
   const {
@@ -66,7 +65,7 @@ export function Log({ upTo, voided }: { upTo?: number; voided: Wire.State["voide
           key={event.seq}
           class={`entry ${display.headings?.includes(event.type) ? "passage" : event.type}${isVoided(event, voided) ? " voided" : ""}`}
         >
-          {isVoided(event, voided) && <span class="unseen">Rewound: </span>}
+          {isVoided(event, voided) && <span class="tag rewound-mark">Rewound</span>}
           {everything && event.type !== "dice_rolled" && <small>#{event.seq} </small>}
           <Entry event={event} />
         </div>
@@ -75,9 +74,19 @@ export function Log({ upTo, voided }: { upTo?: number; voided: Wire.State["voide
   );
 }
 
+/** Tells whether a dispute was still open when this fight was forked from the one that holds it. */
+function isLeftBehind(dispute: Event, events: readonly Event[]): boolean {
+  const closes = (each: Event) =>
+    each.type === "fight_forked" || (each.type === "dispute_ruled" && each.dispute === dispute.seq);
+  return events.slice(dispute.seq).find(closes)?.type === "fight_forked";
+}
+
 function Entry({ event }: { event: Event }) {
-  const { state } = useFight();
+  const { state, client } = useFight();
   if (event.type === "dice_rolled") return <RollButton roll={event} />;
+  if (event.type === "roll_disputed" && isLeftBehind(event, client.history.events)) {
+    return <span>{narrated(event)} (Left behind in the parent fight.)</span>;
+  }
   if (event.type !== "chat_posted") return <span>{narrated(event)}</span>;
   return (
     <>
@@ -86,35 +95,5 @@ function Entry({ event }: { event: Event }) {
       </b>{" "}
       <bdi>{event.text}</bdi>
     </>
-  );
-}
-
-const CONSEQUENCES = ["damage_taken", "condition_began"];
-
-/** The latest dice and what they did, where the eye already is. */
-export function LastRoll({ upTo, voided }: { upTo?: number; voided: Wire.State["voided"] }) {
-  const {
-    client,
-    rules: { display },
-  } = useFight();
-  const recent = client.history.events
-    .slice(Math.max(0, (upTo ?? client.history.head.seq) - 200), upTo)
-    .filter((event) => !isVoided(event, voided));
-  const rolls = recent.filter((event) => event.type === "dice_rolled");
-  const drawOf = (seq = 0) => client.proofs.get(seq)?.draw?.seq ?? seq;
-  const latest = rolls.filter(({ seq }) => drawOf(seq) === drawOf(rolls.at(-1)?.seq));
-  // One draw can hold several fighters' attacks, and two hands for each: show the last that told.
-  const checks = latest.filter((each) => each.outcome);
-  const own = checks.filter((each) => each.fighter === checks.at(-1)?.fighter);
-  const told = own.findLast((each) => toneOf(each.outcome ?? "", display) === "good");
-  const roll = told ?? own.at(-1) ?? latest.at(-1);
-  if (!roll) return null;
-  const telling = [...CONSEQUENCES, ...(display.consequences ?? [])];
-  const results = recent.filter(({ seq, type }) => seq > roll.seq && telling.includes(type));
-  return (
-    <section class="last-roll" aria-label="The last roll" key={roll.seq}>
-      <RollButton roll={roll} />
-      {results.length > 0 && <p>{results.slice(-2).map(narrated).join(" ")}</p>}
-    </section>
   );
 }

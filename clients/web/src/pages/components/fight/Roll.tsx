@@ -1,7 +1,7 @@
 /** A roll, drawn from its verified record rather than from the server's narration. */
 import type { EventOf, Level, Wire } from "../../../client";
 import { toneOf, useDisplay } from "../../context/display";
-import { nameOf, useFight } from "../../context/fight";
+import { type Fight, nameOf, seatName, useFight } from "../../context/fight";
 import { phrase, signed, words } from "../../wording";
 
 export type Rolled = EventOf<"dice_rolled">;
@@ -42,10 +42,28 @@ export const LevelMark = ({ level }: { level: Level }) => (
   </span>
 );
 
-export function purposeOf(state: Wire.State, { fighter, purpose, detail, target }: Rolled): string {
-  const what = purpose === "free" ? (detail ?? "free roll") : words(purpose);
+/** Finds the event that called for a free roll. It says who called, and what for. */
+export function callOf({ client }: Fight, roll: Rolled) {
+  if (roll.purpose !== "free" && roll.purpose !== "free_part") return undefined;
+  const type = roll.purpose === "free" ? "free_roll_called" : "expression_called";
+  for (let seq = roll.seq; seq > 0; seq--) {
+    const event = client.history.at(seq);
+    if (event?.type === type) return event;
+  }
+}
+
+export function purposeOf(fight: Fight, roll: Rolled): string {
+  const { state } = fight;
+  const { fighter, purpose, detail, target } = roll;
+  const call = callOf(fight, roll);
+  if (call) {
+    const who = fighter || call.by === "gm" ? nameOf(state, fighter) : seatName(state, call.by);
+    if (call.type === "free_roll_called") return `${who}: ${detail ?? "free roll"}`;
+    const dice = call.expression ? ` (dice for ${call.expression})` : "";
+    return `${who}: ${call.label ?? "free roll"}${dice}`;
+  }
   const against = target && target !== fighter ? ` on ${nameOf(state, target)}` : "";
-  return `${nameOf(state, fighter)}: ${what}${against}`;
+  return `${nameOf(state, fighter)}: ${words(purpose)}${against}`;
 }
 
 function termOf({ source, value, kind }: Wire.Modifier): string {
@@ -54,45 +72,66 @@ function termOf({ source, value, kind }: Wire.Modifier): string {
   return `${value > 0 ? "favour" : "slight"}${many}: ${source}`;
 }
 
+const FUDGE_FACES = ["−", "0", "+"];
+// An old fight logs no steps after a roll, so the server works them out for its narration.
+const WORKED_OUT = /^.* Worked out: (.*)\.$/;
+
 export function Dice({ roll }: { roll: Rolled }) {
   const { faces, kept, sides, total, needed, outcome } = roll;
   const display = useDisplay();
+  const call = callOf(useFight(), roll);
   const terms = roll.modifiers ?? [];
   const ofKind = (kind: string) => terms.filter((term) => term.kind === kind);
   const [base, ...chances] = ofKind("chance");
-  const summed = typeof total === "number" && (kept.length > 1 || total !== faces[kept[0] ?? 0]);
+  const bonuses = ofKind("bonus");
+  const under = !!base || (call?.type === "free_roll_called" && call.roll.under);
+  const pools = call?.type === "expression_called" ? call.pools : [];
+  const alike = pools.filter((pool) => pool.sides === sides);
+  const fudge = alike.length > 0 && alike.every((pool) => pool.fudge);
+  const added = [...kept.map((index) => faces[index] ?? 0), ...bonuses.map(({ value }) => value)];
+  const sum = added.reduce((a, b) => a + b, 0);
+  const summed = typeof total === "number" && !pools.length && added.length > 1;
+  const chance = base && [`${base.source} ${base.value}`, ...chances.map(termOf)].join(" ");
   const notes = [
     ...ofKind("favour").map(termOf),
-    ...(base ? [`${base.source} ${base.value}`, ...chances.map(termOf)] : []),
-    ...(roll.seal && !roll.modifiers ? ["the other numbers are sealed"] : []),
-  ];
+    chance && (chances.length ? `${chance} = ${needed}` : chance),
+    !call && roll.detail,
+    !call && roll.detail && roll.narration?.match(WORKED_OUT)?.[1],
+    roll.seal && !roll.modifiers && "the other numbers are sealed",
+  ].filter(Boolean);
   return (
     <span class="dice">
       {faces.map((face, index) => (
         <span key={index} class={kept.includes(index) ? "die" : "die dropped"}>
-          {face}
+          {fudge ? FUDGE_FACES[face - 1] : face}
           {!kept.includes(index) && <span class="unseen"> dropped</span>}
         </span>
       ))}
-      <small>d{sides}</small>
-      {ofKind("bonus").map((term, index) => (
+      <small>d{fudge ? "F" : sides}</small>
+      {bonuses.map((term, index) => (
         <span key={index}>{termOf(term)}</span>
       ))}
-      {summed && <b>= {total}</b>}
-      {typeof needed === "number" && <span>needs {needed}</span>}
+      {summed && <b>= {sum === total ? total : `${sum}, raised to ${total}`}</b>}
+      {typeof needed === "number" && (
+        <span>
+          needs {needed} or {under ? "less" : "more"}
+        </span>
+      )}
       {outcome && <span class={`outcome tag ${toneOf(outcome, display)}`}>{phrase(outcome)}</span>}
       {notes.length > 0 && <small class="terms">{notes.join(" · ")}</small>}
     </span>
   );
 }
 
-export function RollButton({ roll }: { roll: Rolled }) {
-  const { state, client, showRoll } = useFight();
+export function RollButton({ roll, earlier }: { roll: Rolled; earlier?: boolean }) {
+  const fight = useFight();
+  const { state, client, showRoll } = fight;
   const disputed = state.disputes.some((each) => each.roll === roll.seq);
   return (
     <button class="roll" aria-haspopup="dialog" onClick={() => showRoll(roll.seq)}>
       <span class="roll-head">
-        <span class="purpose">{purposeOf(state, roll)}</span>
+        {earlier && <span class="tag">earlier</span>}
+        <span class="purpose">{purposeOf(fight, roll)}</span>
         {disputed && <span class="tag warn">disputed</span>}
         <LevelMark level={client.proofs.get(roll.seq)?.level ?? "unproved"} />
         <small>#{roll.seq}</small>
