@@ -4,7 +4,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.support.server import eventually
+from tests.support.server import HOST_KEY, eventually
 
 
 def button(within, name):
@@ -128,3 +128,34 @@ def duel(ruleset="flurry", ana=None, bo=None, **options):
     ]
     options = {"witness_wait": 60} | options
     return {"ruleset": ruleset, "title": "A duel", "fighters": fighters, "options": options}
+
+
+async def at_home(site, people, *viewport):
+    return await people.open(f"{site.url}/#{HOST_KEY}", *viewport)
+
+
+async def at_the_panel(people, fight, *viewport):
+    gm = await seated(people, fight, "gm", *viewport)
+    await button(gm, re.compile("^GM")).click()
+    return gm
+
+
+async def drop(page, name, text):
+    """Drop a file on the home page."""
+    await expect(page.locator(".drop")).to_be_attached()
+    await page.evaluate(
+        """([name, text]) => {
+            const drop = new DragEvent("drop", { dataTransfer: new DataTransfer(), bubbles: true });
+            drop.dataTransfer.items.add(new File([text], name));
+            document.body.dispatchEvent(drop);
+        }""",
+        [name, text],
+    )
+
+
+async def place_on_page(locator):
+    """Give an element's box, measured from the top of the page rather than of the window."""
+    return await locator.evaluate("""element => {
+        const { x, y, width, height } = element.getBoundingClientRect();
+        return [x + scrollX, y + scrollY, width, height].map(Math.round);
+    }""")

@@ -4,6 +4,7 @@ from playwright.async_api import expect
 
 from tests.browser.chromium import PHONE
 from tests.browser.table import (
+    at_the_panel,
     button,
     card,
     choose,
@@ -20,12 +21,6 @@ from tests.browser.table import (
     unfold,
     use,
 )
-
-
-async def at_the_panel(people, fight):
-    gm = await seated(people, fight, "gm")
-    await button(gm, "GM").click()
-    return gm
 
 
 async def test_each_ruling_on_a_fighter_reaches_the_table(site, people):

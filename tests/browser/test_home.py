@@ -3,28 +3,22 @@ from pathlib import Path
 
 from playwright.async_api import expect
 
-from tests.browser.table import button, card, dialog, duel, fight_id, fill, prompt, show, unfold
+from tests.browser.table import (
+    at_home,
+    button,
+    card,
+    dialog,
+    drop,
+    duel,
+    fight_id,
+    fill,
+    prompt,
+    show,
+    unfold,
+)
 from tests.support.server import HOST_KEY
 
 ROSTER = Path(__file__).parents[2] / "examples" / "roster.csv"
-
-
-async def at_home(site, people):
-    return await people.open(f"{site.url}/#{HOST_KEY}")
-
-
-async def drop(page, name, text):
-    files = await page.evaluate_handle(
-        """([name, text]) => {
-            const carried = new DataTransfer();
-            carried.items.add(new File([text], name));
-            return carried;
-        }""",
-        [name, text],
-    )
-    await page.get_by_role("region", name="From a file").dispatch_event(
-        "drop", {"dataTransfer": files}
-    )
 
 
 async def test_one_click_starts_a_fight_whose_links_copy_without_the_clipboard_api(site, people):

@@ -11,7 +11,7 @@ class Strand:
         self._writers = writers
         self.flowing = asyncio.Event()
         self.flowing.set()
-        self.losing_replies = False
+        self.losing_replies = self.losing_requests = False
 
     def cut(self):
         for writer in self._writers:
@@ -22,7 +22,7 @@ class Strand:
         with suppress(OSError):
             while data := await reader.read(65536):
                 await self.flowing.wait()
-                if replies and self.losing_replies:
+                if self.losing_replies if replies else self.losing_requests:
                     continue
                 if not writer.is_closing():
                     writer.write(data)

@@ -24,13 +24,14 @@ from haymaker_server.live.subscribers import Access
 from haymaker_server.wire import building
 from haymaker_server.wire.encodings import JSON, MSGPACK, Dialect, from_json, from_msgpack
 from haymaker_server.wire.errors import as_refusal
-from haymaker_server.wire.frames import Done, Hello, Refused, Welcome
+from haymaker_server.wire.frames import Done, Hello, Pulse, Refused, Welcome
 from haymaker_server.wire.framing import framed
 
 TRY_AGAIN_LATER = 1013
 POLICY_VIOLATION = 1008
 _PATH = re.compile(r"/v1/fights/([^/]+)/socket")
 _CLOSING_SECONDS = 2
+_PULSE_SECONDS = 1
 _STALLED_BACKLOG_SECONDS = 30
 
 
@@ -70,6 +71,7 @@ class Connection:
         self._refusal: Refusal | None = None
         self._lifetime = asyncio.timeout(None)
         self._commanding = False
+        self._next_pulse: asyncio.TimerHandle | None = None
 
     async def run(self, fight: str) -> None:
         try:
@@ -127,7 +129,13 @@ class Connection:
             for frame in building.backlog(logged, viewer, self.dialect, fight):
                 await self._send_now(frame)
         self.outbox.release()
+        if hello.pulse:
+            self._pulse()
         return live
+
+    def _pulse(self) -> None:
+        self._next_pulse = asyncio.get_running_loop().call_later(_PULSE_SECONDS, self._pulse)
+        self._put(Pulse())
 
     async def _hello(self) -> Hello:
         seconds = self._service.limits.hello_seconds
@@ -184,6 +192,8 @@ class Connection:
             held[number] = self
 
     def _leave(self) -> None:
+        if self._next_pulse is not None:
+            self._next_pulse.cancel()
         self.outbox.abandon()
         live, self._live = self._live, None
         if live is not None:

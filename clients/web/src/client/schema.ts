@@ -2146,6 +2146,8 @@ export interface OptionOdds {
   rows?: {
     [k: string]: string;
   } | null;
+  roller?: string | null;
+  least_success?: string | null;
 }
 export interface EventPage {
   events: LoggedEvent[];
@@ -2207,6 +2209,7 @@ export interface Tally {
   conditions?: {
     [k: string]: number;
   };
+  final_conditions?: string[];
 }
 export interface ReadyMadeEncounters {
   encounters: ReadyMadeEncounter[];

@@ -1,7 +1,7 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 export interface Loaded<T> {
-  /** The last answer, which stays while the next is on its way. */
+  /** This is the last answer, which stays while the next is on its way. */
   value?: T;
   error?: unknown;
   loading: boolean;
@@ -33,4 +33,21 @@ export function useTitle(title: string): void {
 export function useRedraw(): () => void {
   const [, setCount] = useState(0);
   return useRef(() => setCount((count) => count + 1)).current;
+}
+
+/** Gives a ref for an element that does not shrink until `key` changes, so its neighbours stay put. */
+export function useHeldHeight<T extends HTMLElement>(key: unknown) {
+  const ref = useRef<T>(null);
+  useLayoutEffect(() => {
+    const element = ref.current;
+    if (!element) return;
+    const hold = () => (element.style.minHeight = `${element.getBoundingClientRect().height}px`);
+    const observer = new ResizeObserver(hold);
+    observer.observe(element);
+    return () => {
+      observer.disconnect();
+      element.style.minHeight = "";
+    };
+  }, [key]);
+  return ref;
 }

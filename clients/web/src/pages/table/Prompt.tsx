@@ -7,7 +7,7 @@ import {
   type Fight,
   useFight,
 } from "../context/fight";
-import { useRedraw } from "../components/hooks";
+import { useHeldHeight, useRedraw } from "../components/hooks";
 import { ActionButton } from "../components/actions";
 import { duration } from "../wording";
 import { Details } from "./Details";
@@ -20,9 +20,11 @@ export function Prompt({ choice }: { choice: ChoiceState }) {
   const { prompt, draft, mine, offered, amend } = choice;
   const paused = state.paused_at !== null && !finished;
   const heading = useKeptFocus(`${prompt?.id} ${draft.option?.id}`);
+  const card = useHeldHeight<HTMLElement>(choice.question);
   const [title, line] = useHeadline(choice);
   return (
     <section
+      ref={card}
       class={`card prompt${mine && offered ? " mine" : ""}${finished ? " over" : ""}`}
       aria-label="The open prompt"
       data-prompt={prompt?.id}

@@ -4,7 +4,7 @@ import type { Wire } from "../../client";
 import { type Hex, runs, useFight } from "../context/fight";
 import { toastError } from "../components/Toasts";
 import type { Offer } from "../components/fight/Board";
-import { keyOf } from "../components/fight/hexes";
+import { distance, keyOf } from "../components/fight/hexes";
 import { useDraft } from "../context/drafts";
 import { arrange } from "./arrange";
 
@@ -108,6 +108,19 @@ export function useChoice() {
   return {
     ...{ prompt, question, draft, amend, send, answer, offer, mine, offered, ready, waitingFor },
     ...arrange(options, draft.target, fighter, rules.display),
-    hexes: offered ? options.flatMap((option) => hexesOf(option) ?? []) : [],
+    hexes: offered && fighter ? worthShowing(options, fighter.at) : [],
   };
+}
+
+const [LONGEST_SHOWN_MOVE, NEARBY] = [6, 3];
+
+/** Picks the hexes to keep in view. Where a walk may lead anywhere, the near ones will do. */
+function worthShowing(options: Wire.Option[], from: Hex): Hex[] {
+  return options.flatMap((option) => {
+    const hexes = hexesOf(option) ?? [];
+    const near = (most: number) => hexes.filter((hex) => distance(from, hex) <= most);
+    return hexes.length === 1 || near(LONGEST_SHOWN_MOVE).length === hexes.length
+      ? hexes
+      : near(NEARBY);
+  });
 }
