@@ -12,11 +12,21 @@ from haymaker.kernel.records import Head
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.views import Prompt
 from haymaker.log.receipts import Receipt
+from haymaker_client.aliases import alias_modules
 from haymaker_client.errors import Diverged, Tampered, Unreachable
+from haymaker_client.events import Event, Notice, Update
 from haymaker_client.links import Link
 from haymaker_client.live import LiveFight, connect
-from haymaker_client.news import Event, News, Notice
 from haymaker_client.server import Created, Server
+
+News = Update
+alias_modules(
+    __name__,
+    evidence=("receipt_store", {"Evidence": "ReceiptStore"}),
+    line=("connection", {"Line": "Connection", "pause_before": "backoff_delay"}),
+    news=("events", {"News": "Update"}),
+    orders=("commands", {"Order": "PendingCommand"}),
+)
 
 __all__ = [
     "Code",
@@ -35,5 +45,6 @@ __all__ = [
     "Server",
     "Tampered",
     "Unreachable",
+    "Update",
     "connect",
 ]

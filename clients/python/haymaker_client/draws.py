@@ -10,7 +10,7 @@ from haymaker.kernel import events as known
 from haymaker.kernel.dice import SECRET_BYTES, Draw, commitment
 from haymaker.kernel.records import Head
 from haymaker_client.errors import Tampered
-from haymaker_client.news import Event, Level
+from haymaker_client.events import Event, Level
 
 _RULINGS = {kind.wire_name() for kind in known.KERNEL_EVENTS if issubclass(kind, known.Ruling)}
 _PLAY = {kind.wire_name() for kind in known.KERNEL_EVENTS if issubclass(kind, known.PlayEvent)}

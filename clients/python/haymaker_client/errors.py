@@ -1,4 +1,4 @@
-"""What can go wrong, beside the server's own refusals."""
+"""Defines the client's errors, and reads the server's refusals."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -44,7 +44,7 @@ def read_refusal(frame: Mapping[str, Any]) -> Refusal:
 
 
 def reason_for(error: BaseException) -> str:
-    """The innermost cause says most: "connection refused", not "all attempts failed"."""
+    """Describe an error by its innermost cause, such as "connection refused", which says most."""
     while cause := error.__cause__ or error.__context__:
         if isinstance(error, TimeoutError) or not str(cause):
             break

@@ -1,4 +1,4 @@
-"""The log as this client has seen it, checked record by record."""
+"""Holds the log as this client has seen it, and checks each record as it is added."""
 
 from hashlib import sha256
 from typing import Any
@@ -9,19 +9,19 @@ from haymaker.kernel.records import EMPTY, BrokenLog, Head, Record, follow
 from haymaker.kernel.signing import signature_holds
 from haymaker.log.receipts import SignedHead
 from haymaker_client.errors import Diverged, Tampered
-from haymaker_client.news import Event
+from haymaker_client.events import Event
 
 _fields = msgspec.msgpack.Decoder(dict[str, Any]).decode
 
 
 class History:
-    """It reads bodies as plain maps, so an event or a rule set that it does not know is no bar."""
+    """Reads bodies as plain maps, so that it can follow unknown events and rule sets."""
 
     def __init__(self) -> None:
         self.events: list[Event] = []
         self.head = EMPTY
         self.fight = ""
-        """The id that the log gives itself. An imported fight is shelved under another."""
+        """The id that the log gives itself. An imported fight is served under another."""
         self.key: bytes | None = None
 
     def add(self, record: Record) -> Event:

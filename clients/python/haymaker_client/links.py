@@ -1,4 +1,4 @@
-"""Addresses: of a server, and of one seat at one fight."""
+"""Parses a server's address, and the link to one seat at one fight."""
 
 import re
 from dataclasses import dataclass, field
@@ -14,10 +14,10 @@ _EXAMPLE = "http://host:8420/fights/ID#TOKEN"
 @dataclass(frozen=True)
 class Link:
     server: str
-    """With any path prefix, and no closing slash."""
+    """The server's URL, with any path prefix and no closing slash."""
     fight: str
     token: str | None = field(default=None, repr=False)
-    """None reads a public fight."""
+    """The seat's token, or None to read a public fight."""
 
     @classmethod
     def parse(cls, text: "str | Link") -> "Link":
@@ -45,7 +45,7 @@ def fight_path(fight: str) -> str:
 
 
 def server_url(text: str, name: str = "server") -> str:
-    """With no scheme, it is taken to be http."""
+    """Normalise a server's address. One with no scheme is taken to be http."""
     try:
         parts = urlsplit(text if "://" in text else f"http://{text}")
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -58,7 +58,7 @@ def server_url(text: str, name: str = "server") -> str:
 
 
 def is_local(url: str) -> bool:
-    """A proxy would reach its own machine, not this one, and would see the token."""
+    """Say whether a URL names this machine, and so must not go through a proxy."""
     host = (urlsplit(url).hostname or "").rstrip(".")
     try:
         address = ip_address(host)

@@ -1,4 +1,4 @@
-"""A fight, live: what it looks like now, what happens in it, and what you do."""
+"""Connects to a fight, follows its state and events, and sends commands to it."""
 
 import asyncio
 import time
@@ -20,10 +20,10 @@ from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.table import GM
 from haymaker.kernel.views import Prompt
 from haymaker.log.receipts import Receipt
-from haymaker_client.line import Line
+from haymaker_client.commands import Outcome, PendingCommand
+from haymaker_client.connection import Connection
+from haymaker_client.events import Event, Notice, Update
 from haymaker_client.links import Link
-from haymaker_client.news import Event, News, Notice
-from haymaker_client.orders import Order, Outcome
 from haymaker_client.server import Server
 from haymaker_client.session import Session
 
@@ -48,20 +48,20 @@ async def connect(
     place = None if receipt is None else Path(receipt)
     fight = LiveFight(Session(Link.parse(link), witness, place, pulse), patience)
     try:
-        await fight._arrive()
+        await fight._open()
         yield fight
     finally:
-        await fight._leave()
+        await fight._close()
 
 
 class LiveFight:
-    """Made by `connect`. Once the fight cannot be followed, whatever waits on it raises why."""
+    """Follows one fight, as `connect` gives it. If it must stop, every wait raises the reason."""
 
     def __init__(self, session: Session, patience: float) -> None:
         self._session = session
         self._change = asyncio.Event()
-        self._line = Line(session, patience, self._announce)
-        self._running = asyncio.create_task(self._line.run())
+        self._connection = Connection(session, patience, self._notify)
+        self._running = asyncio.create_task(self._connection.run())
         self._running.add_done_callback(self._stopped)
         self._failure: BaseException | None = None
         self.display = Display()
@@ -77,12 +77,12 @@ class LiveFight:
 
     @property
     def state(self) -> Mapping[str, Any]:
-        """Each update makes a new one, so an old one can be kept."""
+        """The current state. Each update makes a new mapping, so an old one can be kept."""
         return self._session.state
 
     @property
     def prompt(self) -> Prompt | None:
-        """Whoever it is for. None while a draw is open, in a lobby and at the end."""
+        """The open prompt, for any seat. It is None during a draw, in a lobby and at the end."""
         return self._session.prompt
 
     @property
@@ -97,7 +97,7 @@ class LiveFight:
 
     @property
     def seconds_left(self) -> float | None:
-        """Until the prompt's default is chosen, by the server's clock."""
+        """The time until the prompt's default is chosen, by the server's clock."""
         if self.prompt is None or self.prompt.deadline is None:
             return None
         return max(0, self.prompt.deadline / 1000 - time.time() - self._session.clock_ahead)
@@ -108,7 +108,7 @@ class LiveFight:
 
     @property
     def plays(self) -> bool:
-        """False for a spectator, an invite link and an imported fight."""
+        """Whether this link can act. A spectator, an invitation and an imported fight cannot."""
         return self._session.plays
 
     @property
@@ -131,7 +131,7 @@ class LiveFight:
     @property
     def responsive(self) -> bool:
         """Whether it is connected, with neither a pulse nor the answer to a command overdue."""
-        return self.connected and self._line.liveness.responsive
+        return self.connected and self._connection.liveness.responsive
 
     @property
     def witnessing(self) -> bool:
@@ -149,11 +149,11 @@ class LiveFight:
 
     @property
     def receipt(self) -> Receipt:
-        return self._session.evidence.receipt
+        return self._session.receipts.receipt
 
     @property
     def receipt_path(self) -> Path | None:
-        return self._session.evidence.path
+        return self._session.receipts.path
 
     async def send(self, command: str, /, **fields: Any) -> Sequence[Event]:
         """Have a command take effect once, through any reconnection, and give its events.
@@ -161,13 +161,13 @@ class LiveFight:
         Cancelling it stops the retries, but cannot call back what has been sent.
         """
         outcomes: list[Outcome] = []
-        order = Order({**fields, "type": command}, outcomes.append)
-        self._session.orders[order.id] = order
-        self._line.nudge()
+        pending = PendingCommand({**fields, "type": command}, outcomes.append)
+        self._session.pending[pending.id] = pending
+        self._connection.flush()
         try:
             await self.until(lambda: outcomes)
         finally:
-            self._session.orders.pop(order.id, None)
+            self._session.pending.pop(pending.id, None)
         if isinstance(outcomes[0], Refusal):
             raise outcomes[0]
         return outcomes[0]
@@ -175,7 +175,7 @@ class LiveFight:
     async def answer(
         self, prompt: Prompt, option: Option | str | None = None, **extras: Any
     ) -> Sequence[Event]:
-        """With no option, the default. Extras: `hex`, `text`, `faces`, `keep_movement`."""
+        """Choose an option, or the default. Extras are `hex`, `text`, `faces`, `keep_movement`."""
         chosen = option.id if isinstance(option, Option) else option or prompt.default
         return await self.send("answer", prompt=prompt.id, option=chosen, **extras)
 
@@ -187,7 +187,7 @@ class LiveFight:
             await self._change.wait()
 
     async def prompts(self) -> AsyncIterator[Prompt]:
-        """Each of this seat's prompts, until the fight ends. A pause offers one afresh."""
+        """Yield this seat's prompts until the fight ends. One comes again after a pause."""
         offered, seen = 0, 0
 
         def fresh() -> bool:
@@ -204,8 +204,8 @@ class LiveFight:
             offered = prompt.id
             yield prompt
 
-    async def follow(self, after: int = 0) -> AsyncIterator[News]:
-        """Every event past `after` and every notice, once each. It goes on past the fight's end."""
+    async def follow(self, after: int = 0) -> AsyncIterator[Update]:
+        """Yield each event past `after` and each notice once, also after the fight has ended."""
         told, connected = 0, self.connected
 
         def fresh() -> bool:
@@ -214,19 +214,19 @@ class LiveFight:
 
         while True:
             await self.until(fresh)
-            news = News(tuple(self.events[after:]), tuple(self.notices[told:]))
-            after, told = after + len(news.events), len(self.notices)
+            update = Update(tuple(self.events[after:]), tuple(self.notices[told:]))
+            after, told = after + len(update.events), len(self.notices)
             connected = self.connected
-            yield news
+            yield update
 
     async def witness(self, wanted: bool = True) -> None:
         """Start or stop witnessing. Stop before anything that blocks the event loop for long."""
         self._session.witness.want(wanted and self.plays)
-        self._line.nudge()
+        self._connection.flush()
         await self.until(lambda: self._session.witness.at_rest(self.finished))
 
     def narrate(self, event: Event) -> str:
-        """Plain English, made here from the checked record. It may hold any text a user typed."""
+        """Describe an event in English, from its checked record. It may hold text a user typed."""
         if ruleset := self._ruleset() or rules.current().get(self.state["ruleset"]):
             names = Names(
                 {key: fighter["name"] for key, fighter in self.state["fighters"].items()},
@@ -238,7 +238,7 @@ class LiveFight:
                 return ruleset.codec.read(event.record).event.narrate(names)
         return f"({words(event.type)})"
 
-    async def _arrive(self) -> None:
+    async def _open(self) -> None:
         session = self._session
         await self.until(lambda: session.events and session.witness.at_rest(self.finished))
         self.display = await self._load_display()
@@ -257,7 +257,7 @@ class LiveFight:
             return msgspec.convert(described["display"], Display)
         return Display()
 
-    async def _leave(self) -> None:
+    async def _close(self) -> None:
         try:
             if self.connected:
                 with suppress(Exception):
@@ -270,8 +270,8 @@ class LiveFight:
     def _stopped(self, running: "asyncio.Task[None]") -> None:
         closed = Refusal(Code.NOT_NOW, "This connection has been closed")
         self._failure = closed if running.cancelled() else running.exception()
-        self._announce()
+        self._notify()
 
-    def _announce(self) -> None:
+    def _notify(self) -> None:
         self._change.set()
         self._change = asyncio.Event()

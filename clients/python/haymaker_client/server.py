@@ -1,4 +1,4 @@
-"""A server's HTTP API."""
+"""Calls a server's HTTP API."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -19,14 +19,14 @@ _CONNECT_SECONDS = 10
 class Created:
     id: str
     links: Mapping[str, Link]
-    """By seat, with `gm`, `spectator` and, for a lobby, `invite`. They lead where you connected."""
+    """The links by seat, with `gm`, `spectator` and any `invite`, at the address that you used."""
     warnings: tuple[str, ...]
     reply: Mapping[str, Any]
-    """As the server gave it. Its `links` start with the server's public address."""
+    """The server's own reply, whose `links` start with its public address."""
 
 
 class Server:
-    """The token is a host key, a creator key or a seat's token. There is nothing to close."""
+    """Sends requests with a host key, a creator key or a seat's token. It needs no closing."""
 
     def __init__(self, url: str, token: str | None = None, *, timeout: float = 90) -> None:
         self.url = server_url(url)
@@ -37,12 +37,12 @@ class Server:
 
     @classmethod
     def of(cls, link: Link | str) -> Self:
-        """The link's server, spoken to as the link's seat."""
+        """Make a client for the link's server, with the link's token."""
         link = Link.parse(link)
         return cls(link.server, link.token)
 
     async def request(self, method: str, path: str, **more: Any) -> httpx.Response:
-        """A successful response, or a `Refusal`. Takes httpx's `json`, `params`, `content`..."""
+        """Return a successful response, or raise a `Refusal`. Keywords are passed to httpx."""
         headers = httpx.Headers(more.pop("headers", None), encoding="utf-8")
         if self._token:
             headers["Authorization"] = f"Bearer {self._token}"
@@ -60,7 +60,7 @@ class Server:
         return response
 
     async def json(self, method: str, path: str, **more: Any) -> Any:
-        """The same, decoded."""
+        """Send a request, and decode its JSON response."""
         response = await self.request(method, path, **more)
         try:
             return response.json()
@@ -68,7 +68,7 @@ class Server:
             raise Unreachable(self.url, "what answered there does not speak JSON") from None
 
     async def create(self, encounter: Mapping[str, Any]) -> Created:
-        """Takes the body of `POST /v1/fights`, and needs the host key or a creator key."""
+        """Create a fight from the body of `POST /v1/fights`. It needs a host or creator key."""
         reply = await self.json("POST", "/v1/fights", json=encounter)
         try:
             fight, tokens = reply["id"], reply["tokens"]
@@ -80,7 +80,7 @@ class Server:
         return Created(fight, links, tuple(reply.get("warnings", ())), reply)
 
     async def export(self, fight: str) -> bytes:
-        """The signed `.fight` file, holding what this token may see."""
+        """Download the signed `.fight` file, which holds what this token may see."""
         return (await self.request("GET", f"{fight_path(fight)}/export")).content
 
     async def join(self, fight: str, name: str, **more: Any) -> Link:

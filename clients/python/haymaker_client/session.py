@@ -1,4 +1,4 @@
-"""The protocol with no I/O: frames go in, are checked, and leave commands to be sent."""
+"""Implements the protocol without I/O: it checks incoming frames, and queues commands to send."""
 
 import time
 from collections.abc import Iterator, Mapping
@@ -12,13 +12,13 @@ from haymaker.kernel.refusals import RETRYABLE, Code, Refusal
 from haymaker.kernel.table import GM, INVITE
 from haymaker.kernel.views import Prompt
 from haymaker.log.receipts import SignedHead
+from haymaker_client.commands import Outcome, PendingCommand
 from haymaker_client.draws import Draws
 from haymaker_client.errors import Diverged, Tampered, read_refusal
-from haymaker_client.evidence import Evidence
+from haymaker_client.events import Event, Notice
 from haymaker_client.history import History
 from haymaker_client.links import Link
-from haymaker_client.news import Event, Notice
-from haymaker_client.orders import Order, Outcome
+from haymaker_client.receipt_store import ReceiptStore
 from haymaker_client.witness import Witness
 
 Frame = Mapping[str, Any]
@@ -28,11 +28,11 @@ _OF_AN_UNREAD_FRAME = (Code.TOO_LARGE, Code.MALFORMED, Code.INVALID)
 
 
 class Reconnect(Exception):
-    """This socket is no good, though another may be."""
+    """The socket must be replaced by a new one."""
 
 
 class Session:
-    """It outlives each socket."""
+    """Holds one client's protocol state, which lasts across reconnections."""
 
     def __init__(
         self, link: Link, witness: bool, receipt: Path | None, pulse: bool = False
@@ -48,9 +48,9 @@ class Session:
         """Those that `state` includes. The history runs ahead while a backlog comes in."""
         self.notices: list[Notice] = []
         self.history, self.draws = History(), Draws()
-        self.evidence = Evidence(receipt, self.notices.append)
-        self.witness = Witness(self.draws, self.evidence, self.notices.append)
-        self.orders: dict[str, Order] = {}
+        self.receipts = ReceiptStore(receipt, self.notices.append)
+        self.witness = Witness(self.draws, self.receipts, self.notices.append)
+        self.pending: dict[str, PendingCommand] = {}
         self.clock_ahead = 0.0
         """How many seconds the server's clock is ahead of this one."""
         self._witness_if_seated = witness
@@ -71,25 +71,25 @@ class Session:
     def disconnected(self) -> None:
         self.connected, self._welcome = False, None
         self.witness.reconnected()
-        for order in self.orders.values():
-            order.in_flight = False
+        for pending in self.pending.values():
+            pending.in_flight = False
 
-    def receive(self, data: bytes | str) -> Order | None:
-        """Gives an order that was refused for now, and should be sent again after a rest."""
+    def receive(self, data: bytes | str) -> PendingCommand | None:
+        """Handle a frame, and return any command that was refused and should be retried."""
         try:
             frame = msgspec.msgpack.decode(data)  # type: ignore[arg-type]
             self.last_frame_type = frame.get("type")
             match self.last_frame_type:
                 case "welcome":
-                    self._greet(frame)
+                    self._on_welcome(frame)
                 case "update":
-                    self._update(frame)
+                    self._on_update(frame)
                 case "heartbeat" if self.connected:
-                    self._sign(frame)
+                    self._check_head(frame)
                 case "done":
                     self.settle(frame["command"], ())
                 case "refused":
-                    return self._refuse(frame)
+                    return self._on_refused(frame)
         except _MALFORMED as error:
             raise Tampered(self.history.head.seq, f"it makes no sense ({error!r})") from None
         return None
@@ -97,26 +97,26 @@ class Session:
     def to_send(self) -> Iterator[bytes]:
         if not self.connected:
             return
-        self.orders |= {order.id: order for order in self.witness.orders(self.finished)}
+        self.pending |= {pending.id: pending for pending in self.witness.orders(self.finished)}
         # An answer sent before the witness is in place would be rolled without it.
         errand = self.witness.errand
         held = errand is not None and errand.command["type"] != "withdraw"
-        for order in sorted(self.orders.values(), key=lambda order: not order.urgent):
-            if not (order.in_flight or order.resting or (held and not order.urgent)):
-                order.in_flight = True
-                yield order.data
+        for pending in sorted(self.pending.values(), key=lambda pending: not pending.urgent):
+            if not (pending.in_flight or pending.backing_off or (held and not pending.urgent)):
+                pending.in_flight = True
+                yield pending.data
 
     def settle(self, command: str, outcome: Outcome) -> None:
-        if order := self.orders.pop(command, None):
-            order.settle(outcome)
+        if pending := self.pending.pop(command, None):
+            pending.settle(outcome)
 
     def refuse_largest(self, refusal: Refusal) -> None:
-        """For a frame that the server would not read, and so could not name."""
-        sent = [order for order in self.orders.values() if order.in_flight]
+        """Refuse the largest command in flight, when the server could not read one to name it."""
+        sent = [pending for pending in self.pending.values() if pending.in_flight]
         if sent:
-            self.settle(max(sent, key=lambda order: len(order.data)).id, refusal)
+            self.settle(max(sent, key=lambda pending: len(pending.data)).id, refusal)
 
-    def _greet(self, welcome: Frame) -> None:
+    def _on_welcome(self, welcome: Frame) -> None:
         self.history.check_key(welcome["key"])
         if welcome["head"] < self.history.head.seq:
             raise Diverged(self.history.head.seq)
@@ -126,7 +126,7 @@ class Session:
         self.clock_ahead = welcome["now"] / 1000 - time.time()
         self._catch_up(welcome)
 
-    def _update(self, update: Frame) -> None:
+    def _on_update(self, update: Frame) -> None:
         for record in update["events"]:
             self._see(self.history.add(Record(*record[:4])))
         if self._welcome is not None:
@@ -135,15 +135,15 @@ class Session:
             changes = update["changes"]
             fighters = self.state["fighters"] | changes.get("fighters", {})
             staying = {key: fighter for key, fighter in fighters.items() if fighter is not None}
-            self._show(self.state | changes | {"fighters": staying}, update)
+            self._publish(self.state | changes | {"fighters": staying}, update)
 
     def _see(self, event: Event) -> None:
         if "command" in event.fields:
             self._command = []
-            order = self.orders.get(event["command"]) if event.get("by") == self.seat else None
-            if order is not None:
-                order.check_recorded(event)
-                self._recorded[order.id] = self._command
+            pending = self.pending.get(event["command"]) if event.get("by") == self.seat else None
+            if pending is not None:
+                pending.check_recorded(event)
+                self._recorded[pending.id] = self._command
         self._command.append(event)
         self.draws.see(event)
         self.witness.see(event, self.seat, self.connected)
@@ -156,18 +156,18 @@ class Session:
             raise Tampered(1, f"this is the log of another fight, {self.history.fight}")
         if first:
             # An invitation must leave the file to the seat that it leads to.
-            self.evidence.path = None if self.seat == INVITE else self.evidence.path
-            self.evidence.begin(self.history, self.link.fight, self.seat)
-        self._sign(welcome)
-        self._show(welcome["state"], welcome)
+            self.receipts.path = None if self.seat == INVITE else self.receipts.path
+            self.receipts.begin(self.history, self.link.fight, self.seat)
+        self._check_head(welcome)
+        self._publish(welcome["state"], welcome)
         self._welcome, self.connected = None, True
         if first:
             self.witness.want(self._witness_if_seated and self.plays)
 
-    def _show(self, state: dict[str, Any], frame: Frame) -> None:
+    def _publish(self, state: dict[str, Any], frame: Frame) -> None:
         for command, events in self._recorded.items():
-            if order := self.orders.get(command):
-                self.witness.check_enlisted(order, events[-1].seq)
+            if pending := self.pending.get(command):
+                self.witness.check_enlisted(pending, events[-1].seq)
         self.prompt = msgspec.convert(frame["prompt"], Prompt | None)
         self.state, self.finished = state, frame["finished"]
         self.events += self.history.events[len(self.events) :]
@@ -175,20 +175,20 @@ class Session:
         for command, events in recorded.items():
             self.settle(command, tuple(events))
 
-    def _sign(self, frame: Frame) -> None:
+    def _check_head(self, frame: Frame) -> None:
         head = Head(frame["head"], frame["hash"])
         if head.seq > self.history.head.seq:
             raise Reconnect("some events did not arrive")
         signed = SignedHead(*head, frame["signature"])
         self.history.check_signed(frame["key"], signed)
-        self.evidence.add_head(signed)
+        self.receipts.add_head(signed)
 
-    def _refuse(self, frame: Frame) -> Order | None:
+    def _on_refused(self, frame: Frame) -> PendingCommand | None:
         refusal, command = read_refusal(frame), frame.get("command")
         retry = frame.get("retry", refusal.code in RETRYABLE)
         if command is not None:
             if retry:
-                return self.orders.get(command)
+                return self.pending.get(command)
             self.settle(command, refusal)
         elif refusal.code == Code.DIVERGED:
             raise Diverged(self.history.head.seq)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from haymaker.kernel.dice import SECRET_BYTES, commitment
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.log.receipts import AnsweredDraw, Enlistment
+from haymaker_client.commands import Outcome, PendingCommand
 from haymaker_client.draws import Draws
 from haymaker_client.errors import Tampered
-from haymaker_client.evidence import Evidence
-from haymaker_client.news import Event, Notice, NoticeKind
-from haymaker_client.orders import Order, Outcome
+from haymaker_client.events import Event, Notice, NoticeKind
+from haymaker_client.receipt_store import ReceiptStore
 
 
 class _Post(NamedTuple):
@@ -21,9 +21,11 @@ class _Post(NamedTuple):
 
 
 class Witness:
-    def __init__(self, draws: Draws, evidence: Evidence, tell: Callable[[Notice], None]) -> None:
+    def __init__(
+        self, draws: Draws, evidence: ReceiptStore, tell: Callable[[Notice], None]
+    ) -> None:
         self.wanted = False
-        self.errand: Order | None = None
+        self.errand: PendingCommand | None = None
         """An enlist, carry_on or withdraw that is not yet settled."""
         self._draws, self._evidence, self._tell = draws, evidence, tell
         self._post: _Post | None = None
@@ -55,7 +57,7 @@ class Witness:
     def reconnected(self) -> None:
         self._on_this_socket = self._turned_away = False
 
-    def orders(self, fight_is_over: bool) -> list[Order]:
+    def orders(self, fight_is_over: bool) -> list[PendingCommand]:
         """What to send, now that the history is up to date and has been checked."""
         orders = [self._reveal()] if self.owes_answer and not self._has_answered() else []
         if self.errand is None and (due := self._due(fight_is_over)):
@@ -98,7 +100,7 @@ class Witness:
             return "withdraw"
         return None if self._on_this_socket else "carry_on"
 
-    def _errand(self, kind: str) -> Order:
+    def _errand(self, kind: str) -> PendingCommand:
         self._on_this_socket = True
         command: dict[str, object] = {"type": kind}
         if kind == "enlist":
@@ -106,7 +108,7 @@ class Witness:
             command["commitment"] = commitment(self._offered)
         elif self._post:
             command["witness"] = self._post.id
-        return Order(command, self._settle, urgent=True)
+        return PendingCommand(command, self._settle, urgent=True)
 
     def _settle(self, outcome: Outcome) -> None:
         assert self.errand is not None
@@ -127,7 +129,7 @@ class Witness:
         draw, answered = self._draws.open, self._answered
         return bool(draw and answered and (answered.id, answered.hash) == draw.head)
 
-    def _reveal(self) -> Order:
+    def _reveal(self) -> PendingCommand:
         assert self._post is not None
         assert self._draws.open is not None
         (witness, secret), (seq, digest) = self._post, self._draws.open.head
@@ -137,7 +139,7 @@ class Witness:
         self._evidence.add_draw(self._answered)
         command = {"type": "reveal", "witness": witness, "secret": secret, "next": following}
         # If it is refused, the draw is degraded, and the log will say so.
-        return Order(command, lambda _: None, urgent=True)
+        return PendingCommand(command, lambda _: None, urgent=True)
 
     def _see_enlistment(self, event: Event, seat: str) -> None:
         if self._offered and event["commitment"] == commitment(self._offered):
@@ -146,7 +148,7 @@ class Witness:
             self._post, self._offered, self._expected = _Post(event.seq, self._offered), b"", True
             self._evidence.add_witness(Enlistment(event.seq, event["commitment"]))
 
-    def check_enlisted(self, order: Order, seq: int) -> None:
+    def check_enlisted(self, order: PendingCommand, seq: int) -> None:
         """Once all of a command's events have been seen."""
         if order is self.errand and order.command["type"] == "enlist" and self._offered:
             raise Tampered(seq, "your witness is impersonated: that is not your commitment")

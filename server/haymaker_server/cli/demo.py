@@ -13,7 +13,7 @@ import msgspec
 from haymaker import bots, rules
 from haymaker.kernel.ruleset import RuleSet
 from haymaker_client import Link, LiveFight, Server, connect
-from haymaker_client.terminal import scene, story
+from haymaker_client.terminal import event_log, scene
 from haymaker_client.terminal.console import show
 from haymaker_client.terminal.lines import said
 from haymaker_server.application.service import running
@@ -108,7 +108,7 @@ async def _fight(links: dict[str, Link], ruleset: RuleSet) -> None:
     levels = Counter(event.level for event in ana.events if event.level)
     rolls = ", ".join(f"{count} {level}" for level, count in levels.items())
     checked = said(f"Rolls: {rolls}. Both bots checked every record and every die as it came.")
-    show([*scene.scene(gm.state, None, gm.display), [], story.ending(gm), checked])
+    show([*scene.scene(gm.state, None, gm.display), [], event_log.ending_line(gm), checked])
 
 
 async def _bot(fight: LiveFight, ruleset: RuleSet) -> None:
@@ -120,6 +120,6 @@ async def _bot(fight: LiveFight, ruleset: RuleSet) -> None:
 
 async def _narrate(fight: LiveFight) -> None:
     async for news in fight.follow():
-        show(story.told(fight, news.events))
+        show(event_log.event_lines(fight, news.events))
         if any(event.type == "fight_ended" for event in news.events):
             return

@@ -5,7 +5,7 @@ import asyncio
 from pathlib import Path
 
 from haymaker_client import Diverged, Link, Tampered
-from haymaker_client.terminal.visit import Wishes, visit
+from haymaker_client.terminal.app import TerminalOptions, run_terminal
 from haymaker_server.cli import INTERRUPTED, Failure
 from haymaker_server.cli.support.flags import flag
 from haymaker_server.config import default_data_folder
@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     link = Link.parse(arguments.link)
-    wishes = Wishes(
+    options = TerminalOptions(
         receipt=arguments.receipt or _receipts_folder(),
         witness=not arguments.no_witness,
         follow=not arguments.stay,
@@ -33,12 +33,12 @@ def run(arguments: argparse.Namespace) -> int:
         sheet=_sheet(arguments.sheet),
     )
     try:
-        asyncio.run(visit(link, wishes))
+        asyncio.run(run_terminal(link, options))
     except Tampered as error:
-        raise Failure(f"{error}. Keep your receipt, in {wishes.receipt}") from None
+        raise Failure(f"{error}. Keep your receipt, in {options.receipt}") from None
     except Diverged as error:
         onward = "To play on from what the server has now, name a new file with --receipt"
-        raise Failure(f"{error}, in {wishes.receipt}. {onward}") from None
+        raise Failure(f"{error}, in {options.receipt}. {onward}") from None
     except asyncio.CancelledError:
         return INTERRUPTED
     return 0

@@ -1,4 +1,4 @@
-"""Where lines are shown and typed. Each typed line knows which question it was typed at."""
+"""Shows lines and reads typed ones, tagging each with the question that was on show."""
 
 import asyncio
 import locale
@@ -30,13 +30,13 @@ def show(lines: Iterable[Line]) -> None:
 
 
 class Console:
-    """Plain lines, for a pipe, a file or a dumb terminal."""
+    """Reads and writes plain lines, for a pipe, a file or a dumb terminal."""
 
     has_status = False
 
     def __init__(self) -> None:
         self.attended = sys.stdin is not None and sys.stdin.isatty()
-        """A person is typing."""
+        """Whether a person is typing, rather than a script."""
         self.status: Callable[[], Line] = list
         self.suspend: Callable[[], Awaitable[None]] | None = None
         self.waiting: deque[Typed] = deque()
@@ -57,7 +57,7 @@ class Console:
         show(lines)
 
     def ask(self, question: int | None, unanswered: bool = False) -> None:
-        """`unanswered` says that the last question was taken away from the user."""
+        """Set the question on show. With `unanswered`, the last one closed without an answer."""
         if unanswered and self.attended and sys.platform != "win32":
             import termios
 
@@ -78,11 +78,11 @@ class Console:
                     *lines, rest = (rest + chunk).split(b"\n")
                     rest = rest[:_LONGEST_LINE]
                     self._room.clear()
-                    loop.call_soon_threadsafe(self._arrive, lines, False)
+                    loop.call_soon_threadsafe(self._enqueue, lines, False)
                     self._room.wait()
-            loop.call_soon_threadsafe(self._arrive, [rest] if rest else [], True)
+            loop.call_soon_threadsafe(self._enqueue, [rest] if rest else [], True)
 
-    def _arrive(self, lines: list[bytes], last: bool) -> None:
+    def _enqueue(self, lines: list[bytes], last: bool) -> None:
         running_on = bool(self.waiting) and self.waiting[-1].scripted
         scripted = not self.attended and (running_on or not self._asked_yet)
         self.waiting += [Typed(_decoded(line), self._question, scripted) for line in lines]

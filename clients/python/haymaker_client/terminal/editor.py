@@ -1,4 +1,4 @@
-"""The console of a real terminal: a status line and a line being typed, below the moving log."""
+"""Draws a status line and a line editor below the log, in a real terminal."""
 
 import asyncio
 import math
@@ -20,8 +20,8 @@ _READING_SECONDS = 1.0
 _BOUNCE_SECONDS = 0.25
 
 
-class Attention:
-    """Which question a person means. The one on show may be too new for them to have read it."""
+class QuestionTracker:
+    """Tracks which question a typed line is for, since the latest may be too new to have read."""
 
     def __init__(self) -> None:
         self._question: int | None = None
@@ -54,7 +54,7 @@ class Editor(Console):
 
     def __init__(self) -> None:
         super().__init__()
-        self._attention = Attention()
+        self._attention = QuestionTracker()
         self._unshown: list[Line] = []
         self._showing: asyncio.Task[None] | None = None
         keys = KeyBindings()
@@ -120,3 +120,7 @@ class Editor(Console):
         if self.suspend is not None:
             async with in_terminal():
                 await self.suspend()
+
+
+# The name of release 0.1.0.
+Attention = QuestionTracker

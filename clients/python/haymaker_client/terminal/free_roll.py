@@ -6,7 +6,7 @@ from typing import Any
 
 from haymaker.kernel.expressions import split_expression
 from haymaker.kernel.refusals import invalid
-from haymaker_client.terminal import wording
+from haymaker_client.terminal import command_parser
 
 USAGE = "/roll DICE [LABEL] [needed=] [under=yes] [fighter=] [faces=]"
 
@@ -21,7 +21,7 @@ def read(text: str, names: Mapping[str, str]) -> dict[str, Any]:
         fields["typed_faces"] = faces[1] or faces[2] or ""
         text = text[: faces.start()] + text[faces.end() :]
     start = next((found.start() for found in _FIELD.finditer(text) if found[1]), len(text))
-    named, loose = wording.named_fields("roll", text[start:], names)
+    named, loose = command_parser.named_fields("roll", text[start:], names)
     fields |= named
     typed = " ".join([fields.pop("dice", ""), text[:start], *loose]).strip()
     if not typed:

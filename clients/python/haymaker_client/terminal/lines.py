@@ -1,4 +1,4 @@
-"""Lines of styled text. A style is never read out of the text, so a user cannot write one."""
+"""Builds and wraps styled lines. Styles are kept apart from text, so a user cannot write one."""
 
 import re
 import shutil
@@ -30,7 +30,7 @@ def safe(line: Line) -> Line:
 
 
 def wrapped(line: Line, width: int) -> Iterator[Line]:
-    """Broken between words, and hung clear of the margin, so that chat cannot pose as a roll."""
+    """Wrap a line between words, with a hanging indent so that chat cannot pose as a roll."""
     line = safe(line)
     text = "".join(text for _, text in line)
     if cell_len(text.rstrip()) <= width or width < _NARROWEST:
@@ -54,7 +54,7 @@ def wrapped(line: Line, width: int) -> Iterator[Line]:
 
 
 def fitted(lines: Iterable[Line]) -> list[Line]:
-    """For standard output. A pipe or a file gets each line whole."""
+    """Wrap lines to the terminal. A pipe or a file gets each line whole."""
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
     return [row for line in lines for row in wrapped(line, width)]
 

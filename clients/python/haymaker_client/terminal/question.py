@@ -1,4 +1,4 @@
-"""A prompt as a numbered menu, and what is typed as an answer to it."""
+"""Shows a prompt as a numbered menu, and parses the answer."""
 
 import re
 from typing import Any
@@ -29,7 +29,7 @@ class Question:
         return self._menu(state) if self._chosen is None else self._follow_up(self._chosen, state)
 
     def read(self, typed: str) -> dict[str, Any] | None:
-        """The fields of the answer, or None if there is more to ask."""
+        """Return the answer's fields, or None if there is more to ask."""
         option, rest = self._chosen, typed.strip()
         if option is None:
             option, rest = self._pick(rest)
@@ -99,7 +99,7 @@ class Question:
 
 
 def _hexes(option: Option) -> list[Hex]:
-    """In reading order, as the map numbers them."""
+    """List an option's hexes in reading order, as the map numbers them."""
     hexes = (option.needs or NOTHING).hex or (option.allows or NOTHING).hex or ()
     return sorted(set(hexes), key=lambda where: (where[1], where[0]))
 

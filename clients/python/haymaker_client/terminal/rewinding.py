@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from haymaker.kernel.refusals import Code, Refusal, invalid
+from haymaker_client.events import Event
 from haymaker_client.live import LiveFight
-from haymaker_client.news import Event
-from haymaker_client.terminal import story
+from haymaker_client.terminal import event_log
 from haymaker_client.terminal.lines import BOLD, DIM, WARNING, Line, said
 
 _MOST_LISTED = 30
@@ -29,7 +29,7 @@ class Rewinding:
         lines = [said(f"Back to: {fight.narrate(fight.events[prompt - 1])}", BOLD)]
         lines += self._list("This will be undone:", undone) or [said("Nothing will be undone.")]
         lines += self._list("This was rewound, and will count again:", restored)
-        if rulings := sum(map(story.is_ruling, undone)):
+        if rulings := sum(map(event_log.is_ruling, undone)):
             lines.append(said(f"That includes {rulings} of your rulings.", WARNING))
         if any(each.type == "fight_ended" for each in undone):
             lines.append(said("The fight's result is cancelled, and play goes on.", WARNING))
@@ -54,7 +54,9 @@ class Rewinding:
     def _list(self, heading: str, events: list[Event]) -> list[Line]:
         """A long list leaves out its middle, but never a ruling."""
         ends = {*range(_MOST_LISTED // 2), *range(len(events) - _MOST_LISTED // 2, len(events))}
-        shown = [each for nth, each in enumerate(events) if nth in ends or story.is_ruling(each)]
+        shown = [
+            each for nth, each in enumerate(events) if nth in ends or event_log.is_ruling(each)
+        ]
         lines = [said(f"  - {self._fight.narrate(each)}") for each in shown]
         if len(shown) < len(events):
             lines.append(said(f"  and {len(events) - len(shown)} more events of play", DIM))
@@ -68,7 +70,7 @@ def moments(fight: LiveFight) -> list[tuple[int, Event]]:
     for event in in_force(fight.events, len(fight.events)):
         if event.type == "prompt_opened":
             prompt = event.seq
-        elif prompt and (event.get("prompt") == prompt or story.is_ruling(event)):
+        elif prompt and (event.get("prompt") == prompt or event_log.is_ruling(event)):
             found.append((prompt, event))
             prompt = None
     return found
@@ -78,7 +80,7 @@ def last_by_a_person(fight: LiveFight) -> int:
     """Going back to a bot's or a standing order's prompt would only have it answered again."""
     for prompt, event in reversed(moments(fight)):
         by_bot = fight.state["control"].get(event.get("fighter"), {}).get("by") == "bot"
-        if story.is_ruling(event) or not (by_bot or event.get("how") == "standing_order"):
+        if event_log.is_ruling(event) or not (by_bot or event.get("how") == "standing_order"):
             return prompt
     raise Refusal(Code.NOT_NOW, "Nobody has chosen anything yet")
 
@@ -94,7 +96,7 @@ def in_force(events: Sequence[Event], seq: int) -> list[Event]:
     found = []
     while seq > 0:
         event = events[seq - 1]
-        if story.is_play(event):
+        if event_log.is_play(event):
             found.append(event)
         seq = event["prompt"] if event.type in ("rewound", "fight_forked") else seq - 1
     return found[::-1]
@@ -103,7 +105,7 @@ def in_force(events: Sequence[Event], seq: int) -> list[Event]:
 def _changes(events: Sequence[Event], prompt: int) -> tuple[list[Event], list[Event]]:
     """Return what going back to a prompt would undo, and what it would put back in force."""
     now, then = (
-        {each.seq: each for each in in_force(events, seq) if story.worth_telling(each)}
+        {each.seq: each for each in in_force(events, seq) if event_log.is_shown(each)}
         for seq in (len(events), prompt)
     )
     return [now[seq] for seq in now if seq not in then], [then[s] for s in then if s not in now]

@@ -107,8 +107,8 @@ def _marks(state: State) -> dict[str, Piece]:
     for key, fighter in state["fighters"].items():
         letters = "".join(filter(str.isalpha, fighter["name"])).capitalize() or "F"
         number = fighter["name"].rpartition(" ")[2]
-        wishes = [letters[0] + number] if number.isdecimal() else [letters[:2], letters[:3]]
-        fitting = [wish for wish in (*wishes, letters[0]) if cell_len(wish) <= 3]
+        options = [letters[0] + number] if number.isdecimal() else [letters[:2], letters[:3]]
+        fitting = [wish for wish in (*options, letters[0]) if cell_len(wish) <= 3]
         spare = (f"{letters[0]}{nth}" for nth in count(2))
         mark = next(each for each in chain(fitting, spare) if each not in taken)
         taken.add(mark)

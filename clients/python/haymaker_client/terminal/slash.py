@@ -1,4 +1,4 @@
-"""The commands that begin with a slash."""
+"""Runs the commands that begin with a slash."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from haymaker.kernel.table import GM
 from haymaker.referee.commands import COMMANDS
 from haymaker_client.live import LiveFight
 from haymaker_client.server import Server
-from haymaker_client.terminal import free_roll, inquiries, rewinding, story, wording
+from haymaker_client.terminal import command_parser, event_log, free_roll, queries, rewinding
 from haymaker_client.terminal.lines import BOLD, DIM, Line, said
 
 _HELP = {
@@ -47,33 +47,35 @@ _KNOWN = [*_TYPEABLE, *(entry[1:].split()[0] for entry in (*_HELP, *_GM_HELP)), 
 _LINES_OF_LOG = 30
 
 
-async def obey(
+async def run_command(
     fight: LiveFight, name: str, text: str, rewinds: rewinding.Rewinding
 ) -> Iterable[Line]:
-    """Return what to show. What a command did shows in the log, as it does for everyone."""
+    """Run a command and return the lines to show. Its effects appear in the log."""
     match name:
         case "help" | "?" | "":
             return [[(BOLD, f"  {entry:<24}"), ("", about)] for entry, about in _HELP.items()]
         case "gm" if text:
             command, _, rest = text.partition(" ")
-            return await obey(fight, command.lower(), rest.strip(), rewinds)
+            return await run_command(fight, command.lower(), rest.strip(), rewinds)
         case "gm":
-            usages = [*(wording.usage(each) for each in _TYPEABLE[3:]), *_GM_HELP]
+            usages = [*(command_parser.usage(each) for each in _TYPEABLE[3:]), *_GM_HELP]
             hint = 'Write a hex as 2,-1, a map as options.time_limit=30, and spaces in "quotes".'
             return [*(said(f"  {usage}") for usage in usages), said(hint, DIM)]
         case "say" | "chat":
             await fight.send("chat", text=text)
         case "odds":
-            return await inquiries.odds(fight)
+            return await queries.odds(fight)
         case "explain":
             latest = next((event.seq for event in reversed(fight.events) if event.level), None)
-            return await inquiries.explain(fight, _number(text, latest, "/explain ROLL"))
+            return await queries.explain(fight, _number(text, latest, "/explain ROLL"))
         case "orders":
             return await _orders(fight, text)
         case "sheet":
             return await _sheet(fight, text)
         case "log":
-            return story.told(fight, fight.events)[-_number(text, _LINES_OF_LOG, "/log LINES") :]
+            return event_log.event_lines(fight, fight.events)[
+                -_number(text, _LINES_OF_LOG, "/log LINES") :
+            ]
         case "prompts":
             latest_moments = rewinding.moments(fight)[-_number(text, _LINES_OF_LOG, "/prompts N") :]
             lines = [said(f"{n:>6} just before: {fight.narrate(e)}") for n, e in latest_moments]
@@ -87,26 +89,26 @@ async def obey(
         case "undo":
             raise Refusal(Code.FORBIDDEN, "Only the GM can undo")
         case "receipt":
-            return [whereabouts(fight), said(f"Fingerprint {fight.head.fingerprint}")]
+            return [receipt_location(fight), said(f"Fingerprint {fight.head.fingerprint}")]
         case "witness":
             if text not in ("", "on", "off"):
                 raise invalid("usage", "/witness [on|off]")
             if text:
                 await fight.witness(text == "on")
-            return inquiries.witnesses(fight)
+            return queries.witnesses(fight)
         case "link" | "revoke" | "next":
             return await _over_http(fight, name, text)
         case _ if name in _TYPEABLE:
             text = text.removeprefix("#") if name == "dispute" else text
             sides = [fighter["side"] for fighter in fight.state["fighters"].values()]
-            await fight.send(name, **wording.read(name, text, _names(fight), sides))
+            await fight.send(name, **command_parser.read(name, text, _names(fight), sides))
         case _:
             hint = nearest(name, _KNOWN) or "; see /help"
             raise Refusal(Code.INVALID, f"There is no command /{name}{hint}")
     return ()
 
 
-def whereabouts(fight: LiveFight) -> Line:
+def receipt_location(fight: LiveFight) -> Line:
     path = fight.receipt_path
     return said(f"Your receipt is kept in {path}" if path else "A receipt comes with a seat.", DIM)
 
@@ -116,7 +118,7 @@ async def _rewind(
 ) -> Iterable[Line]:
     if name == "undo":
         name, text = "rewind", f"{rewinding.last_by_a_person(fight)} {text}"
-    fields = wording.read(name, text.removeprefix("#"), {})
+    fields = command_parser.read(name, text.removeprefix("#"), {})
     prompt = fields.get("prompt")
     if fields.get("verdict") == "rewound":
         prompt = rewinding.before_disputed_roll(fight, fields["dispute"])
@@ -128,8 +130,8 @@ async def _rewind(
 
 async def _orders(fight: LiveFight, text: str) -> Iterable[Line]:
     if not text:
-        return inquiries.orders(fight)
-    order = wording.read("set_orders", text, _names(fight))
+        return queries.orders(fight)
+    order = command_parser.read("set_orders", text, _names(fight))
     await fight.send("set_orders", **order | ({"option": None} if order["option"] == "off" else {}))
     return ()
 
@@ -144,18 +146,18 @@ async def _sheet(fight: LiveFight, text: str) -> Iterable[Line]:
         raise invalid("fighter", f"{who} is not here{nearest(who, fighters)}")
     if changes:
         whose = {"fighter": named[0]} if named else {}
-        await fight.send("edit_sheet", sheet=wording.pairs(changes), **whose)
+        await fight.send("edit_sheet", sheet=command_parser.pairs(changes), **whose)
     own = [
         key for key, control in fight.state["control"].items() if control.get("seat") == fight.seat
     ]
     now = fight.state["fighters"]
-    return [line for key in named or own or now if key in now for line in inquiries.sheet(now[key])]
+    return [line for key in named or own or now if key in now for line in queries.sheet(now[key])]
 
 
 async def _over_http(fight: LiveFight, name: str, text: str) -> Iterable[Line]:
     server, path = Server.of(fight.link), fight.link.path
     if name == "next":
-        made = await server.json("POST", f"{path}/next", json=wording.pairs(text))
+        made = await server.json("POST", f"{path}/next", json=command_parser.pairs(text))
         links: dict[str, Any] = made["links"].pop("seats") | made["links"]
         return [*map(said, made["warnings"]), *(said(f"{k}: {v}") for k, v in links.items() if v)]
     if not text:
@@ -177,3 +179,7 @@ def _number(text: str, default: int | None, usage: str) -> int:
     if not (found := number if text else default):
         raise invalid("usage", usage)
     return found
+
+
+# The names of release 0.1.0.
+obey, whereabouts = run_command, receipt_location

@@ -4,7 +4,7 @@ import math
 
 from haymaker.kernel.views import Prompt
 from haymaker_client.live import LiveFight
-from haymaker_client.terminal import scene, story
+from haymaker_client.terminal import event_log, scene
 from haymaker_client.terminal.console import Console
 from haymaker_client.terminal.lines import BAD, DIM, GOOD, WARNING, Line, said
 from haymaker_client.terminal.question import Question
@@ -29,8 +29,8 @@ class View:
         self._drawn = (0, 0)
         """The head and the round at which the scene was last shown."""
 
-    def arrive(self) -> None:
-        told = story.told(self._fight, self._fight.events)
+    def start(self) -> None:
+        told = event_log.event_lines(self._fight, self._fight.events)
         if len(told) > _LINES_ON_ARRIVAL:
             told = [said("(/log shows what came before)", DIM), *told[-_LINES_ON_ARRIVAL:]]
         self._console.show([[], *told, *self._scene()])
@@ -38,12 +38,12 @@ class View:
 
     def refresh(self) -> None:
         fight = self._fight
-        lines = self._connection() + story.told(fight, fight.events[self._events :])
-        lines += map(story.noticed, fight.notices[self._notices :])
+        lines = self._connection() + event_log.event_lines(fight, fight.events[self._events :])
+        lines += map(event_log.notice_line, fight.notices[self._notices :])
         self._events, self._notices = len(fight.events), len(fight.notices)
         lines += self._ask(self._to_answer()) + self._wait()
         if fight.finished and not self._over:
-            lines += [*self._scene_if_changed(), [], story.ending(fight)]
+            lines += [*self._scene_if_changed(), [], event_log.ending_line(fight)]
             if self._console.attended:
                 lines.append(said("You can still talk and dispute. /quit leaves.", DIM))
         self._over = fight.finished

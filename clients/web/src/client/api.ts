@@ -1,5 +1,5 @@
 /** The HTTP routes, as one token or key may use them. */
-import { Refusal } from "./faults.js";
+import { Refusal } from "./errors.js";
 import type * as Wire from "./schema.js";
 
 type Query = Record<string, string | number | boolean | undefined>;

@@ -31,7 +31,7 @@ const decoder = new Decoder({
 
 export const decode = (bytes: Uint8Array) => decoder.decode(bytes);
 
-/** Maps get no prototype, since a fighter may be called `constructor`. */
+/** Turns bytes into hex. Maps get no prototype, since a fighter may be called `constructor`. */
 export function withHex(value: unknown): unknown {
   if (value instanceof Uint8Array) return bytesToHex(value);
   if (Array.isArray(value)) return value.map(withHex);

@@ -1,4 +1,4 @@
-/** Where faces come from: a link of the server's chain, and its witnesses' secrets. */
+/** Derives faces from a link of the server's chain and its witnesses' secrets. */
 import { digest, utf8 } from "./bytes.js";
 
 const WORDS = 2 ** 32;

@@ -1,7 +1,7 @@
 /** Checks that every die follows from its draw, and that no link or witness was skipped. */
 import { digest } from "./bytes.js";
 import { DiceStream, seedOf } from "./dice.js";
-import { Fault } from "./faults.js";
+import { Fault } from "./errors.js";
 import { type EventOf, isTableEvent } from "./history.js";
 import type { LoggedEvent, RollEntry } from "./schema.js";
 

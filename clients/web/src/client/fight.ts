@@ -1,13 +1,13 @@
-/** One seat's live view of a fight: it resumes, retries, verifies and witnesses by itself. */
+/** Follows a fight from one seat. It resumes, retries, verifies and witnesses by itself. */
 import { pack, withHex } from "./bytes.js";
 import { DiceCheck, type Proof } from "./draws.js";
-import { Evidence } from "./evidence.js";
-import { Fault, Refusal } from "./faults.js";
+import { ReceiptRecorder } from "./recorder.js";
+import { Fault, Refusal } from "./errors.js";
 import { History, type WireRecord } from "./history.js";
-import { Line, type SocketClass } from "./line.js";
+import { ReconnectingSocket, type SocketClass } from "./socket.js";
 import { Liveness } from "./liveness.js";
-import { Outbox } from "./outbox.js";
-import type { Receipt, ReceiptShelf } from "./receipts.js";
+import { PendingCommands } from "./pending.js";
+import type { Receipt, ReceiptStore } from "./receipts.js";
 import type * as Wire from "./schema.js";
 import { changed } from "./state.js";
 import { type Notice, Witness } from "./witness.js";
@@ -30,7 +30,7 @@ export interface FightOptions {
   token?: string;
   /** Whether to witness the dice, where the token has a seat. True by default. */
   witness?: boolean;
-  receipts?: ReceiptShelf;
+  receipts?: ReceiptStore;
   onNotice?: (notice: Notice) => void;
   /** Needed before Node 22. */
   WebSocket?: SocketClass;
@@ -49,18 +49,18 @@ export class FightClient {
   ended?: Refusal | Fault;
 
   private readonly dice = new DiceCheck();
-  private readonly line: Line;
-  private readonly outbox = new Outbox((frame) => {
+  private readonly socket: ReconnectingSocket;
+  private readonly commands = new PendingCommands((frame) => {
     if (this.connection !== "live") return;
     this.liveness.sentCommand();
-    this.line.send(frame);
+    this.socket.send(frame);
   });
   private readonly liveness = new Liveness(() => this.changed());
   private listeners = new Set<() => void>();
-  private evidence?: Evidence;
+  private recorder?: ReceiptRecorder;
   private witness?: Witness;
   private willing: boolean;
-  /** Until its backlog has come. */
+  /** The welcome frame, kept until its backlog has come. */
   private welcome?: Wire.Welcome;
   private clockOffset = 0;
 
@@ -70,17 +70,17 @@ export class FightClient {
     const Socket = options.WebSocket ?? globalThis.WebSocket;
     if (!Socket) throw new TypeError("There is no WebSocket here; pass the one from `ws`");
     this.willing = witness;
-    this.line = new Line(url, Socket, {
+    this.socket = new ReconnectingSocket(url, Socket, {
       opened: () => {
         const { seq: after, hash } = this.history.head;
         const extras = { narrate: true, presence: true, pulse: true };
-        this.line.send(pack({ type: "hello", token, after, hash, ...extras }));
+        this.socket.send(pack({ type: "hello", token, after, hash, ...extras }));
       },
       received: (frame) => this.receive(frame),
-      overflowed: () => this.outbox.refuseLargest(new Refusal("too_large", TOO_LARGE)),
-      dropped: () => this.become(this.view ? "reconnecting" : "connecting"),
+      overflowed: () => this.commands.refuseLargest(new Refusal("too_large", TOO_LARGE)),
+      dropped: () => this.setConnection(this.view ? "reconnecting" : "connecting"),
     });
-    this.line.dial();
+    this.socket.connect();
   }
 
   /** The first thing that did not hold up. */
@@ -93,10 +93,10 @@ export class FightClient {
   }
 
   get receipt(): Receipt | undefined {
-    const { evidence, history, view } = this;
-    return evidence && view?.readOnly
-      ? { ...evidence.receipt, fight: history.fight }
-      : evidence?.receipt;
+    const { recorder, history, view } = this;
+    return recorder && view?.readOnly
+      ? { ...recorder.receipt, fight: history.fight }
+      : recorder?.receipt;
   }
 
   /** Whether it is live, with neither a pulse nor the answer to a command overdue. */
@@ -125,7 +125,7 @@ export class FightClient {
    * the same `id` count as one command, even from another client in the same seat.
    */
   send(command: Wire.Command, id?: string): Promise<number> {
-    if (this.connection !== "closed") return this.outbox.send(command, id);
+    if (this.connection !== "closed") return this.commands.send(command, id);
     return Promise.reject(this.ended ?? new Refusal("unavailable", "The connection is closed"));
   }
 
@@ -135,7 +135,7 @@ export class FightClient {
     return () => this.listeners.delete(listener);
   }
 
-  /** The view, as soon as it is up to date and meets the condition. */
+  /** Resolves with the view, as soon as it is up to date and meets the condition. */
   until(condition: (view: FightView) => unknown = () => true): Promise<FightView> {
     return new Promise((resolve, reject) => {
       const look = () => {
@@ -150,7 +150,7 @@ export class FightClient {
     });
   }
 
-  /** Turn it off before going to the background, where a draw might not be answered in time. */
+  /** Starts or stops witnessing. Stop before going to the background, where answers come late. */
   setWitnessing(willing: boolean): void {
     this.willing = willing;
     this.changed();
@@ -158,7 +158,7 @@ export class FightClient {
 
   /** Skips the wait before the next attempt to connect. */
   retryNow(): void {
-    this.line.dial();
+    this.socket.connect();
   }
 
   /** Closes once the witness has withdrawn and answered any open draw, so that none is degraded. */
@@ -185,11 +185,11 @@ export class FightClient {
     this.liveness.received(frame.type);
     if (frame.type === "pulse" && wasResponsive) return;
     try {
-      if (frame.type === "welcome") this.greet(frame);
+      if (frame.type === "welcome") this.onWelcome(frame);
       else if (frame.type === "update") this.update(frame, records ?? []);
       else if (frame.type === "heartbeat") this.heartbeat(frame);
       else if (frame.type === "presence") this.presence = frame.seats;
-      else if (frame.type === "done") this.outbox.done(frame.command, frame.head);
+      else if (frame.type === "done") this.commands.done(frame.command, frame.head);
       else if (frame.type === "refused") this.refused(frame);
       if (this.welcome && this.history.head.seq >= this.welcome.head) this.caughtUp(this.welcome);
     } catch (error) {
@@ -200,7 +200,7 @@ export class FightClient {
     if (!this.welcome) this.changed();
   }
 
-  private greet(welcome: Wire.Welcome): void {
+  private onWelcome(welcome: Wire.Welcome): void {
     const { seat, state, prompt, draw, finished, read_only: readOnly } = welcome;
     if (welcome.head < this.history.head.seq) throw this.diverged();
     this.welcome = welcome;
@@ -209,11 +209,11 @@ export class FightClient {
     const { fight, receipts, onNotice } = this.options;
     // Apart from the frame at hand, so that a listener's own error is not laid at the host's door.
     const tell = (notice: Notice) => queueMicrotask(() => onNotice?.(notice));
-    const evidence = (this.evidence ??= new Evidence(fight, seat, receipts, tell));
+    const recorder = (this.recorder ??= new ReceiptRecorder(fight, seat, receipts, tell));
     if (!isSeated(seat) || readOnly) return;
     this.witness ??= new Witness(seat, this.dice, {
       send: (command) => this.send(command),
-      note: (more) => evidence.note(more),
+      note: (more) => recorder.note(more),
       tell,
       settled: () => this.changed(),
     });
@@ -223,20 +223,20 @@ export class FightClient {
     if (this.history.fight !== this.options.fight && !welcome.read_only) {
       throw new Fault("log", 1, `this is the log of another fight, ${this.history.fight}`);
     }
-    this.evidence?.checkLength(welcome.head);
+    this.recorder?.checkLength(welcome.head);
     this.heartbeat(welcome);
     this.welcome = undefined;
     this.connection = "live";
-    this.line.settled();
+    this.socket.resetBackoff();
     // An answer sent before the witness is in place would be rolled without it.
-    this.outbox.resend(() => this.attend());
+    this.commands.resend(() => this.runWitness());
   }
 
   private update(frame: Wire.Update | Wire.Backlog, records: WireRecord[]): void {
     records.forEach((record, index) => {
       const event = this.history.extend(record, frame.narration?.[index]);
-      this.evidence?.checkRecord(event);
-      if (event.by === this.view?.seat) this.outbox.checkRecorded(event);
+      this.recorder?.checkRecord(event);
+      if (event.by === this.view?.seat) this.commands.checkRecorded(event);
       this.witness?.see(event);
       this.dice.see(event);
     });
@@ -246,19 +246,19 @@ export class FightClient {
     if (!("changes" in frame) || !this.view) return;
     const { changes, prompt, draw, finished, command, by, head } = frame;
     this.view = { ...this.view, state: changed(this.view.state, changes), prompt, draw, finished };
-    if (command && by === this.view.seat) this.outbox.done(command, head);
+    if (command && by === this.view.seat) this.commands.done(command, head);
   }
 
   private heartbeat({ head: seq, hash, key, signature }: Wire.Heartbeat | Wire.Welcome): void {
-    if (seq > this.history.head.seq) return this.line.redial();
-    this.evidence?.checkSigned(key, { seq, hash, signature }, this.history);
+    if (seq > this.history.head.seq) return this.socket.reconnect();
+    this.recorder?.checkSigned(key, { seq, hash, signature }, this.history);
   }
 
   private refused(frame: Wire.Refused): void {
-    if (frame.command) this.outbox.refused(frame.command, frame);
+    if (frame.command) this.commands.refused(frame.command, frame);
     else if (frame.code === "diverged") throw this.diverged();
     else if (this.connection === "live" && OF_AN_UNREAD_FRAME.includes(frame.code)) {
-      this.outbox.refuseLargest(Refusal.of(frame));
+      this.commands.refuseLargest(Refusal.of(frame));
     } else if (!frame.retry) this.end(Refusal.of(frame));
   }
 
@@ -269,12 +269,12 @@ export class FightClient {
   private end(why?: Refusal | Fault): void {
     if (this.connection === "closed") return;
     this.ended = why;
-    this.line.end();
-    this.become("closed");
-    this.outbox.abandon(why instanceof Refusal ? why : new Refusal("unavailable", UNSETTLED));
+    this.socket.end();
+    this.setConnection("closed");
+    this.commands.abandon(why instanceof Refusal ? why : new Refusal("unavailable", UNSETTLED));
   }
 
-  private become(connection: Exclude<Connection, "live">): void {
+  private setConnection(connection: Exclude<Connection, "live">): void {
     this.connection = connection;
     this.welcome = undefined;
     this.presence = {};
@@ -283,12 +283,12 @@ export class FightClient {
     this.changed();
   }
 
-  private attend(): void {
+  private runWitness(): void {
     if (this.connection === "live") this.witness?.act(this.willing && !this.view?.finished);
   }
 
   private changed(): void {
-    this.attend();
+    this.runWitness();
     for (const listener of [...this.listeners]) listener();
   }
 }

@@ -1,6 +1,6 @@
-/** The log as this client holds it. Nothing gets in unless it extends the hash chain. */
+/** Holds the log as this client has seen it, and accepts only records that extend its chain. */
 import { digest, fromHex, toHex, unpack } from "./bytes.js";
-import { Fault } from "./faults.js";
+import { Fault } from "./errors.js";
 import { type LoggedEvent, type Opened, TABLE_EVENTS } from "./schema.js";
 import type { Head } from "./signing.js";
 
@@ -25,7 +25,7 @@ export function isVoided(event: LoggedEvent, voided: readonly [number, number][]
 
 export class History {
   readonly events: LoggedEvent[] = [];
-  /** The id that the log gives itself. An imported fight is shelved under another. */
+  /** The id that the log gives itself. An imported fight is served under another. */
   fight = "";
 
   get head(): Head {

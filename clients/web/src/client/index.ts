@@ -1,13 +1,13 @@
 export { Api, type ExportFormat, parseLink } from "./api.js";
 export { DiceStream, seedOf } from "./dice.js";
 export { DiceCheck, type Level, type Proof } from "./draws.js";
-export { Fault, Refusal } from "./faults.js";
+export { Fault, Refusal } from "./errors.js";
 export { FightClient, isSeated } from "./fight.js";
 export type { Connection, FightOptions, FightView } from "./fight.js";
 export { type EventOf, History, isTableEvent, isVoided, type WireRecord } from "./history.js";
-export type { SocketClass } from "./line.js";
-export { commandId } from "./outbox.js";
-export type { Receipt, ReceiptShelf } from "./receipts.js";
+export type { SocketClass } from "./socket.js";
+export { commandId } from "./pending.js";
+export type { Receipt, ReceiptStore, ReceiptStore as ReceiptShelf } from "./receipts.js";
 export type * as Wire from "./schema.js";
 export { fingerprint, type Head, signatureHolds, type SignedHead } from "./signing.js";
 export type { Notice } from "./witness.js";

@@ -21,7 +21,7 @@ export interface Receipt {
 }
 
 /** Where receipts outlive the client. `save` must be done by the time it returns. */
-export interface ReceiptShelf {
+export interface ReceiptStore {
   load(fight: string, seat: string): Receipt | undefined;
   save(receipt: Receipt): void;
 }

@@ -1,7 +1,7 @@
 /** This client's part in the dice. It reads only the verified log, never the server's state. */
 import { digest, randomHex } from "./bytes.js";
 import type { DiceCheck, OpenedDraw, Pledged } from "./draws.js";
-import { Refusal } from "./faults.js";
+import { Refusal } from "./errors.js";
 import type { Receipt } from "./receipts.js";
 import type { Command, LoggedEvent } from "./schema.js";
 
@@ -12,7 +12,7 @@ export interface Notice {
 
 export interface WitnessPost {
   send(command: Command): Promise<unknown>;
-  note(evidence: Partial<Receipt>): void;
+  note(recorder: Partial<Receipt>): void;
   tell(notice: Notice): void;
   /** It has finished an errand, and should be asked to `act` again. */
   settled(): void;

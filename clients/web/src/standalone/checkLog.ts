@@ -1,6 +1,6 @@
 /** Runs the live client's checks over a whole `.fight` file, and holds its header against it. */
 import { DiceCheck } from "../client/draws";
-import { Fault } from "../client/faults";
+import { Fault } from "../client/errors";
 import type { FightFile } from "../client/fightfile";
 import { History, type WireRecord } from "../client/history";
 import type { LoggedEvent } from "../client/schema";

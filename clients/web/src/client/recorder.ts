@@ -1,11 +1,11 @@
 /** Holds what the server says now against what it has said before, and keeps the receipt. */
-import { Fault } from "./faults.js";
+import { Fault } from "./errors.js";
 import type { History } from "./history.js";
-import { emptyReceipt, merged, pinsOf, type Receipt, type ReceiptShelf } from "./receipts.js";
+import { emptyReceipt, merged, pinsOf, type Receipt, type ReceiptStore } from "./receipts.js";
 import { type Head, signatureHolds, type SignedHead } from "./signing.js";
 import type { Notice } from "./witness.js";
 
-export class Evidence {
+export class ReceiptRecorder {
   receipt: Receipt;
   private pins: Map<number, string>;
   private failing = false;
@@ -13,10 +13,10 @@ export class Evidence {
   constructor(
     fight: string,
     seat: string,
-    private readonly shelf: ReceiptShelf | undefined,
+    private readonly store: ReceiptStore | undefined,
     private readonly tell: (notice: Notice) => void,
   ) {
-    this.receipt = shelf?.load(fight, seat) ?? emptyReceipt(fight, seat);
+    this.receipt = store?.load(fight, seat) ?? emptyReceipt(fight, seat);
     this.pins = new Map(pinsOf(this.receipt).map(({ seq, hash }) => [seq, hash]));
   }
 
@@ -25,8 +25,8 @@ export class Evidence {
     const { fight, seat } = this.receipt;
     this.receipt = merged(this.receipt, more);
     try {
-      this.receipt = merged(this.receipt, this.shelf?.load(fight, seat));
-      this.shelf?.save(this.receipt);
+      this.receipt = merged(this.receipt, this.store?.load(fight, seat));
+      this.store?.save(this.receipt);
       this.failing = false;
     } catch (error) {
       const message = `Your receipt cannot be saved (${error}).`;

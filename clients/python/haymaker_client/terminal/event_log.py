@@ -1,10 +1,10 @@
-"""Tells the log as it happens."""
+"""Formats events and notices as lines of the log."""
 
 from collections.abc import Iterable
 
 from haymaker.kernel.events import KERNEL_EVENTS, Ruling, TableEvent
+from haymaker_client.events import Event, Notice
 from haymaker_client.live import LiveFight
-from haymaker_client.news import Event, Notice
 from haymaker_client.terminal.lines import BAD, BOLD, DIM, GOOD, TALK, WARNING, Line, said
 
 _BOOKKEEPING = {
@@ -26,15 +26,15 @@ _LEVELS = {"witnessed": GOOD, "degraded": WARNING}
 _GUTTER = 6
 
 
-def told(fight: LiveFight, events: Iterable[Event]) -> list[Line]:
-    return [_line(fight, event) for event in events if worth_telling(event)]
+def event_lines(fight: LiveFight, events: Iterable[Event]) -> list[Line]:
+    return [_line(fight, event) for event in events if is_shown(event)]
 
 
-def noticed(notice: Notice) -> Line:
+def notice_line(notice: Notice) -> Line:
     return said(f"! {notice.message}", WARNING)
 
 
-def ending(fight: LiveFight) -> Line:
+def ending_line(fight: LiveFight) -> Line:
     winner = fight.state.get("winner")
     outcome = f"{winner} wins" if winner else "nobody wins"
     return said(f"The fight is over: {outcome}. Fingerprint {fight.head.fingerprint}", BOLD)
@@ -48,7 +48,7 @@ def is_ruling(event: Event) -> bool:
     return event.type in _RULINGS and event.get("by") == "gm"
 
 
-def worth_telling(event: Event) -> bool:
+def is_shown(event: Event) -> bool:
     if event.type == "control_given":
         return "command" in event.fields
     if event.type == "free_roll_called":
@@ -57,7 +57,7 @@ def worth_telling(event: Event) -> bool:
 
 
 def _line(fight: LiveFight, event: Event) -> Line:
-    """Only a roll's number stands in the margin, where no chat line can put one."""
+    """Format one event. Only a roll gets a number in the margin, so chat cannot imitate one."""
     margin = f"#{event.seq}" if event.level else ""
     style = BOLD if event.type in fight.display.headings else _STYLES.get(event.type, "")
     line = [(BOLD, f"{margin:>{_GUTTER}} "), (style, fight.narrate(event))]

@@ -1,4 +1,4 @@
-"""One user at one fight: what each typed line does, and when to get up."""
+"""Reads and handles what one user types at one fight, and decides when to exit."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -16,10 +16,10 @@ from haymaker_client.terminal.rewinding import Rewinding
 from haymaker_client.terminal.view import View
 
 Join = Callable[[LiveFight, str], Awaitable[Link]]
-_STANDING_TASKS = 3
+_BACKGROUND_TASKS = 3
 
 
-class Sitting:
+class Repl:
     def __init__(self, fight: LiveFight, console: Console, join: Join, follows: bool) -> None:
         self._fight, self._console, self._join, self._follows = fight, console, join, follows
         self._view = View(fight, console)
@@ -28,18 +28,20 @@ class Sitting:
         self._outcome: asyncio.Future[Link | None] = asyncio.get_running_loop().create_future()
 
     async def run(self) -> Link | None:
-        """Gives the link to go on to, if there is one."""
+        """Run until the user leaves, and return the link to open next, if there is one."""
         fight, console = self._fight, self._console
         seat = fight.state["seats"].get(fight.seat, {}).get("name") or "the GM"
         role = f"You are {seat}" if fight.plays else "You are watching"
-        console.show([said(f"{role}. /help lists the commands.", BOLD), slash.whereabouts(fight)])
+        console.show(
+            [said(f"{role}. /help lists the commands.", BOLD), slash.receipt_location(fight)]
+        )
         console.status = self._view.status
-        self._view.arrive()
+        self._view.start()
         if fight.seat == INVITE:
             console.show([said("This is an invitation. Type your fighter's name to join.", BOLD)])
         self._spawn(self._watch())
         self._spawn(self._watch_responsiveness())
-        self._spawn(self._listen())
+        self._spawn(self._read_input())
         try:
             return await self._outcome
         finally:
@@ -58,7 +60,7 @@ class Sitting:
         if not task.cancelled() and (error := task.exception()) and not self._outcome.done():
             self._outcome.set_exception(error)
 
-    def _get_up(self, onward: Link | None = None) -> None:
+    def _exit(self, onward: Link | None = None) -> None:
         if not self._outcome.done():
             self._view.refresh()
             self._outcome.set_result(onward)
@@ -74,23 +76,23 @@ class Sitting:
             await fight.until(lambda: fight.connected and fight.responsive != self._view.responsive)
             self._view.refresh()
 
-    async def _listen(self) -> None:
+    async def _read_input(self) -> None:
         fight, console = self._fight, self._console
         while not self._outcome.done():
             console.changed.clear()
             self._view.refresh()
-            busy = len(self._tasks) > _STANDING_TASKS
+            busy = len(self._tasks) > _BACKGROUND_TASKS
             if self._follows and fight.state.get("next") and not busy:
                 await self._follow(fight.state["next"])
             elif console.waiting and not self._too_early(console.waiting[0]):
                 if console.attended:
                     # A command that waits for the server must not hold up /quit.
-                    self._spawn(self._obey(console.take()))
+                    self._spawn(self._handle_line(console.take()))
                     await asyncio.sleep(0)
                 else:
-                    await self._obey(console.take())
+                    await self._handle_line(console.take())
             elif self._has_nothing_to_wait_for():
-                self._get_up()
+                self._exit()
             else:
                 await console.changed.wait()
 
@@ -114,15 +116,15 @@ class Sitting:
             why = f"You cannot follow the party to its next fight: {refusal.message}"
             self._console.show([said(why, WARNING)])
         else:
-            self._get_up(link)
+            self._exit(link)
 
-    async def _obey(self, typed: Typed) -> None:
+    async def _handle_line(self, typed: Typed) -> None:
         try:
             if typed.text.startswith("/"):
                 name, _, text = typed.text[1:].partition(" ")
                 await self._command(name.lower().replace("-", "_"), text.strip())
             elif self._fight.seat == INVITE:
-                self._get_up(await self._join(self._fight, typed.text))
+                self._exit(await self._join(self._fight, typed.text))
             else:
                 await self._answer(typed)
         except (Diverged, Tampered):
@@ -137,7 +139,7 @@ class Sitting:
         if name != "confirm":
             self._rewinding.cancel()
         if name in ("quit", "exit", "q"):
-            self._get_up()
+            self._exit()
         elif name in ("look", "map"):
             view.look()
         elif name == "answer":
@@ -146,7 +148,7 @@ class Sitting:
             view.borrowed = fight.prompt.id
             view.refresh()
         else:
-            lines = list(await slash.obey(fight, name, text, self._rewinding))
+            lines = list(await slash.run_command(fight, name, text, self._rewinding))
             view.refresh()
             self._console.show(lines)
 

@@ -36,7 +36,7 @@ def usage(command: str) -> str:
 def read(
     command: str, text: str, names: Mapping[str, str], sides: Iterable[str] = ()
 ) -> dict[str, Any]:
-    """`names` maps fighters' ids to their names, either of which will do."""
+    """Parse a command's fields. A fighter may be given by its id, or by its name in `names`."""
     named, loose = named_fields(command, text, names)
     required = _fields(command)[1]
     implied = _implied(command, loose, names, sides)
@@ -149,7 +149,7 @@ def value_of(word: str) -> Any:
 
 
 def _fields(command: str) -> tuple[dict[str, set[str]], list[str]]:
-    """The JSON types that each field takes, and the fields that are required."""
+    """Return the JSON types that each field takes, and the required fields."""
     schema = COMMANDS[command].model_json_schema()
     fields = {
         name: {each.get("type", "") for each in field.get("anyOf", [field])}
@@ -173,7 +173,7 @@ def _implied(
 
 
 def _words(text: str) -> Iterator[tuple[str, str]]:
-    """Each with its key, if it has one. A JSON value is one word, spaces and all."""
+    """Split text into words, each with its key if it has one. A JSON value is one word."""
     while text := text.lstrip():
         key = _KEY.match(text)
         text = text[key.end() if key else 0 :]

@@ -1,4 +1,4 @@
-/** A msgpack socket that dials again whenever it closes or falls silent. */
+/** Wraps a msgpack WebSocket, and reconnects with backoff when it closes or falls silent. */
 import { decode } from "./bytes.js";
 
 /** As much of a WebSocket as is used, so that the `ws` package will do where Node has none. */
@@ -12,7 +12,7 @@ export interface SocketLike {
 }
 export type SocketClass = new (url: string, protocol: string) => SocketLike;
 
-export interface LineListener {
+export interface SocketListener {
   opened(): void;
   received(frame: unknown): void;
   /** The server hung up on a frame that was too large to read. */
@@ -23,16 +23,16 @@ export interface LineListener {
 const MESSAGE_TOO_BIG = 1009;
 const FIRST_WAIT_MS = 100;
 // An open draw waits 3 s, also for a restarted server, so the pace stays brisk for a while.
-const BRISK_WAIT_MS = 500;
-const BRISK_ATTEMPTS = 60;
+const FAST_WAIT_MS = 500;
+const FAST_ATTEMPTS = 60;
 const LONGEST_WAIT_MS = 5000;
-const DIALLING_MS = 10_000;
+const CONNECT_TIMEOUT_MS = 10_000;
 // Heartbeats come every 15 seconds.
 const SILENCE_MS = 40_000;
 // Pulses come every second, from a server that sends them.
 const SILENCE_AFTER_PULSE_MS = 15_000;
 
-export class Line {
+export class ReconnectingSocket {
   private socket?: SocketLike;
   private timer?: ReturnType<typeof setTimeout>;
   private failures = 0;
@@ -41,11 +41,11 @@ export class Line {
   constructor(
     private readonly url: string,
     private readonly Socket: SocketClass,
-    private readonly listener: LineListener,
+    private readonly listener: SocketListener,
   ) {}
 
-  /** Dials at once, unless there is a socket already. */
-  dial(): void {
+  /** Connects at once, unless there is a socket already. */
+  connect(): void {
     if (this.socket || this.ended) return;
     const socket = (this.socket = new this.Socket(this.url, "haymaker.v1.msgpack"));
     socket.binaryType = "arraybuffer";
@@ -53,15 +53,18 @@ export class Line {
     socket.addEventListener("close", ({ code }) => {
       if (socket !== this.socket) return;
       if (code === MESSAGE_TOO_BIG) this.listener.overflowed();
-      this.redial();
+      this.reconnect();
     });
-    socket.addEventListener("error", () => socket === this.socket && this.redial());
-    socket.addEventListener("message", ({ data }) => socket === this.socket && this.hear(data));
-    this.after(DIALLING_MS, () => this.redial());
+    socket.addEventListener("error", () => socket === this.socket && this.reconnect());
+    socket.addEventListener(
+      "message",
+      ({ data }) => socket === this.socket && this.onMessage(data),
+    );
+    this.after(CONNECT_TIMEOUT_MS, () => this.reconnect());
   }
 
-  /** The connection has proved good, so the next wait starts short again. */
-  settled(): void {
+  /** Makes the next wait short again, once the connection has proved good. */
+  resetBackoff(): void {
     this.failures = 0;
   }
 
@@ -69,36 +72,36 @@ export class Line {
     this.socket?.send(frame);
   }
 
-  redial(): void {
+  reconnect(): void {
     if (this.ended) return;
-    this.hangUp();
-    const longest = this.failures < BRISK_ATTEMPTS ? BRISK_WAIT_MS : LONGEST_WAIT_MS;
+    this.disconnect();
+    const longest = this.failures < FAST_ATTEMPTS ? FAST_WAIT_MS : LONGEST_WAIT_MS;
     const wait = Math.min(longest, FIRST_WAIT_MS * 2 ** this.failures++);
     // Jitter keeps a restarted server from meeting every client at the same instant.
-    this.after(wait * (0.5 + Math.random() / 2), () => this.dial());
+    this.after(wait * (0.5 + Math.random() / 2), () => this.connect());
     this.listener.dropped();
   }
 
   end(): void {
     this.ended = true;
-    this.hangUp();
+    this.disconnect();
   }
 
-  private hear(data: unknown): void {
-    this.after(SILENCE_MS, () => this.redial());
+  private onMessage(data: unknown): void {
+    this.after(SILENCE_MS, () => this.reconnect());
     let frame;
     try {
       frame = decode(new Uint8Array(data as ArrayBuffer));
     } catch {
-      return this.redial();
+      return this.reconnect();
     }
     if ((frame as { type?: string } | null)?.type === "pulse") {
-      this.after(SILENCE_AFTER_PULSE_MS, () => this.redial());
+      this.after(SILENCE_AFTER_PULSE_MS, () => this.reconnect());
     }
     this.listener.received(frame);
   }
 
-  private hangUp(): void {
+  private disconnect(): void {
     clearTimeout(this.timer);
     const { socket } = this;
     this.socket = undefined;

@@ -1,4 +1,4 @@
-"""What a live fight tells its user."""
+"""Defines the events and notices that a live fight gives its user."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,12 +17,12 @@ class Event:
     seq: int
     type: str
     fields: Mapping[str, Any]
-    """With the sealed ones, where this seat may read them. Defaults are left out."""
+    """The event's fields, with any sealed ones that this seat may read. Defaults are left out."""
     record: Record
     level: Level | None = None
-    """For a roll."""
+    """The level of proof, if this is a roll."""
     vouched: bool = False
-    """For a roll: this client's own secret went into it."""
+    """Whether this is a roll that this client's own secret went into."""
 
     def __getitem__(self, name: str) -> Any:
         return self.fields[name]
@@ -41,8 +41,8 @@ class Notice:
 
 
 @dataclass(frozen=True)
-class News:
-    """What has come since the last. With neither part, the connection was lost or regained."""
+class Update:
+    """Holds what is new since the last update. An empty one means that the connection changed."""
 
     events: tuple[Event, ...]
     notices: tuple[Notice, ...]

@@ -1,4 +1,4 @@
-"""Commands on their way. Each keeps one id until it is settled, so it takes effect once."""
+"""Tracks a command until it is settled. It keeps one id, so a retry cannot repeat its effect."""
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
@@ -8,7 +8,7 @@ import msgspec
 
 from haymaker.kernel.refusals import Refusal, invalid
 from haymaker_client.errors import Tampered
-from haymaker_client.news import Event
+from haymaker_client.events import Event
 
 Outcome = Sequence[Event] | Refusal
 
@@ -16,7 +16,7 @@ _FIRST_RETRY_SECONDS = 0.025
 _SLOWEST_RETRY_SECONDS = 1.0
 
 
-class Order:
+class PendingCommand:
     def __init__(
         self, command: Mapping[str, Any], settle: Callable[[Outcome], None], urgent: bool = False
     ) -> None:
@@ -25,8 +25,8 @@ class Order:
         self.urgent = urgent
         """The witness's commands go ahead of the rest."""
         self.in_flight = False
-        self.resting = False
-        self._rests = 0
+        self.backing_off = False
+        self._retries = 0
         try:
             frame = {"type": "command", "id": self.id, "command": command}
             self.data = msgspec.msgpack.encode(frame)
@@ -34,14 +34,14 @@ class Order:
         except (TypeError, ValueError, OverflowError, RecursionError) as error:
             raise invalid("command", f"cannot be sent: {error}") from None
 
-    def rest(self) -> float:
-        """How long to wait before sending it again."""
-        self.in_flight, self.resting = False, True
-        self._rests = min(self._rests + 1, 10)
-        return min(_SLOWEST_RETRY_SECONDS, _FIRST_RETRY_SECONDS * (1 << self._rests - 1))
+    def back_off(self) -> float:
+        """Hold the command back, and return the seconds to wait before sending it again."""
+        self.in_flight, self.backing_off = False, True
+        self._retries = min(self._retries + 1, 10)
+        return min(_SLOWEST_RETRY_SECONDS, _FIRST_RETRY_SECONDS * (1 << self._retries - 1))
 
     def check_recorded(self, event: Event) -> None:
-        """A host that could alter an answer would choose what the dice are rolled for."""
+        """Raise if the log holds another answer than the one that was sent."""
         sent = self.command
         if sent.get("type") == "answer":
             same = event.type == "option_chosen" and all(

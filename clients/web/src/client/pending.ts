@@ -1,6 +1,6 @@
-/** Commands that are not yet settled. Each keeps its id, so sending it again is always safe. */
+/** Tracks commands until they are settled. Each keeps its id, so a retry is always safe. */
 import { pack, randomHex } from "./bytes.js";
-import { Fault, Refusal } from "./faults.js";
+import { Fault, Refusal } from "./errors.js";
 import type { Command, LoggedEvent, Refused } from "./schema.js";
 
 interface Pending {
@@ -18,7 +18,7 @@ const OF_AN_ANSWER = ["prompt", "option", "hex", "faces", "keep_movement"];
 /** Makes a fresh id for a command. */
 export const commandId = () => randomHex(16);
 
-export class Outbox {
+export class PendingCommands {
   private pending = new Map<string, Pending>();
   private outcomes = new Map<string, Promise<number>>();
 
@@ -37,7 +37,7 @@ export class Outbox {
     return outcome;
   }
 
-  /** Whatever `first` sends goes ahead of the rest. */
+  /** Sends every waiting command again, after whatever `first` sends. */
   resend(first: () => void): void {
     const waiting = [...this.pending.values()];
     first();
@@ -47,7 +47,7 @@ export class Outbox {
     }
   }
 
-  /** For an event in this seat's name. A host that could alter it would steer the dice. */
+  /** Throws if an event in this seat's name differs from the command that was sent. */
   checkRecorded(event: LoggedEvent): void {
     const sent = this.pending.get(event.command ?? "")?.command;
     const kept = (fields: object) => {
@@ -87,7 +87,7 @@ export class Outbox {
     } else this.take(id)?.reject(Refusal.of(refused));
   }
 
-  /** For a frame that the server would not read, and so could not name. */
+  /** Rejects the largest command, when the server could not read one to name it. */
   refuseLargest(why: Refusal): void {
     const [largest] = [...this.pending].sort(([, a], [, b]) => b.frame.length - a.frame.length);
     if (largest) this.take(largest[0])?.reject(why);

@@ -1,4 +1,4 @@
-"""What a player can look up: the odds, the story of a roll, a sheet and the standing orders."""
+"""Formats what a player can look up: odds, a roll's explanation, sheets and standing orders."""
 
 import asyncio
 import json
@@ -40,7 +40,7 @@ async def odds(fight: LiveFight) -> list[Line]:
 
 
 async def explain(fight: LiveFight, roll: int) -> list[Line]:
-    """Worked out here, from the export and the receipt: the host's own verdict is only its word."""
+    """Explain a roll from the export and the receipt, without relying on the host's verdict."""
     receipt = fight.receipt
     exported = await Server.of(fight.link).export(fight.link.fight)
 

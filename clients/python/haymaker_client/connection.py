@@ -1,4 +1,4 @@
-"""Keeps a session connected, through one socket after another."""
+"""Keeps a session connected, and reconnects with backoff when its socket is lost."""
 
 import asyncio
 import random
@@ -12,10 +12,10 @@ from websockets.frames import CloseCode
 from websockets.typing import Subprotocol
 
 from haymaker.kernel.refusals import Code, Refusal
+from haymaker_client.commands import PendingCommand
 from haymaker_client.errors import Unreachable, reason_for
 from haymaker_client.links import is_local
 from haymaker_client.liveness import Liveness
-from haymaker_client.orders import Order
 from haymaker_client.session import Reconnect, Session
 
 _PROTOCOL = Subprotocol("haymaker.v1.msgpack")
@@ -25,13 +25,13 @@ _QUICK_SECONDS = 30
 _LOST = (OSError, WebSocketException, EOFError, Reconnect)
 
 
-def pause_before(attempt: int, outage: float) -> float:
-    """An open draw waits 3 s, also for a restarted server, so the pace stays brisk for a while."""
+def backoff_delay(attempt: int, outage: float) -> float:
+    """Return the wait before reconnecting. It stays short at first, as a draw waits only 3 s."""
     longest = 0.5 if outage < _QUICK_SECONDS else 5.0
     return min(longest, 0.02 * (1 << min(attempt, 10))) * random.uniform(0.5, 1)
 
 
-class Line:
+class Connection:
     def __init__(self, session: Session, patience: float, changed: Callable[[], None]) -> None:
         self._session, self._patience, self._changed = session, patience, changed
         self.liveness = Liveness(changed)
@@ -39,18 +39,18 @@ class Line:
         server = session.link.server
         self._tls = httpx.create_ssl_context() if server.startswith("https:") else None
 
-    def nudge(self) -> None:
-        """There may be something to send."""
+    def flush(self) -> None:
+        """Wake the writer to send whatever the session has ready."""
         self._to_write.set()
 
     async def run(self) -> None:
-        """It ends only by raising. A first connection that fails is not tried again."""
+        """Stay connected until an error is raised. A first connection that fails is not retried."""
         session, clock = self._session, asyncio.get_running_loop().time
         attempt, lost_at = 0, 0.0
         while True:
             began = clock()
             try:
-                await self._converse()
+                await self._run_socket()
             except _LOST as error:
                 if not session.events:
                     raise Unreachable(session.link.server, _reason(error)) from None
@@ -64,10 +64,10 @@ class Line:
             session.disconnected()
             if was_connected:
                 self._changed()
-            await asyncio.sleep(pause_before(attempt, clock() - lost_at))
+            await asyncio.sleep(backoff_delay(attempt, clock() - lost_at))
             attempt += 1
 
-    async def _converse(self) -> None:
+    async def _run_socket(self) -> None:
         link = self._session.link
         async with connect(
             f"ws{link.server.removeprefix('http')}{link.path}/socket",
@@ -99,9 +99,9 @@ class Line:
             async with asyncio.timeout(None if session.connected else 6 * self._patience):
                 data = await socket.recv()
             if refused := session.receive(data):
-                asyncio.get_running_loop().call_later(refused.rest(), self._wake, refused)
+                asyncio.get_running_loop().call_later(refused.back_off(), self._retry, refused)
             self.liveness.received(session.last_frame_type)
-            self.nudge()
+            self.flush()
             self._changed()
 
     async def _write(self, socket: ClientConnection) -> None:
@@ -112,9 +112,9 @@ class Line:
                     self.liveness.sent_command()
                     await socket.send(data)
 
-    def _wake(self, order: Order) -> None:
-        order.resting = False
-        self.nudge()
+    def _retry(self, pending: PendingCommand) -> None:
+        pending.backing_off = False
+        self.flush()
 
 
 def _reason(error: BaseException) -> str:

@@ -12,13 +12,13 @@ from haymaker.kernel.records import Head
 from haymaker.kernel.refusals import Refusal, invalid
 from haymaker.log import receipts
 from haymaker.log.receipts import AnsweredDraw, Enlistment, Receipt, SignedHead
+from haymaker_client.events import Notice
 from haymaker_client.history import History
-from haymaker_client.news import Notice
 
 _LOCK_SECONDS = 0.5
 
 
-class Evidence:
+class ReceiptStore:
     def __init__(self, place: Path | None, tell: Callable[[Notice], None]) -> None:
         """The place is a file, or a folder in which to keep a file for each fight and seat."""
         self.receipt = Receipt("", "", None, (), (), ())
