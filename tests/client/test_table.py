@@ -8,9 +8,9 @@ import pytest
 from rich.cells import cell_len
 
 from haymaker_client import Link, Server
-from haymaker_client.terminal import visit, wording
+from haymaker_client.terminal import app, command_parser
 from haymaker_client.terminal.console import Console, Typed
-from haymaker_client.terminal.editor import Attention
+from haymaker_client.terminal.editor import QuestionTracker
 from haymaker_client.terminal.lines import plain, said, wrapped
 from tests.client.playing import PATIENT, SOLO
 from tests.support.server import PATIENCE, eventually
@@ -58,8 +58,8 @@ def seated(monkeypatch, tmp_path):
     @asynccontextmanager
     async def sit(link, **wishes):
         person = Person()
-        monkeypatch.setattr(visit, "_console", lambda: person)
-        visiting = visit.visit(Link.parse(link), visit.Wishes(tmp_path, **wishes))
+        monkeypatch.setattr(app, "_console", lambda: person)
+        visiting = app.run_terminal(Link.parse(link), app.TerminalOptions(tmp_path, **wishes))
         person.visiting = asyncio.create_task(visiting)
         await person.sees("/help lists the commands")
         try:
@@ -150,7 +150,7 @@ async def test_the_gm_rules_rewinds_and_leads_the_party_on(site, seated):
     ],
 )
 def test_a_side_alone_after_end_is_the_winner_and_not_the_reason(text, fields):
-    assert wording.read("end", text, {}, ["red", "blue", "The Watch"]) == fields
+    assert command_parser.read("end", text, {}, ["red", "blue", "The Watch"]) == fields
 
 
 async def test_an_invitation_leads_to_a_seat_of_ones_own(site, seated):
@@ -186,7 +186,7 @@ def test_a_long_link_stays_whole():
 
 
 def test_a_line_is_for_the_question_at_which_it_was_begun():
-    attention = Attention()
+    attention = QuestionTracker()
     attention.ask(5, False, now=0)
     attention.edit("2", now=1)
     attention.ask(9, True, now=2)

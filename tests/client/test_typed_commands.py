@@ -3,7 +3,7 @@
 import pytest
 
 from haymaker.kernel.refusals import Refusal
-from haymaker_client.terminal import free_roll, wording
+from haymaker_client.terminal import command_parser, free_roll
 
 NAMES = {"jackal": "Jackal", "jackal-2": "Jackal 2", "tom": "Old Tom"}
 
@@ -30,7 +30,7 @@ NAMES = {"jackal": "Jackal", "jackal-2": "Jackal 2", "tom": "Old Tom"}
 )
 def test_a_name_of_several_words_is_not_split(typed, fields):
     command, _, text = typed.partition(" ")
-    assert wording.read(command, text, NAMES, ["The Watch"]) == fields
+    assert command_parser.read(command, text, NAMES, ["The Watch"]) == fields
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_a_name_of_several_words_is_not_split(typed, fields):
 )
 def test_damage_that_could_be_misread_is_asked_about(text, question):
     with pytest.raises(Refusal) as refused:
-        wording.read("damage", text, NAMES)
+        command_parser.read("damage", text, NAMES)
     assert question in refused.value.message
 
 
