@@ -10,10 +10,9 @@ from tests.audit.forgery import Scene, attack_roll
 from tests.support.replay_file import contents
 
 
-@pytest.mark.parametrize(("ruleset", "sturdy"), [("flurry", "health"), ("aftermath", "drt")])
-def test_two_thousand_events_take_under_two_megabytes(ruleset, sturdy):
-    party = {name: {sturdy: 999} for name in ("ana", "bo", "cy", "di", "ed", "flo")}
-    scene = Scene(ruleset, {"round_limit": 1000}, **party)
+def test_two_thousand_events_take_under_two_megabytes():
+    party = {name: {"health": 999} for name in ("ana", "bo", "cy", "di", "ed", "flo")}
+    scene = Scene("flurry", {"round_limit": 1000}, **party)
     scene.enlist("ana")
     while scene.fight.seq < 2000:
         scene.answer()

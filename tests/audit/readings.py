@@ -3,6 +3,8 @@
 from haymaker_server.jobs.reports import FORMATS
 from tests.support.replay_file import contents
 
+GM_ONLY = {"/links", "/warnings"}
+
 
 async def routes_that_read(site):
     described = (await site.request("GET", "/openapi.json")).json()["paths"]

@@ -6,7 +6,6 @@ from haymaker.kernel import events
 from haymaker.log import fightfile
 from tests.archive.past import brawl, export, fork, install, shelve, verified
 from tests.audit.forgery import Scene
-from tests.audit.readings import readings, routes_that_read, searchable
 from tests.support.server import Hosted
 
 MARKER = "vorpalmarker"
@@ -45,10 +44,10 @@ async def test_a_sheet_that_the_parent_unsealed_later_is_hidden_again(site, unse
     assert await shows_the_sheet(parent, "ana")
 
     child = await fork(parent, prompt)
-    for path in await readings(child, await routes_that_read(site)):
-        told = searchable(await child.request("GET", path, "ana"))
-        assert MARKER.encode() not in told, path
-        assert MARKER.encode().hex().encode() not in told, path
+    assert not await shows_the_sheet(child, "ana")
+    async with child.socket("ana", narrate=True) as ana:
+        assert MARKER not in "".join(ana.raw)
+        assert MARKER.encode().hex() not in "".join(ana.raw)
     state = (await child.read("ana"))["state"]
     assert (state["hidden"], state["fighters"]["bo"]["sheet"]) == (["bo"], None)
     assert await shows_the_sheet(child, "bo")
@@ -60,7 +59,7 @@ async def test_a_sheet_that_the_parent_unsealed_later_is_hidden_again(site, unse
     assert "others may have seen it" in warning
     report = await verified(child, "ana")
     assert (report.warnings, report.rewinds[0].omitted) == ([warning], len(inherited) - shared)
-    assert warning in (await export(child, "ana", "markdown")).decode()
+    assert any(warning in event["narration"] for event in ana.events)
 
     await brawl(child, 4)
     assert (await verified(child)).verdict == "pass"

@@ -7,10 +7,8 @@ import json
 import re
 from typing import NamedTuple
 
-import pytest
-
 from haymaker.referee.commands import COMMANDS
-from tests.audit.readings import readings, routes_that_read, searchable
+from tests.audit.readings import GM_ONLY, readings, routes_that_read, searchable
 from tests.support.replay_file import contents
 
 # A word, a health near 987, a sum in the 7300s, and -97. No public number here is like them.
@@ -129,8 +127,13 @@ class Stage:
             assert settled["type"] == "update", (name, settled)
 
 
-@pytest.mark.parametrize("ruleset", SHEETS)
-async def test_no_command_shows_a_hidden_fighters_numbers_to_anyone_else(site, ruleset):
+async def test_no_command_shows_a_hidden_fighters_numbers_to_anyone_else(site):
+    # One server does for both, since starting its worker process is most of the cost.
+    for ruleset in SHEETS:
+        await use_every_command(site, ruleset)
+
+
+async def use_every_command(site, ruleset):
     plain, marked = SHEETS[ruleset]
     fight = await site.create(
         ruleset=ruleset,
@@ -161,7 +164,7 @@ async def test_no_command_shows_a_hidden_fighters_numbers_to_anyone_else(site, r
             ana.raw, spectator.raw, stage.refusals = [], [], []
     for path in [*moments, *await readings(fight, await routes_that_read(site))]:
         response = await fight.request("GET", path, "ana")
-        assert response.status_code == 200 or path == "/links", response.text
+        assert response.status_code == 200 or path in GM_ONLY, response.text
         assert markers_in(readable(response)) == set(), path
 
 

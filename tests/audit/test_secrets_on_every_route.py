@@ -1,7 +1,7 @@
 """A marker in a hidden sheet, looked for in all that a server will tell of the fight."""
 
 from tests.archive.past import brawl, fork
-from tests.audit.readings import readings, routes_that_read, searchable
+from tests.audit.readings import GM_ONLY, readings, routes_that_read, searchable
 from tests.support.server import HOST_KEY
 
 MARKER = "vorpalmarker"
@@ -25,7 +25,7 @@ async def giving_it_away(fight, seat, paths):
     found = set()
     for path in paths:
         response = await fight.request("GET", path, seat)
-        assert response.status_code == 200 or path == "/links", response.text
+        assert response.status_code == 200 or path in GM_ONLY, response.text
         if holds_marker(searchable(response)):
             found.add(path)
     return found

@@ -1,6 +1,10 @@
 """Opens a page from disk, with the network off."""
 
+import pytest
+
 LOCAL = ("blob:", "data:")
+
+serverless = pytest.mark.asyncio(loop_scope="module")
 
 
 async def from_disk(people, path, fragment="", **settings):

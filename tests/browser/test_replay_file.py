@@ -10,7 +10,7 @@ from haymaker_server.jobs.reports import transcript
 from tests.archive.past import brawl
 from tests.audit.forgery import Forgery, Scene, attack_roll, export
 from tests.browser.chromium import PHONE
-from tests.browser.files import from_disk
+from tests.browser.files import from_disk, serverless
 from tests.browser.table import button, card, dialog, downloaded, duel, log, unfold
 from tests.support.replay_file import with_contents
 
@@ -70,7 +70,8 @@ async def test_the_button_gives_a_file_that_replays_as_the_server_does(site, peo
     assert signed.read_bytes() == (await fight.request("GET", "/export", "spectator")).content
 
 
-async def test_a_forged_or_truncated_replay_says_so(people, tmp_path):
+@serverless
+async def test_a_forged_or_truncated_replay_says_so(readers, tmp_path):
     scene = Scene()
     roll = attack_roll(scene)
     scene.do(GM, "chat", text="The last word")
@@ -90,7 +91,7 @@ async def test_a_forged_or_truncated_replay_says_so(people, tmp_path):
     }
     path = tmp_path / "bout.html"
     path.write_bytes(whole)
-    page = await from_disk(people, path, viewport=PHONE)
+    page = await from_disk(readers, path, viewport=PHONE)
     await expect(card(page, "Ana")).to_be_visible()
     assert await page.get_by_role("alert").count() == 0
     assert await page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
@@ -100,13 +101,14 @@ async def test_a_forged_or_truncated_replay_says_so(people, tmp_path):
         await expect(page.locator("#page")).to_contain_text(message)
 
 
-async def test_a_fight_under_rules_that_this_release_lacks_still_shows(people, tmp_path):
+@serverless
+async def test_a_fight_under_rules_that_this_release_lacks_still_shows(readers, tmp_path):
     scene = Scene()
     roll = attack_roll(scene)
     newer = Forgery(scene)
     newer[1]["ruleset"] = "from_elsewhere"
     path = tmp_path / "bout.html"
     path.write_bytes(html_of(newer.file()))
-    page = await from_disk(people, path, f"#at={roll}")
+    page = await from_disk(readers, path, f"#at={roll}")
     await expect(card(page, "Ana")).to_be_visible()
     await expect(log(page)).to_contain_text(f"#{roll}")

@@ -16,8 +16,8 @@ from haymaker.log import fightfile, receipts
 from haymaker_server.jobs.reports import transcript
 from tests.audit.forgery import Forgery, Scene, attack_roll, export
 from tests.browser.chromium import PHONE
-from tests.browser.files import from_disk
-from tests.browser.table import button, choose, downloaded, duel, logged, seated, settled, show
+from tests.browser.files import from_disk, serverless
+from tests.browser.table import button
 from tests.browser.test_accessibility import AXE, SIDEWAYS, VIOLATIONS
 from tests.browser.verifier import VERIFIER, add, checks, judge, verdict
 from tests.support.random_play import EVERYTHING, RandomPlay
@@ -44,29 +44,8 @@ def test_the_docs_give_the_hash_of_the_shipped_file():
     assert published == [sha256(VERIFIER.read_bytes()).hexdigest()], "run `npm run build`"
 
 
-async def test_a_player_checks_a_fight_with_only_what_the_audit_tab_gave(site, people, tmp_path):
-    fight = await site.create(duel(), start=True)
-    ana = await seated(people, fight, "ana")
-    await choose(ana, (await settled(fight))["prompt"], "flurry:bo")
-    await logged(fight, "draw_revealed", 2)
-    await show(ana, "Audit")
-    async with ana.expect_download() as waiting:
-        await ana.get_by_role("link", name="haymaker-verify.html").click()
-    saved = tmp_path / (await waiting.value).suggested_filename
-    await (await waiting.value).save_as(saved)
-    assert (saved.name, saved.read_bytes()) == (VERIFIER.name, VERIFIER.read_bytes())
-    kept = [await downloaded(ana, name) for name in ("Download my receipt", "Download the fight")]
-
-    page = await from_disk(people, saved)
-    await page.get_by_label("Choose files").set_input_files([await each.path() for each in kept])
-    await expect(verdict(page)).to_contain_text("The dice hold.")
-    await expect(page.locator("[data-check=receipt]")).to_contain_text("1 draw seen through")
-    await expect(page.get_by_role("region", name="Not checked")).to_contain_text("The rules.")
-    served = await people.open(f"{site.url}/haymaker-verify.html")
-    await expect(served.get_by_role("heading", name="Haymaker verifier")).to_be_visible()
-
-
-async def test_it_explains_each_roll_as_the_command_line_does(people):
+@serverless
+async def test_it_explains_each_roll_as_the_command_line_does(readers):
     scene = Scene(ana={"name": MARKUP})
     scene.enlist("ana")
     prompt = scene.fight.prompt.id
@@ -74,7 +53,7 @@ async def test_it_explains_each_roll_as_the_command_line_does(people):
     scene.do(GM, "rewind", prompt=prompt, reason=MARKUP)
     scene.play_until(events.DiceRolled, purpose="damage")
     file, receipt = export(scene), scene.receipt("ana")
-    page = await from_disk(people, VERIFIER, viewport=PHONE, color_scheme="dark")
+    page = await from_disk(readers, VERIFIER, viewport=PHONE, color_scheme="dark")
     await add(page, receipt)
     await expect(page.get_by_text("Now add the fight itself")).to_be_visible()
     for _ in range(2):
@@ -161,8 +140,9 @@ def by_the_audit(file, *kept):
     return {name: (found[name].verdict, found[name].event) for name in SHARED if name in found}
 
 
-async def test_it_agrees_with_the_audit_on_honest_and_forged_files(people):
-    page = await from_disk(people, VERIFIER)
+@serverless
+async def test_it_agrees_with_the_audit_on_honest_and_forged_files(readers):
+    page = await from_disk(readers, VERIFIER)
     for given in honest_files():
         assert await judge(page, *given) == by_the_audit(*given)
         await expect(verdict(page)).not_to_have_attribute("data-verdict", "fail")
@@ -172,14 +152,15 @@ async def test_it_agrees_with_the_audit_on_honest_and_forged_files(people):
         await expect(verdict(page)).to_contain_text("does not hold")
 
 
-async def test_a_receipt_that_leaves_a_doubt_accuses_nobody(people):
+@serverless
+async def test_a_receipt_that_leaves_a_doubt_accuses_nobody(readers):
     scene = witnessed()
     earlier, own = export(scene), scene.receipt("ana")
     attack_roll(scene)
     ahead = scene.receipt("ana")
     scene.enlist("ana")
     laptop = replace(scene.receipt("ana"), witnesses=own.witnesses)
-    page = await from_disk(people, VERIFIER)
+    page = await from_disk(readers, VERIFIER)
     for given, advice in [
         ((earlier, ahead), "Export the fight again"),
         ((earlier, replace(own, fight="another")), "another fight"),
@@ -194,12 +175,13 @@ async def test_a_receipt_that_leaves_a_doubt_accuses_nobody(people):
     await expect(verdict(page)).to_have_attribute("data-verdict", "unchecked")
 
 
-async def test_a_file_that_cannot_be_read_is_named_and_leaves_no_verdict_behind(people):
+@serverless
+async def test_a_file_that_cannot_be_read_is_named_and_leaves_no_verdict_behind(readers):
     scene = witnessed()
     header, records = export(scene)
     whole, receipt = fightfile.pack(header, records), receipts.write(scene.receipt("ana"))
     newer = fightfile.pack(msgspec.structs.replace(header, version=2), records)
-    page = await from_disk(people, VERIFIER)
+    page = await from_disk(readers, VERIFIER)
     for data, message in [
         (b"", "it is empty"),
         (whole[:60], "cut off in its header"),

@@ -35,6 +35,7 @@ ROUTES = {
     "GET /": Route(EVERYONE),
     "GET /fights/{id}": Route(EVERYONE),
     "GET /assets/{name}": Route(EVERYONE),
+    "GET /haymaker-verify.html": Route(EVERYONE),
     "GET /healthz": Route(EVERYONE),
     "GET /readyz": Route(EVERYONE),
     "GET /openapi.json": Route(EVERYONE),
