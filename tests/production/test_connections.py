@@ -4,19 +4,17 @@ import asyncio
 import gc
 import json
 import socket
-from contextlib import suppress
+import sys
 
 import pytest
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame, Opcode
 
-from haymaker_server.process import connections, web_server
-from haymaker_server.stores import open_store
+from haymaker_server.process import web_server
 from tests.production.probes import chat, chats, scrape, until
-from tests.support.server import frame, serve
 
 UNSENT = 100_000
 LINE = 2000
-ONE_READ = 256 * 1024
 HANDSHAKE = (
     "GET /v1/fights/{}/socket HTTP/1.1\r\nHost: here\r\nUpgrade: websocket\r\n"
     "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
@@ -25,13 +23,12 @@ HANDSHAKE = (
 
 
 @pytest.fixture
-def no_lingering(monkeypatch):
-    monkeypatch.setattr(connections, "_LINGER_SECONDS", 0.05)
-    monkeypatch.setattr("haymaker_server.api.websocket._PARTING_SECONDS", 0.05)
+def quick_closing(monkeypatch):
+    monkeypatch.setattr("haymaker_server.api.websocket._CLOSING_SECONDS", 0.05)
 
 
-async def dial(site):
-    """With a small buffer, so that not reading is soon felt."""
+async def connect(site):
+    """Connect with a small buffer, so that the server soon notices a client that does not read."""
     bare = socket.socket()
     bare.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     bare.connect(("127.0.0.1", int(site.url.rpartition(":")[2])))
@@ -39,12 +36,12 @@ async def dial(site):
 
 
 async def bare_socket(fight, seat):
-    """It has been welcomed, and reads no more. Gives the server's end of it too."""
-    reader, writer = await dial(fight.site)
+    """Open a socket that reads only its welcome, and return the server's end of it too."""
+    reader, writer = await connect(fight.site)
     writer.write(HANDSHAKE.format(fight.id).encode())
     await reader.readuntil(b"\r\n\r\n")
     address = writer.get_extra_info("sockname")
-    ends = [each for each in gc.get_objects() if type(each) is connections.BoundedSocket]
+    ends = [each for each in gc.get_objects() if type(each) is WebSocketsSansIOProtocol]
     (far_end,) = [each for each in ends if each.client == address and not each.disconnected]
     far_end.transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
     writer.write(packed(Opcode.TEXT, f'{{"type":"hello","token":"{fight.tokens[seat]}"}}'.encode()))
@@ -72,25 +69,29 @@ def numbers_in(events):
     return [int(text[:9]) for text in chats(events)]
 
 
-async def test_a_connection_that_says_nothing_or_never_finishes_is_closed(node):
-    site = await node(limits={"hello_seconds": 0.3})
-    fight = await site.create()
-    post = f"POST /v1/fights/{fight.id}/commands HTTP/1.1\r\nContent-Length: 9\r\n"
-    openings = ["", "GET / HT", f"{post}Authorization: Bearer {fight.tokens['gm']}\r\n\r\n{{"]
+async def test_a_socket_that_never_says_hello_is_closed(node):
+    fight = await (await node(limits={"hello_seconds": 0.3})).create()
     async with fight.socket("ana") as ana, fight.connect() as mute:
-        dialled = [await dial(site) for _ in openings]
-        for opening, (_, writer) in zip(openings, dialled, strict=True):
-            writer.write(opening.encode())
         assert await mute.closed() == 1008
-        for reader, writer in dialled:
-            with suppress(ConnectionResetError):
-                assert await asyncio.wait_for(reader.read(), 30) == b""
-            writer.close()
         assert (await ana.command(chat("I said hello")))["type"] == "update"
 
 
+async def test_a_body_that_stalls_is_refused_and_its_connection_closed(node):
+    site = await node(limits={"hello_seconds": 0.3})
+    fight = await site.create()
+    reader, writer = await connect(site)
+    writer.write(
+        f"POST /v1/fights/{fight.id}/commands HTTP/1.1\r\nHost: here\r\nContent-Length: 9\r\n"
+        f"Authorization: Bearer {fight.tokens['gm']}\r\n\r\n{{".encode()
+    )
+    answer = await asyncio.wait_for(reader.read(), 30)
+    writer.close()
+    assert answer.startswith(b"HTTP/1.1 400")
+    assert b"The body stalled" in answer
+
+
 async def test_an_endless_header_is_cut_off(site):
-    _, writer = await dial(site)
+    _, writer = await connect(site)
     writer.write(b"GET /healthz HTTP/1.1\r\nLong: ")
 
     async def send_32_megabytes():
@@ -104,37 +105,48 @@ async def test_an_endless_header_is_cut_off(site):
 
 
 @pytest.mark.parametrize("earlier", [0, 100], ids=["in play", "in its backlog"])
-async def test_a_stalled_reader_holds_bounded_memory_and_is_dropped(node, no_lingering, earlier):
+async def test_a_stalled_reader_holds_bounded_memory_and_is_dropped(node, quick_closing, earlier):
     site = await node(limits={"unsent_bytes": UNSENT})
     fight = await site.create()
     async with fight.socket("ana") as ana:
         await say(ana, range(earlier))
         _, writer, far_end = await bare_socket(fight, "spectator")
         _, slow = site.service.registry.fights[fight.id].subscribers.sockets
-        held, buffered = [], []
-        for number in range(100):
+        queued, buffered = [], []
+        for number in range(120):
             await say(ana, [number])
-            held.append(len(slow.outbox._held or b""))
+            queued.append(slow.outbox.unsent_bytes)
             buffered.append(far_end.transport.get_write_buffer_size())
-        await until(lambda: far_end.disconnected)
+        await until(lambda: site.service.sockets == 1)
     writer.close()
-    assert UNSENT - 2 * LINE < max(held if earlier else buffered) < UNSENT + 3 * LINE
-    assert max(buffered) < 128 * 1024, "a backlog waits for its reader"
+    assert UNSENT < max(queued) < UNSENT + 3 * LINE
+    assert max(buffered) < 128 * 1024, "the web server takes only what the reader has room for"
     assert (await scrape(site))["haymaker_slow_readers_total", "0"] == 1
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has TCP_USER_TIMEOUT")
+async def test_a_connection_whose_reader_never_takes_what_is_left_is_cut(node, monkeypatch):
+    monkeypatch.setattr(web_server, "_UNREAD_MS", 300)
+    fight = await (await node()).create()
+    _, writer, far_end = await bare_socket(fight, "spectator")
+    async with fight.socket("ana") as ana:
+        await say(ana, range(30))
+    await until(lambda: far_end.disconnected)
+    writer.close()
+
+
 async def test_a_dropped_reader_is_told_why_and_resumes_without_a_gap(node, monkeypatch):
-    monkeypatch.setattr("haymaker_server.api.websocket._PARTING_SECONDS", 30)
+    monkeypatch.setattr("haymaker_server.api.websocket._CLOSING_SECONDS", 30)
     fight = await (await node(limits={"unsent_bytes": UNSENT})).create()
     reader, writer, _ = await bare_socket(fight, "spectator")
     async with fight.socket("ana") as ana:
-        await say(ana, range(100))
+        await say(ana, range(120))
     seen = []
     while (received := await next_frame(reader))["type"] != "refused":
         seen += received.get("events", [])
     writer.close()
     assert (received["code"], received["retry"]) == ("unavailable", True)
-    assert 0 < len(chats(seen)) < 100
+    assert 0 < len(chats(seen)) < 120
     async with fight.socket("spectator", after=seen[-1]["seq"], hash=seen[-1]["hash"]) as again:
         assert seen + again.events == ana.events
 
@@ -152,50 +164,23 @@ async def test_a_reader_who_catches_up_within_the_limit_misses_nothing(node):
     assert numbers_in(seen) == list(range(200))
 
 
-@pytest.mark.parametrize(
-    ("first", "repeated"),
-    [
-        (b"", packed(Opcode.TEXT, b"?")),
-        (b"", packed(Opcode.PING, bytes(125))),
-        (packed(Opcode.TEXT, b"", False), packed(Opcode.CONT, b"", False)),
-    ],
-    ids=["nonsense", "pings", "fragments"],
-)
-async def test_a_flood_that_reads_nothing_lets_others_play_and_is_dropped(
-    node, monkeypatch, no_lingering, first, repeated
-):
-    monkeypatch.setattr(connections, "_MOST_FRAGMENTS", 5000)
-    fight = await (await node(limits={"unsent_bytes": 50_000})).create()
-    _, writer, far_end = await bare_socket(fight, "spectator")
-    parse, parsed_at_once = far_end.conn.receive_data, []
-    far_end.conn.receive_data = lambda data: (parsed_at_once.append(len(data)), parse(data))
+async def test_a_flood_that_reads_nothing_lets_others_play_and_is_dropped(node, quick_closing):
+    site = await node(limits={"unsent_bytes": 50_000})
+    fight = await site.create()
+    _, writer, _ = await bare_socket(fight, "spectator")
     async with fight.socket("ana") as ana:
-        writer.write(first + repeated * (2_000_000 // len(repeated)))
+        writer.write(packed(Opcode.TEXT, b"?") * 20_000)
         assert (await ana.command(chat("above the din")))["type"] == "update"
-        await until(lambda: far_end.disconnected)
+        await until(lambda: site.service.sockets == 1)
     writer.transport.abort()
-    assert max(parsed_at_once) <= 4096
-    assert sum(parsed_at_once) < 1_000_000
+    assert site.service.metrics.slow_readers == 1
 
 
-def test_nothing_more_is_read_until_the_last_read_is_parsed(redis_url, tmp_path):
-    """On a real server's event loop, since it turns on the order of callbacks."""
-    # Frames that pile up pause reading, and are obeyed while the pongs after them are parsed.
-    rest = packed(Opcode.TEXT, b"?") * 2 + packed(Opcode.PONG, bytes(125)) * 500
-
-    async def most_unparsed():
-        store = await open_store(redis_url, tmp_path)
-        async with serve(store) as site:
-            reader, writer, far_end = await bare_socket(await site.create(), "ana")
-            parse, waiting = far_end._parse_a_slice, []
-            far_end._parse_a_slice = lambda: (waiting.append(len(far_end._unparsed)), parse())
-            for _ in range(40):
-                writer.write(packed(Opcode.TEXT, json.dumps(frame(chat("hi"))).encode()) + rest)
-            said = []
-            while len(said) < 40:
-                said += chats((await asyncio.wait_for(next_frame(reader), 30)).get("events", []))
-            writer.transport.abort()
-        await store.close()
-        return max(waiting)
-
-    assert web_server.run(most_unparsed()) <= ONE_READ
+async def test_a_burst_of_updates_is_not_held_against_a_reader_who_keeps_up(node, redis_url):
+    writing, reading = await node(redis_url), await node(redis_url, {"unsent_bytes": 5000})
+    fight = await writing.create()
+    async with fight.on(reading).socket("spectator") as watcher, fight.socket("ana") as ana:
+        async with reading.service.registry.fights[fight.id].lock:
+            await say(ana, range(10))
+        await watcher.reach(ana.head)
+    assert numbers_in(watcher.events) == list(range(10))

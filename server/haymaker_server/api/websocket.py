@@ -3,7 +3,6 @@
 import asyncio
 import re
 from contextlib import suppress
-from functools import partial
 
 from starlette.types import Message, Receive, Scope, Send
 
@@ -14,18 +13,18 @@ from haymaker.kernel.refusals import RETRYABLE, Code, Refusal, invalid
 from haymaker.kernel.table import SERVER, SPECTATOR
 from haymaker.kernel.views import Viewer
 from haymaker.referee import commands
-from haymaker.referee.handlers.witnesses import dismiss
+from haymaker.referee.handlers.automatic import dismiss_disconnected
 from haymaker.referee.transaction import Transaction
 from haymaker_server.application.service import Service, stopping
+from haymaker_server.auth.access import Access, revoked, system_access
 from haymaker_server.clock import now
-from haymaker_server.live.fight import LiveFight, Repeat, revoked, system_access
-from haymaker_server.live.outbox import PUSH, Outbox, Push
-from haymaker_server.live.subscribers import Access
+from haymaker_server.live.fight import LiveFight
+from haymaker_server.live.outbox import Encoded, Outbox
+from haymaker_server.live.writer import Repeat, submit
 from haymaker_server.wire import building
 from haymaker_server.wire.encodings import JSON, MSGPACK, Dialect, from_json, from_msgpack
 from haymaker_server.wire.errors import as_refusal
 from haymaker_server.wire.frames import Done, Hello, Pulse, Refused, Welcome
-from haymaker_server.wire.framing import framed
 
 TRY_AGAIN_LATER = 1013
 POLICY_VIOLATION = 1008
@@ -45,25 +44,22 @@ async def serve_socket(service: Service, scope: Scope, receive: Receive, send: S
     if path is None:
         await send({"type": "websocket.close"})
         return
-    spoken = next((each for each in scope["subprotocols"] if each in (MSGPACK, JSON)), None)
+    subprotocol = next((each for each in scope["subprotocols"] if each in (MSGPACK, JSON)), None)
     service.sockets += 1
     try:
         with suppress(_Gone, OSError):
-            await send({"type": "websocket.accept", "subprotocol": spoken})
-            push = scope["extensions"][PUSH]
-            await Connection(service, receive, send, push, spoken == MSGPACK).run(path[1])
+            await send({"type": "websocket.accept", "subprotocol": subprotocol})
+            await Connection(service, receive, send, subprotocol == MSGPACK).run(path[1])
     finally:
         service.sockets -= 1
 
 
 class Connection:
-    def __init__(
-        self, service: Service, receive: Receive, send: Send, push: Push, binary: bool
-    ) -> None:
+    def __init__(self, service: Service, receive: Receive, send: Send, binary: bool) -> None:
         self.access = Access(SPECTATOR)
         self.dialect = Dialect(binary)
         self.wants_presence = False
-        self.outbox = Outbox(push, service.limits.unsent_bytes, self._too_slow)
+        self.outbox = Outbox(service.limits.unsent_bytes, self._too_slow)
         self._service = service
         self._receive = receive
         self._send = send
@@ -71,9 +67,19 @@ class Connection:
         self._refusal: Refusal | None = None
         self._lifetime = asyncio.timeout(None)
         self._commanding = False
+        self._sender: asyncio.Task[None] | None = None
         self._next_pulse: asyncio.TimerHandle | None = None
 
     async def run(self, fight: str) -> None:
+        try:
+            if refusal := await self._serve(fight):
+                await self._close(refusal)
+        finally:
+            if self._sender is not None:
+                self._sender.cancel()
+
+    async def _serve(self, fight: str) -> Refusal | None:
+        """Serve the socket, and return why it must close, or None if the client has gone."""
         try:
             async with self._lifetime:
                 live = await self._handshake(fight)
@@ -83,15 +89,15 @@ class Connection:
                         await self._run_command(live, data)
         except (_Gone, OSError) as error:
             if not isinstance(error, TimeoutError):
-                return
+                return None
         except Exception as error:
             self._refusal = self._refusal or as_refusal(error, fight)
         finally:
             self._leave()
-        await self._close(self._refusal or Refusal(Code.UNAVAILABLE, "The socket has stalled"))
+        return self._refusal or Refusal(Code.UNAVAILABLE, "The socket has stalled")
 
     def disconnect(self, refusal: Refusal) -> None:
-        self.outbox.abandon()
+        self.outbox.close()
         self.drain(refusal)
 
     def drain(self, refusal: Refusal) -> None:
@@ -121,14 +127,14 @@ class Connection:
         fight, log = live.fight, live.log()
         viewer = Viewer.in_seat(self.access.seat, fight.table)
         self._live = live
-        self.outbox.hold()
         live.subscribers.add(self)
         await self._send_now(self.dialect.encode(_welcome(live, self.access.seat, viewer)))
         async for page in log.pages(resume_from or fight.head):
             logged = [fight.rules.codec.read(record) for record in page]
             for frame in building.backlog(logged, viewer, self.dialect, fight):
                 await self._send_now(frame)
-        self.outbox.release()
+        # Updates have queued up meanwhile, and follow the backlog.
+        self._sender = asyncio.create_task(self._send_outbox())
         if hello.pulse:
             self._pulse()
         return live
@@ -158,7 +164,7 @@ class Connection:
         if len(sockets) >= most and sum(m.access.seat == self.access.seat for m in sockets) > 3:
             raise Refusal(Code.LIMIT_REACHED, f"A fight holds {most} sockets at most")
 
-    async def _run_command(self, live: LiveFight, data: bytes | str) -> None:
+    async def _run_command(self, live: LiveFight, data: Encoded) -> None:
         command_id = None
         self._commanding = True
         try:
@@ -194,31 +200,38 @@ class Connection:
     def _leave(self) -> None:
         if self._next_pulse is not None:
             self._next_pulse.cancel()
-        self.outbox.abandon()
+        self.outbox.close()
         live, self._live = self._live, None
         if live is not None:
             live.last_used = now()
             if (witnesses := live.subscribers.remove(self)) and live.ended_by is None:
-                act = partial(_close, live, witnesses)
-                live.node.spawn(live.submit(system_access(SERVER), None, act))
+                live.node.spawn(_dismiss_witnesses(live, witnesses))
 
     async def _close(self, refusal: Refusal) -> None:
         code = TRY_AGAIN_LATER if refusal.code in RETRYABLE else POLICY_VIOLATION
         with suppress(OSError, RuntimeError):
             async with asyncio.timeout(_CLOSING_SECONDS):
+                if self._sender is not None:
+                    await self._sender
                 await self._send(_message(self.dialect.encode(Refused.of(refusal))))
                 await self._send({"type": "websocket.close", "code": code, "reason": refusal.code})
 
-    def _decode(self, data: bytes | str) -> object:
+    def _decode(self, data: Encoded) -> object:
         most = self._service.limits.frame_bytes
         if len(data) > most:
             raise Refusal(Code.TOO_LARGE, f"A frame holds {most} bytes at most")
         return from_msgpack(data) if self.dialect.binary else from_json(data)
 
     def _put(self, frame: object) -> None:
-        self.outbox.put(framed(self.dialect.encode(frame)))
+        self.outbox.put(self.dialect.encode(frame))
 
-    async def _send_now(self, data: bytes | str) -> None:
+    async def _send_outbox(self) -> None:
+        # Sending fails only once the client has gone, which the receiving side also hears of.
+        with suppress(OSError, RuntimeError):
+            while (frame := await self.outbox.get()) is not None:
+                await self._send(_message(frame))
+
+    async def _send_now(self, data: Encoded) -> None:
         try:
             async with asyncio.timeout(_STALLED_BACKLOG_SECONDS):
                 await self._send(_message(data))
@@ -226,14 +239,14 @@ class Connection:
             raise _Gone from None
 
 
-def _data(incoming: Message) -> bytes | str:
+def _data(incoming: Message) -> Encoded:
     if incoming["type"] != "websocket.receive":
         raise _Gone
-    data: bytes | str | None = incoming.get("bytes")
+    data: Encoded | None = incoming.get("bytes")
     return incoming.get("text") or "" if data is None else data
 
 
-def _message(data: bytes | str) -> Message:
+def _message(data: Encoded) -> Message:
     return {"type": "websocket.send", "bytes" if isinstance(data, bytes) else "text": data}
 
 
@@ -267,9 +280,11 @@ async def _resume_point(live: LiveFight, hello: Hello) -> Head | None:
     raise Refusal(Code.DIVERGED, f"{problem}; keep your copy, and start again from 0", "after")
 
 
-def _close(live: LiveFight, witnesses: list[int], tx: Transaction) -> None:
-    """Unless they have carried on from another socket in the meantime."""
-    for number in witnesses:
-        witness = tx.table.witness(number)
-        if witness and witness.node == live.node.id and number not in live.subscribers.witnesses:
-            dismiss(tx, number, "closed")
+async def _dismiss_witnesses(live: LiveFight, witnesses: list[int]) -> None:
+    """Log that a closed socket's witnesses have left, unless another socket has taken them over."""
+
+    def act(tx: Transaction) -> None:
+        gone = [number for number in witnesses if number not in live.subscribers.witnesses]
+        dismiss_disconnected(tx, gone, live.node.id)
+
+    await submit(live, system_access(SERVER), None, act)

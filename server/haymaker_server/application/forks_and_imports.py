@@ -14,9 +14,10 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.table import GM
 from haymaker.log.fork_point import ForkPoint
 from haymaker.referee.handlers import creation
+from haymaker.referee.handlers.links import seats_with_links
 from haymaker.referee.referee import Referee
 from haymaker.referee.transaction import CommandContext, DiceSource
-from haymaker_server.application.service import Service, creator_of, seats_with_links
+from haymaker_server.application.service import Service
 from haymaker_server.auth import tokens
 from haymaker_server.clock import now
 from haymaker_server.jobs.import_check import CheckedImport
@@ -66,7 +67,7 @@ async def fork(
     if fight.seq >= limits.events:
         message = f"A fight holds {limits.events} events at most, and a fork starts with all these"
         raise Refusal(Code.LIMIT_REACHED, message)
-    fork_id, secrets = tokens.new_fight_id(), await service.fresh_secrets(creator_of(parent))
+    fork_id, secrets = tokens.new_fight_id(), await service.fresh_secrets(parent.creator)
     referee = Referee(DiceSource(secrets[tokens.DICE_KEY], os.urandom), limits)
     context = CommandContext(GM, os.urandom(6).hex(), now(), log)
     point = ForkPoint(prompt)

@@ -6,26 +6,28 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from time import perf_counter
 
-from haymaker.kernel.fight import Fight
 from haymaker.kernel.records import EMPTY
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker.kernel.table import GM, INVITE, SPECTATOR
+from haymaker.kernel.table import GM, SPECTATOR
 from haymaker.referee.commands import Command, read_command
 from haymaker.referee.encounters import Encounter
+from haymaker.referee.handlers.links import seats_with_links
 from haymaker.referee.referee import Referee, dispatch
 from haymaker.referee.transaction import CommandContext, DiceSource
 from haymaker_server.application.rate_limits import RateLimiter
 from haymaker_server.auth import tokens
+from haymaker_server.auth.access import Access, revoked
 from haymaker_server.auth.keys import Keys, load_signer
 from haymaker_server.clock import now
 from haymaker_server.config import Config
 from haymaker_server.jobs.pool import JobPool
-from haymaker_server.live.fight import LiveFight, Repeat, revoked
+from haymaker_server.live.fight import LiveFight
+from haymaker_server.live.follower import refresh
 from haymaker_server.live.metrics import Metrics, Sample
 from haymaker_server.live.node import Node
 from haymaker_server.live.periodic import PeriodicTasks
 from haymaker_server.live.registry import FightRegistry
-from haymaker_server.live.subscribers import Access
+from haymaker_server.live.writer import Repeat, submit
 from haymaker_server.stores.contract import Append, Store
 from haymaker_server.stores.log_reader import StoredLog, command_key, entries, no_such_fight
 from haymaker_server.webhooks.delivery import WebhookDelivery
@@ -58,7 +60,7 @@ class Service:
         if token and (seat := live.seat_of(tokens.digest(token))):
             return live, Access(seat, tokens.digest(token))
         holder = await self.keys.identify(token) if token else None
-        if holder is not None and holder.owns(creator_of(live)):
+        if holder is not None and holder.owns(live.creator):
             return live, Access(SPECTATOR, by_key=True, key=tokens.digest(token or ""))
         if not token and live.admits(Access(SPECTATOR)):
             return live, Access(SPECTATOR)
@@ -91,12 +93,12 @@ class Service:
             head = await self.store.commands.find(live.id, command_key(access.seat, command_id))
             if head is None:
                 raise
-            await live.refresh()
+            await refresh(live)
             with suppress(Refusal):
                 command = read_command(body, self.limits.nesting)
             return command, Repeat(head)
-        return command, await live.submit(
-            access, command_id, dispatch(command), by_socket=by_socket
+        return command, await submit(
+            live, access, command_id, dispatch(command), by_socket=by_socket
         )
 
     async def create(
@@ -176,16 +178,6 @@ class Service:
 
 def stopping() -> Refusal:
     return Refusal(Code.UNAVAILABLE, "The server is stopping; connect again")
-
-
-def creator_of(live: LiveFight) -> str | None:
-    creator = live.secrets.get(tokens.CREATOR)
-    return None if creator is None else creator.decode()
-
-
-def seats_with_links(fight: Fight) -> list[str]:
-    invite = [INVITE] if fight.state.status == "lobby" else []
-    return [GM, SPECTATOR, *invite, *fight.table.seats]
 
 
 @asynccontextmanager

@@ -39,3 +39,9 @@ def issue(seats: Iterable[str]) -> tuple[dict[str, str], dict[str, bytes]]:
 
 def seats_by_digest(stored: Mapping[str, bytes]) -> dict[bytes, str]:
     return {v: name.removeprefix(_TOKEN) for name, v in stored.items() if name.startswith(_TOKEN)}
+
+
+def creator_in(stored: Mapping[str, bytes]) -> str | None:
+    """Return the id of the creator key that made a fight, or None if the host did."""
+    creator = stored.get(CREATOR)
+    return None if creator is None else creator.decode()

@@ -1,43 +1,55 @@
-"""The sending half of one socket. It never makes its caller wait, and it holds bounded memory."""
+"""Queues the frames for one socket, so that a slow reader never makes a fight wait."""
 
+import asyncio
+from collections import deque
 from collections.abc import Callable
 
-PUSH = "haymaker.push"
-"""The ASGI extension through which a socket offers its `Push`."""
-
-Push = Callable[[bytes], int]
-"""Writes a whole WebSocket frame, and gives the bytes that a stalled reader has yet to take."""
+Encoded = bytes | str
 
 
 class Outbox:
-    __slots__ = ("_held", "_limit", "_push", "_too_slow")
+    """A queue of encoded frames that gives up on its reader once `limit` bytes are waiting."""
 
-    def __init__(self, push: Push, limit: int, too_slow: Callable[[], None]) -> None:
-        self._push = push
+    def __init__(self, limit: int, too_slow: Callable[[], None]) -> None:
+        self.unsent_bytes = 0
         self._limit = limit
         self._too_slow: Callable[[], None] | None = too_slow
-        self._held: bytearray | None = None
+        self._frames: deque[Encoded] = deque()
+        self._sender: asyncio.Future[None] | None = None
+        """This is set while the sender has nothing to do, which shows that the reader keeps up."""
 
-    def put(self, frame: bytes) -> None:
+    def put(self, frame: Encoded) -> None:
         if self._too_slow is None:
             return
-        if self._held is None:
-            behind = self._push(frame)
-        else:
-            self._held += frame
-            behind = len(self._held)
-        # No single frame, however large, is held against its reader.
-        if behind and behind - len(frame) > self._limit:
+        # Neither one large frame, nor a burst that the sender has yet to see, counts as slowness.
+        if self.unsent_bytes > self._limit and self._sender is None:
+            self._frames.clear()
+            self.unsent_bytes = 0
             self._too_slow()
+            return
+        self._frames.append(frame)
+        self.unsent_bytes += len(frame)
+        self._wake_sender()
 
-    def hold(self) -> None:
-        """Keep what is put from now on, while the owner sends what must come first."""
-        self._held = bytearray()
+    async def get(self) -> Encoded | None:
+        """Wait for the next frame. Return None once the outbox is closed and empty."""
+        while not self._frames:
+            if self._too_slow is None:
+                return None
+            self._sender = asyncio.get_running_loop().create_future()
+            try:
+                await self._sender
+            finally:
+                self._sender = None
+        frame = self._frames.popleft()
+        self.unsent_bytes -= len(frame)
+        return frame
 
-    def release(self) -> None:
-        held, self._held = self._held, None
-        if held:
-            self.put(bytes(held))
+    def close(self) -> None:
+        """Take no more frames. Those already queued can still be sent."""
+        self._too_slow = None
+        self._wake_sender()
 
-    def abandon(self) -> None:
-        self._held = self._too_slow = None
+    def _wake_sender(self) -> None:
+        if self._sender is not None and not self._sender.done():
+            self._sender.set_result(None)

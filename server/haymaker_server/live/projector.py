@@ -33,7 +33,6 @@ class Projected(Protocol):
 
 def archive_row(fight: Fight, secrets: Mapping[str, bytes], stored_as: str) -> Row:
     table, state = fight.table, fight.public
-    creator = secrets.get(tokens.CREATOR)
     return Row(
         id=stored_as,
         head=fight.seq,
@@ -48,7 +47,7 @@ def archive_row(fight: Fight, secrets: Mapping[str, bytes], stored_as: str) -> R
         open_disputes=len(table.disputes),
         public=table.public and tokens.IMPORTED not in secrets,
         imported=tokens.IMPORTED in secrets,
-        creator=None if creator is None else creator.decode(),
+        creator=tokens.creator_in(secrets),
     )
 
 

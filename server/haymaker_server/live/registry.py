@@ -9,6 +9,7 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker_server.auth import tokens
 from haymaker_server.clock import now
 from haymaker_server.live.fight import LiveFight
+from haymaker_server.live.follower import refresh
 from haymaker_server.live.node import Node
 from haymaker_server.live.scheduler import FightScheduler
 from haymaker_server.live.subscribers import Subscribers
@@ -30,7 +31,7 @@ class FightRegistry:
         live = self.fights.get(fight)
         if live is not None and live.ended_by is None:
             live.last_used = now()
-            await live.refresh()
+            await refresh(live)
             return live
         if not FIGHT_ID.fullmatch(fight):
             raise no_such_fight()
@@ -39,7 +40,7 @@ class FightRegistry:
             loading = self._loading[fight] = asyncio.create_task(self._load(fight))
             loading.add_done_callback(lambda task: self._loaded(fight, task))
         live = await asyncio.shield(loading)
-        await live.refresh()
+        await refresh(live)
         return live
 
     async def adopt(self, fight: Fight, secrets: dict[str, bytes]) -> LiveFight:
@@ -84,7 +85,7 @@ class FightRegistry:
     async def _follow(self, live: LiveFight) -> None:
         self._behind.discard(live.id)
         with suppress(Refusal):
-            await live.refresh()
+            await refresh(live)
 
     async def _load(self, fight: str) -> LiveFight:
         store = self.node.store

@@ -6,16 +6,19 @@ Every node that holds the fight may try. The store takes one attempt, and the re
 import asyncio
 import secrets
 from contextlib import nullcontext
+from functools import partial
 
 from haymaker import bots
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.prompts import Answer
 from haymaker.kernel.refusals import RETRYABLE
-from haymaker.kernel.table import BOT, SERVER
-from haymaker.referee.handlers.player import choose
-from haymaker.referee.handlers.witnesses import degrade
+from haymaker.kernel.table import BOT, SERVER, Policy
+from haymaker.referee.handlers.automatic import perform_scheduled
 from haymaker.referee.scheduled import ScheduledAction, next_scheduled
-from haymaker.referee.transaction import Transaction
+from haymaker_server.auth.access import system_access
 from haymaker_server.clock import now
-from haymaker_server.live.fight import LiveFight, system_access
+from haymaker_server.live.fight import LiveFight
+from haymaker_server.live.writer import submit
 from haymaker_server.wire.errors import as_refusal
 
 # The node that wrote last goes first, so that nodes do not race for every bot's move.
@@ -74,13 +77,14 @@ class FightScheduler:
         live = self._live
         action = next_scheduled(live.fight)
         is_bot = action is not None and action.kind == "bot"
+        act = partial(perform_scheduled, due=self._due, bot=_bot_answer)
         try:
             async with (
                 nullcontext()
                 if action and action.kind == "give_up_on_draw"
                 else live.node.bot_turns
             ):
-                await live.submit(system_access(BOT if is_bot else SERVER), None, self._act)
+                await submit(live, system_access(BOT if is_bot else SERVER), None, act)
         except Exception as error:
             if as_refusal(error, live.id).code in RETRYABLE:
                 self._not_before = now() + _RETRY_MS
@@ -89,20 +93,6 @@ class FightScheduler:
         self._working = False
         self.plan()
 
-    def _act(self, tx: Transaction) -> None:
-        action = next_scheduled(tx.fight)
-        if (
-            action is None
-            or self._due(action) > tx.context.at
-            or (action.kind == "bot") != (tx.context.by == BOT)
-        ):
-            return
-        if action.kind == "give_up_on_draw":
-            degrade(tx, "timeout")
-        elif action.kind == "bot":
-            assert tx.fight.prompt is not None
-            policy = tx.table.control[tx.fight.prompt.whole.fighter or ""].policy
-            choose(tx, bots.choose(policy or "sensible", tx.fight, secrets.randbelow))
-        else:
-            assert action.answer is not None
-            choose(tx, action.answer, action.kind)
+
+def _bot_answer(policy: Policy, fight: Fight) -> Answer:
+    return bots.choose(policy, fight, secrets.randbelow)

@@ -3,31 +3,20 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import msgspec
 
 from haymaker.kernel.refusals import Refusal
+from haymaker_server.auth.access import Access
 from haymaker_server.clock import now
-from haymaker_server.live.outbox import Outbox
+from haymaker_server.live.outbox import Encoded, Outbox
 from haymaker_server.wire.building import Change
 from haymaker_server.wire.encodings import Dialect
 from haymaker_server.wire.frames import Presence
-from haymaker_server.wire.framing import framed
 
 # Long enough for a crowd that arrives together to make one frame.
 _PRESENCE_DELAY_SECONDS = 0.1
-
-
-class Access(NamedTuple):
-    """The right to a fight that a token gave, which can be taken away again."""
-
-    seat: str
-    token: bytes | None = None
-    """Its hash. None where the fight is public, or a maker's key was used."""
-    by_key: bool = False
-    key: bytes | None = None
-    """The hash of the maker's key."""
 
 
 class Subscriber(Protocol):
@@ -36,9 +25,11 @@ class Subscriber(Protocol):
     wants_presence: bool
     outbox: Outbox
 
-    def disconnect(self, refusal: Refusal) -> None: ...
+    def disconnect(self, refusal: Refusal) -> None:
+        """Close the socket with the refusal, and show it nothing that happens from now on."""
 
-    def drain(self, refusal: Refusal) -> None: ...
+    def drain(self, refusal: Refusal) -> None:
+        """Close the socket with the refusal, once it has had the reply to a command under way."""
 
 
 class _Announcement(msgspec.Struct):
@@ -69,7 +60,7 @@ class Subscribers:
         return own
 
     def publish(self, change: Change) -> None:
-        encoded: dict[object, bytes] = {}
+        encoded: dict[object, Encoded] = {}
         has_secrets = change.has_secrets
         for socket in self.sockets:
             dialect = socket.dialect
@@ -77,16 +68,16 @@ class Subscribers:
             outgoing = encoded.get(alike)
             if outgoing is None:
                 update = change.update(*change.viewers(socket.access.seat), dialect)
-                outgoing = encoded[alike] = framed(dialect.encode(update))
+                outgoing = encoded[alike] = dialect.encode(update)
             socket.outbox.put(outgoing)
 
     def broadcast(self, frame: object) -> None:
-        encoded: dict[bool, bytes] = {}
+        encoded: dict[bool, Encoded] = {}
         for socket in self.sockets:
             if socket.wants_presence or not isinstance(frame, Presence):
                 binary = socket.dialect.binary
                 if binary not in encoded:
-                    encoded[binary] = framed(socket.dialect.encode(frame))
+                    encoded[binary] = socket.dialect.encode(frame)
                 socket.outbox.put(encoded[binary])
 
     def disconnect_all(self, refusal: Refusal) -> None:

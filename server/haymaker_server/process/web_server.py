@@ -9,19 +9,19 @@ import threading
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, nullcontext, suppress
-from functools import partial
 from typing import Any, TypeVar
 
 import uvicorn
 
 from haymaker_server.api.app import make_app
 from haymaker_server.application.service import Service
-from haymaker_server.process.connections import BoundedHttp, BoundedSocket
 
 T = TypeVar("T")
 
 DRAIN_SECONDS = 10
 _CLOSING_SECONDS = 1
+_HEAD_BYTES = 64 * 1024
+_UNREAD_MS = 60_000
 # A frame a little too large gets a typed refusal. One far too large just closes the socket.
 _FRAME_SLACK = 4
 # 50,000 young objects at once held up play for 30 ms. Full collections wait for a weighing.
@@ -35,6 +35,10 @@ def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     listener = socket.create_server((host, port), family=family, backlog=2048)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if sys.platform == "linux":
+        # Closing a connection waits for the peer to read what is left, which a stalled one never
+        # does. Accepted sockets inherit this bound on the wait.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_MS)
     return listener
 
 
@@ -50,8 +54,11 @@ class WebServer(uvicorn.Server):
                 log_config=None,
                 access_log=False,
                 server_header=False,
-                http=partial(BoundedHttp, limits),  # type: ignore[arg-type]
-                ws=partial(BoundedSocket, limits),  # type: ignore[arg-type]
+                # Unlike httptools, h11 bounds a request's head, and keeps the body of a request
+                # that offers an upgrade to h2c.
+                http="h11",
+                h11_max_incomplete_event_size=_HEAD_BYTES,
+                ws="websockets-sansio",
                 ws_per_message_deflate=False,
                 ws_max_size=limits.frame_bytes * _FRAME_SLACK,
                 timeout_graceful_shutdown=DRAIN_SECONDS,
@@ -96,15 +103,13 @@ class WebServer(uvicorn.Server):
         """uvicorn would close each socket at once, and lose the reply to a command under way."""
         for server in self.servers:
             server.close()
-        self._service.drain()
         fights, connections = self._service.registry.fights, self.server_state.connections
+        others = len(connections) - sum(len(live.subscribers.sockets) for live in fights.values())
+        self._service.drain()
         await _while(
             lambda: any(live.subscribers.sockets for live in fights.values()), DRAIN_SECONDS
         )
-        await _while(
-            lambda: any(isinstance(c, BoundedSocket) and c.close_sent for c in connections),
-            _CLOSING_SECONDS,
-        )
+        await _while(lambda: len(connections) > others, _CLOSING_SECONDS)
         await super().shutdown(sockets)
 
     def _collect_if_grown(self) -> None:

@@ -10,9 +10,9 @@ from haymaker.kernel.table import GM
 from haymaker.kernel.views import Viewer
 from haymaker_server.api.http.exchange import service_of
 from haymaker_server.application.service import Service
+from haymaker_server.auth.access import Access
 from haymaker_server.auth.keys import KeyHolder
 from haymaker_server.live.fight import LiveFight
-from haymaker_server.live.subscribers import Access
 
 _bearer = HTTPBearer(auto_error=False, description="A seat's token, the host key or a creator key")
 

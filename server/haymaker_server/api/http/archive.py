@@ -108,8 +108,8 @@ async def delete_fight(
     """Remove a whole fight for good, even one too damaged to open. Its forks stay."""
     if not FIGHT_ID.fullmatch(fight):
         raise no_such_fight()
-    creator = (await service.store.logs.secrets(fight)).get(tokens.CREATOR)
-    if not holder.owns(creator.decode() if creator else None) or not await service.delete(fight):
+    creator = tokens.creator_in(await service.store.logs.secrets(fight))
+    if not holder.owns(creator) or not await service.delete(fight):
         raise no_such_fight()
     return Response(status_code=204)
 

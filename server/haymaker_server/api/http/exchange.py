@@ -1,5 +1,6 @@
 """Reading a request, writing a reply, and describing both for OpenAPI."""
 
+import asyncio
 from typing import Any, TypeVar
 
 from fastapi import Request, Response
@@ -25,16 +26,22 @@ def service_of(request: Request) -> Service:
 
 
 async def read_bytes(request: Request, most: int) -> bytes:
+    """Read the body, and refuse one that is over `most` bytes or that stops arriving."""
     too_large = Refusal(Code.TOO_LARGE, f"This request's body may hold {most} bytes at most")
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > most:
         raise too_large
     body = bytearray()
+    seconds, loop = service_of(request).limits.hello_seconds, asyncio.get_running_loop()
     try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > most:
-                raise too_large
+        async with asyncio.timeout(seconds) as stalling:
+            async for chunk in request.stream():
+                stalling.reschedule(loop.time() + seconds)
+                body += chunk
+                if len(body) > most:
+                    raise too_large
+    except TimeoutError:
+        raise Refusal(Code.MALFORMED, f"The body stalled for {seconds} s") from None
     except ClientDisconnect:
         raise Refusal(Code.MALFORMED, "The body was cut off") from None
     return bytes(body)

@@ -10,7 +10,7 @@ from haymaker.referee.encounters import Encounter
 from haymaker_server.api.http.access import AnyKeyHolder, Reader, TheService
 from haymaker_server.api.http.exchange import described, read_json, read_model, refuse, reply
 from haymaker_server.api.http.links import Created, created
-from haymaker_server.live.fight import Repeat
+from haymaker_server.live.writer import Repeat
 from haymaker_server.wire import building
 from haymaker_server.wire.encodings import Dialect
 from haymaker_server.wire.errors import as_refusal

@@ -1,13 +1,16 @@
 """Setting and removing a fight's webhook."""
 
+from functools import partial
+
 from fastapi import APIRouter, Request, Response
 
-from haymaker.kernel.events import WebhookChanged
 from haymaker.kernel.refusals import invalid
 from haymaker.referee.encounters import Webhook
+from haymaker.referee.handlers.links import change_webhook
 from haymaker_server.api.http.access import Caller, TheGm, TheService
 from haymaker_server.api.http.exchange import described, read_model
 from haymaker_server.auth import tokens
+from haymaker_server.live.writer import submit
 from haymaker_server.webhooks.mentions import stray_mentions
 
 router = APIRouter(prefix="/v1/fights/{id}/webhook", tags=["webhooks"])
@@ -29,7 +32,7 @@ async def remove_webhook(caller: TheGm) -> Response:
 
 
 async def _change(caller: Caller, secret: bytes | None) -> Response:
-    changed = WebhookChanged(secret is not None)
+    changed = partial(change_webhook, is_set=secret is not None)
     secrets = {tokens.WEBHOOK: secret}
-    await caller.live.submit(caller.access, None, lambda tx: tx.write(changed), secrets)
+    await submit(caller.live, caller.access, None, changed, secrets)
     return Response(status_code=204)

@@ -1,0 +1,65 @@
+"""Issues and revokes a fight's links, seats newcomers, and makes the party's next fight."""
+
+from functools import partial
+
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.table import GM, HOST, INVITE, SPECTATOR
+from haymaker.referee.encounters import Joining, Sequel
+from haymaker.referee.handlers import creation, links
+from haymaker_server.application.service import Service
+from haymaker_server.auth import tokens
+from haymaker_server.auth.access import Access, system_access
+from haymaker_server.live.fight import LiveFight
+from haymaker_server.live.writer import submit
+
+__all__ = ["issue_link", "join", "next_fight", "require_invite", "revoke_link"]
+
+
+async def issue_link(live: LiveFight, access: Access, seat: str) -> str:
+    """Replace the seat's token, and return the new one."""
+    issued, hashes = tokens.issue([seat])
+    await submit(live, _as_author(access), None, partial(links.issue_link, seat=seat), hashes)
+    return issued[seat]
+
+
+async def revoke_link(live: LiveFight, access: Access, seat: str) -> None:
+    removal = {tokens.token_name(seat): None}
+    await submit(live, _as_author(access), None, partial(links.revoke_link, seat=seat), removal)
+
+
+def require_invite(access: Access) -> None:
+    if access.seat != INVITE:
+        raise Refusal(Code.FORBIDDEN, "Joining takes the fight's invite link")
+
+
+async def join(live: LiveFight, invite: Access, joining: Joining) -> tuple[str, str]:
+    """Open a seat with a fighter for someone who was invited, and return its id and token."""
+    seat = links.seat_for_newcomer(live.fight.table, joining.name)
+    issued, hashes = tokens.issue([seat])
+    as_new_seat = Access(seat, invite.token)
+    await submit(live, as_new_seat, None, partial(creation.join, joining=joining), hashes)
+    return seat, issued[seat]
+
+
+async def next_fight(
+    service: Service, live: LiveFight, access: Access, plan: Sequel
+) -> tuple[LiveFight, dict[str, str]]:
+    """Make the party's next fight, and return it with a token for each new seat."""
+    live.require_writable()
+    links.require_no_sequel(live.fight.table)
+    encounter = creation.sequel(live.fight, plan)
+    party = {entrant.seat or "" for entrant in encounter.fighters[: -len(plan.fighters) or None]}
+    carried = [tokens.WEBHOOK, *map(tokens.token_name, (GM, SPECTATOR, *party))]
+    inherited = {name: live.secrets[name] for name in carried if name in live.secrets}
+    sequel, issued = await service.create(encounter, live.creator, live.id, inherited)
+    try:
+        await submit(live, access, None, partial(links.continue_in, sequel=sequel.id))
+    except Refusal:
+        await service.delete(sequel.id)
+        raise
+    return sequel, issued
+
+
+def _as_author(access: Access) -> Access:
+    """Have the log credit the host with what is done by a key, which holds no seat."""
+    return system_access(HOST) if access.by_key else access

@@ -1,0 +1,140 @@
+"""Writes to a live fight: decides on a copy, stores the result, and only then tells anyone."""
+
+import os
+from functools import partial
+from typing import NamedTuple
+
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.table import SERVER
+from haymaker.referee.handlers.automatic import anchor_after_restore
+from haymaker.referee.referee import Act, Decision
+from haymaker.referee.transaction import CommandContext
+from haymaker_server.auth import tokens
+from haymaker_server.auth.access import Access, revoked
+from haymaker_server.clock import now
+from haymaker_server.live.fight import LiveFight, Secrets
+from haymaker_server.live.follower import catch_up
+from haymaker_server.stores.contract import Append, StoreUnavailable
+from haymaker_server.stores.log_reader import command_key, entries, wants_snapshot
+from haymaker_server.wire.building import Change
+
+__all__ = ["Repeat", "submit"]
+
+# Each lost race means that someone else's command was stored, so few are ever needed.
+_ATTEMPTS = 64
+
+
+class Repeat(NamedTuple):
+    """The command had already taken effect, and left this head."""
+
+    head: int
+
+
+async def submit(
+    live: LiveFight,
+    access: Access,
+    command: str | None,
+    act: Act,
+    secrets: Secrets | None = None,
+    by_socket: bool = False,
+) -> Change | Repeat:
+    """Carry out an act, and store its events and `secrets` together.
+
+    An act with a command id takes effect once, however often it is sent.
+    """
+    live.require_writable()
+    async with live.lock:
+        live.last_used = now()
+        try:
+            for _ in range(_ATTEMPTS):
+                if outcome := await _attempt(live, access, command, act, secrets, by_socket):
+                    return outcome
+        except StoreUnavailable:
+            live.node.invalidate_epoch()
+            raise
+    raise Refusal(Code.UNAVAILABLE, "The fight is very busy; send the same thing again")
+
+
+async def _attempt(
+    live: LiveFight,
+    access: Access,
+    command: str | None,
+    act: Act,
+    secrets: Secrets | None,
+    by_socket: bool,
+) -> Change | Repeat | None:
+    """Try the act once. Return None if the log had moved on, so that it must be decided again."""
+    node = live.node
+    if live.in_doubt or live.ended_by:
+        await catch_up(live)
+    if not live.admits(access):
+        raise revoked()
+    await node.projector.lease(live.id)
+    epoch = await node.epoch()
+    if live.secrets.get(tokens.EPOCH) != epoch and live.fight.table.draw is None:
+        await _enter_epoch(live, epoch)
+        return None
+    key = None if command is None else command_key(access.seat, command)
+    try:
+        decision = await _decide(live, access.seat, command, act, by_socket)
+    except Refusal:
+        if key is not None and (head := await node.store.commands.find(live.id, key)) is not None:
+            await catch_up(live)
+            return Repeat(head)
+        if await catch_up(live):
+            return None
+        raise
+    if not decision.logged:
+        return Repeat(live.fight.seq)
+    return await _store(live, decision, key, secrets)
+
+
+async def _decide(
+    live: LiveFight, by: str, command: str | None, act: Act, by_socket: bool
+) -> Decision:
+    absent = await _absent_witnesses(live) if live.fight.table.witnesses else ()
+    log, node = live.log(), live.node.id if by_socket else None
+    context = CommandContext(by, command or os.urandom(6).hex(), now(), log, node, absent)
+    return await log.with_history(partial(live.referee.decide, live.fight, context, act))
+
+
+async def _store(
+    live: LiveFight, decision: Decision, key: str | None, secrets: Secrets | None
+) -> Change | Repeat | None:
+    live.in_doubt = True
+    append = Append(live.id, live.fight.head, entries(decision.logged), key, secrets)
+    outcome, head = await live.node.store.logs.append(append)
+    if outcome != "stored":
+        await catch_up(live)
+        return Repeat(head) if outcome == "repeat" else None
+    live.in_doubt, live.wrote_last, live.last_stored = False, True, live.last_used
+    if secrets:
+        live.amend_secrets(secrets)
+    change = live.advance(decision.logged, decision.fight)
+    if wants_snapshot(change.before.seq, change.logged):
+        live.node.spawn(live.log().save_snapshot(change.after))
+    for observer in live.node.observers:
+        observer(live, change)
+    return change
+
+
+async def _enter_epoch(live: LiveFight, epoch: bytes) -> None:
+    """Anchor the dice afresh for the store's new epoch, unless another node already has."""
+    store = live.node.store
+    live.replace_secrets(await store.logs.secrets(live.id))
+    if live.secrets.get(tokens.EPOCH) == epoch:
+        return
+    if (await store.epoch()).encode() != epoch:
+        live.node.invalidate_epoch()
+        return
+    decision = await _decide(live, SERVER, None, anchor_after_restore, False)
+    await _store(live, decision, None, {tokens.EPOCH: epoch})
+
+
+async def _absent_witnesses(live: LiveFight) -> set[int]:
+    """Return the witnesses whose socket has closed or whose node has died."""
+    here, witnesses = live.node.id, live.fight.table.witnesses
+    elsewhere = {witness.node for witness in witnesses if witness.node != here}
+    dead = await live.node.dead_among(elsewhere) if elsewhere else elsewhere
+    connected = live.subscribers.witnesses
+    return {w.id for w in witnesses if w.node in dead or (w.node == here and w.id not in connected)}
