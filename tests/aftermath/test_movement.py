@@ -86,7 +86,7 @@ def test_an_approach_goes_round_what_blocks_the_combat_move():
 
 def test_the_prone_can_neither_step_nor_make_a_combat_move():
     ring = duel({"conditions": ["prone"]}, {"at": [2, 0]})
-    assert ring.options == ["stand", "pass", "wait", "something_else"]
+    assert ring.options == ["stand", "pass", "wait", "defend", "something_else"]
 
 
 def test_a_fighter_turns_to_the_target_on_declaring_and_on_resolving():

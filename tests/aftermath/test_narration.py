@@ -18,12 +18,12 @@ def test_a_throw_is_told_from_the_choice_to_the_free_attack():
     chosen = ring.ana.chooses("throw:bo", hex=[1, 0], dice=[HIT, CHEST, SAVED, FAILED, 5])
     landed = ring.ana.chooses("straight", hex=[0, 0], dice=[FAILED])
     assert {
-        "Ana chooses: Throw Bo, attacking from [1, 0].",
+        "Ana chooses: Throw Bo, attacking from [1, 0] (beside Bo).",
         "Ana declares a throw against Bo, due in phase 10.",
-        "Ana makes a combat move to [1, 0].",
+        "Ana makes a combat move to [1, 0] (beside Bo).",
         "Ana's throw comes to an effect number of 5, row 4-6: Bo goes down.",
         "Ana chooses: Straight over, to [0, 0].",
-        "Bo lands at [0, 0].",
+        "Bo lands at [0, 0] (beside Ana).",
         "Bo is Prone from the throw.",
         "Bo is Dazed from the throw.",
         "Ana may follow the throw with a free Counterattack on Bo.",
@@ -68,13 +68,10 @@ def test_no_cause_is_left_as_a_bare_word_in_brackets():
 def test_a_force_roll_says_what_it_is_measured_against():
     ring = duel(bo={"hlh": 14, "armour": 2})
     ring.ana.chooses("grapple:bo", dice=[HIT, SKULL, 5])
-    assert ring.rolls("force")[0].detail == (
-        "multiplied by 1 + 12/20; one force over HLH 14 is System Shock; "
-        "armour stops 2 of the damage"
-    )
+    assert ring.rolls("force")[0].detail == "one force over HLH 14 is System Shock"
     ring = duel(bo={"conditions": ["prone"], "armour": 2}, options={"hold_totals": True})
     ring.ana.chooses("grapple:bo", dice=[HIT, HIP, 5])
-    assert ring.rolls("force")[0].detail.endswith("; a total over STR 12 holds them Motionless")
+    assert ring.rolls("force")[0].detail == "a total over STR 12 holds them Motionless"
 
 
 def test_a_force_roll_keeps_a_hidden_victims_figures_sealed():

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from haymaker.kernel import events
-from haymaker.rules.aftermath import Aftermath
+from haymaker.rules.aftermath import Aftermath, AftermathV2
 from haymaker.rules.aftermath.events import ActionResolved, ThrowResolved
 from haymaker.rules.aftermath.state import HOLDS
 from haymaker.rules.aftermath.throw import ROWS
@@ -52,7 +52,8 @@ def test_random_play_reaches_every_action_hold_row_and_prompt():
     def seen(kind, field):
         return {getattr(each.event, field) for each in logged if isinstance(each.event, kind)}
 
-    assert seen(ActionResolved, "action") == {a.id for a in Aftermath.actions} | {"something_else"}
+    unarmed = {action.id for action in Aftermath.actions} | {"defend", "something_else"}
+    assert seen(ActionResolved, "action") == unarmed
     assert seen(events.ConditionBegan, "condition") >= {*HOLDS, "motionless", "unconscious"}
     assert seen(ThrowResolved, "row") == set(ROWS)
     assert seen(ThrowResolved, "sweep") == {True, False}
@@ -60,7 +61,7 @@ def test_random_play_reaches_every_action_hold_row_and_prompt():
     assert seen(events.OptionChosen, "option") >= {"walk", "release", "move", "wait", "pass"}
     rolls = [each.event for each in logged if isinstance(each.event, events.DiceRolled)]
     cited = {term.rule for roll in rolls for term in roll.modifiers} | {r.rule for r in rolls}
-    assert cited <= Aftermath().rulebook.keys()
+    assert cited <= AftermathV2().rulebook.keys()
 
 
 def test_no_ruling_at_any_roll_leaves_the_fight_senseless():

@@ -223,15 +223,16 @@ def test_an_unknown_rules_version_leaves_only_the_rules_unchecked():
 
 
 @pytest.mark.parametrize(("seq", "newer"), [(1, {"ruleset": "duel"}), (3, {"type": "mood_set"})])
-def test_an_unknown_rule_set_or_event_is_unchecked_and_never_passed(seq, newer):
+def test_an_unknown_rule_set_or_event_leaves_all_but_the_dice_unchecked(seq, newer):
     forgery = Forgery(Scene())
     forgery[seq].update(newer)
     report = forgery.verify()
     assert [name for name, found in verdicts(report).items() if found != "unchecked"] == [
         "log",
         "signature",
+        "dice",
     ]
-    assert (report.exit_status, report.checks["dice"].event) == (3, seq)
+    assert (report.exit_status, report.checks["rules"].event) == (3, seq)
 
 
 def test_the_rules_run_over_each_event_about_once(monkeypatch):

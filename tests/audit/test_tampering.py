@@ -8,7 +8,7 @@ import msgspec
 import msgspec.inspect
 import pytest
 
-from haymaker import audit, rules
+from haymaker import audit, bots, rules
 from haymaker.audit.checks.integrity import check_log
 from haymaker.kernel import events
 from haymaker.kernel.records import Head
@@ -34,7 +34,7 @@ FREE = {
     "the GM's discretion": """
         fight_published.public dispute_ruled.verdict healing_ruled.amount healing_ruled.kind
         damage_ruled.as_blow damage_ruled.location modifier_granted.modifier
-        hidden_modifier_granted.modifier webhook_changed.active
+        door_ruled.state hidden_modifier_granted.modifier webhook_changed.active
     """,
     "a player's discretion": """
         free_roll_called.roll orders_set.option option_chosen.keep_movement
@@ -73,6 +73,8 @@ def witnessing(ruleset):
     scene.do("bo", "roll", dice="d20")
     scene.time_out_draw()
     scene.do(GM, "readmit", seat="bo")
+    scene.do("bo", "roll", dice="1d8+1d6")
+    scene.witness_all()
     return scene
 
 
@@ -123,6 +125,15 @@ def hiding(ruleset):
     return scene
 
 
+def arming(ruleset):
+    archer = {"weapons": "Crossbow 1d2 range 9 shots 1"}
+    scene = Scene(ruleset, ana=archer | {"at": [-3, 0]}, bo=archer | {"at": [3, 0]})
+    while not any(each.event.wire_name() == "weapon_reloaded" for each in scene.logged):
+        answer = bots.choose("sensible", scene.fight, int)
+        scene.do(GM, "answer", prompt=scene.fight.prompt.id, option=answer.option, hex=answer.hex)
+    return scene
+
+
 class Target(NamedTuple):
     table: object
     seq: int
@@ -134,7 +145,7 @@ class Target(NamedTuple):
 def targets(ruleset):
     """One event of each type, and a sealed one of each type that can be, where it comes soonest."""
     found = {}
-    for stage in (witnessing, ruling, keeping, hiding):
+    for stage in (witnessing, ruling, keeping, hiding, arming):
         scene = stage(ruleset)
         assert verify(scene).verdict == "pass"
         for record, event, _ in scene.logged:
@@ -240,6 +251,12 @@ WORDING = {
     "prompt_opened": {"question": None, "options": "label"},
     "dice_rolled": {"detail": None, "modifiers": "source"},
     "hit_located": {"name": None},
+    "worked_out": {"detail": None, "adjustments": "source"},
+    **{moved: {"place": None} for moved in ("fighter_moved", "fighter_stepped", "option_chosen")},
+    **{door: {"door": None} for door in ("door_moved", "door_ruled")},
+    **{
+        hands: {"derived": None} for hands in ("weapon_readied", "item_dropped", "weapon_picked_up")
+    },
 }
 """By event and field: None where the whole field is wording, else the key that is in each item."""
 
@@ -288,7 +305,7 @@ def test_a_forger_with_the_key_is_caught_on_every_field_that_was_not_free(rulese
             tried += 1
             if report.verdict != "fail":
                 missed.append(f"{event.wire_name()}.{field} = {value!r}")
-    assert missed == []
+    assert not missed, "\n".join(missed)
     assert tried > 5 * len(rules.named(ruleset).codec.kinds)
 
 

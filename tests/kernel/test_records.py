@@ -34,7 +34,7 @@ def test_a_hash_covers_the_last_hash_and_the_stored_body():
 
 def test_the_first_event_names_the_rules_and_every_option():
     body = msgpack.unpackb(duel().records[0].body)
-    assert (body["type"], body["ruleset"], body["rules_version"]) == ("fight_created", "flurry", 1)
+    assert (body["type"], body["ruleset"], body["rules_version"]) == ("fight_created", "flurry", 2)
     assert body["options"]["bands"] == [24, 20, 13, 9]
     assert body["options"].keys() >= {"board_radius", "blocked", "time_limit", "witness_wait"}
 

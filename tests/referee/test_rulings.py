@@ -2,6 +2,7 @@
 
 import pytest
 
+from haymaker import rules
 from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.table import Control
 from tests.flurry.bouts import SUCCESS, duel, melee
@@ -57,7 +58,8 @@ def test_healing_stops_at_full_health():
     assert fight.bo.health == 20
 
 
-def test_the_fallen_get_up_only_when_healed_past_all_their_wounds():
+def test_in_version_1_the_fallen_get_up_only_when_healed_past_all_their_wounds(monkeypatch):
+    monkeypatch.setattr(rules, "RULESETS", [rules.exact("flurry", 1)])
     fight = melee(ana={}, bo={}, cy={})
     fight.gm("damage", fighter="bo", amount=25)
     fight.gm("heal", fighter="bo", amount=5)

@@ -24,6 +24,7 @@ from haymaker.referee.handlers import player, witnesses
 from haymaker.referee.in_memory import InMemoryFight
 from haymaker.referee.scheduled import next_scheduled
 from haymaker.referee.transaction import DiceSource
+from tests.support import armoury
 
 EVERYTHING = frozenset(
     {
@@ -78,6 +79,9 @@ def random_encounter(ruleset, rng, *, fighters=None, hidden=None, table_dice=Non
     if ruleset in OPTIONS_TOGETHER and rng.random() < 0.3:
         drawn |= rng.choice(OPTIONS_TOGETHER[ruleset])
     drawn["round_limit"] = rng.choice(OPTION_VALUES["round_limit"][: 2 if count > 5 else None])
+    if armoury.arms(ruleset) and rng.random() < 0.5:
+        radius, blocked = drawn.get("board_radius", 8), drawn.get("blocked", ())
+        drawn["terrain"] = armoury.random_terrain(rng, radius, blocked)
     drawn["dice"] = "table" if table_dice else "server"
     sides = SIDES[: rng.choice([2, 2, 2, 3, 4])]
     entrants = [
@@ -105,7 +109,9 @@ def random_entrant(ruleset, rng, fighter, side, may_hide=False):
 
 def random_sheet(ruleset, rng):
     sheet_type = rules.named(ruleset).state_type.sheet_type
-    return _random_form(sheet_type, rng, SHEET_VALUES.get(ruleset, {}))
+    sheet = _random_form(sheet_type, rng, SHEET_VALUES.get(ruleset, {}), leave={"body"})
+    armed = armoury.arms(ruleset) and rng.random() < 0.6
+    return sheet | (armoury.random_arms(ruleset, rng) if armed else {})
 
 
 def random_answer(prompt, rng):
@@ -234,6 +240,10 @@ class RandomPlay:
             "edit_options": lambda: {"options": self._option_changes()},
             "add_fighters": lambda: {"fighters": [self._latecomer()]},
             "remove_fighter": lambda: of,
+            "set_door": lambda: {
+                "hex": rng.choice(sorted(fight.state.options.layout.doors) or [CENTRE]),
+                "state": rng.choice(["open", "shut", "locked"]),
+            },
             "pause": dict,
             "publish": lambda: {"public": not fight.table.public},
             "end": dict,

@@ -42,6 +42,9 @@ class Ground(NamedTuple):
             return False
         return distance(CENTRE, where) <= self.radius
 
+    def steps_from(self, start: Hex) -> list[Hex]:
+        return [where for where in neighbours(start) if self.is_free(where)]
+
     def away_from(self, origin: Hex, start: Hex) -> tuple[Hex, ...]:
         """Give the free hexes next to `start` that lie further from `origin`."""
         return _away_from(self, origin, start)

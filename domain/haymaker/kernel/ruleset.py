@@ -121,6 +121,10 @@ class RuleSet(ABC):
     def object_to(self, state: Any, ruling: Ruling) -> None:  # noqa: B027
         """Raise a refusal for a ruling that makes no sense under these rules."""
 
+    def rested(self, sheet: Any, wounds: Mapping[str, int], minutes: int) -> dict[str, int]:
+        """Give the wounds that are left after one unbroken rest. By default none heal."""
+        return dict(wounds)
+
     def tactics(self, state: Any, menu: Menu) -> Option | None:
         """Choose for a sensible bot, from the state that it may see. None takes the default."""
         return None

@@ -40,6 +40,13 @@ def roll_expression(
         if total is None:
             return None
         totals.append(total)
+    return (yield from work_out_expression(expression, totals, dice, numbers))
+
+
+def work_out_expression(
+    expression: Expression, totals: list[int], dice: Template, numbers: Numbers = NO_NUMBERS
+) -> Procedure[Any]:
+    """Finish `roll_expression`, given the total of each pool."""
     whole = dice((yield from look()))
     if whole is None:
         return None

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from haymaker.kernel.board import CENTRE, neighbour
+from haymaker.kernel.forms import Options
 from haymaker.kernel.parsing import nearest, parse
 from haymaker.kernel.refusals import invalid
 from haymaker.kernel.ruleset import RuleSet
@@ -15,6 +16,7 @@ from haymaker.referee.in_memory import InMemoryFight
 
 ATTACKER = "attacker"
 DEFENDER = "defender"
+_FARTHEST = 60
 
 
 def action_odds(
@@ -23,8 +25,9 @@ def action_odds(
     attacker: Mapping[str, Any],
     defender: Mapping[str, Any],
     options: Mapping[str, Any] | None = None,
+    apart: int | None = None,
 ) -> Chances:
-    """Both stand face to face and unhurt, as near as the action wants them."""
+    """Both stand face to face and unhurt, as near as the action wants unless `apart` says."""
     study = study_of(rules)
     if not study.actions:
         raise invalid("ruleset", f"{rules.title} gives odds only in play")
@@ -32,14 +35,18 @@ def action_odds(
         known = ", ".join(study.actions)
         raise invalid("action", f"{action!r} is not one of {known}{nearest(action, study.actions)}")
     sheets = {ATTACKER: attacker, DEFENDER: defender}
+    apart = apart or study.apart(action)
+    if not 1 <= apart <= _FARTHEST:
+        raise invalid("distance", f"should be from 1 to {_FARTHEST} metres")
+    room = {"board_radius": (apart + 1) // 2} if apart > 2 * Options().board_radius else {}
     hexes = {
-        ATTACKER: neighbour(CENTRE, 3, study.apart(action) - 1),
-        DEFENDER: neighbour(CENTRE, 0),
+        ATTACKER: neighbour(CENTRE, 3, apart // 2),
+        DEFENDER: neighbour(CENTRE, 0, apart - apart // 2),
     }
     for role, sheet in sheets.items():
         rules.state_type.sheet_type.read(sheet, role)
     fighters = [{"id": role, "sheet": dict(sheets[role]), "at": hexes[role]} for role in sheets]
-    written = {"ruleset": rules.name, "options": dict(options or {}), "fighters": fighters}
+    written = {"ruleset": rules.name, "options": room | dict(options or {}), "fighters": fighters}
     lobby = parse(Encounter, written | {"start": False})
     state = InMemoryFight(lobby, bytes).fight.state
     attempt = study.between(state, ATTACKER, DEFENDER, action)

@@ -3,12 +3,14 @@
 from haymaker.kernel.parsing import nearest
 from haymaker.kernel.refusals import invalid
 from haymaker.kernel.ruleset import RuleSet
-from haymaker.rules.aftermath import Aftermath
-from haymaker.rules.flurry import Flurry
+from haymaker.rules.aftermath import Aftermath, AftermathV2
+from haymaker.rules.flurry import Flurry, FlurryV2
 
 RULESETS: list[RuleSet] = [
     Flurry(),
     Aftermath(),
+    FlurryV2(),
+    AftermathV2(),
 ]
 """Every version that was ever released stays here, so that its fights can go on and be audited."""
 

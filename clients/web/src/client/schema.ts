@@ -1,6 +1,6 @@
 // Generated from the server's schemas by `npm run generate`. Do not edit.
 
-export type State = TableState & (FlurryState | AftermathState);
+export type State = TableState & (FlurryState | AftermathState | FlurryStateV2 | AftermathStateV2);
 export type LoggedEvent = Event & {
   seq: number;
   at: number;
@@ -83,7 +83,15 @@ export type Event =
   | HoldTaken
   | ForceApplied
   | ObjectsDropped
-  | ThrowResolved;
+  | ThrowResolved
+  | WeaponReadied
+  | ItemDropped
+  | WeaponPickedUp
+  | ShotSpent
+  | WeaponReloaded
+  | DoorMoved
+  | DoorRuled
+  | FighterSlowed;
 export type Code =
   | "damaged"
   | "diverged"
@@ -350,6 +358,26 @@ export interface Schemas {
   ForceApplied?: ForceApplied;
   ObjectsDropped?: ObjectsDropped;
   ThrowResolved?: ThrowResolved;
+  FlurryStateV2?: FlurryStateV2;
+  FlurryOptionsV2?: FlurryOptionsV2;
+  Feature?: Feature;
+  FlurryFighterV2?: FlurryFighterV2;
+  FlurrySheetV2?: FlurrySheetV2;
+  FlurryWeapon?: FlurryWeapon;
+  WeaponReadied?: WeaponReadied;
+  ItemDropped?: ItemDropped;
+  WeaponPickedUp?: WeaponPickedUp;
+  ShotSpent?: ShotSpent;
+  WeaponReloaded?: WeaponReloaded;
+  DoorMoved?: DoorMoved;
+  DoorRuled?: DoorRuled;
+  AftermathStateV2?: AftermathStateV2;
+  AftermathOptionsV2?: AftermathOptionsV2;
+  AftermathFighterV2?: AftermathFighterV2;
+  AftermathSheetV2?: AftermathSheetV2;
+  AftermathWeapon?: AftermathWeapon;
+  Shield?: Shield;
+  FighterSlowed?: FighterSlowed;
   TableState?: TableState;
   State?: State;
   Event?: Event;
@@ -625,6 +653,7 @@ export interface AftermathFighter {
   dropped: Dropped[];
   declared: Declared | null;
   resolves: number | null;
+  declared_weapon: string | null;
   actions_used: number;
   passed: boolean;
   finished_in: number | null;
@@ -671,6 +700,7 @@ export interface Declared {
   target: string | null;
   phase: number;
   hex?: [number, number] | null;
+  item?: number | null;
 }
 /**
  * Where a walk leads: to a hex, or towards a foe.
@@ -685,6 +715,221 @@ export interface Heading {
 export interface Grip {
   location: number;
   round: number;
+}
+export interface FlurryStateV2 {
+  options: FlurryOptionsV2;
+  rules_version: number;
+  fighters: {
+    [k: string]: FlurryFighterV2;
+  };
+  status: "finished" | "live" | "lobby";
+  round: number;
+  winner: string | null;
+  lying: Lying[];
+  order: string[];
+  turn: string | null;
+}
+export interface FlurryOptionsV2 {
+  board_radius?: number;
+  blocked?: [number, number][];
+  friendly_fire?: boolean;
+  gm_ends?: boolean;
+  round_limit?: number;
+  dice?: "server" | "table";
+  time_limit?: number | null;
+  witness_wait?: number | null;
+  unseal_at_end?: boolean;
+  check_dice?: string;
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  bands?: [number, number, number, number];
+  favour_step?: number;
+  terrain?: Feature[];
+}
+/**
+ * Some hexes of one kind of terrain.
+ */
+export interface Feature {
+  kind: "door" | "exit" | "obstacle" | "rough" | "wall";
+  hexes: [number, number][];
+  label?: string | null;
+  open?: boolean;
+  locked?: boolean;
+}
+export interface FlurryFighterV2 {
+  id: string;
+  name: string;
+  side: string;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  at: [number, number];
+  facing: number;
+  sheet: FlurrySheetV2 | null;
+  derived: {
+    [k: string]: number;
+  } | null;
+  health: number | null;
+  max_health: number | null;
+  wounds: {
+    [k: string]: number;
+  } | null;
+  shape: "badly_hurt" | "hurt" | "spent" | "unhurt";
+  conditions: Condition[];
+  out: string | null;
+  granted: Modifier[];
+  fired: {
+    [k: string]: number;
+  };
+  dropped: Dropped[];
+  reaction: boolean;
+  initiative: number | null;
+}
+export interface FlurrySheetV2 {
+  bod?: number;
+  health?: number;
+  armour?: number;
+  damage_die?: number;
+  damage_type?: string;
+  weapon?: boolean;
+  shield?: boolean;
+  attack_favour?: number;
+  initiative?: number;
+  speed?: number;
+  reach?: number;
+  weapons?: FlurryWeapon[];
+  holding?: string[];
+  body?: "beast" | "humanoid";
+}
+export interface FlurryWeapon {
+  name: string;
+  damage: string;
+  hands?: number;
+  range?: number | null;
+  shots?: number | null;
+  thrown?: boolean;
+  type?: string | null;
+  bonus?: number;
+  reach?: number;
+}
+export interface AftermathStateV2 {
+  options: AftermathOptionsV2;
+  rules_version: number;
+  fighters: {
+    [k: string]: AftermathFighterV2;
+  };
+  status: "finished" | "live" | "lobby";
+  round: number;
+  winner: string | null;
+  lying: Lying[];
+  phase: number;
+}
+export interface AftermathOptionsV2 {
+  board_radius?: number;
+  blocked?: [number, number][];
+  friendly_fire?: boolean;
+  gm_ends?: boolean;
+  round_limit?: number;
+  dice?: "server" | "table";
+  time_limit?: number | null;
+  witness_wait?: number | null;
+  unseal_at_end?: boolean;
+  hit_locations?: [number, number, number][];
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  pin_locations?: [number, number];
+  hold_totals?: boolean;
+  leap_penalty?: boolean;
+  terrain?: Feature[];
+}
+export interface AftermathFighterV2 {
+  id: string;
+  name: string;
+  side: string;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  at: [number, number];
+  facing: number;
+  sheet: AftermathSheetV2 | null;
+  derived: {
+    [k: string]: number;
+  } | null;
+  health: number | null;
+  max_health: number | null;
+  wounds: {
+    [k: string]: number;
+  } | null;
+  shape: "badly_hurt" | "hurt" | "spent" | "unhurt";
+  conditions: Condition[];
+  out: string | null;
+  granted: Modifier[];
+  fired: {
+    [k: string]: number;
+  };
+  dropped: Dropped[];
+  declared: Declared | null;
+  resolves: number | null;
+  declared_weapon: string | null;
+  actions_used: number;
+  passed: boolean;
+  finished_in: number | null;
+  stepped_in: number | null;
+  heading: Heading | null;
+  grip: Grip | null;
+  force: number | null;
+}
+export interface AftermathSheetV2 {
+  wt?: number;
+  wl?: number;
+  str?: number;
+  dft?: number;
+  spd?: number;
+  hlh?: number;
+  unarmed_combat?: number;
+  brawling?: number;
+  offhand?: number;
+  armour?:
+    | number
+    | {
+        [k: string]: Piece;
+      };
+  holding?: string[];
+  drt?: number | null;
+  shock_factor?: number | null;
+  cda?: number | null;
+  bap?: number | null;
+  mna?: number | null;
+  pca?: number | null;
+  weapons?: AftermathWeapon[];
+  shield?: Shield | null;
+  body?: "beast" | "humanoid";
+}
+export interface AftermathWeapon {
+  name: string;
+  hands?: number;
+  range?: number | null;
+  shots?: number | null;
+  thrown?: boolean;
+  score?: number | null;
+  wdm?: string | null;
+  damage?: string | null;
+  type?: "B" | "C" | "L" | "S";
+  length?: "A" | "L" | "S" | "XL";
+  second?: ("average" | "full") | null;
+}
+/**
+ * It takes a hand, and adds to the armour of some locations against attacks from the front.
+ */
+export interface Shield {
+  value: number;
+  locations: string;
 }
 export interface Prompt {
   id: number;
@@ -1521,6 +1766,8 @@ export interface ActionDeclared {
   target?: string | null;
   hex?: [number, number] | null;
   resolves?: number | null;
+  weapon?: string | null;
+  item?: number | null;
   at?: number;
   by?: string | null;
   command?: string | null;
@@ -1659,6 +1906,130 @@ export interface ThrowResolved {
   row: "0-1" | "10+" | "2-3" | "4-6" | "7-9";
   sweep?: boolean;
   effect?: number | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface WeaponReadied {
+  type: "weapon_readied";
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  fighter: string;
+  name?: string | null;
+  holding?: string[] | null;
+  derived?: {
+    [k: string]: number;
+  } | null;
+}
+export interface ItemDropped {
+  type: "item_dropped";
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  fighter: string;
+  name?: string | null;
+  holding?: string[] | null;
+  derived?: {
+    [k: string]: number;
+  } | null;
+  item: number;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  hex: [number, number];
+  cause: string;
+  armed?: boolean;
+}
+export interface WeaponPickedUp {
+  type: "weapon_picked_up";
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  fighter: string;
+  name?: string | null;
+  holding?: string[] | null;
+  derived?: {
+    [k: string]: number;
+  } | null;
+  item: number;
+  weapon?: {
+    [k: string]: unknown;
+  } | null;
+  fired?: number | null;
+}
+export interface ShotSpent {
+  type: "shot_spent";
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  fighter: string;
+  name?: string | null;
+  fired?: number | null;
+  left?: number | null;
+}
+export interface WeaponReloaded {
+  type: "weapon_reloaded";
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  fighter: string;
+  name?: string | null;
+  fired?: number | null;
+  left?: number | null;
+}
+export interface DoorMoved {
+  type: "door_moved";
+  fighter: string;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  hex: [number, number];
+  open: boolean;
+  door: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface DoorRuled {
+  type: "door_ruled";
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  hex: [number, number];
+  state: "locked" | "open" | "shut";
+  door: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+/**
+ * A step onto rough ground takes up the next phase too.
+ */
+export interface FighterSlowed {
+  type: "fighter_slowed";
+  fighter: string;
   at?: number;
   by?: string | null;
   command?: string | null;

@@ -200,3 +200,17 @@ def _weapon_lying(state: State, lying: Lying) -> Weapon:
 def _hands(sheet: Any, holding: tuple[str, ...], **changes: Any) -> dict[str, Any]:
     after = dataclasses.replace(sheet, holding=holding, **changes)
     return {"holding": holding, "derived": after.derived()}
+
+
+def warnings(state: State) -> Iterator[str]:
+    """Say what is legal about the fighters' weapons, but probably not meant."""
+    for fighter in state.fighters.values():
+        sheet = fighter.sheet
+        if sheet.is_beast and not sheet.arms:
+            yield f"{fighter.name} is a beast with no weapons. Give it teeth or claws."
+        for held in sheet.in_hand:
+            if sheet.arms and not sheet.armed(held):
+                yield f"{fighter.name} holds {held}, which is not among their weapons."
+        for weapon in sheet.arms:
+            if not (sheet.is_beast or _fits(fighter, weapon)):
+                yield f"{fighter.name} has too few hands free ever to ready {weapon.name}."

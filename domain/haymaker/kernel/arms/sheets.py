@@ -59,9 +59,8 @@ class ArmedSheet(Sheet):
 
     @classmethod
     def read(cls, data: object, where: str) -> Self:
-        if not isinstance(data, dict) or not data.get("weapons"):
-            blank = isinstance(data, dict) and data.get("weapons", ()) in ("", None)
-            return super().read({**data, "weapons": ()} if blank else data, where)  # type: ignore[dict-item]
+        if not isinstance(data, dict) or data.keys().isdisjoint(("weapons", "holding")):
+            return super().read(data, where)
         weapons = list(cls._read_weapons(data, within(where, "weapons")))
         written = [each.written() for each in weapons]
         for each, name in zip(written, numbered(each.name for each in weapons), strict=True):
@@ -71,7 +70,7 @@ class ArmedSheet(Sheet):
             data["holding"] = list(_as_listed(held, weapons, [each["name"] for each in written]))
         elif held is None:
             empty_handed = super().read(data | {"holding": []}, where)
-            fits = 0 < weapons[0].hands <= empty_handed.hands_free
+            fits = weapons and 0 < weapons[0].hands <= empty_handed.hands_free
             data["holding"] = [written[0]["name"]] if fits else []
         return super().read(data, where)
 
@@ -82,13 +81,11 @@ class ArmedSheet(Sheet):
             kept = [name for name in self.holding if sheet.armed(name) or not self.armed(name)]
             unarmed_by_choice = not kept and not self.holding and self.weapons
             changes = {**changes, "holding": kept or ([] if unarmed_by_choice else None)}
-            if not sheet.weapons:
-                changes = {**changes, "holding": kept}
         return super().amended(changes, where)
 
     @classmethod
     def _read_weapons(cls, data: Mapping[str, Any], where: str) -> Iterator[Weapon]:
-        listed = data["weapons"]
+        listed = data.get("weapons") or ()
         listed = [listed] if isinstance(listed, str | dict) else listed
         if not isinstance(listed, list | tuple):
             raise invalid(where, "should be a list of weapons, or text that lists them")

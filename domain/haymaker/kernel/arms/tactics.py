@@ -54,8 +54,13 @@ def rearm(state: State, menu: Menu, own: Fighter, worth: Worth) -> Option | None
     return next((option for option in menu.options if option.item is not None), None)
 
 
-def firing_position(state: State, menu: Menu, own: Fighter, threat: int) -> Option | None:
-    """Move a shooter to where they can see a foe, out of a charge of `threat` hexes, in cover."""
+def firing_position(
+    state: State, menu: Menu, own: Fighter, threat: int, most: int | None = None
+) -> Option | None:
+    """Move a shooter to where they can see a foe, out of a charge of `threat` hexes, in cover.
+
+    `most` limits the hexes that they may go.
+    """
     weapons = [each for each in own.sheet.ready_weapons if each.shoots and is_loaded(own, each)]
     move, foes = menu.with_a_hex("move"), foes_of(state, own)[:3]
     if not (weapons and foes and move and move.needs and move.needs.hex):
@@ -72,7 +77,8 @@ def firing_position(state: State, menu: Menu, own: Fighter, threat: int) -> Opti
         return (bool(seen), near, room, any(sheltered) if under_fire else not all(sheltered))
 
     nearest_first = sorted(move.needs.hex, key=lambda where: distance(own.at, where))
-    best = max(nearest_first, key=merit)
+    near_enough = [h for h in nearest_first if most is None or distance(own.at, h) <= most]
+    best = max(near_enough, key=merit, default=own.at)
     return replace(move, place=best) if merit(best)[0] and merit(best) > merit(own.at) else None
 
 

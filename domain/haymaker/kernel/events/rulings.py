@@ -209,8 +209,14 @@ class OptionsEdited(Ruling, frozen=True, tag="options_edited"):
         return replace(state, options=msgspec.convert(self.options, state.options_type))
 
     def deed(self, name: Names) -> str:
-        settings = (f"{words(key)} to {_setting(self.options.get(key))}" for key in self.changed)
-        return f"sets {' and '.join(settings)}"
+        keys = [key for key in self.changed if key != "terrain"]
+        settings = " and ".join(
+            f"{words(key)} to {_setting(self.options.get(key))}" for key in keys
+        )
+        deeds = ["changes the map"] * ("terrain" in self.changed) + [f"sets {settings}"] * bool(
+            keys
+        )
+        return " and ".join(deeds)
 
 
 def _setting(value: object) -> str:

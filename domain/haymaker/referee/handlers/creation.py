@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from haymaker import rules
 from haymaker.kernel import events
+from haymaker.kernel.arms.handling import gathered
 from haymaker.kernel.codec import Logged, encode
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.legality import find_fighter
@@ -71,7 +72,7 @@ def sequel(fight: Fight, plan: Sequel) -> Encounter:
                 id=fighter.id,
                 name=fighter.name,
                 side=fighter.side,
-                sheet=fighter.sheet.written(),
+                sheet=gathered(fighter),
                 wounds=dict(fighter.known_wounds),
                 hidden=member in table.hidden,
                 control=control.by,

@@ -2,5 +2,6 @@
 
 from haymaker.rules.aftermath.attacks import resolve_attack
 from haymaker.rules.aftermath.ruleset import Aftermath
+from haymaker.rules.aftermath.version2 import AftermathV2
 
-__all__ = ["Aftermath", "resolve_attack"]
+__all__ = ["Aftermath", "AftermathV2", "resolve_attack"]

@@ -41,7 +41,7 @@ def piece_at(suit: Suit, location: int) -> Piece:
     if isinstance(suit, int):
         return Piece(suit)
     for key, piece in suit.items():
-        if key != ALL and location in _span(key):
+        if key != ALL and location in read_span(key):
             return piece
     return suit.get(ALL, _BARE)
 
@@ -59,7 +59,7 @@ def read_suit(written: object) -> Suit:
     for where, what in entries:
         key = str(where).strip().lower()
         if key != ALL:
-            span = _span(key)
+            span = read_span(key)
             if twice := covered.intersection(span):
                 raise ValueError(f"location {min(twice)} is given twice")
             covered.update(span)
@@ -83,7 +83,7 @@ def _entries(written: object) -> list[tuple[object, object]]:
     raise ValueError(f"should be {_SHAPES}")
 
 
-def _span(key: str) -> range:
+def read_span(key: str) -> range:
     if ends := _SPAN.fullmatch(key):
         first, last = int(ends[1]), int(ends[2] or ends[1])
         if first in LOCATIONS and last in LOCATIONS and first <= last:

@@ -3,8 +3,12 @@
 These are a fighter's rough sums, made in microseconds. `haymaker.odds` has the exact ones.
 """
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
+from haymaker.kernel.arms.aim import in_range
+from haymaker.kernel.arms.tactics import best_attack, firing_position, foes_of, rearm
+from haymaker.kernel.arms.weapon import dice_of
+from haymaker.kernel.forms import HANDS
 from haymaker.kernel.menu import Menu
 from haymaker.kernel.prompts import Option
 from haymaker.rules.aftermath.actions import has_time_for_an_action
@@ -19,11 +23,14 @@ from haymaker.rules.aftermath.state import (
     AftermathFighter,
     AftermathState,
 )
+from haymaker.rules.aftermath.weapons import AftermathWeapon
 
 _LIKELY_LOCATIONS = (1, 5, 8, 13, 23)
 _WORTH_A_SECOND_KICK = 12
 """The BCS below which half of it seldom beats a defence, and is not worth being Open for."""
 _WORTH_AN_ESCAPE = 8
+_USUAL_CHARGE = 4
+"""The hexes that a foe covers with time left for an Action."""
 
 
 def tactics(state: AftermathState, menu: Menu) -> Option | None:
@@ -32,10 +39,14 @@ def tactics(state: AftermathState, menu: Menu) -> Option | None:
         case "turn":
             return _phase(state, own, menu)
         case "counterattack":
-            return menu.first("kick")
+            return best_attack(menu, own, "strike", partial(_weapon_worth, own)) or menu.first(
+                "kick"
+            )
         case "second_kick":
             worth_it = own.has(OPEN) or own.sheet.striking_bcs >= _WORTH_A_SECOND_KICK
             return menu.first("try_again" if worth_it else "decline")
+        case "second_strike":
+            return menu.first("try_again" if own.has(OPEN) else "decline")
         case "breakfall":
             return menu.first("breakfall")
     return None
@@ -49,11 +60,41 @@ def _phase(state: AftermathState, own: AftermathFighter, menu: Menu) -> Option |
     return (
         (menu.first("escape") if good_at_escaping or own.has(CHOKED) else None)
         or menu.first("stand")
+        or _armed(state, own, menu)
         or _best_attack(state, own, menu)
         or menu.first("escape")
         or menu.at_nearest("approach")
         or menu.first("wait" if has_time_for_an_action(own, state.phase - 1) else "pass")
     )
+
+
+def _armed(state: AftermathState, own: AftermathFighter, menu: Menu) -> Option | None:
+    if not (own.sheet.arms or state.lying):
+        return None
+    worth = partial(_weapon_worth, own)
+    attack = best_attack(menu, own, "strike", worth) or best_attack(menu, own, "shoot", worth)
+    if ready := rearm(state, menu, own, worth):
+        return attack if attack and attack.action == "strike" else ready
+    if menu.first("kick", "strike") and attack:
+        return attack
+    # A better place is worth any phases but those of the turn's first shot.
+    spare = state.phase - (own.sheet.pace.pca if attack and not own.actions_used else 0)
+    place = firing_position(state, menu, own, _USUAL_CHARGE, spare)
+    return place or attack or _hold_ground(state, own, menu)
+
+
+def _hold_ground(state: AftermathState, own: AftermathFighter, menu: Menu) -> Option | None:
+    """A shooter with a foe in their sights waits for the next Combat Turn, and does not close."""
+    ranges = [each.range for each in own.sheet.ready_weapons if each.shoots]
+    foes = foes_of(state, own) if ranges else []
+    in_sights = any(in_range(state, own.at, foe.at, max(ranges)) for foe in foes)
+    return menu.first("pass") if in_sights and not menu.first("kick") else None
+
+
+def _weapon_worth(own: AftermathFighter, weapon: AftermathWeapon) -> float:
+    score = own.sheet.brawling / 2 if weapon.score is None else weapon.score
+    most = dice_of(weapon.damage).highest() if weapon.damage else effect_die(own.sheet.str).highest
+    return score * most * float(weapon.multiplier) * (2 if weapon.second == "full" else 1)
 
 
 def _best_attack(state: AftermathState, own: AftermathFighter, menu: Menu) -> Option | None:
@@ -73,7 +114,7 @@ def _worth(own: AftermathFighter, foe: AftermathFighter) -> dict[str, float]:
     defence = defender.dodge + (0 if foe.has(OPEN) or foe.hold else defender.weapon_defence)
     halving = 2 if own.has(DAZED) else 1
     striking, unarmed = sheet.striking_bcs // halving, sheet.unarmed_bcs // halving
-    hands = (striking, min(striking, (striking + sheet.offhand) // 2))[len(sheet.holding) :]
+    hands = (striking, min(striking, (striking + sheet.offhand) // 2))[HANDS - sheet.hands_free :]
     armour = _armour(theirs)
 
     def hits(bcs: int) -> float:

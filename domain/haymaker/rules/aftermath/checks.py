@@ -12,15 +12,19 @@ from haymaker.kernel.procedures import Procedure, check
 from haymaker.kernel.rolls import Modifier, Roll
 from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath.attributes import ast
+from haymaker.rules.aftermath.attributes import bcs as bcs_of
+from haymaker.rules.aftermath.defend import earn_riposte
 from haymaker.rules.aftermath.position import Arc, arc
 from haymaker.rules.aftermath.state import (
     DAZED,
+    DEFENDING,
     LEAPING,
     OPEN,
     PRONE,
     AftermathFighter,
     AftermathState,
 )
+from haymaker.rules.aftermath.weapons import AftermathWeapon
 
 T = TypeVar("T")
 
@@ -49,6 +53,9 @@ class Attack(NamedTuple):
     """Where the attacker stood before it."""
     end: Hex
     leapt: int = 0
+    weapon: str | None = None
+    riposte: bool = False
+    """It is the free attack that Defend earned, and so earns none in return."""
 
 
 Chance = list[Modifier]
@@ -83,19 +90,34 @@ def attack_roll(
     """`own_chance` is the BCS with what is peculiar to the attack, or None if it is ruled out."""
 
     def d20(state: AftermathState) -> Roll[Strike] | None:
-        if not state.reaches(attack.attacker, attack.target):
+        if not state.reaches(attack.attacker, attack.target, attack.weapon):
             return None
         attacker, target = state.fighters[attack.attacker], state.fighters[attack.target]
         chance = own_chance(state)
         if chance is None or not attacker.can_act or state.victim_of(attacker.id):
             return None
-        # If the GM has moved the attacker since, the attack comes from where they are now.
-        side = arc(target, attack.origin if attacker.at == attack.end else attacker.at)
-        chance += [*_circumstances(attacker, target, side), *_defence(state, target, side)]
+        side, shot = side_of(state, attack), attack.action == "shoot"
+        chance += [*_circumstances(attacker, target, side), *_defence(state, target, side, shot)]
         action, sheets = attack.action, (attacker.id, target.id)
         return _d20(attacker, action, action, chance, _strike, target.id, sheets, detail)
 
-    return check(attack.attacker, d20)
+    strike = yield from check(attack.attacker, d20)
+    if strike is Strike.MISS and not attack.riposte:
+        yield from earn_riposte(attack.target, attack.attacker)
+    return strike
+
+
+def side_of(state: AftermathState, attack: Attack) -> Arc:
+    """If the GM has moved the attacker since, the attack comes from where they are now."""
+    here = state.fighters[attack.attacker].at
+    return arc(state.fighters[attack.target], attack.origin if here == attack.end else here)
+
+
+def weapon_skill(fighter: AftermathFighter, weapon: AftermathWeapon) -> Chance:
+    if weapon.score is not None:
+        return skill(fighter, bcs_of(weapon.score))
+    chance = skill(fighter, bcs_of(fighter.sheet.brawling))
+    return brought_to(chance, total(chance) // 2, "improvised", "improvised")
 
 
 def skill_roll(
@@ -153,8 +175,10 @@ def _circumstances(
         yield term("attacker held", -5, "attacker_held")
 
 
-def _defence(state: AftermathState, target: AftermathFighter, side: Arc) -> Iterator[Modifier]:
-    guarded = side is Arc.FRONT and not target.has(OPEN) and not target.hold
+def _defence(
+    state: AftermathState, target: AftermathFighter, side: Arc, shot: bool
+) -> Iterator[Modifier]:
+    guarded = side is Arc.FRONT and not (shot or target.has(OPEN) or target.hold)
     wda = target.sheet.weapon_defence if guarded else 0
     yield term("WDA", -wda, "defence")
     cda = target.sheet.dodge
@@ -166,8 +190,13 @@ def _defence(state: AftermathState, target: AftermathFighter, side: Arc) -> Iter
         yield term("CDA doubled by a step", -cda, "movement_factor")
     else:
         yield term("CDA", -cda, "defence")
+    defence = wda + cda
+    if target.has(DEFENDING):
+        raised = (defence + 1) // 2
+        defence += raised
+        yield term("target Defending", -raised, "defending")
     if target.has(DAZED):
-        yield term("target Dazed", (wda + cda) - (wda + cda) // 2, "dazed")
+        yield term("target Dazed", defence - defence // 2, "dazed")
 
 
 def _d20(

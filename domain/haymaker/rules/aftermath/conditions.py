@@ -1,5 +1,7 @@
 """How conditions begin and end, and what cuts an Action or a walk short."""
 
+from typing import Any
+
 from haymaker.kernel.effects import end_condition
 from haymaker.kernel.events import ConditionBegan, ConditionEnded
 from haymaker.kernel.procedures import Procedure
@@ -8,6 +10,7 @@ from haymaker.rules.aftermath.events import ActionAborted, WalkEnded
 from haymaker.rules.aftermath.state import (
     COUNTERATTACK,
     DAZED,
+    DEFENDING,
     LEAPING,
     MOTIONLESS,
     OPEN,
@@ -19,6 +22,7 @@ from haymaker.rules.aftermath.state import (
 )
 
 LEAPING_KICK = "leaping_kick"
+DEFEND = "defend"
 
 
 def begin(
@@ -49,13 +53,14 @@ def recover_guard(fighter: FighterId) -> Procedure[None]:
             yield ConditionEnded(fighter, OPEN, "action_resolved", only=condition.cause)
 
 
-def land_from_leaps() -> Procedure[None]:
-    """For the close of each phase."""
+def close_phase() -> Procedure[None]:
+    """End what a leap or a Defend brought, unless that Action is still under way."""
     for fighter in (yield from look()).fighters.values():
-        if fighter.declared and fighter.declared.action == LEAPING_KICK:
-            continue
+        under_way = fighter.declared and fighter.declared.action
         for condition in fighter.conditions:
-            if condition.name == LEAPING or condition.cause == LEAPING_KICK:
+            leapt = condition.name == LEAPING or condition.cause == LEAPING_KICK
+            defended = condition.name == DEFENDING
+            if (leapt and under_way != LEAPING_KICK) or (defended and under_way != DEFEND):
                 yield _ended(fighter.id, condition, "phase_ended")
 
 
@@ -106,7 +111,18 @@ def end_what_cannot_last() -> Procedure[None]:
 
 
 def can_strike_freely(state: AftermathState, fighter: FighterId, target: FighterId) -> bool:
-    return state.is_able(fighter) and state.reaches(fighter, target)
+    if not state.is_able(fighter):
+        return False
+    if state.rules_version == 1:
+        # With no weapons to look for, a hidden sheet need not be read.
+        return state.reaches(fighter, target)
+    unarmed = state.reaches(fighter, target) and not state.fighters[fighter].sheet.is_beast
+    return unarmed or bool(weapons_in_reach(state, fighter, target))
+
+
+def weapons_in_reach(state: AftermathState, fighter: FighterId, target: FighterId) -> list[Any]:
+    ready = state.fighters[fighter].sheet.ready_weapons
+    return [each for each in ready if not each.shoots and state.reaches(fighter, target, each.name)]
 
 
 def _why_hold_breaks(state: AftermathState, victim: AftermathFighter) -> str | None:

@@ -3,20 +3,25 @@
 from collections.abc import Iterator
 from functools import partial
 
+from haymaker.kernel import moves
+from haymaker.kernel.arms import handling
 from haymaker.kernel.board import distance
+from haymaker.kernel.effects import check_for_end
 from haymaker.kernel.procedures import Procedure, ask
 from haymaker.kernel.prompts import SOMETHING_ELSE, Extras, Option, plain
 from haymaker.kernel.state import FighterId
-from haymaker.rules.aftermath import holds, stepping
-from haymaker.rules.aftermath.actions import declare, has_time_for_an_action
+from haymaker.rules.aftermath import holds, readying, stepping
+from haymaker.rules.aftermath.actions import declare, has_time_for_an_action, still_in
 from haymaker.rules.aftermath.attacks import ATTACKS, routes
-from haymaker.rules.aftermath.conditions import stop_walking
+from haymaker.rules.aftermath.conditions import end_what_cannot_last, stop_walking
+from haymaker.rules.aftermath.defend import can_defend
 from haymaker.rules.aftermath.events import TurnPassed
 from haymaker.rules.aftermath.stand import can_stand
 from haymaker.rules.aftermath.state import AftermathFighter, AftermathState, Heading, look
 from haymaker.rules.aftermath.tighten import can_tighten
 
 STAND = plain("stand", "Stand up")
+DEFEND = plain("defend", "Defend")
 PASS = plain("pass", "Pass for the rest of the turn")
 WAIT = plain("wait", "Wait a phase")
 
@@ -55,13 +60,22 @@ def take_phase(fighter: FighterId) -> Procedure[None]:
         return
     if choice.action == "pass":
         yield TurnPassed(fighter)
-    elif choice.action in ("move", "approach"):
+    elif choice.action in ("move", "approach", "head_for"):
         yield from stepping.step(fighter, Heading(choice.hex, choice.target))
     elif choice.action == "walk" and choice.target and choice.hex:
         yield from holds.walk_victim(fighter, choice.target, choice.hex)
     elif choice.action == "release":
         yield from holds.let_go(fighter)
         yield from take_phase(fighter)
+    elif choice.action == "drop" and choice.weapon:
+        yield from handling.drop(fighter, choice.weapon, "drop")
+        yield from take_phase(fighter)
+    elif choice.action in ("open_door", "shut_door") and choice.hex:
+        yield from moves.move_door(fighter, choice.hex)
+    elif choice.action == "flee":
+        yield from moves.flee(fighter)
+        yield from end_what_cannot_last()
+        yield from check_for_end(still_in)
     else:
         yield from declare(fighter, choice)
 
@@ -107,8 +121,13 @@ def _free_options(
     yield WAIT
     if hexes := stepping.destinations(state, actor.id):
         yield Option("move", "Step or walk", "move", needs=Extras(hex=hexes))
+    yield from _ground_options(state, actor.id)
     yield from _approaches(state, actor.id, allies)
+    yield from handling.drop_options(actor)
     if has_time:
+        yield from readying.options(state, actor.id)
+        if can_defend(state, actor.id):
+            yield DEFEND
         yield from _attacks(state, actor.id, allies)
         yield SOMETHING_ELSE
 
@@ -116,6 +135,13 @@ def _free_options(
 def _attacks(
     state: AftermathState, attacker: FighterId, targets: list[AftermathFighter]
 ) -> Iterator[Option]:
+    own = state.fighters[attacker]
+    for weapon in sorted(own.sheet.ready_weapons, key=lambda each: each.shoots):
+        action = "shoot" if weapon.shoots else "strike"
+        for target in targets:
+            if possible := routes(state, attacker, action, target.id, weapon.name):
+                ends = Extras(hex=tuple([route.end for route in possible]))
+                yield handling.attack_option(own, weapon, target, ends)
     for action, technique in ATTACKS.items():
         for target in targets:
             if possible := routes(state, attacker, action, target.id):
@@ -130,6 +156,17 @@ def _approaches(
     for target in targets:
         if stepping.way_ahead(state, fighter, Heading(foe=target.id)):
             yield Option(f"approach:{target.id}", f"Approach {target.name}", "approach", target.id)
+
+
+def _ground_options(state: AftermathState, fighter: FighterId) -> Iterator[Option]:
+    """A door takes the phase, as a step does."""
+    if not state.options.layout.features or not state.is_able(fighter):
+        return
+    for option in moves.landmark_options(state, fighter):
+        if stepping.way_ahead(state, fighter, Heading(option.place)):
+            yield option
+    yield from moves.door_options(state, fighter)
+    yield from moves.flee_options(state, fighter)
 
 
 def _has_foe_adjacent(state: AftermathState, fighter: AftermathFighter) -> bool:

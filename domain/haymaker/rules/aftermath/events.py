@@ -5,9 +5,9 @@ from typing import ClassVar, Literal
 
 from msgspec.structs import replace
 
-from haymaker.kernel.board import Hex, show
+from haymaker.kernel.board import Hex
 from haymaker.kernel.events import FighterMoved, Names, PlayEvent
-from haymaker.kernel.events.base import words
+from haymaker.kernel.events.base import located, words
 from haymaker.kernel.state import State
 from haymaker.rules.aftermath.state import BOOKKEEPING, AftermathState, Declared, Grip, Heading
 from haymaker.rules.aftermath.wording import DEEDS, INTERRUPTIONS, THROW_ROWS, TOWARDS
@@ -49,7 +49,7 @@ class PhaseBegan(PlayEvent, frozen=True, tag="phase_began"):
 
 
 class ActionDeclared(PlayEvent, frozen=True, tag="action_declared"):
-    private: ClassVar = ("resolves",)
+    private: ClassVar = ("resolves", "weapon")
 
     fighter: str
     action: str
@@ -57,11 +57,14 @@ class ActionDeclared(PlayEvent, frozen=True, tag="action_declared"):
     target: str | None = None
     hex: Hex | None = None
     resolves: int | None = None
+    weapon: str | None = None
+    item: int | None = None
 
     def apply(self, state: AftermathState) -> AftermathState:
         return state.altering(
             self.fighter,
-            declared=Declared(self.action, self.target, state.phase, self.hex),
+            declared=Declared(self.action, self.target, state.phase, self.hex, self.item),
+            declared_weapon=self.weapon,
             resolves=self.resolves,
             actions_used=state.fighters[self.fighter].actions_used + 1,
             facing=self.facing,
@@ -72,7 +75,8 @@ class ActionDeclared(PlayEvent, frozen=True, tag="action_declared"):
             f" {TOWARDS.get(self.action, 'against')} {name(self.target)}" if self.target else ""
         )
         due = "" if self.resolves is None else f", due in phase {self.resolves}"
-        return f"{name(self.fighter)} declares {_deed(self.action)}{against}{due}."
+        weapon = f" ({self.weapon})" if self.weapon else ""
+        return f"{name(self.fighter)} declares {_deed(self.action)}{weapon}{against}{due}."
 
 
 class ActionFinished(PlayEvent, frozen=True):
@@ -80,7 +84,13 @@ class ActionFinished(PlayEvent, frozen=True):
     action: str
 
     def apply(self, state: AftermathState) -> AftermathState:
-        return state.altering(self.fighter, declared=None, resolves=None, finished_in=state.phase)
+        return state.altering(
+            self.fighter,
+            declared=None,
+            resolves=None,
+            declared_weapon=None,
+            finished_in=state.phase,
+        )
 
 
 class ActionResolved(ActionFinished, frozen=True, tag="action_resolved"):
@@ -121,7 +131,19 @@ class FighterStepped(FighterMoved, frozen=True, tag="fighter_stepped"):
         return moved.altering(self.fighter, stepped_in=state.phase, heading=self.heading)
 
     def narrate(self, name: Names) -> str:
-        return f"{name(self.fighter)} steps to {show(self.path[-1])}."
+        return f"{name(self.fighter)} steps to {located(self.path[-1], self.place)}."
+
+
+class FighterSlowed(PlayEvent, frozen=True, tag="fighter_slowed"):
+    """A step onto rough ground takes up the next phase too."""
+
+    fighter: str
+
+    def apply(self, state: AftermathState) -> AftermathState:
+        return state.altering(self.fighter, finished_in=state.phase - 1)
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.fighter)} loses a phase to the rough ground."
 
 
 class WalkEnded(PlayEvent, frozen=True, tag="walk_ended"):

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from haymaker.kernel.forms import HANDS
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath.blows import roll_location
@@ -10,7 +11,6 @@ from haymaker.rules.aftermath.events import GrappleSlipped
 from haymaker.rules.aftermath.holds import apply_force, take_hold
 from haymaker.rules.aftermath.locations import HEAD_AND_NECK, LIMBS
 from haymaker.rules.aftermath.position import Route, combat_moves, into_their_hex
-from haymaker.rules.aftermath.sheet import HANDS
 from haymaker.rules.aftermath.state import CHOKED, LIMBLOCKED, PINNED, PRONE, AftermathState, look
 
 
@@ -18,7 +18,7 @@ def can_lay_hands(state: AftermathState, attacker: FighterId, target: FighterId)
     """What a grapple and a throw both need: training, both hands, and neither in a hold."""
     sheet = state.fighters[attacker].sheet
     entangled = state.in_a_hold(attacker) or state.in_a_hold(target)
-    return sheet.trained and sheet.free_hands == HANDS and not entangled
+    return sheet.trained and sheet.hands_free == HANDS and not entangled
 
 
 def routes(state: AftermathState, attacker: FighterId, target: FighterId) -> list[Route]:

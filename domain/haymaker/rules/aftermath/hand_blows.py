@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from haymaker.kernel.forms import HANDS
 from haymaker.kernel.procedures import Procedure, self_contained
 from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath.blows import land_blow
@@ -15,7 +16,7 @@ OFF_HAND = "off hand"
 
 def free_hands(fighter: AftermathFighter) -> tuple[str, ...]:
     """The best first. Objects fill the main hand before the other."""
-    return (MAIN_HAND, OFF_HAND)[len(fighter.sheet.holding) :]
+    return (MAIN_HAND, OFF_HAND)[HANDS - fighter.sheet.hands_free :]
 
 
 def routes(state: AftermathState, attacker: FighterId, target: FighterId) -> list[Route]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from haymaker.kernel.arms.handling import drop
 from haymaker.kernel.board import Hex, neighbours
 from haymaker.kernel.events import ConditionBegan, FighterMoved
 from haymaker.kernel.procedures import Procedure, roll
@@ -41,8 +42,13 @@ def take_hold(
     yield from abort_action(victim, "held")
     yield from stop_walking(victim, "held")
     objects = (yield from look()).fighters[victim].sheet.holding
-    if hold == LIMBLOCKED and objects:
+    if hold != LIMBLOCKED or not objects:
+        return
+    if (yield from look()).rules_version == 1:
         yield ObjectsDropped(victim, objects)
+        return
+    for held in objects:
+        yield from drop(victim, held, "limblock")
 
 
 def apply_force(holder: FighterId, victim: FighterId) -> Procedure[None]:

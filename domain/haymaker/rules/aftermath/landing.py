@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from haymaker.kernel.board import Hex, bearing, neighbour, show
+from haymaker.kernel.board import Hex, bearing, neighbour
 from haymaker.kernel.events import FighterMoved
+from haymaker.kernel.events.base import located
+from haymaker.kernel.places import place
 from haymaker.kernel.procedures import Procedure, ask
 from haymaker.kernel.prompts import Extras, Option
 from haymaker.kernel.state import FighterId
@@ -28,7 +30,7 @@ def land(thrower: FighterId, target: FighterId, farther: bool) -> Procedure[None
         # Each names its hex for the map's sake, but a lone one is not worth asking about.
         return [
             Option(
-                way, f"{LABELS[way]}, to {show(where)}", way, target,
+                way, f"{LABELS[way]}, to {_where(state, where, target)}", way, target,
                 allows=Extras(hex=(where,)) if len(hexes) > 1 else None,
             )
             for way, where in hexes.items()
@@ -39,6 +41,10 @@ def land(thrower: FighterId, target: FighterId, farther: bool) -> Procedure[None
         state = yield from look()
         where = _landings(state, thrower, target, farther)[choice.action]
         yield FighterMoved(target, (where,), "thrown", bearing(where, state.fighters[thrower].at))
+
+
+def _where(state: AftermathState, where: Hex, target: FighterId) -> str:
+    return located(where, place(state, where, target) if state.options.layout.features else None)
 
 
 def _landings(

@@ -13,7 +13,8 @@ GROUPS_HIGHER = 2
 
 
 def routes(state: AftermathState, attacker: FighterId, target: FighterId) -> list[Route]:
-    can_leap = state.fighters[attacker].sheet.trained and state.is_able(attacker)
+    sheet = state.fighters[attacker].sheet
+    can_leap = sheet.trained and not sheet.is_beast and state.is_able(attacker)
     return leaps(state, attacker, target) if can_leap else []
 
 

@@ -28,6 +28,11 @@ NAMES = {
     29: "hand", 30: "hand",
 }  # fmt: skip
 
+BEAST_NAMES = NAMES | {
+    **dict.fromkeys(range(13, 21), "hind leg"),
+    **dict.fromkeys(range(21, 31), "foreleg"),
+}
+
 HOUSE_TABLE: tuple[Row, ...] = (
     (1, 3, 1),
     (4, 5, 2),

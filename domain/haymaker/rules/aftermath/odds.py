@@ -21,12 +21,16 @@ from haymaker.rules.aftermath.state import COUNTERATTACK, AftermathState, Headin
 from haymaker.rules.aftermath.stepping import step
 from haymaker.rules.aftermath.throw import ROWS
 
+_UNEVENTFUL = ("pass", "wait", "release", "drop", "open_door", "shut_door", "flee")
 _BOTH_HANDS = "Unarmed Combat above 0, and both hands free"
 _NEEDS = {
     "hand_blows": "a free hand",
     "leaping_kick": "Unarmed Combat above 0, and a free hex to land in",
     "grapple": _BOTH_HANDS,
     "throw": _BOTH_HANDS,
+    "kick": "feet, which a beast does not kick with",
+    "strike": "a ready weapon that has no range, and reaches",
+    "shoot": "a ready weapon whose range carries that far",
 }
 
 
@@ -47,7 +51,8 @@ class AftermathStudy(Study):
     def lump(self, state: AftermathState, roll: Roll[Any], reading: Any) -> Hashable:
         if roll.purpose != "location" or roll.target is None:
             return super().lump(state, roll, reading)
-        armour = piece_at(state.fighters[roll.target].sheet.armour, reading)
+        sheet = state.fighters[roll.target].sheet
+        armour = (piece_at(sheet.armour, reading), sheet.shield_at(reading))
         return (armour, reading in BELOW_THE_BELT, hold_at(state, reading))
 
     def row(self, event: PlayEvent) -> str | None:
@@ -59,19 +64,21 @@ class AftermathStudy(Study):
     def resolution(self, state: Any, fighter: str, kind: str, option: Option) -> Attempt | None:
         if kind != "turn":
             return None
-        if option.action in ("pass", "wait", "release"):
+        if option.action in _UNEVENTFUL:
             return nothing
-        if option.action == "approach":
-            return partial(step, fighter, Heading(foe=option.target))
+        if option.action in ("approach", "head_for"):
+            return partial(step, fighter, Heading(option.place, option.target))
         return partial(_at_once, fighter, choice(option))
 
     def apart(self, action: str) -> int:
-        return 2 if action == "leaping_kick" else 1
+        return 2 if action in ("leaping_kick", "shoot") else 1
 
     def between(self, state: AftermathState, attacker: str, foe: str, action: str) -> Attempt:
-        if not routes(state, attacker, action, foe):
-            raise invalid("action", f"{action} needs {_NEEDS[action]}")
-        return partial(resolve_attack, attacker, action, foe, state.fighters[attacker].at)
+        own = state.fighters[attacker]
+        for weapon in [None] if action in ATTACKS else [w.name for w in own.sheet.ready_weapons]:
+            if routes(state, attacker, action, foe, weapon):
+                return partial(resolve_attack, attacker, action, foe, own.at, weapon)
+        raise invalid("action", f"{action} needs {_NEEDS[action]}")
 
 
 def _at_once(fighter: str, declared: Choice) -> Procedure[None]:

@@ -29,12 +29,12 @@ def play() -> Procedure[None]:
 def _action_phase() -> Procedure[None]:
     yield from _each_in_order(_has_something_to_decide, take_phase)
     yield from _each_in_order(_has_an_action_due, resolve)
-    yield from conditions.land_from_leaps()
+    yield from conditions.close_phase()
 
 
 def _bookkeeping() -> Procedure[None]:
     yield from _each_in_order(_has_a_limblock_due, _wrench)
-    yield from conditions.land_from_leaps()
+    yield from conditions.close_phase()
     yield from conditions.run_out((yield from look()))
     yield from check_for_end(still_in)
 

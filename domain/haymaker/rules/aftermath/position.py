@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
+from haymaker.kernel.arms.aim import in_range
 from haymaker.kernel.board import Hex, bearing, distance, neighbour, neighbours
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.state import Fighter, FighterId
 from haymaker.rules.aftermath.events import FighterTurned
 from haymaker.rules.aftermath.state import AftermathState, look
+from haymaker.rules.aftermath.weapons import ZONE
 
 LONGEST_LEAP = 2
 LONGEST_RANGE = 1 + LONGEST_LEAP + 1
@@ -38,9 +40,15 @@ def arc(target: Fighter, origin: Hex) -> Arc:
     return _ROUND_THE_BODY[(bearing(target.at, origin) - target.facing) % 6]
 
 
-def in_zone(guard: Fighter, where: Hex) -> bool:
-    """A fighter's zone is their three front hexes."""
-    return distance(guard.at, where) == 1 and arc(guard, where) is Arc.FRONT
+def in_zone(state: AftermathState, guard: Fighter, where: Hex) -> bool:
+    """A fighter's zone is their three front hexes. The longest weapons add the row beyond."""
+    apart = distance(guard.at, where)
+    if not 0 < apart <= max(ZONE.values()) or arc(guard, where) is not Arc.FRONT:
+        return False
+    if apart == 1 or state.rules_version == 1:
+        return apart == 1
+    zones = [ZONE[each.length] for each in guard.sheet.ready_weapons if not each.shoots]
+    return in_range(state, guard.at, where, max(zones, default=1))
 
 
 def facing_towards(fighter: Fighter, where: Hex) -> int:
@@ -63,6 +71,20 @@ def combat_moves(state: AftermathState, attacker: FighterId, target: FighterId) 
         ground = state.ground()
         beside = [where for where in neighbours(start) if distance(where, goal) == 1]
         routes += [Route(where, (where,)) for where in beside if ground.is_free(where)]
+    return routes
+
+
+def weapon_routes(
+    state: AftermathState, attacker: FighterId, target: FighterId, reach: int
+) -> list[Route]:
+    """List the same for a weapon, which needs a line of sight at any distance over one."""
+    start, goal = state.fighters[attacker].at, state.fighters[target].at
+    if distance(start, goal) > reach + 1:
+        return []
+    routes = [Route(start)] if in_range(state, start, goal, reach) else []
+    if state.is_able(attacker):
+        steps = state.ground().steps_from(start)
+        routes += [Route(step, (step,)) for step in steps if in_range(state, step, goal, reach)]
     return routes
 
 

@@ -2,12 +2,12 @@
 
 from typing import ClassVar
 
-from haymaker.kernel.events import ConditionImposed, DamageRuled, Ruling
+from haymaker.kernel.events import ConditionImposed, DamageRuled, PlayEvent, Ruling
 from haymaker.kernel.menu import Menu
 from haymaker.kernel.procedures import Procedure, nothing
 from haymaker.kernel.prompts import Option
-from haymaker.kernel.ruleset import RuleSet
-from haymaker.kernel.state import FighterId
+from haymaker.kernel.ruleset import Action, ConditionKind, PromptKind, Rule, RuleSet
+from haymaker.kernel.state import FighterId, State
 from haymaker.rules.aftermath import book, bot, phases, rulings
 from haymaker.rules.aftermath.actions import still_in
 from haymaker.rules.aftermath.display import DISPLAY
@@ -22,14 +22,14 @@ class Aftermath(RuleSet):
     title = "Aftermath"
     version = 1
     workings_since = 2
-    state_type = AftermathState
-    events = EVENTS
+    state_type: ClassVar[type[State]] = AftermathState
+    events: ClassVar[tuple[type[PlayEvent], ...]] = EVENTS
     wound_kinds = (SUBDUAL, LETHAL)
     grants: ClassVar = {"modifier": "chance"}
-    rules = book.RULES
-    actions = book.ACTIONS
-    conditions = book.CONDITIONS
-    prompts = book.PROMPTS
+    rules: ClassVar[tuple[Rule, ...]] = book.RULES
+    actions: ClassVar[tuple[Action, ...]] = book.ACTIONS
+    conditions: ClassVar[tuple[ConditionKind, ...]] = book.CONDITIONS
+    prompts: ClassVar[tuple[PromptKind, ...]] = book.PROMPTS
     wording = WORDING
     display = DISPLAY
     study = AftermathStudy

@@ -2,17 +2,17 @@
 
 from haymaker.kernel.adjudication import heal
 from haymaker.kernel.effects import end_condition
-from haymaker.kernel.events import ConditionImposed, DamageRuled
+from haymaker.kernel.events import ConditionBegan, ConditionImposed, DamageRuled
+from haymaker.kernel.moves import FLED
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.refusals import invalid
 from haymaker.kernel.state import FighterId
 from haymaker.kernel.workings import work_out
 from haymaker.rules.aftermath import conditions, harm, holds
 from haymaker.rules.aftermath.armour import less_armour, piece_at
-from haymaker.rules.aftermath.blows import roll_location
-from haymaker.rules.aftermath.events import HitLocated
+from haymaker.rules.aftermath.blows import located_hit, roll_location
 from haymaker.rules.aftermath.free_attack import free_attack
-from haymaker.rules.aftermath.locations import LOCATIONS, NAMES
+from haymaker.rules.aftermath.locations import LOCATIONS
 from haymaker.rules.aftermath.state import (
     CHOKED,
     COUNTERATTACK,
@@ -40,7 +40,7 @@ def inflict(ruling: DamageRuled) -> Procedure[None]:
     victim, location, damage = ruling.fighter, ruling.location, ruling.amount
     live = (yield from look()).status == "live"
     if location is not None:
-        yield HitLocated(victim, location, NAMES[location])
+        yield located_hit((yield from look()), victim, location)
     elif ruling.as_blow and live:
         location = yield from roll_location(None, victim, lambda _: True)
     if ruling.as_blow:
@@ -64,6 +64,9 @@ def impose(
         yield from harm.knock_out(fighter, cause)
     elif condition == DEAD:
         yield from harm.kill(fighter, cause)
+    elif condition == FLED:
+        if not (yield from look()).fighters[fighter].has(FLED):
+            yield ConditionBegan(fighter, FLED, cause, out=True)
     elif source is None:
         yield from conditions.begin(fighter, condition, cause)
     elif condition == COUNTERATTACK:

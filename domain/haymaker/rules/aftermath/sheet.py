@@ -6,14 +6,13 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field, StrictInt, StrictStr
 
-from haymaker.kernel.forms import Sheet
+from haymaker.kernel.forms import HANDS, Sheet
 from haymaker.kernel.parsing import within
 from haymaker.kernel.refusals import invalid
 from haymaker.rules.aftermath.armour import WrittenSuit
 from haymaker.rules.aftermath.attributes import ast, bcs, cst, group, nearest
 
 ATTRIBUTES = ("wt", "wl", "str", "dft", "spd", "hlh")
-HANDS = 2
 
 Attribute = Annotated[StrictInt, Field(ge=1, le=74)]
 Score = Annotated[StrictInt, Field(ge=0, le=100)]
@@ -137,8 +136,11 @@ class AftermathSheet(Sheet):
         return self.shock_factor or 10 + group(self.hlh)
 
     @property
-    def free_hands(self) -> int:
-        return HANDS - len(self.holding)
+    def in_hand(self) -> tuple[builtins.str, ...]:
+        return self.holding
+
+    def shield_at(self, location: int) -> int:
+        return 0
 
     def derived(self) -> dict[builtins.str, int]:
         return {
@@ -156,7 +158,7 @@ class AftermathSheet(Sheet):
         }
 
     def check(self, where: builtins.str) -> None:
-        if self.free_hands < 0:
+        if self.hands_free < 0:
             raise invalid(within(where, "holding"), "should list two objects at most, one a hand")
         for index, name in enumerate(self.holding):
             if not (name.strip() and name.isprintable()):

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from msgspec import Struct, field
 
+from haymaker.kernel.arms.aim import in_range
 from haymaker.kernel.board import Ground, Hex, distance
 from haymaker.kernel.procedures import LOOK, Procedure
 from haymaker.kernel.state import Concealed, Condition, Fighter, FighterId, State
@@ -15,6 +16,7 @@ OPEN = "open"
 PRONE = "prone"
 DAZED = "dazed"
 LEAPING = "leaping"
+DEFENDING = "defending"
 COUNTERATTACK = "counterattack"
 CHOKED = "choked"
 PINNED = "pinned"
@@ -40,6 +42,8 @@ class Declared(Struct, frozen=True):
     phase: int
     hex: Hex | None = None
     """Where its combat move or leap should end, if the player said."""
+    item: int | None = None
+    """The thing on the ground that it picks up."""
 
 
 class Heading(Struct, frozen=True, omit_defaults=True):
@@ -61,6 +65,8 @@ class AftermathFighter(Fighter, frozen=True, kw_only=True):
     declared: Declared | None = None
     resolves: int | None = None
     """The phase in which the declared Action is due. It is as secret as the sheet."""
+    declared_weapon: str | None = None
+    """The weapon that the declared Action uses. It is as secret as the sheet."""
     actions_used: int = 0
     passed: bool = False
     finished_in: int | None = None
@@ -97,7 +103,7 @@ class AftermathFighter(Fighter, frozen=True, kw_only=True):
 
 
 class AftermathState(State, frozen=True, kw_only=True):
-    fighter_type: ClassVar = AftermathFighter
+    fighter_type: ClassVar[type[Fighter]] = AftermathFighter
     sheet_type: ClassVar = AftermathSheet
     options_type: ClassVar = AftermathOptions
 
@@ -111,9 +117,12 @@ class AftermathState(State, frozen=True, kw_only=True):
         fighting.sort(key=lambda each: (-each.sheet.pace.bap, -each.sheet.dft))
         return [each.id for each in fighting]
 
-    def reaches(self, fighter: FighterId, foe: FighterId) -> bool:
-        """Both are in the fight, in the same hex or in adjacent ones."""
+    def reaches(self, fighter: FighterId, foe: FighterId, weapon: str | None = None) -> bool:
+        """Both are in the fight, and adjacent or in one hex, or within a ready weapon's reach."""
         one, other = self.fighters[fighter], self.fighters[foe]
+        if weapon is not None and not (one.out or other.out):
+            ready = one.sheet.ready(weapon)
+            return bool(ready) and in_range(self, one.at, other.at, ready.farthest)
         return not (one.out or other.out) and distance(one.at, other.at) <= 1
 
     def holder_of(self, victim: FighterId) -> FighterId | None:
@@ -137,7 +146,7 @@ class AftermathState(State, frozen=True, kw_only=True):
     def ground_without(self, *movers: FighterId) -> Ground:
         """The board once these fighters have left their hexes."""
         others = [f.at for f in self.fighters.values() if not f.out and f.id not in movers]
-        return Ground(self.options.board_radius, frozenset((*others, *self.options.blocked)))
+        return self.ground_with(others)
 
 
 def look() -> Procedure[AftermathState]:

@@ -3,7 +3,7 @@
 from haymaker.kernel.events import Wording
 from haymaker.rules.aftermath.old_workings import adjustments_in
 
-_ATTACKS = ("hand_blows", "kick", "leaping_kick", "grapple", "throw")
+_ATTACKS = ("hand_blows", "kick", "leaping_kick", "grapple", "throw", "strike", "shoot")
 _LANDINGS = ("straight", "left", "right", "straight_far", "left_far", "right_far")
 
 _GONE = {
@@ -11,6 +11,7 @@ _GONE = {
     "dead": ": they are dead",
     "yielded": ": they have yielded",
     "removed": ": they have been removed",
+    "fled": ": they have fled",
 }
 
 WORDING = Wording(
@@ -25,6 +26,8 @@ WORDING = Wording(
         "hand_blows": " from {source}'s blow",
         "kick": " from {source}'s kick",
         "leaping_kick": " from {source}'s leaping kick",
+        "strike": " from {source}'s strike",
+        "shoot": " from {source}'s shot",
         "choke": " from {source}'s choke",
         "limblock": " from {source}'s limblock",
         "throw": " from {source}'s throw",
@@ -35,6 +38,8 @@ WORDING = Wording(
         "counterattack:zone_entered": "may Counterattack {source}, who has stepped into their zone",
         "counterattack:throw": "may follow the throw with a free Counterattack on {source}",
         "counterattack:sweep": "may follow the sweep with a free Counterattack on {source}",
+        "counterattack:defend": "may Counterattack {source}, who has missed them",
+        "fled": "has Fled{why}",
         "motionless": "is held Motionless by {source}{why}",
         "open:leaping_kick": "is Open while they leap, with no WDA",
         "leaping:leaping_kick": "is Leaping, which doubles their CDA",
@@ -49,6 +54,10 @@ WORDING = Wording(
     causes={
         "grapple": "",
         "pin": "",
+        "defend": "",
+        "exit": " by the exit",
+        "second_strike": " after the second try, with no WDA",
+        "holder_fled": ": their holder has fled",
         "throw": " from the throw",
         "sweep": " from the foot sweep",
         "second_kick": " after the second kick, with no WDA",
@@ -70,6 +79,7 @@ WORDING = Wording(
     },
     origins={
         "second_kick": " from the second kick",
+        "second_strike": " from the second try",
         "leaping_kick": " from the leap",
         "gm": " from the GM's ruling",
     },
@@ -84,6 +94,11 @@ DEEDS = {
     "leaping_kick": "a leaping kick",
     "grapple": "a grapple",
     "throw": "a throw",
+    "strike": "a strike",
+    "shoot": "a shot",
+    "ready": "readying a weapon",
+    "reload": "reloading",
+    "defend": "defending",
     "tighten": "a tighter hold",
     "escape": "an escape",
     "stand": "standing up",
@@ -97,6 +112,7 @@ TOWARDS = {"tighten": "on", "escape": "from"}
 INTERRUPTIONS = {
     "no_longer_possible": ": it can no longer be done",
     "held": ": they are held",
+    "pressed": ": a foe is too close for them to aim",
     "motionless": ": they cannot move",
     "throw": ": the throw upsets them",
     "sweep": ": the foot sweep upsets them",

@@ -15,7 +15,7 @@ PROVOKE = plain("counterattack", "Provoke a Counterattack")
 SELF_DAMAGE = plain("self_damage", "Take one of your own damage dice")
 
 
-def bad_thing(attacker: FighterId, foe: FighterId) -> Procedure[None]:
+def bad_thing(attacker: FighterId, foe: FighterId, weapon: str | None = None) -> Procedure[None]:
     def options(state: FlurryState) -> list[Option]:
         if state.fighters[attacker].out:
             return []
@@ -33,4 +33,4 @@ def bad_thing(attacker: FighterId, foe: FighterId) -> Procedure[None]:
         case "counterattack":
             yield from counterattack(foe, attacker, "bad_thing")
         case "self_damage":
-            yield from self_damage(attacker)
+            yield from self_damage(attacker, weapon)

@@ -6,11 +6,15 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import partial
 
+from haymaker.kernel.arms.aim import cover
+from haymaker.kernel.board import distance
+from haymaker.kernel.places import what_is_at
 from haymaker.kernel.procedures import Procedure, check
 from haymaker.kernel.rolls import Modifier, Roll
 from haymaker.kernel.state import FighterId
 from haymaker.rules.flurry.forms import FlurryOptions
 from haymaker.rules.flurry.state import DAZED, OPEN, PRONE, FlurryFighter, FlurryState
+from haymaker.rules.flurry.weapons import FlurryWeapon
 
 
 class Outcome(StrEnum):
@@ -31,12 +35,16 @@ def outcome(bands: tuple[int, ...], total: int) -> Outcome:
     return Outcome.COMPLETE_FAILURE
 
 
-def attack_roll(attacker: FighterId, foe: FighterId, action: str) -> Procedure[Outcome | None]:
+def attack_roll(
+    attacker: FighterId, foe: FighterId, action: str, weapon: str | None = None
+) -> Procedure[Outcome | None]:
     def dice(state: FlurryState) -> Roll[Outcome] | None:
-        if not state.reaches(attacker, foe):
+        if not state.reaches(attacker, foe, weapon):
             return None
-        favours = _attack_favours(state.fighters[attacker], state.fighters[foe])
-        return _check(state, attacker, foe, action, favours, sheets=(attacker, foe))
+        one, other = state.fighters[attacker], state.fighters[foe]
+        used = one.sheet.ready(weapon)
+        terms = [*_attack_favours(one, other, used), *_weapon_terms(state, one, other, used)]
+        return _check(state, attacker, foe, action, terms, (attacker, foe), weapon)
 
     return check(attacker, dice)
 
@@ -50,17 +58,40 @@ def escape_check(fighter: FighterId, grabber: FighterId) -> Procedure[Outcome | 
     return check(fighter, dice)
 
 
-def _attack_favours(attacker: FlurryFighter, target: FlurryFighter) -> Iterator[Modifier]:
+def _attack_favours(
+    attacker: FlurryFighter, target: FlurryFighter, weapon: FlurryWeapon | None
+) -> Iterator[Modifier]:
     if attacker.sheet.attack_favour:
         yield Modifier("attack favour", attacker.sheet.attack_favour, "favour", "attack_favour")
-    if target.sheet.weapon or target.sheet.shield:
+    if weapon is None and (
+        target.sheet.weapon or target.sheet.holds_a_weapon or target.sheet.shield
+    ):
         yield Modifier("target has a weapon or shield", -1, "favour", "weapon_or_shield")
+    elif target.sheet.shield:
+        yield Modifier("target has a shield", -1, "favour", "weapon_or_shield")
     if target.has(OPEN):
         yield Modifier("target Open", +1, "favour", "target_open")
-    if target.has(PRONE):
+    if target.has(PRONE) and weapon and weapon.shoots and distance(attacker.at, target.at) > 1:
+        yield Modifier("target Prone, at a distance", -1, "favour", "prone_at_range")
+    elif target.has(PRONE):
         yield Modifier("target Prone", +1, "favour", "target_prone")
     if attacker.has(PRONE):
         yield Modifier("attacker Prone", -1, "favour", "attacker_prone")
+
+
+def _weapon_terms(
+    state: FlurryState, attacker: FlurryFighter, target: FlurryFighter, weapon: FlurryWeapon | None
+) -> Iterator[Modifier]:
+    if weapon is None:
+        return
+    if weapon.bonus:
+        yield Modifier(weapon.name, weapon.bonus, "bonus", "weapon_bonus")
+    if weapon.range is None:
+        return
+    if shelter := cover(state, attacker.id, target.at):
+        yield Modifier(f"cover from {what_is_at(state, shelter)}", -1, "favour", "cover")
+    if distance(attacker.at, target.at) > weapon.range:
+        yield Modifier("long range", -1, "favour", "long_range")
 
 
 def _check(
@@ -70,6 +101,7 @@ def _check(
     action: str,
     favours: Iterable[Modifier],
     sheets: tuple[FighterId, ...],
+    detail: str | None = None,
 ) -> Roll[Outcome]:
     roller, options = state.fighters[fighter], state.options
     modifiers = [Modifier("BOD", roller.sheet.bod, "bonus", "check"), *favours]
@@ -87,6 +119,7 @@ def _check(
         read=partial(outcome, options.bands),
         target=foe,
         sheets=sheets,
+        detail=detail,
     )
 
 

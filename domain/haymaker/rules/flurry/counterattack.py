@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from haymaker.kernel.arms.handling import attack_option
 from haymaker.kernel.effects import end_condition
 from haymaker.kernel.events import ConditionBegan
 from haymaker.kernel.procedures import Procedure, ask
@@ -15,7 +16,12 @@ DECLINE = plain("decline", "Keep your reaction")
 
 def can_counterattack(state: FlurryState, fighter: FighterId, provoker: FighterId) -> bool:
     owed = state.fighters[fighter]
-    return owed.reaction and not owed.has(PRONE) and state.reaches(fighter, provoker)
+    if not owed.reaction or owed.has(PRONE):
+        return False
+    if state.rules_version == 1:
+        # With no weapons to look for, a hidden sheet need not be read.
+        return state.reaches(fighter, provoker)
+    return bool(state.ways_to_hit(fighter, provoker))
 
 
 def end_lost_counterattacks() -> Procedure[None]:
@@ -35,18 +41,20 @@ def counterattack(fighter: FighterId, provoker: FighterId, cause: str) -> Proced
         still_owed = state.fighters[fighter].has(COUNTERATTACK)
         if not (still_owed and can_counterattack(state, fighter, provoker)):
             return []
-        label = f"Counterattack {state.fighters[provoker].name}"
-        return [Option("counterattack", label, "counterattack", provoker), DECLINE]
+        own, foe = state.fighters[fighter], state.fighters[provoker]
+        unarmed = Option("counterattack", f"Counterattack {foe.name}", "counterattack", provoker)
+        ways = [own.sheet.armed(weapon) for weapon in state.ways_to_hit(fighter, provoker)]
+        return [*[attack_option(own, way, foe) if way else unarmed for way in ways], DECLINE]
 
     if not can_counterattack((yield from look()), fighter, provoker):
         return
     yield ConditionBegan(fighter, COUNTERATTACK, cause, source=provoker)
     choice = yield from ask(fighter, "counterattack", "Spend your reaction to hit back?", options)
     match choice and choice.action:
-        case "counterattack":
+        case "counterattack" | "strike":
             yield from end_condition(fighter, COUNTERATTACK, "taken")
             yield ReactionSpent(fighter)
-            yield from flurry(fighter, provoker)
+            yield from flurry(fighter, provoker, choice.weapon if choice else None)
         case "decline":
             yield from end_condition(fighter, COUNTERATTACK, "declined")
         case None:

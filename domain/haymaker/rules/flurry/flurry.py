@@ -1,4 +1,4 @@
-"""The Flurry, and the Good Thing that can follow it."""
+"""The Flurry, the Strike that is a Flurry with a weapon, and the Good Thing that can follow."""
 
 from __future__ import annotations
 
@@ -24,39 +24,41 @@ NONE = plain("none", "No Good Thing")
 
 
 @self_contained
-def flurry(attacker: FighterId, foe: FighterId) -> Procedure[None]:
-    match (yield from attack_roll(attacker, foe, "flurry")):
+def flurry(attacker: FighterId, foe: FighterId, weapon: str | None = None) -> Procedure[None]:
+    match (yield from attack_roll(attacker, foe, "strike" if weapon else "flurry", weapon)):
         case Outcome.COMPLETE_SUCCESS:
-            yield from blows(attacker, foe, count=2)
-            yield from good_thing(attacker, foe, optional=True)
+            yield from blows(attacker, foe, weapon, count=2)
+            yield from good_thing(attacker, foe, weapon, optional=True)
         case Outcome.SUCCESS:
-            yield from blows(attacker, foe, count=1)
-            yield from good_thing(attacker, foe, optional=True)
+            yield from blows(attacker, foe, weapon, count=1)
+            yield from good_thing(attacker, foe, weapon, optional=True)
         case Outcome.PARTIAL_SUCCESS:
-            yield from settle_or_press(attacker, foe)
+            yield from settle_or_press(attacker, foe, weapon)
         case Outcome.FAILURE:
             pass
         case Outcome.COMPLETE_FAILURE:
-            yield from bad_thing(attacker, foe)
+            yield from bad_thing(attacker, foe, weapon)
 
 
-def settle_or_press(attacker: FighterId, foe: FighterId) -> Procedure[None]:
+def settle_or_press(attacker: FighterId, foe: FighterId, weapon: str | None) -> Procedure[None]:
     def options(state: FlurryState) -> list[Option]:
-        return [SETTLE, PRESS] if state.reaches(attacker, foe) else []
+        return [SETTLE, PRESS] if state.reaches(attacker, foe, weapon) else []
 
     choice = yield from ask(attacker, "partial_success", "Settle, or press your luck?", options)
     match choice and choice.action:
         case "settle":
-            yield from blows(attacker, foe, count=1)
+            yield from blows(attacker, foe, weapon, count=1)
         case "press":
-            yield from blows(attacker, foe, count=1)
-            yield from good_thing(attacker, foe, optional=False)
-            yield from bad_thing(attacker, foe)
+            yield from blows(attacker, foe, weapon, count=1)
+            yield from good_thing(attacker, foe, weapon, optional=False)
+            yield from bad_thing(attacker, foe, weapon)
 
 
-def good_thing(attacker: FighterId, foe: FighterId, optional: bool) -> Procedure[None]:
+def good_thing(
+    attacker: FighterId, foe: FighterId, weapon: str | None, optional: bool
+) -> Procedure[None]:
     def options(state: FlurryState) -> list[Option]:
-        if not state.reaches(attacker, foe):
+        if not state.reaches(attacker, foe, weapon):
             return []
         offered = [EXTRA_BLOW]
         if can_grab(state, attacker, foe):
@@ -72,7 +74,7 @@ def good_thing(attacker: FighterId, foe: FighterId, optional: bool) -> Procedure
     choice = yield from ask(attacker, "good_thing", "Choose a Good Thing.", options)
     match choice and choice.action:
         case "extra_blow":
-            yield from blows(attacker, foe, count=1)
+            yield from blows(attacker, foe, weapon, count=1)
         case "grab":
             yield from grab(attacker, foe)
         case "shove":

@@ -41,7 +41,16 @@ class FlurrySheet(Sheet):
 
     @property
     def has_free_hand(self) -> bool:
-        return not (self.weapon and self.shield)
+        return self.hands_free > 0
+
+    @property
+    def holds_a_weapon(self) -> bool:
+        return bool(self.in_hand) and any(map(self.armed, self.in_hand))
+
+    @property
+    def hands_tied(self) -> int:
+        """A listed weapon stands for the sheet's `weapon`, and does not fill a hand twice."""
+        return self.shield + (self.weapon and not self.arms)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,8 @@
 """Moving, and the Counterattacks that it provokes."""
 
-from haymaker.kernel.board import Hex, distance
+from haymaker.kernel.board import Hex, Path
 from haymaker.kernel.events import FighterMoved
+from haymaker.kernel.moves import ground_for, move_door
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.state import FighterId
 from haymaker.rules.flurry.conditions import let_go
@@ -9,29 +10,44 @@ from haymaker.rules.flurry.counterattack import can_counterattack, counterattack
 from haymaker.rules.flurry.state import GRABBED, PRONE, FlurryState, look
 
 
-def hexes_a_turn(state: FlurryState, fighter: FighterId) -> int:
+def hexes_left(state: FlurryState, fighter: FighterId, spent: int) -> int:
+    """Give what remains of the turn's movement."""
     mover = state.fighters[fighter]
     if mover.has(GRABBED):
         return 0
-    return min(mover.sheet.speed, 1) if mover.has(PRONE) else mover.sheet.speed
+    return max(0, (min(mover.sheet.speed, 1) if mover.has(PRONE) else mover.sheet.speed) - spent)
 
 
-def destinations(state: FlurryState, fighter: FighterId) -> tuple[Hex, ...]:
-    return state.ground().destinations(state.fighters[fighter].at, hexes_a_turn(state, fighter))
+def destinations(state: FlurryState, fighter: FighterId, spent: int) -> tuple[Hex, ...]:
+    start = state.fighters[fighter].at
+    return state.ground().destinations(start, hexes_left(state, fighter, spent))
 
 
-def path_towards(state: FlurryState, fighter: FighterId, foe: FighterId) -> tuple[Hex, ...]:
+def path_towards(state: FlurryState, fighter: FighterId, foe: FighterId, spent: int) -> Path:
+    """Go as far as this turn allows towards where the fighter's longest reach would do."""
     mover = state.fighters[fighter]
-    path = state.ground().approach(mover.at, state.fighters[foe].at, mover.sheet.reach)
-    return path[: hexes_a_turn(state, fighter)]
+    reaches = [mover.sheet.farthest(each) for each in mover.sheet.ready_weapons if not each.shoots]
+    reach = max([mover.sheet.reach, *reaches])
+    path = ground_for(state, fighter).approach(mover.at, state.fighters[foe].at, reach)
+    return state.options.layout.affordable(path, hexes_left(state, fighter, spent))
 
 
-def move(mover: FighterId, path: tuple[Hex, ...]) -> Procedure[None]:
+def path_to(state: FlurryState, fighter: FighterId, goal: Hex, spent: int) -> Path:
+    """Go as far as this turn allows towards a hex, opening any doors on the way."""
+    path = ground_for(state, fighter).paths(state.fighters[fighter].at).get(goal, ())
+    return state.options.layout.affordable(path, hexes_left(state, fighter, spent))
+
+
+def move(mover: FighterId, path: Path) -> Procedure[None]:
     yield from let_go(mover)
     provoked: list[FighterId] = []
     walked = 0
     for index, step in enumerate(path):
         here = path[index - 1] if index else (yield from look()).fighters[mover].at
+        if step in (yield from look()).options.layout.shut:
+            yield from _walk(mover, path[walked:index])
+            walked = index
+            yield from move_door(mover, step)
         foes = _left_behind((yield from look()), mover, here, step) if len(path) > 1 else []
         for foe in [foe for foe in foes if foe not in provoked]:
             yield from _walk(mover, path[walked:index])
@@ -53,14 +69,14 @@ def _walk(mover: FighterId, path: tuple[Hex, ...]) -> Procedure[None]:
 def _left_behind(state: FlurryState, mover: FighterId, here: Hex, step: Hex) -> list[FighterId]:
     """The foes, in turn order, who could strike at the mover here but not after the step."""
     side = state.fighters[mover].side
-    there = state.altering(mover, at=here)
+    before, after = state.altering(mover, at=here), state.altering(mover, at=step)
     in_turn_order = dict.fromkeys((*state.order, *state.fighters))
     return [
         foe.id
         for foe in map(state.fighters.__getitem__, in_turn_order)
         if foe.side != side
-        and can_counterattack(there, foe.id, mover)
-        and distance(foe.at, step) > foe.sheet.reach
+        and can_counterattack(before, foe.id, mover)
+        and not can_counterattack(after, foe.id, mover)
     ]
 
 
@@ -69,4 +85,8 @@ def _stopped(state: FlurryState, fighter: FighterId, here: Hex, ahead: tuple[Hex
     mover = state.fighters[fighter]
     if mover.at != here or mover.has(PRONE) or mover.has(GRABBED) or mover.out:
         return True
-    return not all(map(state.ground().is_free, ahead))
+    ground, doors = state.ground(), state.options.layout.unlocked
+    opens = ground_for(state, fighter).opens_doors
+    return not ground.is_free(ahead[0]) or not all(
+        ground.is_free(where) or (opens and where in doors) for where in ahead
+    )

@@ -5,14 +5,15 @@ from typing import ClassVar
 from haymaker.kernel.adjudication import heal
 from haymaker.kernel.adjustments import at_least, plus
 from haymaker.kernel.effects import end_condition, wound
-from haymaker.kernel.events import ConditionBegan, ConditionImposed, DamageRuled, Ruling
+from haymaker.kernel.events import ConditionBegan, ConditionImposed, DamageRuled, PlayEvent, Ruling
 from haymaker.kernel.events.base import title
 from haymaker.kernel.menu import Menu
+from haymaker.kernel.moves import FLED
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.prompts import Option
 from haymaker.kernel.refusals import invalid
-from haymaker.kernel.ruleset import RuleSet
-from haymaker.kernel.state import FighterId
+from haymaker.kernel.ruleset import Action, ConditionKind, PromptKind, Rule, RuleSet
+from haymaker.kernel.state import FighterId, State
 from haymaker.kernel.workings import work_out
 from haymaker.rules.flurry import book, bot, conditions, turn
 from haymaker.rules.flurry.checks import unreachable_outcomes
@@ -44,14 +45,14 @@ class Flurry(RuleSet):
     title = "Flurry"
     version = 1
     workings_since = 2
-    state_type = FlurryState
-    events = (InitiativeTaken, TurnBegan, ReactionSpent)
+    state_type: ClassVar[type[State]] = FlurryState
+    events: ClassVar[tuple[type[PlayEvent], ...]] = (InitiativeTaken, TurnBegan, ReactionSpent)
     wound_kinds = (DAMAGE,)
     grants: ClassVar = {"modifier": "bonus", "favour": "favour"}
-    rules = book.RULES
-    actions = book.ACTIONS
-    conditions = book.CONDITIONS
-    prompts = book.PROMPTS
+    rules: ClassVar[tuple[Rule, ...]] = book.RULES
+    actions: ClassVar[tuple[Action, ...]] = book.ACTIONS
+    conditions: ClassVar[tuple[ConditionKind, ...]] = book.CONDITIONS
+    prompts: ClassVar[tuple[PromptKind, ...]] = book.PROMPTS
     wording = WORDING
     display = DISPLAY
     study = FlurryStudy
@@ -81,7 +82,7 @@ class Flurry(RuleSet):
         elif condition == COUNTERATTACK and source:
             yield from counterattack(fighter, source, cause)
         elif not (yield from look()).fighters[fighter].has(condition):
-            yield ConditionBegan(fighter, condition, cause, source, out=condition == FALLEN)
+            yield ConditionBegan(fighter, condition, cause, source, out=condition in (FALLEN, FLED))
 
     def lift(self, fighter: FighterId, condition: str) -> Procedure[None]:
         lifted = (yield from look()).fighters[fighter]

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from msgspec import field
 
+from haymaker.kernel.arms.aim import in_range
 from haymaker.kernel.board import distance
 from haymaker.kernel.procedures import LOOK, Procedure
 from haymaker.kernel.state import Concealed, Fighter, FighterId, State
@@ -33,7 +34,7 @@ class FlurryFighter(Fighter, frozen=True, kw_only=True):
 
 
 class FlurryState(State, frozen=True, kw_only=True):
-    fighter_type: ClassVar = FlurryFighter
+    fighter_type: ClassVar[type[Fighter]] = FlurryFighter
     sheet_type: ClassVar = FlurrySheet
     options_type: ClassVar = FlurryOptions
 
@@ -46,13 +47,22 @@ class FlurryState(State, frozen=True, kw_only=True):
     def both_in(self, fighter: FighterId, foe: FighterId) -> bool:
         return not (self.fighters[fighter].out or self.fighters[foe].out)
 
-    def reaches(self, fighter: FighterId, foe: FighterId) -> bool:
-        """Both are in the fight, and the first has the second within reach."""
+    def reaches(self, fighter: FighterId, foe: FighterId, weapon: str | None = None) -> bool:
+        """Both are in the fight, and the first can hit the second, by hand or with a weapon."""
         one, other = self.fighters[fighter], self.fighters[foe]
         if one.out or other.out:
             return False
-        apart = distance(one.at, other.at)
-        return apart == 1 or apart <= one.sheet.reach
+        if weapon is not None:
+            ready = one.sheet.ready(weapon)
+            return bool(ready) and in_range(self, one.at, other.at, one.sheet.farthest(ready))
+        return distance(one.at, other.at) == 1 or in_range(self, one.at, other.at, one.sheet.reach)
+
+    def ways_to_hit(self, fighter: FighterId, foe: FighterId) -> list[str | None]:
+        """List the ready weapons that can strike the foe, and then None if bare hands can."""
+        sheet = self.fighters[fighter].sheet
+        ways = [each.name for each in sheet.ready_weapons if not each.shoots]
+        ways += [] if sheet.is_beast else [None]
+        return [weapon for weapon in ways if self.reaches(fighter, foe, weapon)]
 
     def grabber_of(self, fighter: FighterId) -> FighterId | None:
         grabbed = self.fighters[fighter].condition(GRABBED)

@@ -1,31 +1,36 @@
 """A turn: one movement and one action."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
 
-from msgspec.structs import replace
-
+from haymaker.kernel import moves
+from haymaker.kernel.arms import handling
 from haymaker.kernel.effects import check_for_end, check_round_limit
 from haymaker.kernel.events import ConditionEnded
-from haymaker.kernel.procedures import Procedure, ask
-from haymaker.kernel.prompts import SOMETHING_ELSE, Choice, Extras, Option, plain
+from haymaker.kernel.procedures import Procedure, ask, self_contained
+from haymaker.kernel.prompts import Choice
 from haymaker.kernel.state import Fighter, FighterId
 from haymaker.rules.flurry import conditions, movement
+from haymaker.rules.flurry.disarm import disarm
 from haymaker.rules.flurry.escape import escape
 from haymaker.rules.flurry.events import TurnBegan
 from haymaker.rules.flurry.flurry import flurry
-from haymaker.rules.flurry.grab import can_grab, grab
+from haymaker.rules.flurry.grab import grab
 from haymaker.rules.flurry.initiative import next_without_a_place, roll_initiative
-from haymaker.rules.flurry.shove import can_shove, shove
-from haymaker.rules.flurry.state import GRABBED, PRONE, FlurryState, look
-from haymaker.rules.flurry.trip import can_trip, trip
+from haymaker.rules.flurry.offers import Left, ground_options, turn_options
+from haymaker.rules.flurry.shoot import shoot
+from haymaker.rules.flurry.shove import shove
+from haymaker.rules.flurry.state import PRONE, look
+from haymaker.rules.flurry.trip import trip
 
-ACTIONS = {"flurry": flurry, "grab": grab, "shove": shove, "trip": trip, "escape": escape}
-
-MAY_KEEP_MOVEMENT = Extras(keep_movement=True)
-SOMETHING_ELSE_FIRST = replace(SOMETHING_ELSE, allows=MAY_KEEP_MOVEMENT)
-STAND = plain("stand", "Stand up")
-END_TURN = plain("end_turn", "End the turn")
+ACTIONS: dict[str, Callable[[FighterId, FighterId], Procedure[None]]] = {
+    "flurry": flurry,
+    "grab": grab,
+    "shove": shove,
+    "trip": trip,
+    "escape": escape,
+    "disarm": disarm,
+}
 
 
 def still_in(fighter: Fighter) -> bool:
@@ -46,35 +51,79 @@ def play() -> Procedure[None]:
 
 def take_turn(fighter: FighterId) -> Procedure[None]:
     yield from conditions.expire_at_start_of_turn(fighter)
-    may_move = may_act = True
-    while may_move or may_act:
-        options = partial(turn_options, fighter=fighter, may_move=may_move, may_act=may_act)
+    left = Left()
+    while left.may_move or left.may_act or (yield from _has_ground_to_use(fighter, left)):
+        options = partial(turn_options, fighter=fighter, left=left)
         choice = yield from ask(fighter, "turn", "What do you do?", options)
         if choice is None or choice.action == "end_turn":
             break
-        if choice.action == "release":
-            yield from conditions.let_go(fighter)
-        elif choice.action in ("move", "approach", "stand"):
-            yield from _use_movement(fighter, choice)
-            may_move = False
-        else:
-            if choice.target:
-                yield from ACTIONS[choice.action](fighter, choice.target)
-            may_act, may_move = False, choice.keep_movement
+        left = yield from _carry_out(fighter, choice, left)
         yield from check_for_end(still_in)
     yield from conditions.expire_at_end_of_turn(fighter, (yield from look()).round)
 
 
-def _use_movement(fighter: FighterId, choice: Choice) -> Procedure[None]:
+def _has_ground_to_use(fighter: FighterId, left: Left) -> Procedure[bool]:
+    """A turn that ends in a move still leaves time to shut a door, or to flee."""
+    return left.spent is not None and any(ground_options((yield from look()), fighter, left))
+
+
+@self_contained
+def _carry_out(fighter: FighterId, choice: Choice, left: Left) -> Procedure[Left]:
+    spent = left.spent or 0
+    match choice:
+        case Choice("release"):
+            yield from conditions.let_go(fighter)
+        case Choice("drop", weapon=str(held)):
+            yield from handling.drop(fighter, held, "drop")
+        case Choice("flee"):
+            yield from conditions.let_go(fighter)
+            yield from moves.flee(fighter)
+        case Choice("open_door" | "shut_door", hex=tuple() as door):
+            yield from moves.move_door(fighter, door)
+            return left._replace(spent=spent + 1)
+        case Choice("move" | "approach" | "head_for"):
+            cost = yield from _move(fighter, choice, spent)
+            return left._replace(may_move=False, spent=spent + cost)
+        case Choice("stand" | "ready" | "reload"):
+            yield from _use_up_movement(fighter, choice)
+            return left._replace(may_move=False, spent=None)
+        case _:
+            yield from act(fighter, choice)
+            return Left(choice.keep_movement, False, spent if choice.keep_movement else None)
+    return left
+
+
+def act(fighter: FighterId, choice: Choice) -> Procedure[None]:
+    match choice:
+        case Choice("strike", str(foe), weapon=str(weapon)):
+            yield from flurry(fighter, foe, weapon)
+        case Choice("shoot", str(foe), weapon=str(weapon)):
+            yield from shoot(fighter, foe, weapon)
+        case Choice(action, str(foe)):
+            yield from ACTIONS[action](fighter, foe)
+
+
+def _move(fighter: FighterId, choice: Choice, spent: int) -> Procedure[int]:
+    """Move, and return what the path costs."""
     state = yield from look()
-    if choice.hex:
-        yield from movement.move(
-            fighter, state.ground().path(state.fighters[fighter].at, choice.hex)
-        )
-    elif choice.target:
-        yield from movement.move(fighter, movement.path_towards(state, fighter, choice.target))
+    if choice.target:
+        path = movement.path_towards(state, fighter, choice.target, spent)
+    elif choice.hex and choice.action == "head_for":
+        path = movement.path_to(state, fighter, choice.hex, spent)
     else:
+        here = state.fighters[fighter].at
+        path = state.ground().path(here, choice.hex or here)
+    yield from movement.move(fighter, path)
+    return state.options.layout.cost(path)
+
+
+def _use_up_movement(fighter: FighterId, choice: Choice) -> Procedure[None]:
+    if choice.action == "stand":
         yield ConditionEnded(fighter, PRONE, "stood_up")
+    elif choice.action == "reload" and choice.weapon:
+        yield from handling.reload(fighter, choice.weapon)
+    else:
+        yield from handling.ready(fighter, choice.weapon, choice.item)
 
 
 def begin_next_turn() -> Procedure[None]:
@@ -91,63 +140,3 @@ def begin_next_turn() -> Procedure[None]:
         # They cannot act, but their conditions still run out on time.
         yield from conditions.expire_at_start_of_turn(fighter)
         yield from conditions.expire_at_end_of_turn(fighter, round_number)
-
-
-def turn_options(
-    state: FlurryState, fighter: FighterId, may_move: bool, may_act: bool
-) -> list[Option]:
-    if state.fighters[fighter].out:
-        return []
-    allows = MAY_KEEP_MOVEMENT if may_move else None
-    side, targets = state.fighters[fighter].side, state.targets(fighter)
-    foes = [each for each in targets if state.fighters[each].side != side]
-    offered: list[Option] = []
-    if may_act:
-        offered += _attacks(state, fighter, foes, allows)
-        offered += _escapes(state, fighter, allows)
-    if may_move:
-        offered += _approaches(state, fighter, foes)
-        if state.fighters[fighter].has(PRONE) and not state.fighters[fighter].has(GRABBED):
-            offered.append(STAND)
-    offered.append(END_TURN)
-    # Allies come after the end of the turn, so that the default never turns on one.
-    if allies := targets[len(foes) :]:
-        offered += _attacks(state, fighter, allies, allows) if may_act else ()
-        offered += _approaches(state, fighter, allies) if may_move else ()
-    if may_move and (hexes := movement.destinations(state, fighter)):
-        offered.append(Option("move", "Move", "move", needs=Extras(hex=hexes)))
-    if held := state.held_by(fighter):
-        offered.append(Option("release", f"Let go of {state.fighters[held].name}", "release", held))
-    if may_act:
-        offered.append(SOMETHING_ELSE_FIRST if may_move else SOMETHING_ELSE)
-    return offered
-
-
-def _attacks(
-    state: FlurryState, fighter: FighterId, targets: list[FighterId], allows: Extras | None
-) -> Iterator[Option]:
-    for foe in targets:
-        if not state.reaches(fighter, foe):
-            continue
-        name = state.fighters[foe].name
-        yield Option(f"flurry:{foe}", f"Flurry at {name}", "flurry", foe, None, allows)
-        if can_grab(state, fighter, foe):
-            yield Option(f"grab:{foe}", f"Grab {name}", "grab", foe, None, allows)
-        if can_shove(state, fighter, foe):
-            yield Option(f"shove:{foe}", f"Shove {name}", "shove", foe, None, allows)
-        if can_trip(state, fighter, foe):
-            yield Option(f"trip:{foe}", f"Trip {name}", "trip", foe, None, allows)
-
-
-def _escapes(state: FlurryState, fighter: FighterId, allows: Extras | None) -> Iterator[Option]:
-    if grabber := state.grabber_of(fighter):
-        name = state.fighters[grabber].name
-        yield Option("escape", f"Escape from {name}", "escape", grabber, None, allows)
-
-
-def _approaches(
-    state: FlurryState, fighter: FighterId, targets: list[FighterId]
-) -> Iterator[Option]:
-    for foe in targets:
-        if not state.reaches(fighter, foe) and movement.path_towards(state, fighter, foe):
-            yield Option(f"approach:{foe}", f"Approach {state.fighters[foe].name}", "approach", foe)

@@ -5,7 +5,11 @@ from haymaker.kernel.events import Wording
 WORDING = Wording(
     moves={"move": "moves to {hex}", "shove": "is shoved back to {hex}"},
     harms={"blow": " from {source}", "self_damage": " from their own blow"},
-    beginnings={"counterattack": "may Counterattack {source}", "fallen": "has Fallen{why}"},
+    beginnings={
+        "counterattack": "may Counterattack {source}",
+        "fallen": "has Fallen{why}",
+        "fled": "has Fled{why}",
+    },
     endings={
         "counterattack:taken": "hits back",
         "counterattack:declined": "does not hit back",
@@ -15,6 +19,11 @@ WORDING = Wording(
         "bad_thing": ", as their Bad Thing",
         "no_health_left": ", with no health left",
         "grab": "",
+        "exit": " by the exit",
+        "wild_shot": " after a wild shot",
+        "disarm": " from the Disarm",
+        "fled": ": they have fled",
+        "grabber_fled": ": their grabber has fled",
         "trip": " from the Trip",
         "shove": " from the Shove",
         "escape": " after the Escape",

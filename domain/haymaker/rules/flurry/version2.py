@@ -1,0 +1,118 @@
+"""What version 2 adds to Flurry: weapons, ground, and health that stops at 0."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar
+
+from msgspec import field
+
+from haymaker.kernel import moves
+from haymaker.kernel.arms import handling
+from haymaker.kernel.arms.sheets import ArmedSheet, Body, Holding, weapons_field
+from haymaker.kernel.events.arms import ARMS_EVENTS
+from haymaker.kernel.events.doors import DoorMoved, DoorRuled
+from haymaker.kernel.forms import MappedOptions
+from haymaker.kernel.ruleset import Action, PromptKind, Rule
+from haymaker.kernel.state import FighterId
+from haymaker.kernel.terrain import Terrain
+from haymaker.rules.flurry.forms import FlurryOptions, FlurrySheet
+from haymaker.rules.flurry.odds import FlurryStudy
+from haymaker.rules.flurry.ruleset import Flurry
+from haymaker.rules.flurry.state import DAMAGE, FlurryFighter, FlurryState
+from haymaker.rules.flurry.weapons import FlurryWeapon
+
+RULES = (
+    Rule(
+        "strike",
+        "House",
+        "An attack roll that follows the Flurry's five rows, with the weapon's damage as a blow. "
+        "It takes no slight for an armed target, though a shield still gives one.",
+    ),
+    Rule(
+        "shoot",
+        "House",
+        "An attack roll. A Complete Success rolls damage twice, a Success once, and a Partial "
+        "Success once with a slight. A Complete Failure leaves the shooter Open.",
+    ),
+    Rule("weapon_bonus", "House", "A weapon's bonus is added to its attack rolls."),
+    Rule("weapon_damage", "House", "A blow with a weapon rolls that weapon's damage dice."),
+    Rule("cover", "House", "A shot past an obstacle or a third fighter takes one slight."),
+    Rule(
+        "long_range", "House", "A shot past its range takes one slight, and carries twice as far."
+    ),
+    Rule("shooting_provokes", "Ref", "Shooting beside a foe provokes their Counterattack."),
+    Rule("prone_at_range", "Ref", "A Prone target who is not adjacent is a slight to a shot."),
+    Rule("disarm", "House", "An attack roll that makes a foe drop something that they hold."),
+    Rule("handling", "House", "Readying or reloading takes the turn's movement."),
+    Rule("health", "House", "Health stops at 0. Damage beyond that is not counted."),
+    Rule("rest", "House", "Eight hours of rest heal half of the most health, rounded up."),
+)
+DISARM = Action("disarm", "Disarm", "Make a foe drop what they hold.")
+MORE_ORDERS = {
+    "turn": ("strike", "shoot", "disarm", "ready", "reload", "flee"),
+    "counterattack": ("strike",),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class FlurrySheetV2(ArmedSheet, FlurrySheet):
+    weapon_type: ClassVar = FlurryWeapon
+
+    weapons: Annotated[
+        tuple[FlurryWeapon, ...], *weapons_field(FlurryWeapon, "Spear 1d8+1 reach 2; Knife 1d4")
+    ] = ()
+    holding: Holding = ()
+    body: Body = "humanoid"
+
+    def carried(self, wounds: dict[str, int]) -> dict[str, int]:
+        return {DAMAGE: min(wounds[DAMAGE], self.health)}
+
+    def farthest(self, weapon: FlurryWeapon) -> int:
+        """Long arms reach as far with a short weapon as without one."""
+        return weapon.farthest if weapon.shoots else max(weapon.reach, self.reach)
+
+    def check(self, where: str) -> None:
+        self.check_hands(where)
+
+
+@dataclass(frozen=True)
+class FlurryOptionsV2(MappedOptions, FlurryOptions):
+    terrain: Terrain = ()
+
+
+class FlurryFighterV2(FlurryFighter, frozen=True, kw_only=True):
+    known_sheet: FlurrySheetV2 | None = field(name="sheet")
+
+
+class FlurryStateV2(FlurryState, frozen=True, kw_only=True):
+    fighter_type: ClassVar = FlurryFighterV2
+    sheet_type: ClassVar = FlurrySheetV2
+    options_type: ClassVar = FlurryOptionsV2
+
+    options: FlurryOptionsV2
+    fighters: Mapping[FighterId, FlurryFighterV2] = {}
+
+
+class FlurryStudyV2(FlurryStudy):
+    actions: ClassVar = (*FlurryStudy.actions, "strike", "shoot", "disarm")
+
+
+class FlurryV2(Flurry):
+    version = 2
+    state_type = FlurryStateV2
+    study = FlurryStudyV2
+    events = (*Flurry.events, *ARMS_EVENTS, DoorMoved, DoorRuled)
+    rules = (*Flurry.rules, *RULES, *handling.RULES, *moves.RULES)
+    actions = (*Flurry.actions, *handling.ACTIONS, DISARM, *moves.ACTIONS)
+    conditions = (*Flurry.conditions, *moves.CONDITIONS)
+    prompts = tuple(
+        PromptKind(kind.id, kind.name, (*kind.orders, *MORE_ORDERS.get(kind.id, ())))
+        for kind in Flurry.prompts
+    )
+
+    def rested(self, sheet: Any, wounds: Mapping[str, int], minutes: int) -> dict[str, int]:
+        nights = minutes // (8 * 60)
+        return {DAMAGE: max(0, wounds[DAMAGE] - nights * ((sheet.health + 1) // 2))}
+
+    def warnings(self, state: FlurryState) -> list[str]:
+        return [*super().warnings(state), *handling.warnings(state)]
