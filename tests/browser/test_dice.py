@@ -32,7 +32,6 @@ async def test_a_grapple_is_followed_from_the_die_to_the_damage(site, people):
     for shown in (strip(ana), log(ana)):
         steps = r"6 \u00d7 1.6 \(1 \+ BCS 12/20\) = 9.6, rounded to 10.*10 - 3 \(armour.*\) = 7"
         await expect(shown).to_contain_text(re.compile(f"{steps}.*Bo takes 7 damage"))
-    await ana.screenshot(path="/tmp/dice-1.png", full_page=True)
     await fight.do("gm", "damage", fighter="bo", amount=1)
     await expect(strip(ana)).to_have_count(0)
 
@@ -55,10 +54,8 @@ async def test_a_free_roll_is_read_as_typed_and_credited_to_whoever_made_it(site
     await fill(ana, {"Dice": "4dF+2", "Real dice": "+ - 0 +"})
     await button(ana, "Roll").click()
     await expect(log(ana)).to_contain_text("4dF [+, -, 0, +] + 2 = 1 + 2 = 3")
-    await ana.screenshot(path="/tmp/dice-2.png")
     await log(ana).get_by_role("button").last.click()
     await expect(dialog(ana).locator(".die")).to_have_text(["+", "\u2212", "0", "+"])
-    await ana.screenshot(path="/tmp/dice-3.png")
 
 
 async def test_the_chance_on_a_counterattack_says_whose_roll_it_is(site, people):
@@ -72,4 +69,3 @@ async def test_the_chance_on_a_counterattack_says_whose_roll_it_is(site, people)
     await expect(ana.locator('[data-option="counterattack"]')).to_contain_text(
         "72% partial success or better on Bo's flurry roll"
     )
-    await ana.screenshot(path="/tmp/dice-4.png", full_page=True)

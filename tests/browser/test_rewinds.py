@@ -37,7 +37,6 @@ async def test_an_undo_lists_what_it_takes_with_it_before_it_acts(site, people):
     await expect(dialog(gm).get_by_role("listitem").first).to_contain_text("a beam")
     await end_turn(fight)
     await expect(dialog(gm)).to_contain_text("Bo chooses: End the turn")
-    await gm.screenshot(path="/tmp/dice-5.png")
     await button(dialog(gm), "Undo").dblclick()
     assert (await logged(fight, "rewound"))["prompt"] == before_ruling
 
@@ -52,7 +51,6 @@ async def test_an_undo_lists_what_it_takes_with_it_before_it_acts(site, people):
     await expect(
         log(gm).locator(".voided", has_text="a beam").get_by_text("Rewound")
     ).to_be_visible()
-    await gm.screenshot(path="/tmp/dice-6.png", full_page=True)
 
 
 async def test_the_replay_rewinds_and_forks_to_the_moment_on_show(site, people):
@@ -69,7 +67,6 @@ async def test_the_replay_rewinds_and_forks_to_the_moment_on_show(site, people):
     rewind = await unfold(gm, "Rewind to here")
     await expect(rewind).to_contain_text("Bo is asked")
     await expect(rewind.get_by_role("listitem").first).to_contain_text("Bo chooses: End the turn")
-    await gm.screenshot(path="/tmp/dice-7.png")
     await button(rewind, "Rewind the table").click()
     assert (await logged(fight, "rewound"))["prompt"] == bos_prompt
 

@@ -32,7 +32,7 @@ export function LastRoll({ upTo, voided }: { upTo?: number; voided: Wire.State["
   return (
     <section class="last-roll" aria-label="The last roll" key={roll.seq}>
       <RollButton roll={roll} earlier={decisions.length > 0} />
-      <div class="steps scrolls" role="group" aria-label="What came of it" tabIndex={0}>
+      <div class="steps">
         {steps.map((event) =>
           event.type === "dice_rolled" ? (
             <span key={event.seq} class="step">

@@ -95,8 +95,8 @@ export function Dice({ roll }: { roll: Rolled }) {
   const notes = [
     ...ofKind("favour").map(termOf),
     chance && (chances.length ? `${chance} = ${needed}` : chance),
-    !call && roll.detail,
     !call && roll.detail && roll.narration?.match(WORKED_OUT)?.[1],
+    !call && roll.detail,
     roll.seal && !roll.modifiers && "the other numbers are sealed",
   ].filter(Boolean);
   return (

@@ -20,7 +20,7 @@ export function WillUndo({ prompt }: { prompt: number }) {
   return (
     <div class="will-undo stack">
       {finished && <p class="note warn">This cancels the fight's result, and play goes on.</p>}
-      {lost.length > 0 && <p class="note warn">It also undoes {lost.join(" and ")}.</p>}
+      {lost.length > 0 && <p class="note warn">This undoes {lost.join(" and ")}.</p>}
       <Listed title="This will be undone" events={told(undone)} />
       {!told(undone).length && <p>Nothing will be undone.</p>}
       <Listed title="This was rewound, and will count again" events={told(restored)} />
