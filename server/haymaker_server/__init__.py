@@ -1,1 +1,1 @@
-"""The Haymaker server and command line. Internal: its routes, frames and flags are public."""
+"""Holds the server and command line. Their routes, frames and flags are public; the code is not."""

@@ -1,4 +1,4 @@
-"""How a server is set up."""
+"""Holds a server's settings and limits."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,7 +17,7 @@ def default_data_folder() -> Path:
 
 
 def origin_of(url: str) -> str:
-    """As a browser would send it."""
+    """Return a URL's origin, as a browser would send it."""
     parts = urlsplit(url.lower())
     usual_port = {"http": ":80", "https": ":443"}.get(parts.scheme, "")
     return f"{parts.scheme}://{parts.netloc.removesuffix(usual_port)}"
@@ -26,20 +26,20 @@ def origin_of(url: str) -> str:
 @dataclass(frozen=True)
 class ServerLimits(Limits):
     frame_bytes: int = 256 * 1024
-    """Also the largest body of a request that is not an upload."""
+    """The largest frame, and the largest body of a request that is not an upload."""
     upload_bytes: int = 64 * 1024 * 1024
     nesting: int = 16
     sockets: int = 20_000
     sockets_a_fight: int = 2_000
     commands_a_second: int = 500
-    """For each seat, which may save up ten seconds' worth."""
+    """This applies to each seat, which may save up ten seconds' worth."""
     hello_seconds: int = 10
     unsent_bytes: int = 1024 * 1024
     """A reader who falls this far behind is dropped."""
     idle_seconds: int = 60
     """A fight with no sockets leaves memory after this."""
     work_seconds: int = 60
-    """For one audit, import or reckoning of odds."""
+    """How long one job may take, such as an audit, an import or the odds."""
     work_queue: int = 64
 
 
@@ -50,7 +50,7 @@ class Config:
     replicas: int = 0
     public_url: str | None = None
     host_keys: tuple[str, ...] = field(default=(), repr=False)
-    """Accepted as the host key, beside the stored one unless `stored_host_key` is off."""
+    """These are accepted as the host key, as is the stored one unless `stored_host_key` is off."""
     stored_host_key: bool = True
     heartbeat_seconds: float = 15
     webhook_hosts: tuple[str, ...] = ()

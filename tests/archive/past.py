@@ -65,7 +65,7 @@ async def verified(fight, seat="gm"):
     return audit.verify(fightfile.read(await export(fight, seat)))
 
 
-async def shelve(site, data, key=HOST_KEY):
+async def import_file(site, data, key=HOST_KEY):
     response = await site.request("POST", "/v1/fights/import", key, content=data)
     assert response.status_code == 201, response.text
     return Hosted(site, response.json())

@@ -1,4 +1,4 @@
-"""A file is verified, and shelved read-only under its own signature."""
+"""A file is verified, and stored read-only under its own signature."""
 
 import pytest
 from msgspec.structs import replace
@@ -15,8 +15,8 @@ from tests.archive.past import (
     export,
     file_of,
     fork,
+    import_file,
     listed,
-    shelve,
     verified,
 )
 from tests.support.random_play import random_fight
@@ -28,7 +28,7 @@ async def test_an_import_reads_as_the_original_and_exports_as_the_same_bytes(sto
     table = random_fight("aftermath", 3, FAIR_PLAY, fighters=2, hidden=True)
     data = file_of(table)
     async with serve(store) as site:
-        fight = await shelve(site, data)
+        fight = await import_file(site, data)
         assert (fight.id, fight.created["verdict"]) == (table.fight.id, "pass")
         assert (await fight.read())["hash"] == table.fight.hash.hex()
         assert await export(fight) == data
@@ -40,7 +40,7 @@ async def test_an_import_reads_as_the_original_and_exports_as_the_same_bytes(sto
         assert (await fight.request("GET", "/audit")).json()["key"] == ELSEWHERE.key.hex()
         assert (await fight.command("gm", {"type": "chat", "text": "Hi"}))["code"] == "read_only"
 
-        twin = await shelve(site, data)
+        twin = await import_file(site, data)
         assert twin.id != fight.id == twin.created["original"]
         assert await export(twin) == data
         rows = {row["id"]: row["imported"] for row in (await listed(site))["fights"]}
@@ -59,7 +59,9 @@ async def test_a_copy_without_the_hidden_sheets_is_readable_but_not_forkable(sit
     original = await site.create(AMBUSH)
     prompt = (await original.read())["prompt"]["id"]
     await brawl(original, 5)
-    whole, partial = [await shelve(site, await export(original, seat)) for seat in ("gm", "ana")]
+    whole, partial = [
+        await import_file(site, await export(original, seat)) for seat in ("gm", "ana")
+    ]
     assert (partial.created["verdict"], partial.created["forkable"]) == ("unchecked", False)
     assert await partial.read() == await original.read("ana")
     assert await whole.read("ana") == await original.read("ana")
@@ -68,7 +70,7 @@ async def test_a_copy_without_the_hidden_sheets_is_readable_but_not_forkable(sit
     assert len([each async for each in site.service.store.logs.fights()]) == 3
 
     await original.do("gm", "unseal", fighter="bo")
-    opened = await shelve(site, await export(original, "spectator"))
+    opened = await import_file(site, await export(original, "spectator"))
     assert await opened.read() == await original.read()
     for source in (whole, opened):
         child = await fork(source, prompt)
@@ -77,7 +79,7 @@ async def test_a_copy_without_the_hidden_sheets_is_readable_but_not_forkable(sit
         assert (report.verdict, report.key) == ("pass", site.service.node.signer.key.hex())
 
     key = (await site.service.keys.issue("The club"))[1]
-    theirs = await shelve(site, file_of(fair_fight(DUEL)), key)
+    theirs = await import_file(site, file_of(fair_fight(DUEL)), key)
     assert theirs.id != theirs.created["original"]
     assert [row["id"] for row in (await listed(site, key))["fights"]] == [theirs.id]
 

@@ -4,7 +4,7 @@ import pytest
 
 from haymaker.kernel import events
 from haymaker.log import fightfile
-from tests.archive.past import brawl, export, fork, install, shelve, verified
+from tests.archive.past import brawl, export, fork, import_file, install, verified
 from tests.audit.forgery import Scene
 from tests.support.server import Hosted
 
@@ -90,7 +90,7 @@ async def test_what_was_unsealed_before_the_prompt_stays_open_and_a_fork_of_that
 async def test_a_spectators_copy_of_a_finished_fight_forks_with_the_sheet_hidden(site):
     parent, prompt = await played(site)
     await at_the_end(parent)
-    child = await fork(await shelve(site, await export(parent, "spectator")), prompt)
+    child = await fork(await import_file(site, await export(parent, "spectator")), prompt)
     assert not await shows_the_sheet(child, "ana")
     await brawl(child, 4)
     assert (await verified(child)).verdict == "pass"

@@ -50,9 +50,9 @@ async def test_each_unfinished_fight_goes_on_from_its_open_prompt(recorded, site
     unfinished = [fight for fight in fights_of(recorded) if fight.ending["prompt"]]
     assert unfinished
     for fight in unfinished:
-        shelved = await imported(site, fight.file())
-        moment = await shelved.read()
+        stored = await imported(site, fight.file())
+        moment = await stored.read()
         assert_unchanged(moment["state"]["fighters"], fight.ending["state"]["fighters"], fight.name)
-        fork = await forked(shelved, fight.ending["prompt"]["id"])
+        fork = await forked(stored, fight.ending["prompt"]["id"])
         await assert_goes_on(fork)
         assert (await fork.read())["state"]["rules_version"] == recorded["version"]

@@ -5,6 +5,7 @@ import gc
 import json
 import socket
 import sys
+from contextlib import suppress
 
 import pytest
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
@@ -12,6 +13,7 @@ from websockets.frames import Frame, Opcode
 
 from haymaker_server.process import web_server
 from tests.production.probes import chat, chats, scrape, until
+from tests.support.server import DUEL
 
 UNSENT = 100_000
 LINE = 2000
@@ -74,6 +76,69 @@ async def test_a_socket_that_never_says_hello_is_closed(node):
     async with fight.socket("ana") as ana, fight.connect() as mute:
         assert await mute.closed() == 1008
         assert (await ana.command(chat("I said hello")))["type"] == "update"
+
+
+async def test_a_head_that_never_ends_is_cut_off_but_a_slow_body_is_not(node, monkeypatch):
+    monkeypatch.setattr(web_server, "_KEEP_ALIVE_SECONDS", 0)
+    monkeypatch.setattr(web_server, "_TICKS_BETWEEN_SWEEPS", 1)
+    site = await node(limits={"hello_seconds": 1})
+    sending, swept = asyncio.Event(), asyncio.Event()
+
+    async def slowly():
+        while not swept.is_set():
+            yield b" "
+            sending.set()
+            await asyncio.sleep(0.1)
+        yield json.dumps(DUEL).encode()
+
+    creating = asyncio.create_task(site.request("POST", "/v1/fights", content=slowly()))
+    await sending.wait()
+    openings = [b"", b"GET / HT"]
+    connections = [await connect(site) for _ in openings]
+    for opening, (_, writer) in zip(openings, connections, strict=True):
+        writer.write(opening)
+    for reader, writer in connections:
+        with suppress(ConnectionResetError):
+            assert await asyncio.wait_for(reader.read(), 30) == b""
+        writer.close()
+    swept.set()
+    assert (await creating).status_code == 201
+
+
+async def test_a_request_that_offers_http_2_keeps_its_body(site):
+    offer = {
+        "Connection": "Upgrade, HTTP2-Settings",
+        "Upgrade": "h2c",
+        "HTTP2-Settings": "AAMAAABk",
+    }
+    response = await site.request("POST", "/v1/fights", json=DUEL, headers=offer)
+    assert response.status_code == 201, response.text
+
+
+async def test_a_socket_that_answers_no_ping_is_closed(node, monkeypatch):
+    monkeypatch.setattr(web_server, "_PING_SECONDS", 0.2)
+    site = await node()
+    _, writer, _ = await bare_socket(await site.create(), "spectator")
+    await until(lambda: site.service.sockets == 0)
+    writer.close()
+
+
+async def test_a_flood_of_pings_that_reads_no_pongs_is_dropped(node, monkeypatch):
+    monkeypatch.setattr(web_server, "_WRITE_BUFFER_BYTES", 100_000)
+    monkeypatch.setattr(web_server, "_PING_SECONDS", 600)
+    fight = await (await node()).create()
+    _, writer, far_end = await bare_socket(fight, "spectator")
+    async with fight.socket("ana") as ana:
+        writer.write(packed(Opcode.PING, bytes(125)) * 4000)
+        await until(lambda: far_end.disconnected)
+        assert (await ana.command(chat("above the din")))["type"] == "update"
+    writer.transport.abort()
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="This machine has no IPv6")
+def test_listening_on_every_ipv6_address_takes_ipv4_too():
+    with web_server.listen("::", 0) as listener:
+        socket.create_connection(("127.0.0.1", listener.getsockname()[1])).close()
 
 
 async def test_a_body_that_stalls_is_refused_and_its_connection_closed(node):

@@ -55,7 +55,7 @@ def rewritten(draw, scene):
 
 @seeded(150)
 @given(st.data(), st.sampled_from(RULESETS))
-def test_any_fight_file_is_refused_or_shelved_whole(target, data, ruleset):
+def test_any_fight_file_is_refused_or_stored_whole(target, data, ruleset):
     scene = recorded(ruleset)
     sent = data.draw(rewritten(scene) | spliced(fightfile.pack(*export(scene))))
     response = target.request("POST", "/v1/fights/import", content=sent)

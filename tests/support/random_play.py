@@ -178,16 +178,16 @@ class RandomPlay:
             return table.send(GM, {"type": "resume"})
         prompt = table.fight.prompt
         assert prompt is not None, f"the fight has stalled at event {table.fight.seq}"
-        duty = next_scheduled(table.fight)
-        if duty and duty.answer and (duty.kind == "standing_order" or rng.random() < 0.1):
-            table.now = max(table.now, duty.due)
-            return table.act(SERVER, lambda tx: player.choose(tx, duty.answer, duty.kind))
+        action = next_scheduled(table.fight)
+        if action and action.answer and (action.kind == "standing_order" or rng.random() < 0.1):
+            table.now = max(table.now, action.due)
+            return table.act(SERVER, lambda tx: player.choose(tx, action.answer, action.kind))
         return table.send(self._seat_of(prompt.whole.fighter), random_answer(prompt, rng))
 
     def _attend_to_draw(self):
-        duty = next_scheduled(self.table.fight)
-        if "silent_witnesses" in self.meddling and duty and self.rng.random() < 0.15:
-            self.table.now = max(self.table.now, duty.due)
+        action = next_scheduled(self.table.fight)
+        if "silent_witnesses" in self.meddling and action and self.rng.random() < 0.15:
+            self.table.now = max(self.table.now, action.due)
             return self.table.act(SERVER, lambda tx: witnesses.degrade(tx, "timeout"))
         witness = self.rng.choice(self.table.fight.table.draw.silent)
         command = {"type": "reveal", "witness": witness.id, "next": self._commit()}

@@ -1,1 +1,1 @@
-"""A log held in memory, and the formats in which one is saved."""
+"""Holds a log in memory, and reads and writes the formats in which one is saved."""

@@ -1,4 +1,4 @@
-"""The `.fight` file: a msgpack header, then each record."""
+"""Reads and writes the `.fight` file, which is a msgpack header followed by each record."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -44,7 +44,7 @@ class FightFile(NamedTuple):
 
 
 class UnreadableFile(Exception):
-    """Bytes that are not a whole `.fight` file of a version that is known."""
+    """The bytes are not a whole `.fight` file of a known version."""
 
 
 def signed_header(fight: str, head: Head, signer: Signer) -> Header:
@@ -60,7 +60,7 @@ def pack_records(records: Iterable[Record]) -> bytes:
 
 
 def read(data: bytes) -> FightFile:
-    """Check the file's shape alone. Whether to believe it is for `haymaker.audit.verify`."""
+    """Read a file, checking only its shape. `haymaker.audit.verify` checks what it says."""
     if not data:
         raise UnreadableFile("it is empty")
     objects = _objects(data)

@@ -12,7 +12,7 @@ _read_unsealed = msgspec.msgpack.Decoder(Unsealed).decode
 
 
 class ForkPoint:
-    """Reads a log in order, a page at a time.
+    """Finds the fork point as a log is read in order, a page at a time.
 
     An `unsealed` event holds the sealed bytes in its body, and the hash chain allows no gap. So
     the copy ends before the first command that unseals anything after the fork's prompt.

@@ -23,7 +23,7 @@ def first_moment(record: Record) -> Fight:
 
 
 class MemoryLog:
-    """A whole log, read with everything that it unseals. It checks no hash."""
+    """Reads a whole log with everything that it unseals. It checks no hash."""
 
     def __init__(self, records: Sequence[Record]) -> None:
         if not records:
@@ -43,7 +43,7 @@ class MemoryLog:
                 self._open(logged.record.seq, logged.event)
 
     def moments(self) -> Iterator[tuple[Logged, Fight]]:
-        """Each event with the fight after it. That is one object throughout: copy it to keep it."""
+        """Yield each event with the fight after it. The fight is reused, so copy it to keep it."""
         fight = self._first.copy()
         yield self.logged[0], fight
         for logged in self.logged[1:]:

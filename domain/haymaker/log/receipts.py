@@ -1,4 +1,4 @@
-"""A player's own evidence of a fight, kept by their client and saved as JSON.
+"""Defines the receipt: a player's own evidence of a fight, which their client saves as JSON.
 
     {"format": "haymaker-receipt", "version": 1, "fight": "...", "seat": "ana", "key": HEX,
      "heads": [{"seq": 40, "hash": HEX, "signature": HEX}],
@@ -64,12 +64,12 @@ class Enlistment:
     id: _Seq
     """The number of its `witness_enlisted`."""
     commitment: _Digest
-    """The one that the client sent."""
+    """The commitment that the client sent."""
 
 
 @dataclass(frozen=True)
 class AnsweredDraw:
-    """Noted before the secret is sent, since the secret is spent even if no reply comes."""
+    """A draw that the client answered. It is noted first, as a secret is spent once sent."""
 
     id: _Seq
     """The number of its `draw_opened`."""
@@ -77,7 +77,7 @@ class AnsweredDraw:
     """That record's hash, as the client worked it out: it pins the choice that called for dice."""
     witness: _Seq
     commitment: _Digest
-    """Of the secret that the client gave up."""
+    """The commitment to the secret that the client gave up."""
     next: _Digest
 
 
@@ -93,7 +93,7 @@ class Receipt:
 
 
 class UnreadableReceipt(Exception):
-    """Bytes that are not a receipt of a version that is known."""
+    """The bytes are not a receipt of a known version."""
 
 
 def write(receipt: Receipt) -> bytes:
@@ -102,7 +102,7 @@ def write(receipt: Receipt) -> bytes:
 
 
 def read(data: bytes) -> Receipt:
-    """Takes UTF-8, -16 or -32, as an editor or a shell may have saved it. Ignores unknown keys."""
+    """Read a receipt in UTF-8, -16 or -32, as an editor may save it, ignoring unknown keys."""
     if not data.strip():
         raise UnreadableReceipt("it is empty")
     try:

@@ -1,4 +1,4 @@
-"""A fight packed into bytes, so that a long log need not be folded from its start."""
+"""Packs a fight into bytes, so that a long log need not be folded from its start."""
 
 from hashlib import sha256
 from typing import Any
@@ -27,7 +27,7 @@ def pack(fight: Fight) -> bytes:
 
 
 def unpack(first: Fight, data: bytes) -> Fight | None:
-    """None if it is damaged or from another version. The caller compares its head with the log."""
+    """Unpack a snapshot, or return None if it is damaged or from another version."""
     rules, packed = first.rules, data[_CHECKSUM_BYTES:]
     if _checksum(rules, packed) != data[:_CHECKSUM_BYTES]:
         return None

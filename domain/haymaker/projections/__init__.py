@@ -1,1 +1,1 @@
-"""Summaries, timelines and transcripts, each worked out from a log."""
+"""Works out summaries, timelines and transcripts from a log."""

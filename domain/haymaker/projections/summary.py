@@ -25,7 +25,7 @@ class Tally(Struct):
     shape: Shape
     out: str | None
     damage_dealt: int = 0
-    """To others."""
+    """The damage that they dealt to other fighters."""
     damage_taken: int = 0
     healed: int = 0
     attacks: int = 0
@@ -36,7 +36,7 @@ class Tally(Struct):
     conditions: dict[str, int] = field(default_factory=dict)
     """How often each condition began on them."""
     final_conditions: list[str] = field(default_factory=list)
-    """Those that they have at the end, or at the latest event."""
+    """The conditions that they have at the end, or at the latest event."""
 
 
 class Summary(Struct, kw_only=True):
@@ -67,7 +67,7 @@ class Summary(Struct, kw_only=True):
 
 
 def voided_in(fight: Fight) -> Callable[[int, events.Event], bool]:
-    """Tells whether an event has been rewound away, at one cost however many rewinds there are."""
+    """Return a test of whether an event was rewound away, whose cost ignores how many were."""
     struck = bytearray(fight.seq + 1)
     for first, last in fight.voided:
         struck[first : last + 1] = b"\1" * (last + 1 - first)
@@ -136,7 +136,7 @@ def _count(summary: Summary, tallies: Mapping[str, Tally], event: events.Event) 
 
 
 def _is_attack(roll: events.DiceRolled) -> bool:
-    """It is made against another fighter's sheet, as an escape or a saving throw is not."""
+    """Return whether the roll was made against another fighter's sheet, as attacks are."""
     return roll.target != roll.fighter and roll.target in roll.sheets
 
 

@@ -1,4 +1,4 @@
-"""The landmarks of a log, by which to step through it and chart it."""
+"""Finds the turns, prompts and changes of health in a log, to step through it and chart it."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -33,7 +33,7 @@ class Timeline(Struct, frozen=True):
 
 
 def stops(rules: RuleSet, step: Step) -> frozenset[str]:
-    """The types of event at which a step of this size ends."""
+    """Return the types of event at which a step of this size ends."""
     kinds = rules.codec.kinds
     if step == "decision":
         return frozenset({PromptOpened.wire_name()})

@@ -1,4 +1,4 @@
-"""What a seat can ask of a fight."""
+"""Defines the commands that a seat can send to a fight."""
 
 from typing import Annotated, Any, ClassVar, Literal, get_args
 

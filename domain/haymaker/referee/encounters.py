@@ -1,4 +1,4 @@
-"""What it takes to set up a fight."""
+"""Defines the requests that set up a fight."""
 
 from typing import Annotated, Any, Literal
 

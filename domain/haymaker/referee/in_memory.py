@@ -1,4 +1,4 @@
-"""A fight played in memory, with no server or store: for simulations and tests."""
+"""Plays a fight in memory, with no server or store, for simulations and tests."""
 
 from collections.abc import Collection
 
@@ -38,7 +38,7 @@ class InMemoryFight:
         return [logged.record for logged in self.logged]
 
     def send(self, seat: str, command: object, absent: Collection[int] = ()) -> list[Logged]:
-        """A command as the wire would carry it."""
+        """Carry out a command, given as the wire would carry it."""
         return self.act(seat, dispatch(read_command(command)), absent)
 
     def act(self, by: str, act: Act, absent: Collection[int] = ()) -> list[Logged]:

@@ -1,4 +1,4 @@
-"""How large a fight may grow."""
+"""Limits how large a fight may grow."""
 
 import unicodedata
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Where fighters stand when nobody says."""
+"""Places the fighters whose encounter gives them no hex."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ _FURTHER_SIDES_AT = 3
 
 
 def place(ground: Ground, side: int) -> Hex | None:
-    """The first two sides form facing lines. Each further side gathers a little way off."""
+    """Find a hex. The first two sides form facing lines, and others gather a little way off."""
     if side >= 2:
         direction = _FURTHER_SIDES[(side - 2) % 6]
         return ground.nearest_free(neighbour(CENTRE, direction, _FURTHER_SIDES_AT))
@@ -23,7 +23,7 @@ def place(ground: Ground, side: int) -> Hex | None:
 
 
 def face(at: Hex, side: int, foes: Iterable[Hex]) -> int:
-    """Towards the nearest foe; of equals, the one across the line."""
+    """Return the facing towards the nearest foe; of equals, the one across the line."""
     ahead = neighbour(at, 0 if side == 0 else 3) if side < 2 else CENTRE
     nearest = min(foes, key=lambda foe: (distance(at, foe), foe != ahead, foe), default=ahead)
     return bearing(at, nearest)

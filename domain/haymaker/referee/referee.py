@@ -1,4 +1,4 @@
-"""The way in to the domain for anything that writes."""
+"""Runs each act that writes to a fight in a transaction, and returns the records that it makes."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -58,11 +58,11 @@ _ALLOWED_WHEN_FULL = (commands.Reveal, commands.Withdraw, commands.DropWitness, 
 class Decision(NamedTuple):
     logged: list[Logged]
     fight: Fight
-    """As it will be once those records are stored."""
+    """The fight as it will be once those records are stored."""
 
 
 def dispatch(command: commands.Command) -> Act:
-    """A seat's command, with the checks that all of them share."""
+    """Return the act for a seat's command, with the checks that all commands share."""
 
     def act(tx: Transaction) -> None:
         seat = tx.context.by
@@ -79,7 +79,7 @@ def dispatch(command: commands.Command) -> Act:
 
 
 class Referee:
-    """One fight's referee. It never changes the fight that it is given.
+    """Decides one fight's commands. It never changes the fight that it is given.
 
     It keeps the rules suspended where its last decision left them. If that decision was not the
     one stored, it runs them again from the last restart point.

@@ -1,4 +1,4 @@
-"""What the server must do for a fight unasked, and when."""
+"""Works out what the server must do for a fight unasked, and when."""
 
 from typing import Literal, NamedTuple
 
@@ -37,7 +37,7 @@ def next_scheduled(fight: Fight) -> ScheduledAction | None:
 
 
 def _carries_out(option: Option, order: str, fighter: FighterId, state: State) -> bool:
-    """An order that names no target is never turned on an ally."""
+    """Return whether the option carries out the order. One with no target spares allies."""
     if option.needs is not None:
         return False
     if order in (option.id, f"{option.action}:{option.target}"):

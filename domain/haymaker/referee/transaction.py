@@ -1,4 +1,4 @@
-"""Where one command's events are stamped, sealed, chained and applied, and its dice are dealt."""
+"""Stamps, seals, chains and applies one command's events, and deals its dice."""
 
 from collections.abc import Callable, Collection
 
@@ -21,13 +21,13 @@ from haymaker.kernel.table import Pledge, Table
 from haymaker.referee.limits import Limits
 
 Entropy = Callable[[int], bytes]
-"""Gives so many unguessable bytes."""
+"""A function that returns that many unguessable bytes."""
 
 _NONCE_BYTES = 16
 
 
 class CommandContext(Struct, frozen=True):
-    """The circumstances of a command."""
+    """Who sent a command and when, with the history that deciding it may need."""
 
     by: str
     id: str
@@ -83,7 +83,7 @@ class Transaction:
 
     @property
     def runner(self) -> Runner:
-        """The rules, where the log leaves them."""
+        """Return the rules' runner, resumed where the log leaves it."""
         fight = self.fight
         if self.standing_runner is None:
             fight.require_playable()
@@ -125,7 +125,7 @@ class Transaction:
         self.deal()
 
     def deal(self) -> None:
-        """If dice are wanted, open a draw; with no witnesses, see it through."""
+        """Open a draw if dice are wanted, and complete it at once if there are no witnesses."""
         called = self.table.free_roll or self.table.free_expression
         if called is None and self.runner.awaited_roll is None:
             return

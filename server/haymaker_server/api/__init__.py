@@ -1,1 +1,1 @@
-"""The application, its WebSocket and its HTTP routes. They make no decision about a fight."""
+"""Holds the application, its WebSocket and its HTTP routes, which decide nothing about a fight."""

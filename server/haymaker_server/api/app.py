@@ -1,4 +1,4 @@
-"""The ASGI application: the routes, and the socket beside them."""
+"""Builds the ASGI application from the HTTP routes and the WebSocket."""
 
 import json
 from functools import cache

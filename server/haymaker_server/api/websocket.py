@@ -1,4 +1,4 @@
-"""The WebSocket, spoken straight to the ASGI server: it is the hot path, and needs no routing."""
+"""Serves the WebSocket straight over ASGI, since it is the hot path and needs no routing."""
 
 import asyncio
 import re

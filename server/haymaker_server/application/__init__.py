@@ -1,1 +1,1 @@
-"""What the server can be asked to do, apart from how the request arrives."""
+"""Carries out what the server is asked to do, however the request arrives."""

@@ -1,4 +1,4 @@
-"""Fights that begin as a copy of another log: imports and forks."""
+"""Makes the fights that begin as a copy of another log: imports and forks."""
 
 import os
 from collections.abc import AsyncIterator, Callable, Mapping
@@ -39,7 +39,7 @@ class Copy(NamedTuple):
 
 
 async def store_import(service: Service, file: CheckedImport, creator: str | None) -> Copy:
-    """Under the file's own id if that is free. Anyone can write any id, so only for the host."""
+    """Store a checked file. Anyone can write any id in one, so only the host's keeps its own."""
 
     async def pages() -> AsyncIterator[list[Entry]]:
         for page in file.pages:
@@ -61,9 +61,7 @@ async def fork(
 ) -> tuple[Copy, str | None]:
     """Make a fork, and give a warning too if it hides what its parent has since unsealed."""
     fight, log, limits = parent.fight, parent.log(), service.limits
-    if fight.rules.version != fight.rules_version:
-        version = f"version {fight.rules_version} of {fight.rules.title}"
-        raise Refusal(Code.UNSUPPORTED_VERSION, f"Upgrade Haymaker to play {version}")
+    fight.require_playable()
     if fight.seq >= limits.events:
         message = f"A fight holds {limits.events} events at most, and a fork starts with all these"
         raise Refusal(Code.LIMIT_REACHED, message)
@@ -101,7 +99,7 @@ async def fork(
 async def _install(
     service: Service, fight: str, pages: Pages, secrets: Mapping[str, bytes]
 ) -> LiveFight | None:
-    """None if the id is taken. The lease sees to the archive row, should this node die."""
+    """Copy a log into the store and open it. Return None if the id is taken."""
     projector = service.node.projector
 
     async def leased() -> AsyncIterator[list[Entry]]:

@@ -1,4 +1,4 @@
-"""A running server, wired together: what its routes and sockets stand on."""
+"""Wires a running server together, for its routes and sockets to use."""
 
 import logging
 import os
@@ -55,7 +55,7 @@ class Service:
         self._rate_limiter = RateLimiter(node.limits.commands_a_second)
 
     async def enter(self, fight: str, token: str | None) -> tuple[LiveFight, Access]:
-        """A maker's key reads its own fights as a spectator would. Playing takes a seat's token."""
+        """Open a fight with a token. A key that owns the fight reads it as a spectator would."""
         live = await self.registry.open(fight)
         if token and (seat := live.seat_of(tokens.digest(token))):
             return live, Access(seat, tokens.digest(token))
@@ -108,7 +108,7 @@ class Service:
         previous: str | None = None,
         inherited: Mapping[str, bytes] | None = None,
     ) -> tuple[LiveFight, dict[str, str]]:
-        """The new fight, and a token for each seat that did not inherit one."""
+        """Create a fight, and return it with a token for each seat that did not inherit one."""
         fight_id, secrets = tokens.new_fight_id(), await self.fresh_secrets(creator)
         referee = Referee(DiceSource(secrets[tokens.DICE_KEY], os.urandom), self.limits)
         history = StoredLog(self.store, fight_id, 0)
@@ -153,7 +153,7 @@ class Service:
                 socket.drain(stopping())
 
     async def disconnect_revoked_keys(self) -> None:
-        """A socket outlasts the request that checked its key."""
+        """Close the sockets that were opened with a key that has since been revoked."""
         by_fight = [live.subscribers.sockets for live in self.registry.fights.values()]
         holders = [socket for sockets in by_fight for socket in sockets if socket.access.key]
         for key in {socket.access.key for socket in holders}:

@@ -1,1 +1,1 @@
-"""Keys and tokens, and what each one allows."""
+"""Checks keys and tokens, and says what each one allows."""

@@ -1,4 +1,4 @@
-"""The keys that belong to a whole server: the host's, creators', and the one that signs."""
+"""Keeps the keys that belong to a whole server: the host's, creators', and the one that signs."""
 
 import hmac
 import logging
@@ -46,7 +46,7 @@ async def load_signer(settings: Settings) -> Signer:
 
 
 async def make_host_key_once(settings: Settings) -> str | None:
-    """The key, if this call made it. Only its hash is kept, so it cannot be shown again."""
+    """Make the host key and return it, unless there is one. Only its hash is kept."""
     key = new_token()
     return key if await settings.setdefault(HOST_KEY, digest(key)) == digest(key) else None
 
@@ -58,7 +58,7 @@ async def replace_host_key(settings: Settings) -> str:
 
 
 class Keys:
-    """Nothing is cached, so a key that one node revokes is dead on all of them."""
+    """Checks, issues and revokes keys. It caches nothing, so all nodes see a revocation at once."""
 
     def __init__(self, config: Config, settings: Settings) -> None:
         self._given = [digest(key) for key in config.host_keys]

@@ -1,4 +1,4 @@
-"""A fight's secrets: the hashes of its tokens, and the key behind its dice."""
+"""Makes tokens, and names a fight's secrets: its tokens' hashes, and the key behind its dice."""
 
 import secrets
 from collections.abc import Iterable, Mapping
@@ -32,7 +32,7 @@ def token_name(seat: str) -> str:
 
 
 def issue(seats: Iterable[str]) -> tuple[dict[str, str], dict[str, bytes]]:
-    """A token for each seat, and the secrets to store for them."""
+    """Return a new token for each seat, and the secrets to store for them."""
     tokens = {seat: new_token() for seat in seats}
     return tokens, {token_name(seat): digest(token) for seat, token in tokens.items()}
 

@@ -27,7 +27,7 @@ SUBCOMMANDS = {
     "list": "search a server's archive",
     "replay": "play a past fight back in this terminal",
     "export": "save a fight as a signed file, JSON Lines, Markdown or CSV",
-    "import": "shelve a .fight file on a server",
+    "import": "store a .fight file on a server",
     "delete": "remove a whole fight from a server",
     "backup": "copy a whole store to a file",
     "restore": "load a backup into a store",

@@ -12,7 +12,7 @@ from haymaker_server.jobs.reports import FORMATS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "The server verifies the file, and shelves it read-only."
+    parser.epilog = "The server verifies the file, and stores it read-only."
     parser.add_argument("file", help="a .fight file")
     parser.add_argument("--json", action="store_true", help="print the server's answer as JSON")
     add_server_flags(parser)
@@ -26,7 +26,7 @@ def run(arguments: argparse.Namespace) -> None:
         print(json.dumps(made, indent=2))
         return
     renamed = "" if made["id"] == made["original"] else f" (it was {made['original']})"
-    lines = [f"Shelved read-only as {made['id']}{renamed}", ""]
+    lines = [f"Imported read-only as {made['id']}{renamed}", ""]
     lines += [f"{n:<10} {c['verdict']:<9}  {c['detail']}" for n, c in made["checks"].items()]
     lines += [f"Warning: {warning}" for warning in made["warnings"]]
     if not made["forkable"]:

@@ -155,7 +155,7 @@ async def _serve(
             server = web_server.WebServer(service, stop)
             print(startup.banner, flush=True)
             web_server.tune_gc()
-            await server.serve([listener])
+            await server.serve_on(listener)
 
 
 def _supervise(

@@ -1,4 +1,4 @@
-"""The ready-made encounters, and what an ENCOUNTER on the command line can be."""
+"""Finds an encounter: a ready-made one, or whatever the command line names."""
 
 from haymaker_server.encounters.ready_made import ReadyMade, ready_made
 from haymaker_server.encounters.sources import ENCOUNTER_HELP, load_encounter, read_source

@@ -1,4 +1,4 @@
-"""The encounters that come with Haymaker. Each file's first line is a comment that describes it."""
+"""Lists the encounters that come with Haymaker. Each file's first line describes it."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -18,7 +18,7 @@ class ReadyMade(NamedTuple):
 
 
 def files() -> dict[str, Path]:
-    """By id. They live in examples/encounters, which a wheel carries inside this package."""
+    """Return the files by id. A wheel carries examples/encounters inside this package."""
     folder = _PACKAGE / "files"
     if not folder.is_dir():
         folder = _PACKAGE.parents[2] / "examples" / "encounters"

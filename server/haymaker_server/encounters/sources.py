@@ -16,7 +16,7 @@ ENCOUNTER_HELP = "a YAML, JSON, CSV or TSV file, - for standard input, or a read
 def load_encounter(
     argument: str, ruleset: str | None = None, limits: Limits | None = None
 ) -> Encounter:
-    """From a path, from `-`, or by a ready-made id. A file goes before an id of the same name."""
+    """Load an encounter from a path, from `-`, or else by the id of a ready-made one."""
     source, known = argument, files()
     if argument in known and not os.path.isfile(argument):
         source = str(known[argument])
@@ -32,7 +32,7 @@ def load_encounter(
 
 
 def read_source(path: str) -> bytes:
-    """A file, or with `-` standard input. It stops just past the most that a roster may be."""
+    """Read a file, or standard input for `-`, stopping just past the largest roster's size."""
     try:
         if path == "-":
             return sys.stdin.buffer.read(LARGEST_FILE + 1)

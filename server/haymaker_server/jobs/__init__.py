@@ -1,1 +1,1 @@
-"""Heavy reading of whole logs, which runs in another process."""
+"""Reads whole logs in another process, since that is too heavy for the event loop."""

@@ -1,4 +1,4 @@
-"""Decides whether a `.fight` file may be shelved. It is heavy, so it runs in a worker process."""
+"""Decides whether a `.fight` file may be imported. It is heavy, so it runs as a job."""
 
 from typing import NamedTuple
 
@@ -58,7 +58,7 @@ def _understood(report: Report, run: AuditRun) -> Fight:
 
 
 def _require_names_that_fit(fight: Fight, limits: Limits) -> None:
-    """They go into the archive's index."""
+    """Refuse names over the limit, because they go into the archive's index."""
     fighters = fight.state.fighters.values()
     if sum(not fighter.out for fighter in fighters) > limits.fighters:
         raise Refusal(Code.TOO_LARGE, f"A fight holds {limits.fighters} fighters at most")

@@ -24,7 +24,7 @@ _has_place = ContextVar("has_place", default=False)
 
 
 class JobPool:
-    """Work on a whole log goes in one lane and the rest in another, so odds wait for no audit."""
+    """Runs jobs on whole logs in one lane and the rest in another, so odds wait for no audit."""
 
     def __init__(self, limits: ServerLimits) -> None:
         self._limits = limits
@@ -39,7 +39,7 @@ class JobPool:
 
     @contextmanager
     def place(self, owner: str) -> Iterator[None]:
-        """For long work, from before its input is read. Nobody gets over half of the queue."""
+        """Reserve a place in the queue before a job's input is read. No owner gets over half."""
         if 2 * self._places[owner] >= self._limits.work_queue:
             raise _too_busy()
         with self._queueing(owner):
@@ -50,7 +50,7 @@ class JobPool:
                 _has_place.reset(token)
 
     async def run(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """The function, its arguments and its result are pickled. It may raise a `Refusal`."""
+        """Run a function in another process. It, its arguments and its result are pickled."""
         is_long, seconds = _has_place.get(), self._limits.work_seconds
         lane = self._long if is_long else self._short
         with nullcontext() if is_long else self._queueing(None):

@@ -1,4 +1,4 @@
-"""What is made from a whole `.fight` file. Each takes and gives bytes, to suit a worker process."""
+"""Makes reports from a whole `.fight` file. Each takes and returns bytes, to run as a job."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple

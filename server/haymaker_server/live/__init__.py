@@ -1,1 +1,1 @@
-"""Fights that are in memory on this node, and what keeps them moving."""
+"""Holds the fights that are in memory on this node, and keeps them moving."""

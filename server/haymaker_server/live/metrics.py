@@ -1,4 +1,4 @@
-"""What a server counts. The hot path only adds to plain numbers; a scrape does the rest."""
+"""Counts what a server does. The hot path only adds to plain numbers; a scrape does the rest."""
 
 import time
 from bisect import bisect_left

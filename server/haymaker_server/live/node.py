@@ -1,4 +1,4 @@
-"""What all the fights on one server process share."""
+"""Holds what all the fights in one server process share."""
 
 import asyncio
 import logging
@@ -35,7 +35,7 @@ class Node:
         self.bot_turns = asyncio.Semaphore(_BOTS_AT_ONCE)
         """However many bots are playing, a person's command waits behind no more than these."""
         self.observers: list[Callable[[LiveFight, Change], None]] = []
-        """Told of each command that this node stores."""
+        """Each of these is called for each command that this node stores."""
         self.last_outage = 0
         self._epoch: bytes | None = None
         self._seen_alive: dict[str, int] = {}
@@ -60,7 +60,7 @@ class Node:
         return unsure - alive
 
     def spawn(self, work: Coroutine[Any, Any, object]) -> None:
-        """Run a chore whose failure nobody is waiting to hear of."""
+        """Run a task in the background, and log its failure."""
         task = asyncio.create_task(self.run_logging_errors(work))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)

@@ -1,4 +1,4 @@
-"""A node's regular rounds: heartbeats, missed hints, idle fights, and other nodes' loose ends."""
+"""Runs a node's periodic tasks: heartbeats, missed hints, idle fights and lapsed leases."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
@@ -61,7 +61,7 @@ class PeriodicTasks:
                 await self._project_again(fight)
 
     async def _take_over_from_the_dead(self) -> None:
-        """After a restart there is no need to wait for the last process's leases to lapse."""
+        """Take over the fights of dead nodes, without waiting for their leases to lapse."""
         leases = await self._node.store.schedule.lapsed(now() + LEASE_MS, 100 * _SWEEP_LIMIT)
         dead = await self._node.dead_among({node for _, node in leases} - {self._node.id})
         for fight, node in leases:

@@ -104,7 +104,7 @@ class Projector:
             self._changed.add(source.id)
 
     def forget(self, fight: str) -> None:
-        """For a fight that has been deleted."""
+        """Stop projecting a fight, because it has been deleted."""
         if lease := self._leases.get(fight):
             lease.source = None
 
@@ -139,7 +139,7 @@ class Projector:
                 await asyncio.sleep(0)
 
     def _is_stale(self, fight: str, exactly: bool) -> bool:
-        """While play goes on, a row is written only when a search would find it differently."""
+        """Return whether to write the row. During play, only a change to a search counts."""
         lease = self._leases.get(fight)
         if lease is None or lease.source is None:
             return False

@@ -1,4 +1,4 @@
-"""All the fights that this node has in memory: loading them, and letting them go."""
+"""Loads fights into this node's memory, and evicts them."""
 
 import asyncio
 import re
@@ -27,7 +27,7 @@ class FightRegistry:
         node.store.pubsub.listen(self)
 
     async def open(self, fight: str) -> LiveFight:
-        """The fight, as fresh as the store has it."""
+        """Return the fight, up to date with the store."""
         live = self.fights.get(fight)
         if live is not None and live.ended_by is None:
             live.last_used = now()
@@ -44,7 +44,7 @@ class FightRegistry:
         return live
 
     async def adopt(self, fight: Fight, secrets: dict[str, bytes]) -> LiveFight:
-        """Take up a fight that this node has just stored, without reading it back."""
+        """Register a fight that this node has just stored, without reading it back."""
         live = self.fights.get(fight.id) or await self._register(fight.id, fight, secrets, own=True)
         self.node.projector.changed(live)
         return live
@@ -76,7 +76,7 @@ class FightRegistry:
         self.node.spawn(self.check_heads(list(self.fights.values())))
 
     async def check_heads(self, fights: list[LiveFight]) -> None:
-        """Make good any hints that were missed."""
+        """Refresh each fight whose stored head has moved, in case a hint was lost."""
         heads = await self.node.store.logs.heads([live.id for live in fights]) if fights else []
         for live, head in zip(fights, heads, strict=True):
             if head != live.fight.head:
@@ -114,4 +114,4 @@ class FightRegistry:
     def _loaded(self, fight: str, task: asyncio.Task[LiveFight]) -> None:
         del self._loading[fight]
         if not task.cancelled():
-            task.exception()  # Whoever waited has been told; if nobody did, it is not news.
+            task.exception()  # Any waiter has had the error, so asyncio need not log it.

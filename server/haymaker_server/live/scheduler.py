@@ -1,4 +1,4 @@
-"""Does a live fight's duties on time: bots, standing orders, timeouts and silent witnesses.
+"""Performs a fight's scheduled actions: bots, standing orders, timeouts and silent witnesses.
 
 Every node that holds the fight may try. The store takes one attempt, and the rest find it done.
 """
@@ -61,7 +61,7 @@ class FightScheduler:
         )
 
     def _due(self, action: ScheduledAction) -> int:
-        """A witness is not to blame for time in which the server or its store was away."""
+        """Return when to act. A witness gets back any time in which the server was away."""
         if action.kind == "timeout":
             return action.due
         if action.kind != "give_up_on_draw":

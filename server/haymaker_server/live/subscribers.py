@@ -1,4 +1,4 @@
-"""The sockets on one fight, and telling them things. Each frame is encoded once for all alike."""
+"""Sends frames to the sockets on one fight, encoding each once for all who get the same bytes."""
 
 import asyncio
 from collections import Counter
@@ -51,7 +51,7 @@ class Subscribers:
         self._presence_changed()
 
     def remove(self, socket: Subscriber) -> list[int]:
-        """Gives the witnesses that lived on that socket."""
+        """Remove a socket, and return the witnesses that it held."""
         self.sockets.pop(socket, None)
         own = [witness for witness, holder in self.witnesses.items() if holder is socket]
         for witness in own:
@@ -92,7 +92,7 @@ class Subscribers:
             self._presence_changed()
 
     def renew_presence(self, forget_before: int) -> None:
-        """Other nodes' word lapses unless it is repeated, since a node may die."""
+        """Announce this node's seats again, and forget those of nodes that have gone quiet."""
         heard = {node: told for node, told in self._elsewhere.items() if told[0] >= forget_before}
         if len(heard) < len(self._elsewhere):
             self._elsewhere = heard

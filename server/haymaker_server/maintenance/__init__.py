@@ -1,1 +1,1 @@
-"""Work on a whole store, beside a running server or without one: backup, restore and rebuild."""
+"""Backs up, restores and rebuilds a whole store, beside a running server or without one."""

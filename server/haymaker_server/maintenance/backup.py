@@ -13,13 +13,13 @@ from haymaker_server.stores.log_reader import StoredLog, typed
 __all__ = ["Copied", "Progress", "back_up", "fight_ids"]
 
 Progress = Callable[[int, int], None]
-"""Told how many fights are done, of how many."""
+"""It is called with how many fights are done, of how many."""
 
 
 class Copied(NamedTuple):
     heads: dict[str, int]
     damaged: dict[str, BrokenLog]
-    """Left out, since a part of a fight must never pass for all of it."""
+    """These are left out, since a part of a fight must never pass for all of it."""
 
 
 async def fight_ids(store: Store) -> list[str]:
@@ -30,7 +30,7 @@ async def back_up(store: Store, file: BinaryIO, progress: Progress) -> Copied:
     fights, copied = await fight_ids(store), Copied({}, {})
     writer = Writer(file, now(), await store.settings.all())
     for done, fight in enumerate(fights, 1):
-        if part := await _standing(store, fight):
+        if part := await _head_and_secrets(store, fight):
             writer.begin(part)
             try:
                 await _copy_log(store, part, writer)
@@ -44,8 +44,8 @@ async def back_up(store: Store, file: BinaryIO, progress: Progress) -> Copied:
     return copied
 
 
-async def _standing(store: Store, fight: str) -> FightPart | None:
-    """A head, and the secrets as they were at that head. None if the fight has just gone."""
+async def _head_and_secrets(store: Store, fight: str) -> FightPart | None:
+    """Return a fight's head with the secrets as they were at it, or None if it has just gone."""
     secrets = await store.logs.secrets(fight)
     while True:
         (head,) = await store.logs.heads([fight])

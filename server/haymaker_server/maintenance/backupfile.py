@@ -1,4 +1,4 @@
-"""The backup file: msgpack objects one after another, the last a SHA-256 of all before it."""
+"""Reads and writes a backup: a series of msgpack objects, the last a SHA-256 of all before it."""
 
 import os
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ _HEADER_BYTES = 4096
 
 
 class BadBackup(Exception):
-    """Not a whole backup of a version that is known."""
+    """The file is not a whole backup of a known version."""
 
 
 class _Header(Struct):
@@ -39,7 +39,7 @@ class _Settings(Struct, tag="settings"):
 
 
 class FightPart(Struct, tag="fight"):
-    """Its records follow, in pages."""
+    """The start of one fight in a backup. Its records follow, in pages."""
 
     id: str
     head: Head
@@ -57,7 +57,7 @@ class Contents(NamedTuple):
     created: int
     settings: dict[str, bytes]
     fights: list[tuple[FightPart, int]]
-    """Each with where in the file its records start."""
+    """Each fight, with the offset at which its records start."""
 
 
 def looks_like_backup(start: bytes) -> bool:
@@ -79,7 +79,7 @@ class Writer:
         self._put(_Page(records))
 
     def take_back(self) -> None:
-        """Unwrite the fight that was last begun."""
+        """Remove the fight that was last begun from the file."""
         place, self._checksum = self._before_fight
         self._file.seek(place)
         self._file.truncate()
@@ -93,14 +93,14 @@ class Writer:
 
 
 class Reader:
-    """Holds a page at a time, however large the file."""
+    """Reads a backup a page at a time, however large the file."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
         self._end = file.seek(0, os.SEEK_END) - _TRAILER_BYTES
 
     def check(self) -> Contents:
-        """Read all of it: the version, the checksum and every fight's chain."""
+        """Read the whole file, and check its version, its checksum and every fight's chain."""
         header, start = self._header()
         self._check_sum()
         contents = Contents(header.created, {}, [])
@@ -159,7 +159,7 @@ class Reader:
             raise BadBackup("it is damaged or cut off: its checksum does not match")
 
     def _parts(self, start: int) -> Iterator[tuple[_Part, int]]:
-        """Each with the place after it."""
+        """Yield each object in the file, with the offset just after it."""
         self._file.seek(start)
         unpacker = msgpack.Unpacker(self._file, max_buffer_size=max(self._end, _BLOCK_BYTES))
         while start + unpacker.tell() < self._end:

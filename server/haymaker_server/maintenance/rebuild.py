@@ -29,7 +29,7 @@ class _Stored:
 
 
 async def rebuild(store: Store, offline: bool, progress: Progress) -> dict[str, str | None]:
-    """Each fight, with what kept it from being rebuilt. `offline` means that no server runs."""
+    """Rebuild every fight, and return each one's problem. `offline` means that no server runs."""
     fights = await fight_ids(store)
     problems = {}
     for done, fight in enumerate(fights, 1):
@@ -58,7 +58,7 @@ async def rebuild_fight(store: Store, fight: str, offline: bool = False) -> str 
 
 
 async def lease(store: Store, fight: str) -> None:
-    """If this process dies before it lets go, any server projects the fight again."""
+    """Lease a fight, so that any server projects it again if this process dies."""
     await store.schedule.lease([fight], store.node, now() + LEASE_MS)
 
 

@@ -49,7 +49,7 @@ class Restored(NamedTuple):
 async def restore_settings(
     store: Store, theirs: dict[str, bytes], whose: WhoseKeys | None
 ) -> list[str]:
-    """Gives what the host should be told. It refuses before it writes anything."""
+    """Restore the settings, and return notes for the host. A refusal comes before any write."""
     ours = await store.settings.all()
     differing = {name for name in theirs if ours.get(name) != theirs[name]}
     if whose is None:

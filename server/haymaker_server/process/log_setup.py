@@ -1,4 +1,4 @@
-"""The server's own log, on standard error: lines for people, or JSON for a collector.
+"""Sets up the server's own log on standard error: lines for people, or JSON for a collector.
 
 No caller logs a secret. An exception's text can quote anything, though, so every line is scrubbed.
 """

@@ -1,4 +1,4 @@
-"""`--workers`: several nodes on one machine, which share a listening socket and a parent.
+"""Runs `--workers`: several nodes on one machine, which share a listening socket and a parent.
 
 Each worker has a pipe to the parent. It sends its metrics up, and gets all the workers' back.
 The parent closes the pipe to stop it, so a parent that is killed stops its workers too.
@@ -144,10 +144,7 @@ async def _serve(
             server = web_server.WebServer(service, stop)
             web_server.tune_gc()
             threading.Thread(target=_report, args=(service, pipe, stop), daemon=True).start()
-            if sys.platform == "win32":
-                await server.serve_by_thread(listener)
-            else:
-                await server.serve([listener])
+            await server.serve_on(listener)
     finally:
         await store.close()
 

@@ -1,4 +1,4 @@
-"""Where fights are kept: Redis Streams, or SQLite when nothing is installed."""
+"""Keeps fights in Redis Streams, or in SQLite when nothing is installed."""
 
 from pathlib import Path
 

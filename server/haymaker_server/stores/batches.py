@@ -1,4 +1,4 @@
-"""Group commit: whatever arrives during one trip to the store shares the next."""
+"""Commits in groups: whatever arrives during one trip to the store shares the next."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -26,7 +26,7 @@ class Batches(Generic[Job]):
         self._closed = False
 
     def submit(self, job: Job) -> asyncio.Future[Any]:
-        """Cancelling the future does not withdraw the job."""
+        """Queue a job. Cancelling the future does not withdraw it."""
         if self._closed:
             raise StoreUnavailable("The store is closed.")
         future = self._loop.create_future()

@@ -1,4 +1,4 @@
-"""What the server asks of a store. One test suite holds every store to it.
+"""Defines what the server asks of a store. One test suite holds every store to it.
 
 Logs, secrets and settings are the record. All else is a projection: lose it, and it is rebuilt.
 """
@@ -66,7 +66,7 @@ class Row(Struct, frozen=True, kw_only=True):
     ruleset: str
     status: Status
     fighters: tuple[str, ...]
-    """Their names."""
+    """The fighters' names."""
     round: int
     winner: str | None
     open_disputes: int
@@ -93,41 +93,41 @@ class Search(Struct, frozen=True, kw_only=True):
 
 class Logs(Protocol):
     async def append(self, change: Append) -> Appended:
-        """Durable before it returns. Appends that wait together share one trip or commit."""
+        """Append durably. Appends that wait together share one trip or commit."""
 
     async def heads(self, fights: Sequence[str]) -> list[Head | None]: ...
 
     async def read(self, fight: str, after: int, limit: int) -> list[Record]:
-        """Up to `limit` records past `after`. Raises `BrokenLog` for a malformed entry."""
+        """Return up to `limit` records past `after`. A malformed entry raises `BrokenLog`."""
 
     async def install(
         self, fight: str, pages: AsyncIterable[Sequence[Entry]], secrets: Mapping[str, bytes]
     ) -> bool:
-        """Copy a whole fight in, visible only once complete. False if the id is taken.
+        """Copy a whole fight in, visible only once complete. Return False if the id is taken.
 
         If `pages` raises, or the process dies, nothing stays behind.
         """
 
     async def delete(self, fight: str) -> bool:
-        """Remove a whole fight, with its secrets and projections. False if there is none."""
+        """Remove a fight with its secrets and projections, and return whether there was one."""
 
     def fights(self) -> AsyncIterator[str]:
-        """Every fight's id, found from the logs alone."""
+        """Yield every fight's id, found from the logs alone."""
 
     async def secrets(self, fight: str) -> dict[str, bytes]: ...
 
     async def set_secrets(self, fight: str, secrets: Mapping[str, bytes | None]) -> None:
-        """Does nothing for a fight that does not exist."""
+        """Set or remove secrets, if the fight exists."""
 
 
 class Commands(Protocol):
-    """Which command keys have taken effect. `Logs.append` keeps this up in the same write."""
+    """Indexes the command keys that have taken effect. `Logs.append` adds each as it writes."""
 
     async def find(self, fight: str, key: str) -> int | None:
-        """The head that the command left."""
+        """Return the head that the command left, if it has taken effect."""
 
     async def indexed(self, fight: str) -> int:
-        """The head up to which no key is missing. An append moves it only if it was current."""
+        """Return the head up to which no key is missing. An append moves it if it was current."""
 
     async def index(self, fight: str, keys: Mapping[str, int], upto: int) -> None:
         """Add keys read back from the log. `indexed` never moves backwards."""
@@ -135,7 +135,7 @@ class Commands(Protocol):
 
 class Snapshots(Protocol):
     async def put(self, fight: str, snapshot: Snapshot) -> None:
-        """Does nothing for a fight that does not exist."""
+        """Store a snapshot, if the fight exists."""
 
     async def latest(self, fight: str, upto: int) -> Snapshot | None: ...
 
@@ -144,16 +144,16 @@ class Snapshots(Protocol):
 
 class Archive(Protocol):
     async def put(self, row: Row) -> None:
-        """Replaces the fight's row, unless that one has a later head."""
+        """Replace the fight's row, unless that one has a later head."""
 
     async def get(self, fight: str) -> Row | None: ...
 
     async def search(self, search: Search) -> list[Row]:
-        """Newest first, at a cost that does not grow with the archive."""
+        """Return matching rows, newest first, at a cost that does not grow with the archive."""
 
 
 class Schedule(Protocol):
-    """Which fights need a node's attention, and when. Times are in milliseconds."""
+    """Records which fights need a node's attention, and when. Times are in milliseconds."""
 
     async def lease(self, fights: Collection[str], node: str, until: int) -> None:
         """Take or renew leases. Many nodes may lease one fight: a lease is never a lock."""
@@ -161,7 +161,7 @@ class Schedule(Protocol):
     async def release(self, fight: str, node: str) -> None: ...
 
     async def lapsed(self, now: int, limit: int) -> list[tuple[str, str]]:
-        """The fight and node of leases that ran out."""
+        """Return the fight and node of each lease that has run out."""
 
     async def set_due(self, fight: str, head: int, due: int | None) -> None:
         """Set or clear when a fight is next due, unless that was set for a later head."""
@@ -181,23 +181,23 @@ class Listener(Protocol):
 
 
 class PubSub(Protocol):
-    """Hints between nodes. Any of them may be lost."""
+    """Carries hints between nodes. Any of them may be lost."""
 
     def listen(self, listener: Listener) -> None: ...
 
     async def watch(self, fight: str) -> None:
-        """Hints flow by the time that this returns."""
+        """Subscribe to a fight's hints. They flow by the time that this returns."""
 
     async def unwatch(self, fight: str) -> None: ...
 
     async def announce(self, fight: str, message: bytes) -> None: ...
 
     async def alive(self, nodes: Collection[str]) -> set[str]:
-        """Those of the nodes that have this store open now."""
+        """Return those of the nodes that have this store open now."""
 
 
 class Settings(Protocol):
-    """Values that all nodes share, such as the signing key."""
+    """Keeps the values that all nodes share, such as the signing key."""
 
     async def get(self, name: str) -> bytes | None: ...
 
@@ -212,11 +212,11 @@ class Settings(Protocol):
 class Store(Protocol):
     @property
     def node(self) -> str:
-        """A random name for this opening of the store."""
+        """Return a random name for this opening of the store."""
 
     @property
     def description(self) -> str:
-        """Where the fights are kept, for people, with no password."""
+        """Say where the fights are kept, for people, with no password."""
 
     @property
     def logs(self) -> Logs: ...
@@ -240,10 +240,10 @@ class Store(Protocol):
     def settings(self) -> Settings: ...
 
     async def warnings(self) -> list[str]:
-        """Ways in which this store could lose a fight, each naming the setting at fault."""
+        """List the ways in which this store could lose a fight, naming the settings at fault."""
 
     async def epoch(self) -> str:
-        """Changes whenever writes that were acknowledged may have been lost.
+        """Return a name that changes whenever acknowledged writes may have been lost.
 
         A failover does that, and so does the restart of a Redis that does not sync each write.
         """

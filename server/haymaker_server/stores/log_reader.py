@@ -34,7 +34,7 @@ def no_such_fight() -> Refusal:
 
 
 def command_key(by: str, command: str) -> str:
-    """No seat's id holds a colon."""
+    """Join a seat and a command's id into one key. No seat's id holds a colon."""
     return f"{by}:{command}"
 
 
@@ -43,12 +43,12 @@ def entries(logged: Sequence[Logged]) -> list[Entry]:
 
 
 def typed(records: Sequence[Record]) -> list[Entry]:
-    """Entries for records that need not be understood, as in a copy."""
+    """Make entries from records without decoding their events, as a copy needs."""
     return [Entry(wire_name(record), record) for record in records]
 
 
 class CommandKeys:
-    """The head that each command left, gathered from a log a page at a time."""
+    """Gathers the head that each command left, from a log read a page at a time."""
 
     def __init__(self) -> None:
         self.heads: dict[str, int] = {}
@@ -67,7 +67,7 @@ class CommandKeys:
 
 
 def wants_snapshot(seq_before: int, logged: Sequence[Logged]) -> bool:
-    """One follows each rewind too, so that a fold need not chase one rewind back to another."""
+    """Return whether a snapshot is due. One follows each rewind, so that folds stay short."""
     for each in logged:
         if isinstance(each.event, Rewound):
             return True
@@ -75,7 +75,7 @@ def wants_snapshot(seq_before: int, logged: Sequence[Logged]) -> bool:
 
 
 def _in_background(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
-    """If its caller fails first, nobody will ask how it went."""
+    """Start a task whose failure goes unreported if its caller has failed first."""
     task = asyncio.create_task(work)
     task.add_done_callback(lambda done: done.cancelled() or done.exception())
     return task
@@ -87,7 +87,7 @@ class _NotRead(Exception):
 
 
 class StoredLog:
-    """One fight's log, up to a head that the caller has seen. Make one for each task."""
+    """Reads one fight's log, up to a head that the caller has seen. Make one for each task."""
 
     def __init__(self, store: Store, fight: str, head: int) -> None:
         self._store = store
@@ -100,7 +100,7 @@ class StoredLog:
     async def pages(
         self, after: Head = EMPTY, upto: int | None = None
     ) -> AsyncIterator[list[Record]]:
-        """The records past `after`, each checked against the chain."""
+        """Yield the records past `after`, each checked against the chain."""
         upto = self._head if upto is None else upto
         ahead: asyncio.Task[list[Record]] | None = None
         try:
@@ -135,7 +135,7 @@ class StoredLog:
         return Head(seq, (await self.read(seq)).hash) if seq else EMPTY
 
     async def fold(self, upto: int) -> Fight:
-        """The fight after that event. Snapshots that are missing on the way are made again."""
+        """Return the fight after that event, making again any snapshot missing on the way."""
         first = await self.read(1)
         follow(EMPTY, [first])
         fight = await self._nearest_snapshot(first_moment(first), upto)
@@ -158,7 +158,7 @@ class StoredLog:
         return fight
 
     async def step(self, start: int, stops: Collection[str], by: int) -> int:
-        """The event that lies `by` stops on from `start`, or back. The log's ends stop it too."""
+        """Return the event that lies `by` stops from `start`. The log's ends stop it too."""
         left, stride, forward = abs(by), _FIRST_STRIDE, by > 0
         while left and start != (self._head if forward else 1):
             end = min(start + stride, self._head) if forward else max(start - stride, 1)
@@ -175,7 +175,7 @@ class StoredLog:
         await self._store.snapshots.put(self._fight, Snapshot(fight.seq, snapshots.pack(fight)))
 
     async def index_commands(self, trusting: bool = True) -> None:
-        """Make good any command keys that the store has lost. No key is ever taken away."""
+        """Add any command keys that the store has lost. No key is ever taken away."""
         indexed = await self._store.commands.indexed(self._fight) if trusting else 0
         if indexed >= self._head:
             return
@@ -208,7 +208,7 @@ class StoredLog:
         return self._sealed
 
     async def _keep(self, made: list[Snapshot]) -> None:
-        """All in one commit. A full store refuses them, and its fights must still open."""
+        """Store snapshots in one commit, if there is room. A full store's fights must open."""
         puts = [self._store.snapshots.put(self._fight, snapshot) for snapshot in made]
         made.clear()
         with suppress(StoreUnavailable):

@@ -1,4 +1,4 @@
-"""Both stores refuse entries whose numbers would leave a gap in a log."""
+"""Refuses entries whose numbers would leave a gap in a log."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ __all__ = ["last_seq"]
 
 
 def last_seq(after: int, entries: Sequence[Entry]) -> int:
-    """The head that the entries leave. Raises `ValueError` unless they count on from `after`."""
+    """Return the head that the entries leave. Raise `ValueError` unless they follow `after`."""
     for entry in entries:
         after += 1
         if entry.record.seq != after:

@@ -1,4 +1,4 @@
-"""Long reads take turns, since whoever gets a page then works on it in the event loop."""
+"""Makes long reads take turns, since whoever gets a page then works on it in the event loop."""
 
 import asyncio
 from contextlib import AbstractAsyncContextManager, nullcontext

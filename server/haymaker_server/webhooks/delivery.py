@@ -124,7 +124,7 @@ class WebhookDelivery:
         await store.logs.set_secrets(fight.id, {POSTED: hand_over.id.encode()})
 
     async def _post(self, webhook: Webhook, hand_over: HandOver) -> float | None:
-        """None once there is no use in trying again; else the least that the other end wants."""
+        """Post once, and return the least wait before another try, or None if none is due."""
         if not self._allows(webhook.url):
             log.warning("A webhook's host is not allowed", extra={"fight": hand_over.fight})
             return None

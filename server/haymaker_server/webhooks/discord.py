@@ -1,4 +1,4 @@
-"""A hand-over as a Discord message, in which names and chat stay text."""
+"""Writes a hand-over as a Discord message, in which names and chat stay text."""
 
 import re
 from typing import Any
@@ -38,5 +38,5 @@ def _text(written: str) -> str:
 
 
 def _length(text: str) -> int:
-    """In UTF-16 units, the stricter way to count."""
+    """Count a text in UTF-16 units, which is the stricter way."""
     return len(text.encode("utf-16-le")) // 2

@@ -1,4 +1,4 @@
-"""Which moments are hand-overs, and what led up to one. Only public bodies are read."""
+"""Finds the hand-overs in a log, and what led up to each. It reads only public bodies."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -28,7 +28,7 @@ class HandOver(Struct):
 
     type: Literal["hand_over", "ended"]
     id: str
-    """The same in every attempt at one post."""
+    """This is the same in every attempt at one post."""
     fight: str
     title: str
     happened: list[str]
@@ -45,7 +45,7 @@ def awaits_person(fight: Fight) -> bool:
 
 
 def latest_hand_over(fight: Fight, recent: Sequence[Logged]) -> tuple[int, HandOver] | None:
-    """The hand-over at which the fight now stands, if it does, with that event's number."""
+    """Return the hand-over at which the fight now stands, if any, with its event's number."""
     passes = _passes(fight.table, recent)
     if not passes:
         return None
@@ -73,7 +73,7 @@ def latest_hand_over(fight: Fight, recent: Sequence[Logged]) -> tuple[int, HandO
 
 
 def _passes(table: Table, recent: Sequence[Logged]) -> list[int]:
-    """The prompts that went to a person who did not have the one before, and any endings."""
+    """Find the prompts that went to a different person from the one before, and any endings."""
     by_orders = {
         each.public.prompt
         for each in recent

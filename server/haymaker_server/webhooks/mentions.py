@@ -12,7 +12,7 @@ def mention_of(webhook: Webhook, seat: str) -> str | None:
 
 
 def stray_mentions(webhook: Webhook, fight: Fight) -> list[str]:
-    """A message for each id that no post would mention. In a lobby, its seat may yet be taken."""
+    """Return a warning for each id that no post would mention, as its seat does not exist."""
     if fight.state.status == "lobby":
         return []
     seats = [GM, *fight.table.seats]

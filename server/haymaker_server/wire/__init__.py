@@ -1,1 +1,1 @@
-"""The frames of the protocol, their two encodings, and their schemas."""
+"""Defines the frames of the protocol, their two encodings, and their schemas."""

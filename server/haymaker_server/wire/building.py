@@ -29,7 +29,7 @@ class Change(Struct, frozen=True):
         return bool(self.before.table.hidden or self.after.table.hidden)
 
     def viewers(self, seat: str) -> tuple[Viewer, Viewer]:
-        """The seat before and after: a hidden fighter may just have changed hands."""
+        """Return the seat's viewer before and after, since a hidden fighter may change hands."""
         if not self.has_secrets:
             return EVERYTHING, EVERYTHING
         return Viewer.in_seat(seat, self.before.table), Viewer.in_seat(seat, self.after.table)
@@ -69,7 +69,7 @@ def backlog(
 
 
 def command_id(frame: object) -> str:
-    """Read first, so that a refusal of the rest can say which command it means."""
+    """Read a command's id first, so that a refusal of the rest can name the command."""
     if not isinstance(frame, dict):
         raise invalid("frame", "should be a map with a type")
     kind = frame.get("type", "command")

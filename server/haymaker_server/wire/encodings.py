@@ -1,4 +1,4 @@
-"""msgpack and JSON. Bytes are raw in the one, and lower-case hex in the other."""
+"""Encodes frames as msgpack, where bytes are raw, or JSON, where they are lower-case hex."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ JSON = "haymaker.v1.json"
 
 
 class Dialect(NamedTuple):
-    """How a client has asked to be spoken to."""
+    """The encoding and the extras that a client has asked for."""
 
     binary: bool = False
     raw: bool = False
@@ -32,7 +32,7 @@ class Dialect(NamedTuple):
     def events(
         self, logged: Sequence[Logged], viewer: Viewer, fight: Fight
     ) -> tuple[list[Any], list[str] | UnsetType]:
-        """The `events` and `narration` of a frame. In JSON each event holds its own narration."""
+        """Return a frame's `events` and `narration`. In JSON each event holds its own."""
         records = viewer.records(logged)
         lines: list[str] | UnsetType = UNSET
         if self.narrate:

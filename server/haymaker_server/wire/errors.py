@@ -1,4 +1,4 @@
-"""What a client is told when something goes wrong."""
+"""Turns a failure into the refusal that a client is told."""
 
 import logging
 

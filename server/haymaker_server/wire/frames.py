@@ -1,4 +1,4 @@
-"""What travels on the socket, in either direction."""
+"""Defines the frames that travel on the socket, in either direction."""
 
 from typing import Annotated, Any, Literal
 

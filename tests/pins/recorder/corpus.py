@@ -23,11 +23,11 @@ async def _rule_set(site, rules):
         fights.append(await _fork_of(site, RecordedFight(parent)))
     for each in fights:
         fight = RecordedFight(each)
-        shelved = await imported(site, fight.file())
-        report = (await shelved.request("GET", "/audit")).json()
+        stored = await imported(site, fight.file())
+        report = (await stored.request("GET", "/audit")).json()
         assert report["verdict"] == "pass", (fight.name, report["first_bad"])
         each |= {"ending": ending_of(replay(fight.records)), "report": summary_of(report)}
-        await site.request("DELETE", f"/v1/fights/{shelved.id}")
+        await site.request("DELETE", f"/v1/fights/{stored.id}")
     return {
         "name": rules.name,
         "version": rules.version,
@@ -43,10 +43,10 @@ async def _rule_set(site, rules):
 
 async def _fork_of(site, parent):
     prompts = [seq for seq, e in enumerate(parent.events, 1) if e["type"] == "prompt_opened"]
-    shelved = await imported(site, parent.file())
-    fork = await forked(shelved, prompts[len(prompts) // 2])
+    stored = await imported(site, parent.file())
+    fork = await forked(stored, prompts[len(prompts) // 2])
     await play_on(fork, 6)
     data = await exported(fork)
-    for fight in (fork, shelved):
+    for fight in (fork, stored):
         await site.request("DELETE", f"/v1/fights/{fight.id}")
     return saved_from_file(f"{parent.name}-fork", data)

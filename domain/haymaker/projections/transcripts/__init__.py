@@ -1,4 +1,4 @@
-"""A log written out for people. Each shows all that its records hold, and so no more."""
+"""Writes a log out for people. A transcript shows all that its records hold, and no more."""
 
 from haymaker.projections.transcripts.markdown import markdown
 from haymaker.projections.transcripts.spreadsheet import rolls_csv

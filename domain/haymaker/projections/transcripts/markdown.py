@@ -1,4 +1,4 @@
-"""A transcript for a forum or a campaign wiki."""
+"""Writes a transcript in Markdown, for a forum or a campaign wiki."""
 
 import re
 from collections.abc import Iterator

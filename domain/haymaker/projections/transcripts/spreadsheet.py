@@ -1,4 +1,4 @@
-"""A fight's rolls as CSV."""
+"""Writes a fight's rolls as CSV."""
 
 import csv
 import io
@@ -33,7 +33,7 @@ def rolls_csv(log: MemoryLog) -> str:
 
 
 def _rows(log: MemoryLog) -> list[Row]:
-    """A working goes on the row of the last roll that its fighter made."""
+    """Make a row for each roll. A working goes on the row of its fighter's last roll."""
     rows: list[Row] = []
     latest: dict[str | None, Row] = {}
     caller = None

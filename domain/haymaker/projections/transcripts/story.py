@@ -1,4 +1,4 @@
-"""A log as lines of narration."""
+"""Turns a log into lines of narration."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -22,18 +22,18 @@ _EPOCH = datetime(1970, 1, 1)
 class Line(NamedTuple):
     logged: Logged
     fight: Fight
-    """After the event. It and `names` change with the next line."""
+    """The fight after the event. It and `names` change with the next line."""
     names: events.Names
     voided: bool
 
     @property
     def text(self) -> str:
-        """Not yet safe for any medium: it holds names and chat as they were typed."""
+        """Return the line unescaped, with names and chat as they were typed."""
         return self.logged.event.narrate(self.names)
 
     @property
     def bookkeeping(self) -> bool:
-        """It matters to an audit, and not to the story."""
+        """Return whether the line matters only to an audit, and not to the story."""
         event = self.logged.event
         if isinstance(event, events.FreeRollCalled):
             return event.roll.part
@@ -62,7 +62,7 @@ def story(log: MemoryLog) -> Iterator[Line]:
 
 
 def utc(milliseconds: int) -> str:
-    """Such as `2026-03-01 19:30:05`. A time that no calendar holds is left as a number."""
+    """Format a time like `2026-03-01 19:30:05`. One that no calendar holds stays a number."""
     try:
         return (_EPOCH + timedelta(milliseconds=milliseconds)).isoformat(" ", "seconds")
     except OverflowError:

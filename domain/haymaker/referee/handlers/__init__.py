@@ -1,1 +1,1 @@
-"""Every decision that can write to a log, grouped by subject."""
+"""Holds every decision that can write to a log, grouped by subject."""

@@ -1,4 +1,4 @@
-"""How fights begin: new, from a lobby's invite, as a sequel, or as a fork."""
+"""Begins fights, whether new, a sequel or a fork, and seats those who come by an invite."""
 
 from msgspec.structs import replace
 
@@ -43,7 +43,7 @@ def set_up(tx: Transaction, encounter: Encounter) -> None:
 
 
 def join(tx: Transaction, joining: Joining) -> None:
-    """The caller is the new seat, which also names the fighter."""
+    """Open a seat for the caller, with a fighter that has the same id."""
     if tx.state.status != "lobby":
         raise Refusal(Code.NOT_NOW, "The fight has started; ask the GM to add you")
     if tx.context.by in tx.table.seats:
@@ -57,7 +57,7 @@ def join(tx: Transaction, joining: Joining) -> None:
 
 
 def sequel(fight: Fight, plan: Sequel) -> Encounter:
-    """The party goes on with its sheets, wounds and seats, and the fight's options."""
+    """Build the next encounter, with the party's sheets, wounds and seats, and the same options."""
     state, table = fight.state, fight.table
     players = [
         fighter.id

@@ -103,7 +103,7 @@ def free_id(name: str, taken: Collection[str]) -> str:
 
 
 def side_meant(written: str, sides: Iterable[str]) -> str:
-    """`Red` is the side `red`, if there is one, or allies would be set on each other."""
+    """Return the side that was meant, so that `Red` joins `red` and does not fight it."""
     alike = [side for side in sides if side.casefold() == written.casefold()]
     return alike[0] if alike and written not in alike else written
 
@@ -113,7 +113,7 @@ def ids_in_use(tx: Transaction) -> set[str]:
 
 
 def _fits_an_id(letter: str) -> bool:
-    """Python's `\\w` will not do: it takes ², which an id may not hold, and drops vowel signs."""
+    """Return whether an id may hold the letter. Python's `\\w` takes ² and drops vowel signs."""
     category = unicodedata.category(letter)
     return category[0] in "LM" or category in ("Nd", "Pc")
 
@@ -179,7 +179,7 @@ def _recruits(
 
 
 def _positions(ground: Ground, recruits: list[_Recruit], sides: list[str]) -> dict[str, Hex]:
-    """Those who name a hex go first, so that nobody is placed in their way."""
+    """Place the recruits, starting with those who name a hex, so that nobody takes it first."""
     hexes: dict[str, Hex] = {}
     for recruit in sorted(recruits, key=lambda each: not (each.entrant.at and each.first)):
         wanted = recruit.entrant.at

@@ -1,4 +1,4 @@
-"""Dice that a seat rolls outside the rules."""
+"""Rolls the dice that a seat asks for outside the rules."""
 
 from haymaker.kernel import events
 from haymaker.kernel.events.free_rolls import part_of, roll_called
@@ -37,7 +37,7 @@ def free_roll(tx: Transaction, command: commands.Roll) -> None:
 
 
 def _read(command: commands.Roll) -> tuple[Expression, str]:
-    """Words after the dice are the label, unless there is one already."""
+    """Return the dice and the label. Words after the dice are the label, if none was given."""
     if command.label:
         expression, label = read_expression(command.dice, "dice"), command.label
     else:

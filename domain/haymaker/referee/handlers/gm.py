@@ -1,4 +1,4 @@
-"""The GM's controls."""
+"""Handles the commands that only the GM can send."""
 
 from haymaker.kernel import events
 from haymaker.kernel.effects import sides_in

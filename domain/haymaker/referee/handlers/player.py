@@ -1,4 +1,4 @@
-"""What any seat can do: answer, yield, talk and leave orders."""
+"""Handles what any seat can do: answer, yield, talk and leave orders."""
 
 from haymaker.kernel import events
 from haymaker.kernel.expressions import Pool
@@ -43,7 +43,7 @@ def _read_typed(typed: str, prompt: events.PromptOpened, option: str) -> tuple[i
 
 
 def choose(tx: Transaction, given: Answer, how: How = "answered") -> None:
-    """Answer the open prompt, whoever may have the right to."""
+    """Answer the open prompt. The caller has already checked the right to do so."""
     tx.require_no_draw()
     _require_unpaused(tx)
     tx.runner.choose(given, how)

@@ -1,4 +1,4 @@
-"""Looking back: disputes, rewinds and unsealing."""
+"""Handles disputes, rewinds and unsealing."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Witnesses come and go, and draws are answered or given up on."""
+"""Handles witnesses who come and go, and draws that are answered or given up on."""
 
 from typing import Literal
 
@@ -36,7 +36,7 @@ def withdraw(tx: Transaction, command: commands.Withdraw) -> None:
 
 
 def dismiss(tx: Transaction, number: int, reason: Parting) -> None:
-    """It counts from the next draw: one that is open still waits for this witness."""
+    """Dismiss a witness from the next draw on. One that is open still waits for them."""
     if witness := tx.table.witness(number):
         tx.write(events.WitnessLeft(witness.id, witness.seat, reason))
 

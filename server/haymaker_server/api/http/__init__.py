@@ -1,1 +1,1 @@
-"""The HTTP routes. Each module has a `router`, which `app.ROUTERS` lists."""
+"""Holds the HTTP routes. Each module has a `router`, which `app.ROUTERS` lists."""

@@ -1,4 +1,4 @@
-"""Who is asking. A route names what it needs as the type of an argument."""
+"""Works out who is asking. A route names the right that it needs as the type of an argument."""
 
 from typing import Annotated, NamedTuple
 

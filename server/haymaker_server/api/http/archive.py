@@ -1,4 +1,4 @@
-"""The archive: searching it, shelving a file in it, and deleting a fight from it."""
+"""Serves the archive: searching it, importing a file into it, and deleting a fight from it."""
 
 import re
 from datetime import UTC, date, datetime, time, timedelta
@@ -64,7 +64,7 @@ async def list_fights(
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
     cursor: str | None = None,
 ) -> Response:
-    """Newest first. The host sees every fight, and a creator key its own."""
+    """List fights, newest first. The host sees every fight, and a creator key its own."""
     search = Search(
         status=status,
         ruleset=rules.named(ruleset.lower()).name if ruleset else None,
@@ -83,7 +83,7 @@ async def list_fights(
 
 @router.post("/import", **described(Imported, FIGHT_FILE, 201))
 async def import_fight(request: Request, service: TheService, holder: AnyKeyHolder) -> Response:
-    """Verify a `.fight` file, and shelve it to be read. It keeps its own signature."""
+    """Verify a `.fight` file, and store it read-only. It keeps its own signature."""
     data = await read_bytes(request, service.limits.upload_bytes)
     file = await service.jobs.run(check_import, data, service.limits)
     made = created(request, *await forks_and_imports.store_import(service, file, holder.creator))
@@ -115,7 +115,7 @@ async def delete_fight(
 
 
 async def _search(store: Store, search: Search, wanted: int) -> list[Row]:
-    """A node may file a row just after another has deleted its fight. Such rows go here."""
+    """Search the archive, and drop any row that one node wrote as another deleted its fight."""
     rows: list[Row] = []
     while (room := wanted - len(rows)) and (
         page := await store.archive.search(replace(search, limit=room))
@@ -136,7 +136,7 @@ def _place(cursor: str) -> tuple[int, str]:
 
 
 def _moment(text: str, field: str) -> int:
-    """A bare day is meant whole, so `until` takes its end."""
+    """Read a time as milliseconds. For `until`, a bare day means the end of that day."""
     text = text.strip()
     if _MILLISECONDS.fullmatch(text):
         return int(text)

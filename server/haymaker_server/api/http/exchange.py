@@ -1,4 +1,4 @@
-"""Reading a request, writing a reply, and describing both for OpenAPI."""
+"""Reads requests, writes replies, and describes both for OpenAPI."""
 
 import asyncio
 from typing import Any, TypeVar
@@ -73,7 +73,7 @@ def described(
     takes: type | dict[str, Any] | str | None = None,
     status: int = 200,
 ) -> dict[str, Any]:
-    """Arguments for a route's decorator. Each of the two is a type, a schema or a media type."""
+    """Return the arguments for a route's decorator. A body is a type, schema or media type."""
     refused = {"description": "Refused", "content": _content(Refused)}
     answered: dict[str, Any] = {"description": "Done"}
     if gives is not None:

@@ -1,4 +1,4 @@
-"""Creating a fight, reading it and commanding it."""
+"""Serves the routes that create a fight, read it and send it commands."""
 
 from typing import Annotated
 
@@ -22,7 +22,7 @@ router = APIRouter(prefix="/v1/fights", tags=["fights"])
 
 @router.post("", **described(Created, Encounter, 201))
 async def create_fight(request: Request, service: TheService, holder: AnyKeyHolder) -> Response:
-    """The tokens are shown this once. The server keeps only their hashes."""
+    """Create a fight. Its tokens are shown this once, and the server keeps only their hashes."""
     live, issued = await service.create(await read_model(request, Encounter), holder.creator)
     return reply(created(request, live, issued), 201)
 
@@ -34,7 +34,7 @@ async def read_fight(
     step: Step | None = None,
     by: Annotated[int | None, Query(ge=-1000, le=1000)] = None,
 ) -> Response:
-    """The fight now, or just after event `at`; then `by` steps on from there, or back."""
+    """Read the fight as it is now, or just after event `at`, or `by` steps away from there."""
     fight, viewer, log = caller.live.fight, caller.viewer, caller.live.log()
     if at is not None and at > fight.seq:
         raise invalid("at", f"the log ends at {fight.seq}")
@@ -52,7 +52,7 @@ async def read_fight(
 async def send_command(
     request: Request, service: TheService, caller: Reader, raw: bool = False, narrate: bool = False
 ) -> Response:
-    """Takes a command frame, and answers with the frame that settles it."""
+    """Take a command frame, and answer with the frame that settles it."""
     frame = await read_json(request)
     command_id = building.command_id(frame)
     try:

@@ -1,4 +1,4 @@
-"""What if: a new fight that branches from a prompt of an old one."""
+"""Serves the route that branches a new fight from a prompt of an old one."""
 
 from fastapi import APIRouter, Request, Response
 from pydantic import Field, StrictStr
@@ -21,7 +21,7 @@ class Fork(Model):
 
 @router.post("/fork", **described(Created, Fork, 201))
 async def fork_fight(request: Request, service: TheService, caller: TheGm) -> Response:
-    """The fork has its own dice and links, and the parent is left as it is."""
+    """Make a fork with its own dice and links. The parent is left as it is."""
     plan = await read_model(request, Fork)
     copy, warning = await forks_and_imports.fork(service, caller.live, plan.prompt, plan.title)
     made = created(request, *copy)

@@ -1,4 +1,4 @@
-"""Whether the server is up, whether it can serve, and what it has counted."""
+"""Tells whether the server is up, whether it can serve, and what it has counted."""
 
 import asyncio
 import hmac
@@ -28,7 +28,7 @@ async def healthz() -> Response:
 
 @router.get("/readyz", **described({"type": "object"}))
 async def readyz(service: TheService) -> Response:
-    """503 while the store does not answer, or the server is stopping."""
+    """Answer 503 while the store does not answer, or the server is stopping."""
     if service.draining:
         raise stopping()
     try:
@@ -41,7 +41,7 @@ async def readyz(service: TheService) -> Response:
 
 @router.get("/metrics", **described("text/plain"))
 async def metrics(request: Request, service: TheService, token: Token) -> Response:
-    """For Prometheus. Takes the metrics key or the host key.
+    """Give the metrics in Prometheus's format. This takes the metrics key or the host key.
 
     With no metrics key set, a request made on the server's own machine needs neither.
     """
@@ -57,7 +57,8 @@ async def _may_scrape(request: Request, service: Service, token: str | None) -> 
         proxied = any(name in request.headers for name in _PROXY_HEADERS)
         if key or proxied or request.client is None:
             return False
-        return ip_address(request.client.host).is_loopback
+        # A socket that serves both families shows an IPv4 peer as an IPv6 address.
+        return ip_address(request.client.host.removeprefix("::ffff:")).is_loopback
     if key and hmac.compare_digest(digest(token), digest(key)):
         return True
     return await service.keys.identify(token) == KeyHolder(None)

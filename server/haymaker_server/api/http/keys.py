@@ -1,4 +1,4 @@
-"""Creator keys, with which other GMs and chat bots make and list their own fights."""
+"""Issues and revokes creator keys, with which other GMs and chat bots make their own fights."""
 
 from fastapi import APIRouter, Request, Response
 from msgspec import Struct
@@ -27,7 +27,7 @@ class Creators(Struct):
 
 @router.post("", **described(IssuedKey, KeyRequest, 201))
 async def issue_key(request: Request, service: TheService, _: TheHost) -> Response:
-    """The key is shown this once. The server keeps only its hash."""
+    """Issue a creator key. It is shown this once, and the server keeps only its hash."""
     name = (await read_model(request, KeyRequest)).name
     creator, key = await service.keys.issue(service.limits.name(name, "name") if name else "")
     return reply(IssuedKey(creator.id, creator.name, creator.created, key), 201)
@@ -40,7 +40,7 @@ async def list_keys(service: TheService, _: TheHost) -> Response:
 
 @router.delete("/{key_id}", **described(status=204))
 async def revoke_key(service: TheService, _: TheHost, key_id: str) -> Response:
-    """Its fights stay, and their links go on working."""
+    """Revoke a creator key. Its fights stay, and their links go on working."""
     if not await service.keys.revoke(key_id):
         raise Refusal(Code.NOT_FOUND, "There is no creator key with that id")
     return Response(status_code=204)

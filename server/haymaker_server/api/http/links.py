@@ -1,4 +1,4 @@
-"""Links: handing them out, taking them back, joining by one, and following one to a sequel."""
+"""Serves the routes that issue and revoke links, join by an invite, and make the next fight."""
 
 from fastapi import APIRouter, Request, Response
 from msgspec import Struct
@@ -43,11 +43,11 @@ class Link(Struct):
 
 class Linked(Struct):
     seats: list[str]
-    """Those whose links work."""
+    """The seats whose links work."""
 
 
 def link(request: Request, fight: str, token: str) -> str:
-    """The token rides in the fragment, which a browser never sends."""
+    """Build a seat's link. The token is in the fragment, which a browser never sends."""
     base = service_of(request).config.public_url or str(request.base_url)
     return f"{base.rstrip('/')}/fights/{fight}#{token}"
 
@@ -67,7 +67,7 @@ async def list_links(caller: GmOrOwner) -> Response:
 
 @router.post("/links/{seat}", **described(Link, status=201))
 async def issue_link(request: Request, caller: GmOrOwner, seat: str) -> Response:
-    """A new link for a seat, `gm`, `spectator` or `invite`. The old one's sockets are closed."""
+    """Replace the link of a seat, `gm`, `spectator` or `invite`, and close its old sockets."""
     token = await links.issue_link(*caller, seat)
     return reply(Link(seat, token, link(request, caller.live.id, token)), 201)
 
@@ -80,7 +80,7 @@ async def revoke_link(caller: GmOrOwner, seat: str) -> Response:
 
 @router.post("/join", **described(Link, Joining, 201))
 async def join(request: Request, caller: Reader) -> Response:
-    """With a lobby's invite token: take a new seat, with a fighter."""
+    """Take a new seat, with a fighter. This takes a lobby's invite token."""
     links.require_invite(caller.access)
     seat, token = await links.join(*caller, await read_model(request, Joining))
     return reply(Link(seat, token, link(request, caller.live.id, token)), 201)
@@ -88,6 +88,6 @@ async def join(request: Request, caller: Reader) -> Response:
 
 @router.post("/next", **described(Created, Sequel, 201))
 async def next_fight(request: Request, service: TheService, caller: TheGm) -> Response:
-    """The party's next fight. Every old token works there too, so only new seats' are given."""
+    """Make the party's next fight. Old tokens work there too, so only new seats' are returned."""
     sequel, issued = await links.next_fight(service, *caller, await read_model(request, Sequel))
     return reply(created(request, sequel, issued), 201)

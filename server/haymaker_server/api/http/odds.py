@@ -1,4 +1,4 @@
-"""The chances of each option of the open prompt."""
+"""Serves the chances of each option of the open prompt."""
 
 import asyncio
 from typing import Annotated
@@ -47,12 +47,12 @@ class PromptOdds(Struct, forbid_unknown_fields=True):
 
 _OddsTasks = dict[tuple[bytes, Viewer], asyncio.Task[bytes]]
 _tasks: WeakKeyDictionary[LiveFight, _OddsTasks] = WeakKeyDictionary()
-"""By the log's head and the viewer, so that a crowd who ask together cost one reckoning."""
+"""The work under way, by head and viewer, so that all who ask together share one job."""
 
 
 @router.get("/odds", **described(PromptOdds))
 async def read_odds(service: TheService, caller: Reader) -> Response:
-    """Exact fractions, from what the asker may see. Every later choice is taken as its default."""
+    """Give exact fractions, from what the caller may see. Later choices take their defaults."""
     fight, viewer = caller.live.fight, caller.viewer
     earlier = _tasks.get(caller.live, {})
     kept = {k: task for k, task in earlier.items() if k[0] == fight.hash and not _failed(task)}

@@ -1,4 +1,4 @@
-"""Which web pages may use this server: its own, and those that the operator names."""
+"""Lets only the server's own pages, and those that the host names, use it from a browser."""
 
 from starlette.datastructures import Headers
 from starlette.middleware.cors import CORSMiddleware
@@ -13,7 +13,7 @@ __all__ = ["guarded"]
 
 
 def guarded(app: ASGIApp, config: Config) -> ASGIApp:
-    """Browsers hold other pages' requests to CORS, but leave it to a server to check sockets."""
+    """Wrap the application in CORS, and check each socket's origin, which browsers do not."""
     allowed = set(config.allowed_origins)
     inner = app
     if allowed:

@@ -1,4 +1,4 @@
-"""A request that reads a whole log, or an upload, first takes its place in the worker's queue.
+"""Makes a request that reads a whole log, or an upload, reserve a place in the job queue first.
 
 So one that is refused has cost nothing, and only so many logs are in memory at once.
 """
@@ -15,7 +15,7 @@ __all__ = ["queueing_for"]
 
 
 def queueing_for(router: APIRouter) -> list[params.Depends]:
-    """A place is given up before the answer is sent, so a slow download holds none."""
+    """Return the router's dependency on the queue. A slow download holds no place in it."""
     if router in (audit.router, exports.router, forks.router, replay.router):
         return [Depends(_to_read_a_log, scope="function")]
     return [Depends(_to_upload, scope="function")] if router is archive.router else []

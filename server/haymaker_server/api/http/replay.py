@@ -1,4 +1,4 @@
-"""Looking back over one fight: its events in pages, its timeline and its summary."""
+"""Serves one fight's past: its events in pages, its timeline and its summary."""
 
 from typing import Annotated, Any
 
@@ -70,13 +70,13 @@ async def list_events(
 
 @router.get("/timeline", **described(Timeline))
 async def read_timeline(service: TheService, caller: Reader) -> Response:
-    """Where each turn and prompt lies, and each change of health."""
+    """Give the place of each turn and prompt in the log, and each change of health."""
     return _encoded(await service.jobs.run(timeline_json, await packed_file(caller)))
 
 
 @router.get("/summary", **described(Summary))
 async def read_summary(service: TheService, caller: Reader) -> Response:
-    """The result and each fighter's figures, leaving out whatever was rewound."""
+    """Give the result and each fighter's figures, leaving out whatever was rewound."""
     return _encoded(await service.jobs.run(summary_json, await packed_file(caller)))
 
 

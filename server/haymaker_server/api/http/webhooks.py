@@ -1,4 +1,4 @@
-"""Setting and removing a fight's webhook."""
+"""Sets and removes a fight's webhook."""
 
 from functools import partial
 
@@ -18,7 +18,7 @@ router = APIRouter(prefix="/v1/fights/{id}/webhook", tags=["webhooks"])
 
 @router.put("", **described(takes=Webhook, status=204))
 async def set_webhook(request: Request, service: TheService, caller: TheGm) -> Response:
-    """It posts from the next hand-over on. The log records that there is one, but not where."""
+    """Set the webhook, from the next hand-over on. The log records this, but not the address."""
     webhook = await read_model(request, Webhook)
     secret = service.delivery.secret_for(webhook, "url")
     if strays := stray_mentions(webhook, caller.live.fight):

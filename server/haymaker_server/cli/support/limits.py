@@ -23,10 +23,10 @@ _MEANINGS = {
     "sockets": "sockets on each worker",
     "sockets_a_fight": "sockets on one fight, on each worker",
     "commands_a_second": "for each seat, which may save up ten seconds' worth",
-    "hello_seconds": "time to say hello, or to send a request's head",
+    "hello_seconds": "time to say hello, and the longest pause in a request's body",
     "unsent_bytes": "how far a reader may fall behind",
     "idle_seconds": "how long a fight with no sockets stays in memory",
-    "work_seconds": "one audit, import or reckoning of odds",
+    "work_seconds": "one job, such as an audit, an import or the odds",
     "work_queue": "how many of those may run or wait; half for one fight",
 }
 

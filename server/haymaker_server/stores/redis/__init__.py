@@ -1,1 +1,1 @@
-"""The store of record: a Redis stream for each fight, shared by any number of nodes."""
+"""Keeps each fight in a Redis stream, which any number of nodes share."""

@@ -36,7 +36,7 @@ class Connector:
         ]
 
     async def connect(self) -> Connection:
-        """Raises `StoreUnavailable` unless it reaches a primary that is fit to keep fights."""
+        """Connect to a primary that is fit to keep fights, or raise `StoreUnavailable`."""
         address = self._address
         endpoint = await self._ask_sentinels() if self._sentinels else address.endpoints[0]
         self._master = self._master or endpoint

@@ -1,4 +1,4 @@
-"""What a Redis could lose, judging by its settings, and whether it may have lost anything."""
+"""Works out what a Redis's settings could lose, and whether it may have lost anything."""
 
 from secrets import token_hex
 
@@ -87,7 +87,7 @@ def _history(info: dict[str, str]) -> str:
 
 
 async def _settings(pipeline: Pipeline) -> dict[str, str] | None:
-    """None where the server will not say, as hosted ones often will not."""
+    """Return Redis's durability settings, or None if it will not say, as hosted ones may not."""
     try:
         reply = await pipeline.call("CONFIG", "GET", *_SYNCED, "dir")
     except Refused:

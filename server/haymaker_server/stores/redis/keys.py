@@ -1,4 +1,4 @@
-"""The name of every key and channel. Braces mark a hash tag, and no script uses two."""
+"""Names every key and channel. Braces mark a hash tag, and no script uses two."""
 
 __all__ = [
     "ARCHIVE",
@@ -25,12 +25,12 @@ def fight_key(fight: str, part: str) -> str:
 
 
 def fight_of(name: bytes) -> str:
-    """The fight that a key or channel belongs to."""
+    """Return the fight that a key or channel belongs to."""
     return name[name.index(b"{") + 1 : name.rindex(b"}")].decode(errors="replace")
 
 
 class Channels:
-    """Channels span a server's databases, so their names carry the database's number."""
+    """Names the channels. They span a server's databases, so each carries the database's number."""
 
     def __init__(self, database: int) -> None:
         self._prefix = f"haymaker:{database}"

@@ -1,4 +1,4 @@
-"""The Lua that writes fights. Redis cannot roll back, so each checks before its first write.
+"""Holds the Lua that writes fights. Redis cannot roll back, so each script checks first.
 
 Each takes one msgpack argument, which is far cheaper to send than an argument for every field.
 """

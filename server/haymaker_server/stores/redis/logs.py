@@ -1,4 +1,4 @@
-"""Fights' records and secrets in Redis."""
+"""Keeps fights' records and secrets in Redis."""
 
 import asyncio
 from collections.abc import AsyncIterable, AsyncIterator, Mapping, Sequence
@@ -132,7 +132,7 @@ def _rows(entries: Sequence[Entry]) -> list[tuple[object, ...]]:
 
 
 def _head(reply: Any) -> Head | None:
-    """A damaged fight's head matches no record, and reading the fight says what is wrong."""
+    """Read a head from a reply. A damaged fight gets one that matches no record."""
     if isinstance(reply, Refused) and reply.wrong_type:
         return Head(1, b"")
     if isinstance(reply, BaseException):

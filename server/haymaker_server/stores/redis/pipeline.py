@@ -1,4 +1,4 @@
-"""One connection to Redis, on which all calls that are waiting travel as one pipeline.
+"""Sends all the calls that are waiting down one connection to Redis, as one pipeline.
 
 Nothing is ever sent twice, except a script that Redis says it does not know and so has not run.
 """
@@ -75,7 +75,7 @@ class _Call(Struct, frozen=True):
 
 
 class Pipeline:
-    """With a `quorum`, no answer is given until the replicas hold all that it could reflect."""
+    """Batches calls. With a `quorum`, it answers only once the replicas hold what was read."""
 
     def __init__(
         self,

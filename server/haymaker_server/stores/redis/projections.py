@@ -1,4 +1,4 @@
-"""What Redis keeps that can be made again from the logs."""
+"""Keeps in Redis what can be made again from the logs."""
 
 import asyncio
 from collections.abc import Collection, Mapping, Sequence
@@ -101,7 +101,7 @@ class RedisCommands:
         return None if head is None else int(head)
 
     async def indexed(self, fight: str) -> int:
-        """A damaged index counts as empty, and `index` then replaces it."""
+        """Return the indexed head. A damaged index counts as empty, and `index` replaces it."""
         try:
             head = await self._bulk.call("HGET", fight_key(fight, "commands"), "indexed")
         except Refused as error:
@@ -122,7 +122,7 @@ class RedisCommands:
 
 
 class RedisSnapshots:
-    """A sorted set scored by event. Members start with it too, as two may hold the same data."""
+    """Keeps snapshots in a sorted set, each scored by its event and prefixed with it."""
 
     def __init__(self, pipeline: Pipeline) -> None:
         self._pipeline = pipeline

@@ -1,4 +1,4 @@
-"""Hints between nodes, over a subscription that restores itself.
+"""Carries hints between nodes, over a subscription that restores itself.
 
 A message is its sender's name, a space, then `@` and a head or `!` and an announcement.
 """
@@ -160,7 +160,7 @@ class RedisPubSub:
                 await asyncio.sleep(_RECONNECT_SECONDS)
 
     async def _subscribe(self) -> None:
-        """Lasts as long as one connection."""
+        """Subscribe, and deliver messages for as long as one connection lasts."""
         self._moved = False
         connection = await self._connector.connect()
         self._changed = set(self._watched)

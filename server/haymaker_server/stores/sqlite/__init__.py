@@ -1,1 +1,1 @@
-"""The embedded store: one SQLite file, for a single server process."""
+"""Keeps fights in one SQLite file, for a single server process."""

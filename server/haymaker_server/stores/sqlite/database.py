@@ -41,7 +41,7 @@ class Database:
         )
 
     def write(self, work: Work[T]) -> asyncio.Future[T]:
-        """All or nothing, and durable. `work` may be rolled back and run a second time."""
+        """Write durably, all or nothing. `work` may be rolled back and run a second time."""
         return self._batches.submit(work)
 
     async def read(self, work: Work[T]) -> T:

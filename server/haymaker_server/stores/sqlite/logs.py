@@ -1,4 +1,4 @@
-"""Fights' records and secrets in SQLite.
+"""Keeps fights' records and secrets in SQLite.
 
 Python's driver gives up the interpreter lock for every row, and a busy event loop is slow to hand
 it back. So rows travel many to a statement, in both directions.

@@ -1,4 +1,4 @@
-"""What SQLite keeps that can be made again from the logs."""
+"""Keeps in SQLite what can be made again from the logs."""
 
 from collections.abc import Collection, Mapping, Sequence
 from sqlite3 import Connection

@@ -1,4 +1,4 @@
-"""The embedded store's tables, and the marks by which its file is known."""
+"""Makes the embedded store's tables, and checks that a file is a Haymaker store."""
 
 import sqlite3
 from pathlib import Path

@@ -46,7 +46,7 @@ class SqliteStore:
     async def open(
         cls, folder: Path, *, shared: bool = False, max_page_count: int | None = None
     ) -> Self:
-        """`max_page_count` caps the file, in pages of 4 KiB."""
+        """Open the store in a folder. `max_page_count` caps the file, in pages of 4 KiB."""
         store = cls(folder.absolute() / FILE_NAME, max_page_count)
         try:
             await store._start(shared)
@@ -132,7 +132,7 @@ class _Settings:
 
 
 class _NoPubSub:
-    """The only node has nobody to tell."""
+    """Does nothing, since a SQLite store has only one node."""
 
     def __init__(self, node: str) -> None:
         self._node = node
