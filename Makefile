@@ -4,7 +4,7 @@ BIN := .venv/bin
 WEB := clients/web
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run test check-web lint format web lock chaos bench bench-quick tools
+.PHONY: run test check-web lint format web lock random-fights chaos bench bench-quick tools
 
 run: .venv/.runtime
 	$(BIN)/haymaker serve $(FLAGS)
@@ -35,6 +35,9 @@ LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-hea
 lock: .venv/.development
 	$(LOCK) pyproject.toml --group dev --output-file requirements-dev.lock
 	$(LOCK) pyproject.toml --constraint requirements-dev.lock --output-file requirements.lock
+
+random-fights: .venv/.development
+	$(BIN)/python -m tests.properties.many_fights $(FLAGS)
 
 chaos: .venv/.development
 	tests/get_redis.sh

@@ -4,7 +4,7 @@ import argparse
 import json
 import os
 
-from bench import live, offline, stored
+from bench import arms, live, offline, stored
 from bench.figures import Report
 
 MEASURES = {
@@ -16,6 +16,7 @@ MEASURES = {
     "rebuild": stored.rebuild,
     "long-fights": stored.long_fights,
     "archive": stored.archive,
+    "armed-fights": arms.armed_fights,
     "command-line": offline.command_line,
     "stored-bytes": offline.stored_bytes,
 }

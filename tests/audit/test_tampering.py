@@ -255,7 +255,8 @@ WORDING = {
     **{moved: {"place": None} for moved in ("fighter_moved", "fighter_stepped", "option_chosen")},
     **{door: {"door": None} for door in ("door_moved", "door_ruled")},
     **{
-        hands: {"derived": None} for hands in ("weapon_readied", "item_dropped", "weapon_picked_up")
+        hands: {"derived": None, "place": None}
+        for hands in ("weapon_readied", "item_dropped", "weapon_picked_up")
     },
 }
 """By event and field: None where the whole field is wording, else the key that is in each item."""

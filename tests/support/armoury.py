@@ -4,7 +4,7 @@ import random
 
 from haymaker import bots, rules
 from haymaker.kernel.board import CENTRE, around
-from haymaker.kernel.table import BOT
+from haymaker.kernel.table import GM
 from haymaker.referee.handlers import player
 
 WEAPONS = {
@@ -59,5 +59,5 @@ def play_with_bots(table, seed=0):
     pick = random.Random(seed).randrange
     while not table.fight.finished:
         answer = bots.choose("sensible", table.fight, pick)
-        table.act(BOT, lambda tx, answer=answer: player.choose(tx, answer))
+        table.act(GM, lambda tx, answer=answer: player.choose(tx, answer))
     return table

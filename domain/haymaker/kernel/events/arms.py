@@ -1,19 +1,20 @@
 """What happens to the things that fighters hold. A weapon's name is as secret as its sheet."""
 
 import dataclasses
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import msgspec
 from msgspec.structs import replace
 
-from haymaker.kernel.board import Hex, show
-from haymaker.kernel.events.base import Names, PlayEvent
+from haymaker.kernel.board import Hex
+from haymaker.kernel.events.base import Names, PlayEvent, located
+from haymaker.kernel.places import place
 from haymaker.kernel.state import Dropped, Lying, State
 
 
 class HandsChanged(PlayEvent, frozen=True, kw_only=True):
     private: ClassVar[tuple[str, ...]] = ("name", "holding", "derived")
-    prose: ClassVar = ("derived",)
+    prose: ClassVar[tuple[str, ...]] = ("derived",)
 
     fighter: str
     name: str | None = None
@@ -38,11 +39,17 @@ class WeaponReadied(HandsChanged, frozen=True, kw_only=True, tag="weapon_readied
 
 
 class ItemDropped(HandsChanged, frozen=True, kw_only=True, tag="item_dropped"):
+    prose: ClassVar = ("derived", "place")
+
     item: int
     hex: Hex
     cause: str
     armed: bool = False
     """It is a weapon, and so can be picked up."""
+    place: str | None = None
+
+    def placed(self, state: State) -> Self:
+        return replace(self, place=place(state, self.hex, self.fighter))
 
     def apply(self, state: State) -> State:
         lying = Lying(self.item, self.hex, self.fighter, self.armed, bool(self.sealed_for))
@@ -62,7 +69,7 @@ class ItemDropped(HandsChanged, frozen=True, kw_only=True, tag="item_dropped"):
     def narrate(self, name: Names) -> str:
         who, what = name(self.fighter), _their(self.name, "a weapon" if self.armed else "something")
         if self.cause == "thrown":
-            return f"{who} has thrown {what}, which lands at {show(self.hex)}."
+            return f"{who} has thrown {what}, which lands at {located(self.hex, self.place)}."
         return f"{who} {'drops' if self.cause == 'drop' else 'loses hold of'} {what}."
 
 
