@@ -76,8 +76,8 @@ class Envelope(msgspec.Struct):
     at: int = 0
     by: str | None = None
     command: str | None = None
-    seal: bytes | None = None
     sealed_for: tuple[str, ...] = ()
+    seal: bytes | None = None
 
 
 _envelope = msgspec.msgpack.Decoder(Envelope).decode
