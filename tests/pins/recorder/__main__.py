@@ -13,9 +13,9 @@ import tempfile
 from pathlib import Path
 
 from tests.pins.recordings import DATA
-from tests.support.released import ROOT, environment_for, unpack
+from tests.support.history import ROOT, environment_for, unpack
 
-PARTS = {"corpus": "corpus.msgpack.xz", "stores": "stores.msgpack.xz", "surface": "surface.txt"}
+PARTS = {"corpus": "corpus.msgpack.xz", "stores": "stores.msgpack.xz", "surface": "surface.txt.xz"}
 _RECORD = """
 import asyncio, importlib, pathlib, sys
 part, folder, scratch = sys.argv[1:]
