@@ -4,7 +4,7 @@ import pytest
 
 LOCAL = ("blob:", "data:")
 
-serverless = pytest.mark.asyncio(loop_scope="module")
+serverless = pytest.mark.asyncio(loop_scope="session")
 
 
 async def from_disk(people, path, fragment="", **settings):

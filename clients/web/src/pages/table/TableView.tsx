@@ -5,6 +5,7 @@ import { Board, type Offer, type SeekHex } from "../components/fight/Board";
 import { Fighters } from "../components/fight/Fighters";
 import { within } from "../components/fight/hexes";
 import { Lobby } from "./Lobby";
+import { useHeldHeight } from "../components/hooks";
 import { Chat } from "./Chat";
 import { DraftScope, useDraft } from "../context/drafts";
 import { Log } from "../components/fight/Log";
@@ -21,6 +22,7 @@ interface Props {
 export function TableView({ unreadChat }: Props) {
   const { state, plays, isGm } = useFight();
   const choice = useChoice();
+  const strip = useHeldHeight<HTMLDivElement>(choice.question);
   const [panel, setPanel] = useDraft("panel", "Log");
   useEffect(() => {
     if (panel === "Log" && unreadChat.count) unreadChat.markRead();
@@ -45,7 +47,7 @@ export function TableView({ unreadChat }: Props) {
             choices={choice.hexes}
             onFighter={(target) => choice.amend({ target })}
           />
-          <div class="strip">
+          <div class="strip" ref={strip}>
             <LastRoll voided={state.voided} />
           </div>
         </section>

@@ -1,7 +1,8 @@
+import { fieldOf } from "../../context/display";
 import { type Fighter, useFight } from "../../context/fight";
 import { phrase, words } from "../../wording";
 import { Dialog } from "../Dialog";
-import { fieldsOf } from "../forms/schemas";
+import { fieldsOf, isRecord } from "../forms/schemas";
 import { Body, describeHits } from "./Body";
 
 interface Props {
@@ -13,7 +14,6 @@ interface Props {
 export function SheetDialog({ fighter, hits, onClose }: Props) {
   const { rules } = useFight();
   const given = fighter.sheet ? fieldsOf(rules.sheet, fighter.sheet) : [];
-  const shown = (value: unknown) => (value === true ? "yes" : value === false ? "no" : `${value}`);
   const { body, derived: labels } = rules.display;
   const derived = Object.entries(fighter.derived ?? {});
   return (
@@ -22,7 +22,10 @@ export function SheetDialog({ fighter, hits, onClose }: Props) {
       <Figures
         rows={given
           .filter(({ initial }) => initial !== null && initial !== "")
-          .map(({ label, initial }) => [label, shown(initial)])}
+          .map(({ name, label, initial }) => [
+            label,
+            shown(fieldOf(fighter.sheet ?? {}, name), initial),
+          ])}
       />
       {derived.length > 0 && <h3>Worked out from the sheet</h3>}
       <Figures rows={derived.map(([key, value]) => [labels?.[key] ?? phrase(key), `${value}`])} />
@@ -34,6 +37,16 @@ export function SheetDialog({ fighter, hits, onClose }: Props) {
       )}
     </Dialog>
   );
+}
+
+/** Words a figure of the sheet. A list of named things, such as weapons, shows as their names. */
+function shown(value: unknown, written: unknown): string {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  const named = [value]
+    .flat()
+    .filter(isRecord)
+    .flatMap(({ name }) => name ?? []);
+  return named.length ? named.join(", ") : `${written}`;
 }
 
 function Figures({ rows }: { rows: string[][] }) {

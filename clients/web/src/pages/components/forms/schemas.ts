@@ -5,6 +5,7 @@ import { choicesOf, type Field, integers, type Values } from "./fields";
 
 interface Schema {
   type?: string;
+  $ref?: string;
   title?: string;
   description?: string;
   default?: unknown;
@@ -35,7 +36,10 @@ function control(property: Schema): Partial<Field> {
   const kinds = (property.anyOf ?? [property]).filter((each) => each.type !== "null");
   const nullable = property.anyOf?.some((each) => each.type === "null");
   const [only] = kinds;
-  if (!only || kinds.length > 1) return { wide: true, required: true, read: loosely };
+  if (!only || kinds.length > 1 || only.$ref || only.items?.$ref) {
+    const read = (text: string) => (text ? loosely(text) : property.default);
+    return { wide: true, required: property.default === undefined, read };
+  }
   if (only.type === "boolean") return { kind: "switch" };
   if (only.enum) return { choices: choicesOf(only.enum) };
   if (only.type === "integer") {
@@ -56,10 +60,15 @@ const parts = (text: string, between: string) =>
     .map((part) => part.trim())
     .filter(Boolean);
 
+/** Reads a value of any shape: a whole number or JSON if it looks like one, or else text. */
 const loosely = (text: string) => (/^(-?\d+$|[[{])/.test(text) ? JSON.parse(text) : text);
+
+export const isRecord = (value: unknown): value is Values =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Writes a value as one line of text, which its field reads back. */
 export function written(value: unknown): Field["initial"] {
+  if (Array.isArray(value) && value.some(isRecord)) return JSON.stringify(value);
   if (Array.isArray(value)) return value.map(written).join(Array.isArray(value[0]) ? "; " : ", ");
   if (value === null || typeof value !== "object") return value as Field["initial"];
   const entries = Object.entries(value);
