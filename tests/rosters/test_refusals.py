@@ -25,7 +25,7 @@ MERGES = "a0: &a0 {x: 1}\n" + "".join(
         (HEADER + "Bo,blue,#N/A,no", "row 5, bod", "whole number"),
         (HEADER + "Bo,blue,n/a,no", "row 5, bod", "whole number"),
         (HEADER + "Bo,blue,99,no", "row 5, bod", "'99' should be less than or equal to 15"),
-        (HEADER + "Bo,blue,1,knife", "row 5, weapon", "'knife' should be yes or no"),
+        (HEADER + "Bo,blue,1,knife", "row 5, weapon", "damage: is required (the weapon 'knife')"),
         (HEADER + "Bo,,1,no", "row 5, side", "is blank"),
         (HEADER + ",blue,1,no", "row 5, name", "is required"),
         (HEADER + "Bo,blue,1,no,7", "row 5", "column 5, which has no heading"),
@@ -45,7 +45,7 @@ MERGES = "a0: &a0 {x: 1}\n" + "".join(
         ("Cy,red,2\nname,side,bod\nAna,red,1", "row 1", "above the header"),
         ("name,side,bod\n\n", "row 1", "no fighters"),
         ("Ana,red,1\n", "No fighters", "header row"),
-        ("name,side,health\nAna,red,9", "ruleset", "flurry or aftermath"),
+        ("name,side,health\nAna,red,9", "These fighters", "Flurry or Aftermath"),
         ("fighters:\n- name: Ana\n  bod: 1\n  BOD: 2", "line 4", "'BOD' repeats 'bod' of line 3"),
         ("fighters:\n- name: Ana\n  bod: 1\n  sheet: {bod: 2}", "line 3", "also under sheet"),
         ("ruleset: flurry\nfighters: []\nfighters: []", "line 3", "repeats"),
@@ -98,7 +98,7 @@ def test_a_workbook_or_a_huge_file_is_turned_away():
 
 
 def test_a_file_cannot_be_read_under_another_rule_set_than_its_own():
-    with pytest.raises(Refusal, match="line 1, ruleset: is flurry, but the fight is aftermath"):
+    with pytest.raises(Refusal, match="line 1, ruleset: is Flurry, but the fight is Aftermath"):
         read_encounter(b"ruleset: flurry\nfighters: []", ruleset="aftermath")
 
 

@@ -75,6 +75,10 @@ class RuleSet(ABC):
     wording: ClassVar[Wording] = Wording()
     display: ClassVar[Display] = Display()
     study: ClassVar[type[Study]] = Study
+    aliases: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    """Other names that a roster may give to a field of the sheet or of the options."""
+    demo_fighters: ClassVar[tuple[Mapping[str, Any], Mapping[str, Any]]] = ({}, {})
+    """The `sheet`, and perhaps the `at`, of each fighter in `haymaker demo`."""
 
     @cached_property
     def codec(self) -> Codec:

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StrictBool, StrictInt, StrictStr
+from pydantic import Field, PlainValidator, StrictBool, StrictInt, StrictStr
 
 from haymaker.kernel.parsing import HexField, Model
 from haymaker.kernel.table import Controller, Policy
+from haymaker.kernel.terrain import Kind
 
 Id = Annotated[StrictStr, Field(pattern=r"^\w[\w-]*$", max_length=48)]
 Facing = Annotated[StrictInt, Field(ge=0, le=5)]
@@ -49,6 +50,29 @@ class Webhook(Model):
     )
 
 
+class LegendEntry(Model):
+    """What one character of a drawn map stands for: some terrain, or a fighter's place."""
+
+    kind: Kind | Literal["floor"] | None = None
+    label: StrictStr | None = None
+    open: StrictBool = False
+    locked: StrictBool = False
+    fighter: StrictStr | None = Field(None, description="A name or an id")
+
+
+def _read_later(written_as: Any) -> PlainValidator:
+    """Publish a shape, but leave it to `referee.maps`, which can name a row and a column."""
+    return PlainValidator(lambda value: value, json_schema_input_type=written_as)
+
+
+Legend = dict[StrictStr, Annotated[Any, _read_later(str | LegendEntry)]]
+
+
+class DrawnMap(Model):
+    rows: Annotated[Any, _read_later(str | list[str])]
+    legend: Legend = Field({})
+
+
 class Encounter(Model):
     ruleset: StrictStr
     title: StrictStr | None = None
@@ -56,6 +80,14 @@ class Encounter(Model):
     options: dict[str, Any] = Field({}, description="See the rule set's `options` schema")
     fighters: tuple[Entrant, ...] = ()
     webhook: Webhook | None = None
+    map: Annotated[Any, _read_later(str | list[str] | DrawnMap | None)] = Field(
+        default=None,
+        description="Rows of characters, which give the terrain and the fighters' places",
+    )
+    legend: Legend = Field(default={}, description="What the map's characters stand for")
+    warnings: tuple[StrictStr, ...] = Field(
+        default=(), description="What was skipped or guessed in reading a file; ignored in requests"
+    )
 
 
 class Joining(Model):

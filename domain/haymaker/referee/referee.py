@@ -12,6 +12,7 @@ from haymaker.referee import commands
 from haymaker.referee.encounters import Encounter
 from haymaker.referee.handlers import creation, fighters, free_rolls, gm, player, review, witnesses
 from haymaker.referee.limits import Limits
+from haymaker.referee.maps import lay_out
 from haymaker.referee.transaction import CommandContext, DiceSource, Transaction
 
 Act = Callable[[Transaction], object]
@@ -94,10 +95,12 @@ class Referee:
     def create(
         self, fight: str, encounter: Encounter, context: CommandContext, previous: str | None = None
     ) -> Decision:
-        begun, first = creation.create(fight, encounter, context, self._limits, previous)
+        laid = lay_out(encounter)
+        begun, first = creation.create(fight, laid.encounter, context, self._limits, previous)
         tx = Transaction(begun, context, self._dice_source, self._limits, None)
         tx.logged.append(first)
-        return self._carry_out(tx, lambda tx: creation.set_up(tx, encounter))
+        with laid.refusing_as_written():
+            return self._carry_out(tx, lambda tx: creation.set_up(tx, laid.encounter))
 
     def decide(self, fight: Fight, context: CommandContext, act: Act) -> Decision:
         runner = self._runner if self._runner_stands_at == fight.hash else None

@@ -1,4 +1,4 @@
-"""Makes of each node what a JSON schema says that it should be. Ranges are checked later."""
+"""Converts each node to the type that a JSON schema gives it. Ranges are checked later."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -10,9 +10,8 @@ from haymaker.kernel.refusals import Refusal
 from haymaker.rosters import scalars
 from haymaker.rosters.documents import read_document
 from haymaker.rosters.nodes import List, Map, Node, Null, Text, quoted, short
+from haymaker.rosters.schemas import Schema
 from haymaker.rosters.vocabulary import Vocabulary
-
-Schema = Mapping[str, Any]
 
 _BETWEEN_ITEMS = re.compile(r"[,;|\n]")
 _BETWEEN_NUMBERS = re.compile(r"[,;|/\s]")
@@ -33,7 +32,7 @@ class Coercer:
         self._places[path] = node
 
     def located(self, refusal: Refusal) -> Refusal:
-        """A refusal that names a field, told again with that field's line or row."""
+        """Add its field's line or row to a refusal."""
         path = field = refusal.field or ""
         while path and path not in self._places:
             path = path[: max(path.rfind("."), path.rfind("["), 0)]
@@ -55,7 +54,7 @@ class Coercer:
             free_text = filled[0].get("type") == "string" and "enum" not in filled[0]
             if not scalars.trimmed(node.text) or (not free_text and scalars.is_blank(node.text)):
                 return Left.OUT
-            if not free_text and scalars.bare(node.text) in ("none", "n/a", "na"):
+            if not free_text and scalars.is_absent(node.text):
                 # No armour is none at all, but no health could only be a guess.
                 if nullable:
                     return None
@@ -127,7 +126,7 @@ class Coercer:
 
 
 def keyed(node: Node, meaning: Callable[[Text, Node], str], path: str) -> dict[str, Node]:
-    """A map's values by what their keys mean. No key may be given twice, however it is spelled."""
+    """Return a map's values by what their keys mean, refusing a key that is given twice."""
     if not isinstance(node, Map):
         raise node.refusal(path, "should be a map of keys to values")
     given: dict[str, Node] = {}
@@ -156,7 +155,7 @@ def word(node: Text, known: Vocabulary, path: str) -> str:
 
 
 def unfolded(node: Node) -> Node:
-    """A cell may hold a whole list or map, in brackets."""
+    """Read the list or map that a cell holds in brackets, if it does."""
     if isinstance(node, Text) and node.text.lstrip().startswith(("[", "{")):
         return read_document(node.text, node.where)
     return node

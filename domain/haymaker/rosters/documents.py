@@ -18,6 +18,13 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _PLAIN_TAGS = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[\[\]{}\n]|[^\s,:\[\]{}"]+')
 _JSON_COMMENT = re.compile(r"^[ \t]*//.*", re.MULTILINE)
+_DRAWING = re.compile(
+    r"^(?P<key>(?P<indent> *+)(?:map|rows) *+:) *+(?P<style>[|>][-+]?)? *+(?:#.*+)?"
+    r"(?P<rows>(?:\n(?:(?P=indent) .*+| *+$))++)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SIGN_AS_KEY = re.compile(r" *+([^\w\s]) *+:")
+_STRUCTURE = re.compile(r"""^ *+(- |[\[{"']|\w++ *+:( |$))""", re.MULTILINE)
 _JSON_MARKS = {
     "{": yaml.MappingStartEvent(None, None, True),
     "}": yaml.MappingEndEvent(),
@@ -29,10 +36,10 @@ _Events = Iterator[tuple[Any, str]]
 
 
 def read_document(text: str, where: str | None = None) -> Node:
-    """`where` stands in for line numbers, for a document inside one cell."""
+    """Read YAML or JSON. For a document inside one cell, `where` replaces line numbers."""
     uncommented = _JSON_COMMENT.sub("", text)
     if not uncommented.lstrip().startswith(("{", "[")):
-        return _yaml(text, where)
+        return _yaml(_DRAWING.sub(_as_block, text), where)
     text = uncommented
     try:
         json.loads(text, parse_int=str)
@@ -50,6 +57,17 @@ def read_document(text: str, where: str | None = None) -> Node:
     return _Builder(_json_events(text, where)).document()
 
 
+def _as_block(drawing: re.Match[str]) -> str:
+    """Keep a drawn map's rows as they are typed.
+
+    YAML takes a block's margin from its first row. It would refuse a later row that is indented
+    less, or drop it as a comment if it begins with a wall.
+    """
+    if not drawing["rows"].strip() or (not drawing["style"] and _STRUCTURE.search(drawing["rows"])):
+        return drawing[0]
+    return f"{drawing['key']} |1{drawing['rows']}"
+
+
 def _yaml(text: str, where: str | None) -> Node:
     try:
         return _Builder(_yaml_events(text, where)).document()
@@ -58,6 +76,8 @@ def _yaml(text: str, where: str | None) -> Node:
         problem = str(error.problem)
         if "\t" in "".join(text.split("\n")[line : line + 1]):
             problem += "; indent with spaces, not tabs"
+        elif sign := _SIGN_AS_KEY.match("".join(text.split("\n")[line : line + 1])):
+            problem += f"; put {sign[1]} in quotes"
         place = where or f"line {line + 1}"
         raise Refusal(Code.MALFORMED, f"{place}: is not valid YAML: {problem}") from None
     except (yaml.YAMLError, ValueError, OverflowError):
@@ -72,7 +92,7 @@ def _yaml_events(text: str, where: str | None) -> _Events:
 
 
 def _json_events(text: str, where: str | None) -> _Events:
-    """The standard parser has passed the text already; this only adds the lines."""
+    """Yield the events of text that is known to be valid JSON, each with its line."""
     line = 1
     for found in _JSON_TOKEN.finditer(text):
         token, place = found[0], where or f"line {line}"
@@ -142,6 +162,8 @@ def _map(where: str, children: list[Node]) -> Map:
     entries: list[Entry] = []
     inherited: list[Entry] = []
     for key, value in zip(children[0::2], children[1::2], strict=True):
+        if isinstance(key, Null):
+            key = Text(key.where, "~")  # It is rough ground, in a map's legend.
         if not isinstance(key, Text):
             raise key.refusal("", "a key should be a word")
         if key.text != "<<":

@@ -1,20 +1,18 @@
-"""From a map or a row to an entrant, and from a list of them to the rule set that they fit."""
+"""Reads a map or a row as an entrant."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from haymaker import rules
-from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.rosters import scalars
-from haymaker.rosters.coercion import Coercer, keyed, known_key, unfolded, word
+from haymaker.rosters.coercion import Coercer, Left, keyed, known_key, unfolded
 from haymaker.rosters.nodes import List, Map, Node, Null, Text, quoted
 from haymaker.rosters.schemas import FighterKeys, keys_of
-from haymaker.rosters.vocabulary import Vocabulary, fold
+from haymaker.rosters.weapons import is_empty_handed, read_weapons
 
 
 def listed(node: Node | None) -> list[Map]:
-    """Fighters come as a list of maps or of names, or as a map from their names."""
+    """Return the fighters of a list of maps or of names, or of a map from their names."""
     if node is None or isinstance(node, Null):
         return []
     if isinstance(node, List):
@@ -37,41 +35,6 @@ def _a_map(node: Node) -> Map:
     return node
 
 
-def ruleset_named(node: Node) -> RuleSet:
-    if not isinstance(node, Text):
-        raise node.refusal("ruleset", "should be a name")
-    known = rules.current()
-    titles = [(name, each.title) for name, each in known.items()]
-    return known[word(node, Vocabulary(known, titles), "ruleset")]
-
-
-def rulesets_among(fighters: Sequence[Map]) -> list[Node]:
-    """A table can only name its rule set in a column."""
-    return [
-        value
-        for fighter in fighters
-        for key, value in fighter.entries
-        if fold(key.text) in ("ruleset", "rules", "system")
-        and not (isinstance(value, Text) and scalars.is_blank(value.text))
-    ]
-
-
-def infer_ruleset(fighters: Sequence[Map]) -> RuleSet:
-    """The one that knows more of the keys than any other."""
-    sheets = [value for each in fighters for _, value in each.entries if isinstance(value, Map)]
-    words = {key.text for each in (*fighters, *sheets) for key, _ in each.entries + each.inherited}
-    known = {
-        each: sum(keys_of(each).find(written) is not None for written in words)
-        for each in rules.current().values()
-    }
-    best = [each for each, count in known.items() if count == max(known.values())]
-    if len(best) > 1:
-        names = " or ".join(each.name for each in best)
-        message = f"ruleset: these fighters would suit {names}; say which rule set is meant"
-        raise Refusal(Code.INVALID, message, "ruleset")
-    return best[0]
-
-
 def entrants(coercer: Coercer, fighters: Sequence[Map], ruleset: RuleSet) -> list[dict[str, Any]]:
     keys = keys_of(ruleset)
     read = [_entrant(coercer, each, keys, f"fighters[{n}]") for n, each in enumerate(fighters)]
@@ -85,36 +48,61 @@ def entrants(coercer: Coercer, fighters: Sequence[Map], ruleset: RuleSet) -> lis
     return read
 
 
-def die_meant(keys: FighterKeys, key: str, value: Node) -> str | None:
-    """`damage: 1d8` is the damage die, where `damage: 8` is damage already taken."""
-    die = keys.on_sheet.find(f"{key} die")
-    return die if die and isinstance(value, Text) and scalars.dice(value.text) else None
-
-
 def sheet(coercer: Coercer, node: Node, keys: FighterKeys, path: str) -> dict[str, Any]:
+    return _sheet_fields(coercer, _sheet_nodes(coercer, node, keys, path), keys, path)
+
+
+def _sheet_nodes(coercer: Coercer, node: Node, keys: FighterKeys, path: str) -> dict[str, Node]:
     def meaning(key: Text, value: Node) -> str:
-        return die_meant(keys, key.text, value) or known_key(key, keys.on_sheet)
+        return keys.die_meant(key.text, value) or keys.settled(known_key(key, keys.on_sheet), value)
 
     coercer.note(path, node)
-    if isinstance(node, Null) or (isinstance(node, Text) and scalars.is_blank(node.text)):
-        return {}
-    return coercer.fields(keyed(unfolded(node), meaning, path), keys.sheet, path)
+    return {} if _is_blank(node) else keyed(unfolded(node), meaning, path)
+
+
+def _sheet_fields(
+    coercer: Coercer, given: dict[str, Node], keys: FighterKeys, path: str
+) -> dict[str, Any]:
+    weapons = given.pop("weapons", None) if keys.is_armed else None
+    empty_handed = keys.is_armed and "holding" in given and is_empty_handed(given["holding"])
+    if empty_handed:
+        del given["holding"]
+    fields = coercer.fields(given, keys.sheet, path)
+    if weapons is not None:
+        listed = read_weapons(coercer, weapons, keys.sheet["weapons"], f"{path}.weapons")
+        if listed is not Left.OUT:
+            fields |= {"weapons": listed, "holding": []} if empty_handed else {"weapons": listed}
+    return fields
 
 
 def _entrant(coercer: Coercer, fighter: Map, keys: FighterKeys, path: str) -> dict[str, Any]:
     def meaning(key: Text, value: Node) -> str:
-        found = die_meant(keys, key.text, value) or keys.find(key.text)
-        return found or known_key(key, keys.anywhere)
+        found = keys.die_meant(key.text, value) or keys.find(key.text)
+        return keys.settled(found or known_key(key, keys.anywhere), value)
 
     coercer.note(path, fighter)
     given = keyed(fighter, meaning, path)
-    nested = given.pop("sheet", Null(fighter.where))
+    on_sheet = _sheet_nodes(coercer, given.pop("sheet", Null(fighter.where)), keys, f"{path}.sheet")
     entrant = coercer.fields({k: v for k, v in given.items() if k in keys.own}, keys.own, path)
-    entrant["sheet"] = sheet(coercer, nested, keys, f"{path}.sheet")
-    for part, schemas in (("sheet", keys.sheet), ("wounds", keys.wounds)):
-        loose = {k: v for k, v in given.items() if k in schemas and k not in keys.own}
-        for key, value in coercer.fields(loose, schemas, f"{path}.{part}").items():
-            if key in entrant.setdefault(part, {}):
-                raise loose[key].refusal("", f"{quoted(key)} is also under {part}; keep one")
-            entrant[part][key] = value
+    loose = {k: v for k, v in given.items() if k not in keys.own and not _is_empty(v)}
+    for key in [key for key in loose if key in keys.sheet]:
+        if key in on_sheet and not _is_blank(on_sheet[key]):
+            if scalars.is_absent(getattr(loose[key], "text", "?")):
+                continue
+            raise loose[key].refusal("", f"{quoted(key)} is also under sheet; keep one")
+        on_sheet[key] = loose[key]
+    entrant["sheet"] = _sheet_fields(coercer, on_sheet, keys, f"{path}.sheet")
+    wounds = {key: node for key, node in loose.items() if key in keys.wounds}
+    for key, value in coercer.fields(wounds, keys.wounds, f"{path}.wounds").items():
+        if key in entrant.setdefault("wounds", {}):
+            raise loose[key].refusal("", f"{quoted(key)} is also under wounds; keep one")
+        entrant["wounds"][key] = value
     return {key: value for key, value in entrant.items() if value != {}}
+
+
+def _is_blank(node: Node) -> bool:
+    return isinstance(node, Null) or (isinstance(node, Text) and scalars.is_blank(node.text))
+
+
+def _is_empty(node: Node) -> bool:
+    return isinstance(node, Text) and not node.text

@@ -1,4 +1,4 @@
-"""From a file to an encounter that the referee will take."""
+"""Reads a file as an encounter that the referee will take."""
 
 import re
 from typing import Any, Literal
@@ -9,14 +9,16 @@ from haymaker.kernel.ruleset import RuleSet
 from haymaker.referee.encounters import Encounter
 from haymaker.referee.in_memory import InMemoryFight
 from haymaker.referee.limits import Limits
-from haymaker.rosters import fighters, tables
+from haymaker.referee.maps import lay_out
+from haymaker.rosters import fighters, rule_sets, scalars, tables
 from haymaker.rosters.coercion import Coercer, keyed, known_key
 from haymaker.rosters.documents import read_document
 from haymaker.rosters.nodes import List, Map, Node, Null, Text
-from haymaker.rosters.schemas import keys_of, schema_of
+from haymaker.rosters.schemas import form_schema, keys_of, schema_of
 from haymaker.rosters.text import decode
 from haymaker.rosters.vocabulary import Vocabulary
 
+_DRAWN = ("map", "legend")
 _DOCUMENT = re.compile(
     r"""\A(\s|//.*+)*+(\{|\[\s*+[{"'\]])|^ *+- +(&\w+ +)?\{"""
     r"""|^ *+(- +)?["']?(fighters|name|id)["']? *:|^ruleset *:[^,;\t\n]*\n\w+:""",
@@ -27,7 +29,7 @@ _DOCUMENT = re.compile(
 def read_encounter(
     data: bytes, name: str = "", ruleset: str | None = None, limits: Limits | None = None
 ) -> Encounter:
-    """Raises a refusal that names the line or row.
+    """Read a file, or raise a refusal that names the line or row.
 
     The file's name is only a hint at its format. `ruleset` is for files that do not name their own.
     """
@@ -35,25 +37,18 @@ def read_encounter(
     is_table = _is_table(text, name.lower())
     given = {} if is_table else _top_level(read_document(text))
     listed = tables.read_table(text) if is_table else fighters.listed(given.pop("fighters", None))
-    rules = _ruleset(ruleset, given.pop("ruleset", None), listed)
-    if is_table:
-        tables.check_columns(listed, rules)
-    coercer = Coercer()
-    schemas = schema_of(Encounter)["properties"]
-    schemas = {**schemas, "options": schema_of(rules.state_type.options_type)}
-    written = {"ruleset": rules.name, **coercer.fields(given, schemas, "")}
-    written["fighters"] = fighters.entrants(coercer, listed, rules)
-    try:
-        encounter = parse(Encounter, written)
-        # Setting it up is the one full check. A lobby needs no dice, and `bytes` gives zeros.
-        InMemoryFight(encounter.model_copy(update={"start": False}), bytes, limits=limits)
-    except Refusal as refusal:
-        raise coercer.located(refusal) from None
-    return encounter
+    rules = rule_sets.named(ruleset, given.pop("ruleset", None), listed)
+
+    def read_as(rules: RuleSet) -> Encounter:
+        if is_table:
+            tables.check_columns(listed, rules)
+        return _encounter(given, listed, rules, limits)
+
+    return read_as(rules) if rules else rule_sets.read_as_inferred(listed, read_as)
 
 
 def read_form(data: bytes, rules: RuleSet, form: Literal["sheet", "options"]) -> dict[str, Any]:
-    """One sheet, or a fight's options, from JSON or YAML with the same forgiving spellings."""
+    """Read one sheet, or a fight's options, from JSON or YAML with the same spellings."""
     node, coercer, kinds = read_document(decode(data)), Coercer(), rules.state_type
     shape = kinds.sheet_type if form == "sheet" else kinds.options_type
     if not isinstance(node, Map):
@@ -61,7 +56,7 @@ def read_form(data: bytes, rules: RuleSet, form: Literal["sheet", "options"]) ->
     written: Any = (
         fighters.sheet(coercer, node, keys_of(rules), form)
         if form == "sheet"
-        else coercer.value(node, schema_of(shape), form)
+        else coercer.value(node, form_schema(rules, shape), form)
     )
     try:
         shape.read(written, form)
@@ -85,14 +80,35 @@ def _top_level(document: Node) -> dict[str, Node]:
     return keyed(document, lambda key, _: known_key(key, known), "")
 
 
-def _ruleset(asked: str | None, written: Node | None, listed: list[Map]) -> RuleSet:
-    named = [Text("the request", asked) if asked else None, written]
-    named += fighters.rulesets_among(listed)
-    chosen: RuleSet | None = None
-    for node in named:
-        if node is not None and not isinstance(node, Null):
-            rules = fighters.ruleset_named(node)
-            if chosen not in (None, rules):
-                raise node.refusal("ruleset", f"is {rules.name}, but the fight is {chosen.name}")
-            chosen = rules
-    return chosen or fighters.infer_ruleset(listed)
+def _encounter(
+    given: dict[str, Node], listed: list[Map], rules: RuleSet, limits: Limits | None
+) -> Encounter:
+    coercer = Coercer()
+    schemas = schema_of(Encounter)["properties"]
+    schemas = {**schemas, "options": form_schema(rules, rules.state_type.options_type)}
+    typed = {key: node for key, node in given.items() if key not in _DRAWN}
+    written = {"ruleset": rules.name, **coercer.fields(typed, schemas, "")}
+    for key in _DRAWN:
+        if key in given and not isinstance(given[key], Null):
+            coercer.note(key, given[key])
+            written[key] = _as_drawn(given[key])
+    written["fighters"] = fighters.entrants(coercer, listed, rules)
+    try:
+        encounter = parse(Encounter, written)
+        # Setting it up is the one full check. A lobby needs no dice, and `bytes` gives zeros.
+        InMemoryFight(encounter.model_copy(update={"start": False}), bytes, limits=limits)
+    except Refusal as refusal:
+        raise coercer.located(refusal) from None
+    return lay_out(encounter).encounter
+
+
+def _as_drawn(node: Node, key: str = "") -> object:
+    """Return a map or a legend with its spaces, and the case of its characters, untouched."""
+    if isinstance(node, Text):
+        return scalars.tick(node.text) if key in ("open", "locked") else node.text
+    if isinstance(node, List):
+        return [_as_drawn(item) for item in node.items]
+    if isinstance(node, Map):
+        entries = keyed(node, lambda k, _: k.text if len(k.text) < 3 else k.text.lower(), "map")
+        return {name: _as_drawn(value, name) for name, value in entries.items()}
+    return None

@@ -24,7 +24,7 @@ def trimmed(text: str) -> str:
 
 
 def bare(text: str) -> str:
-    """In lower case and plain signs, without what stops a spreadsheet from seeing a formula."""
+    """Return text in lower case and plain signs, without a spreadsheet's formula guard."""
     text = unicodedata.normalize("NFKC", text).translate(_DASHES)
     text = text.translate(dict.fromkeys(map(ord, _INVISIBLE))).strip().lower()
     guarded = _KEPT_AS_TEXT.fullmatch(text)
@@ -33,6 +33,11 @@ def bare(text: str) -> str:
 
 def is_blank(text: str) -> bool:
     return bare(text) in _BLANKS
+
+
+def is_absent(text: str) -> bool:
+    """Say whether the text is blank, or says in so many words that there is no value."""
+    return is_blank(text) or bare(text) in ("none", "n/a", "na")
 
 
 def tick(text: str) -> bool | None:
@@ -48,6 +53,6 @@ def whole_number(text: str) -> int | None:
 
 
 def dice(text: str) -> tuple[int, int] | None:
-    """How many, and of how many sides."""
+    """Return how many dice are written, and of how many sides."""
     written = _DICE.fullmatch(bare(text))
     return (int(written[1] or 1), int(written[2])) if written else None

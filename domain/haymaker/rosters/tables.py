@@ -13,7 +13,6 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.rosters import scalars
 from haymaker.rosters.documents import MOST_VALUES
-from haymaker.rosters.fighters import die_meant
 from haymaker.rosters.nodes import Map, Node, Text, quoted
 from haymaker.rosters.schemas import keys_of
 from haymaker.rosters.vocabulary import fold
@@ -71,7 +70,7 @@ def check_columns(fighters: Sequence[Map], ruleset: RuleSet) -> None:
         filled = [cell for cell in cells if not scalars.is_blank(cell.text)]
         if key == "side" and filled and (blanks := [cell for cell in cells if not cell.text]):
             raise blanks[0].refusal("side", "is blank; give every row a side, or none of them")
-        plain = [cell for cell in filled if not die_meant(keys, heading.text, cell)]
+        plain = [cell for cell in filled if not keys.die_meant(heading.text, cell)]
         if plain and len(plain) < len(filled):
             problem = f"{quoted(plain[0].text)} is among dice; write it as one, such as 1d8"
             raise plain[0].refusal(key, problem)

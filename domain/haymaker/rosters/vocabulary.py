@@ -18,48 +18,52 @@ ALIASES: Mapping[str, tuple[str, ...]] = {
     "count": ("quantity", "qty"),
     "damage": ("damage taken",),
     "conditions": ("condition",),
-    "bod": ("body",),
-    "health": ("hp", "hit points"),
-    "armour": ("av", "armour value"),
-    "damage_die": ("damage dice", "dmg die"),
-    "damage_type": ("dmg type",),
-    "attack_favour": ("favour",),
-    "initiative": ("init",),
-    "unarmed_combat": ("unarmed",),
     "holding": ("in hand",),
-    "shock_factor": ("sf",),
+    "weapons": ("weapon", "arms"),
+    "legend": ("key",),
 }
-"""Beside a field's own name and title. Each counts only where a schema has that field."""
+"""Other names for the keys of every rule set. A rule set's own are its `aliases`."""
 
 _UNITS = frozenset({"", "hexes", "m", "yn", "yesno", "sides", "optional", "required"})
 _GLOSSED = re.compile(r"([^()\[\]]+)[(\[]([^()\[\]]*)[)\]]")
 
 
 def fold(word: str) -> str:
-    """Without letter case, spacing, punctuation or the difference between UK and US spelling."""
+    """Remove letter case, spacing, punctuation and the differences of US spelling."""
     letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", word[:200]).casefold()))
     return letters.replace("armor", "armour").replace("favor", "favour")
 
 
 class Vocabulary:
+    """Finds a key by any of its spellings. A key's own name wins over another key's alias."""
+
     def __init__(self, keys: Iterable[str], titles: Iterable[tuple[str, str]] = ()) -> None:
         self.keys = tuple(keys)
         aliases = [(key, alias) for key in self.keys for alias in ALIASES.get(key, ())]
         spellings = (*aliases, *titles, *zip(self.keys, self.keys, strict=True))
         self._keys = {fold(spelling): key for key, spelling in spellings}
+        self._spellings = {(fold(spelling), key) for key, spelling in spellings}
 
     @classmethod
     def of(cls, properties: Mapping[str, Any]) -> "Vocabulary":
-        """From the `properties` of a JSON schema."""
-        return cls(properties, [(key, each.get("title", key)) for key, each in properties.items()])
+        """Make one from the `properties` of a JSON schema, with their titles and `aliases`."""
+        names = [
+            (key, name)
+            for key, each in properties.items()
+            for name in (*each.get("aliases", ()), each.get("title", key))
+        ]
+        return cls(properties, names)
 
     def find(self, word: str) -> str | None:
         if key := self._keys.get(fold(word)):
             return key
         if glossed := _GLOSSED.fullmatch(word[:200].strip()):
             # "Strength (STR)" says one thing twice, but "Health (current)" says something new.
-            key, gloss = self._keys.get(fold(glossed[1])), fold(glossed[2])
-            return key if gloss in _UNITS or self._keys.get(gloss) == key else None
+            name, gloss = fold(glossed[1]), fold(glossed[2])
+            if gloss in _UNITS:
+                return self._keys.get(name)
+            both = (key for key in self.keys if {(name, key), (gloss, key)} <= self._spellings)
+            return next(both, None)
         return None
 
     def hint(self, word: str) -> str:

@@ -6,7 +6,6 @@ import secrets
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import msgspec
 
@@ -24,24 +23,6 @@ from haymaker_server.config import Config
 from haymaker_server.process import web_server
 
 _FIGHTERS = ({"name": "Ana", "side": "red"}, {"name": "Bo", "side": "blue"})
-# Unlike fighters, so that the bots find use for more of the rules: a quick one, and a strong one.
-_CASTS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
-    "flurry": (
-        {"sheet": {"bod": 6, "health": 25, "initiative": 3}},
-        {"sheet": {"bod": 5, "health": 20, "armour": 1, "damage_die": 8}},
-    ),
-    "aftermath": (
-        {
-            "at": [-2, 0],
-            "sheet": {"str": 16, "dft": 18, "spd": 18, "hlh": 14, "unarmed_combat": 75},
-        },
-        {
-            "at": [1, 0],
-            "sheet": {"str": 22, "dft": 15, "spd": 14, "hlh": 14, "brawling": 90, "offhand": 4}
-            | {"armour": {"1": {"value": 5, "rigid": True}, "4-12": 3}},
-        },
-    ),
-}
 _MOST_ROUNDS = 40
 _MOST_SECONDS = 120
 
@@ -72,13 +53,13 @@ async def _host(arguments: argparse.Namespace, ruleset: RuleSet) -> bytes:
     # This key is never stored, so the store's first real server still makes and shows its own.
     key = new_token()
     config = Config(arguments.data, arguments.store, host_keys=(key,), stored_host_key=False)
-    cast = _CASTS.get(ruleset.name, ({}, {}))
+    fighters = zip(_FIGHTERS, ruleset.demo_fighters, strict=True)
     encounter = {
         "ruleset": ruleset.name,
         "start": False,
         # The bots share this process, so a draw that is slow is only ever a busy machine.
         "options": {"round_limit": _MOST_ROUNDS, "witness_wait": 60},
-        "fighters": [fighter | more for fighter, more in zip(_FIGHTERS, cast, strict=True)],
+        "fighters": [{**fighter, **more} for fighter, more in fighters],
     }
     with web_server.listen("127.0.0.1", 0) as listener:
         async with (
@@ -119,7 +100,7 @@ async def _bot(fight: LiveFight, ruleset: RuleSet) -> None:
 
 
 async def _narrate(fight: LiveFight) -> None:
-    async for news in fight.follow():
-        show(event_log.event_lines(fight, news.events))
-        if any(event.type == "fight_ended" for event in news.events):
+    async for update in fight.follow():
+        show(event_log.event_lines(fight, update.events))
+        if any(event.type == "fight_ended" for event in update.events):
             return

@@ -22,15 +22,25 @@ _LONGEST_FRACTION = 21
 def configure(parser: argparse.ArgumentParser) -> None:
     sheet = "as JSON text, or a JSON or YAML file; {} is the default sheet"
     parser.add_argument("--ruleset", required=True, help=" or ".join(rules.current()))
-    parser.add_argument("--action", required=True, help="such as flurry, trip, kick or throw")
+    parser.add_argument(
+        "--action", required=True, help="such as flurry, trip, kick, strike or shoot"
+    )
     parser.add_argument("--attacker", default="{}", metavar="SHEET", help=sheet)
     parser.add_argument("--defender", default="{}", metavar="SHEET", help="the same")
     parser.add_argument("--options", default="{}", help="the fight's options, given likewise")
+    parser.add_argument(
+        "--distance",
+        type=int,
+        metavar="METRES",
+        help="how far apart they stand; by default, as near as the action wants",
+    )
     parser.add_argument("--json", action="store_true", help="print JSON, with exact fractions")
 
 
 def run(arguments: argparse.Namespace) -> None:
     ruleset = rules.named(arguments.ruleset.lower())
+    if arguments.distance is not None and arguments.distance < 1:
+        raise Failure("--distance should be 1 metre or more")
     action = "_".join(arguments.action.lower().replace("-", " ").split())
     chances = action_odds(
         ruleset,
@@ -38,6 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
         _form(arguments.attacker, "--attacker", ruleset, "sheet"),
         _form(arguments.defender, "--defender", ruleset, "sheet"),
         _form(arguments.options, "--options", ruleset, "options"),
+        apart=arguments.distance,
     )
     if arguments.json:
         print(json.dumps({"ruleset": ruleset.name, "action": action} | chances.written(), indent=2))
@@ -83,7 +94,7 @@ def _section(heading: str, chances: Mapping[str, Fraction]) -> Iterator[str]:
 
 
 def _percent(chance: Fraction) -> str:
-    """Never rounded to a certainty that it is not."""
+    """Write a chance as a percentage, never rounding it to 0 or to 100."""
     shown = f"{float(chance):.1%}"
     if 0 < chance < 1:
         return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(shown, shown)

@@ -322,6 +322,8 @@ export interface Schemas {
   PublishCommand?: PublishCommand;
   Joining?: Joining;
   Sequel?: Sequel;
+  DrawnMap?: DrawnMap;
+  LegendEntry?: LegendEntry;
   Webhook?: Webhook;
   Encounter?: Encounter;
   Fork?: Fork;
@@ -2955,6 +2957,25 @@ export interface Sequel {
    */
   fighters?: Entrant[];
 }
+export interface DrawnMap {
+  rows: string | string[];
+  legend?: {
+    [k: string]: string | LegendEntry;
+  };
+}
+/**
+ * What one character of a drawn map stands for: some terrain, or a fighter's place.
+ */
+export interface LegendEntry {
+  kind?: ("wall" | "obstacle" | "door" | "rough" | "exit") | "floor" | null;
+  label?: string | null;
+  open?: boolean;
+  locked?: boolean;
+  /**
+   * A name or an id
+   */
+  fighter?: string | null;
+}
 /**
  * Where to post each hand-over. It is kept with the fight's secrets, never in its log.
  */
@@ -2983,6 +3004,20 @@ export interface Encounter {
   };
   fighters?: Entrant[];
   webhook?: Webhook | null;
+  /**
+   * Rows of characters, which give the terrain and the fighters' places
+   */
+  map?: string | string[] | DrawnMap | null;
+  /**
+   * What the map's characters stand for
+   */
+  legend?: {
+    [k: string]: string | LegendEntry;
+  };
+  /**
+   * What was skipped or guessed in reading a file; ignored in requests
+   */
+  warnings?: string[];
 }
 export interface Fork {
   /**

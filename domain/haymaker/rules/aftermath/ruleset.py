@@ -10,6 +10,8 @@ from haymaker.kernel.ruleset import Action, ConditionKind, PromptKind, Rule, Rul
 from haymaker.kernel.state import FighterId, State
 from haymaker.rules.aftermath import book, bot, phases, rulings
 from haymaker.rules.aftermath.actions import still_in
+from haymaker.rules.aftermath.aliases import ALIASES
+from haymaker.rules.aftermath.demo import DEMO_FIGHTERS
 from haymaker.rules.aftermath.display import DISPLAY
 from haymaker.rules.aftermath.events import EVENTS
 from haymaker.rules.aftermath.odds import AftermathStudy
@@ -32,6 +34,8 @@ class Aftermath(RuleSet):
     prompts: ClassVar[tuple[PromptKind, ...]] = book.PROMPTS
     wording = WORDING
     display = DISPLAY
+    aliases = ALIASES
+    demo_fighters = DEMO_FIGHTERS
     study = AftermathStudy
 
     def play(self) -> Procedure[None]:

@@ -16,12 +16,14 @@ from haymaker.kernel.ruleset import Action, ConditionKind, PromptKind, Rule, Rul
 from haymaker.kernel.state import FighterId, State
 from haymaker.kernel.workings import work_out
 from haymaker.rules.flurry import book, bot, conditions, turn
+from haymaker.rules.flurry.aliases import ALIASES
 from haymaker.rules.flurry.checks import unreachable_outcomes
 from haymaker.rules.flurry.counterattack import (
     can_counterattack,
     counterattack,
     end_lost_counterattacks,
 )
+from haymaker.rules.flurry.demo import DEMO_FIGHTERS
 from haymaker.rules.flurry.display import DISPLAY
 from haymaker.rules.flurry.events import InitiativeTaken, ReactionSpent, TurnBegan
 from haymaker.rules.flurry.forms import USUAL_BANDS, USUAL_DICE
@@ -55,6 +57,8 @@ class Flurry(RuleSet):
     prompts: ClassVar[tuple[PromptKind, ...]] = book.PROMPTS
     wording = WORDING
     display = DISPLAY
+    aliases = ALIASES
+    demo_fighters = DEMO_FIGHTERS
     study = FlurryStudy
 
     def play(self) -> Procedure[None]:
