@@ -1,6 +1,8 @@
 import asyncio
 import random
 
+import pytest
+
 from haymaker_server.stores.contract import Search, Snapshot
 from tests.stores.chains import row, write
 
@@ -83,23 +85,51 @@ async def test_a_row_is_replaced_unless_it_is_ahead(store):
     assert await store.archive.search(Search(fighter="cy", status="finished")) == [latest]
 
 
-async def test_names_are_found_by_whole_words_in_any_script(store):
+async def test_names_are_found_in_any_script(store):
     names = ["Jörg Straße", "ΟΔΥΣΣΕΥΣ", "Иван-Царевич", "宮本 武蔵", "अर्जुन", "🐉", "O'Neil"]
     await asyncio.gather(*(store.archive.put(row(name, fighters=(name,))) for name in names))
     asked = ["STRASSE jo\u0308rg", "οδυσσευς", "царевич", "武蔵", "अर्जुन", "🐉", "o\u2019neil"]
     for name, words in zip(names, asked, strict=True):
         assert [found.id for found in await store.archive.search(Search(fighter=words))] == [name]
-    for words in ["Jör", "अर", "*", "%", "jörg иван"]:
+    for words in ["örg", "अरा", "*", "%", "jörg иван"]:
         assert await store.archive.search(Search(fighter=words)) == []
 
 
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("zo", "ambush"),
+        ("ZOE", "ambush"),
+        ("ambush", "ambush"),
+        ("z l br", "ambush"),
+        ("lukasz soren", "ambush"),
+        ("οδυσ", "ambush"),
+        ("Bartholoméw", "duel"),
+        ("bartholomeus", None),
+        ("ridge", None),
+        ("zoe duel", None),
+    ],
+)
+async def test_a_search_takes_the_start_of_a_name_or_a_title_word_without_accents(
+    store, typed, found
+):
+    party = ("Zoë", "Łukasz", "Søren", "Ὀδυσσεύς")
+    await store.archive.put(row("ambush", title="Ambush at the Bridge", fighters=party))
+    await store.archive.put(row("duel", title="A duel", fighters=("Bartholomew", "Ana")))
+    rows = await store.archive.search(Search(fighter=typed))
+    assert [each.id for each in rows] == ([found] if found else [])
+
+
 def matches(found, search):
-    words = " ".join(found.fighters).split()
+    words = " ".join(found.fighters).lower().split()
     return (
         search.status in (None, found.status)
         and search.ruleset in (None, found.ruleset)
         and search.creator in (None, found.creator)
-        and all(word in words for word in (search.fighter or "").split())
+        and all(
+            any(word.startswith(start) for word in words)
+            for start in (search.fighter or "").lower().split()
+        )
         and (search.since or 0) <= found.created < (search.until or 10**9)
         and (found.open_disputes or not search.disputed)
     )
@@ -135,7 +165,7 @@ async def test_paging_through_any_filter_gives_every_match_newest_first(store):
         "until": [400],
         "disputed": [True],
     }
-    for fighter in [None, "Ana", "Di", "Ana Bo", "Di Ana", "Young Bo Cy", "mob Bo Ana"] * 7:
+    for fighter in [None, "Ana", "Di", "Ana Bo", "Di Ana", "Young Bo Cy", "mob Bo Ana", "a Yo"] * 6:
         asked = {name: dice.choice(some) for name, some in choices.items() if dice.random() < 0.25}
         asked |= {"fighter": fighter, "limit": dice.choice([37, 300])}
         listed, before = [], None
@@ -147,7 +177,7 @@ async def test_paging_through_any_filter_gives_every_match_newest_first(store):
         assert listed == [r for r in rows if matches(r, Search(**asked))]
 
 
-async def test_a_page_reads_few_cards_however_few_fights_match(store, monkeypatch):
+async def test_a_page_reads_few_entries_however_few_fights_match(store, monkeypatch):
     kinds = [
         {"fighters": ("Ana", "Bo"), "status": "finished", "creator": "club"},
         {"fighters": ("Cy", "Bo"), "ruleset": "aftermath", "open_disputes": 1},
@@ -157,7 +187,7 @@ async def test_a_page_reads_few_cards_however_few_fights_match(store, monkeypatc
 
     async def counted(spans):
         runs = await scan(spans)
-        seen.extend(card for run in runs for card in run)
+        seen.extend(entry for run in runs for entry in run)
         return runs
 
     monkeypatch.setattr(store.archive, "_scan", counted)

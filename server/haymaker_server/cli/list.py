@@ -19,7 +19,9 @@ _COLUMNS = ("ID", "CREATED (UTC)", "RULES", "STATUS", "FIGHT")
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--status", choices=("lobby", "live", "finished"))
     parser.add_argument("--ruleset", metavar="NAME")
-    parser.add_argument("--fighter", metavar="NAME", help="whole words of a name, in any case")
+    parser.add_argument(
+        "--fighter", metavar="NAME", help="the starts of words in a name or the title"
+    )
     parser.add_argument("--since", metavar="DATE", help="such as 2026-03-01 or 2026-03-01T19:30Z")
     parser.add_argument("--until", metavar="DATE", help="a bare day is included")
     parser.add_argument("--disputed", action="store_true", help="only those with open disputes")

@@ -14,8 +14,10 @@ from haymaker_server.wire.errors import as_refusal
 
 _SWEEP_SECONDS = 0.5
 _CHECK_SECONDS = 3
+# The upgrade at the start may have been cut short by the store.
+_UPGRADE_SECONDS = 600
 _SWEEP_LIMIT = 200
-# Fights are visited a few at a time, so that no round holds up play.
+# Fights are visited a few at a time, so that no task holds up play.
 _SMALLEST_SLICE = 8
 _MOST_SLICES = 125
 _BETWEEN_SLICES_SECONDS = 0.008
@@ -36,10 +38,12 @@ class PeriodicTasks:
             (_SWEEP_SECONDS, self._sweep),
             (_CHECK_SECONDS, self._check),
             (_CHECK_SECONDS, check_keys),
+            (_UPGRADE_SECONDS, node.store.archive.upgrade),
             (node.config.heartbeat_seconds, self._send_heartbeats),
         )
         self._tasks = [asyncio.create_task(self._every(*each)) for each in periodic]
         node.spawn(self._take_over_from_the_dead())
+        node.spawn(node.store.archive.upgrade())
 
     async def stop(self) -> None:
         for task in self._tasks:

@@ -1,53 +1,71 @@
-"""The archive's search, for any store that can scan a sorted set of byte strings.
+"""Searches the archive, on any store that can scan a sorted set of byte strings.
 
-Each combination of status, rule set and dispute is a *shelf*. On its shelf a fight is listed once
-for each *term* (none, each word of its fighters' names, each pair of words), and again under its
-creator. A *card* is a list's digest followed by the fight's *place*, which sorts by age. So a page
-is the top of a few short ranges, however many fights there are and however few of them match.
+Each combination of status, rule set and dispute is a *partition* of the index. In its partition a
+fight is on one list for each of its search terms, and on the same lists again under its creator.
+An *entry* is a list's digest followed by the fight's *position*, which sorts by age. So a page is
+the top of a few short ranges, however many fights there are and however few of them match.
 """
 
-import unicodedata
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from hashlib import blake2b
-from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import msgspec
 
 from haymaker_server.stores.contract import Row, Search
+from haymaker_server.stores.search_terms import (
+    Term,
+    has_words,
+    index_terms,
+    is_paired,
+    query_terms,
+    words_of,
+    words_of_row,
+)
 
-__all__ = ["CardArchive", "Span"]
+__all__ = ["IndexedArchive", "Listing", "Span"]
 
 _DIGEST_SIZE = 12
 _TIME_SIZE = 8
-_SHELVES = bytes(_DIGEST_SIZE)
-"""The list that names every shelf ever used."""
+_PARTITIONS = (1).to_bytes(_DIGEST_SIZE)
+"""The list that names every partition ever used."""
+_OLD_PARTITIONS = bytes(_DIGEST_SIZE)
+"""The same for release 0.1.0, which indexed only the whole words of names."""
 _END = b"\xff" * (_TIME_SIZE + 1)
-_MOST_SHELVES = 10_000
+_MOST_PARTITIONS = 10_000
 _LONGEST_STRIDE = 1024
-_MOST_WORDS_PAIRED = 8
-_CROWD = "*"
-"""Stands for the other half of every pair, in a fight with too many words to pair."""
-
-Term = tuple[str, ...]
+_UPGRADED_AT_ONCE = 16
 
 
 class Span(NamedTuple):
-    """The last `size` cards with `low <= card < high`, the greatest first."""
+    """The last `size` entries with `low <= entry < high`, the greatest first."""
 
     low: bytes
     high: bytes
     size: int
 
 
-class _Shelf(NamedTuple):
+class Listing(NamedTuple):
+    """All that the archive stores for one fight."""
+
+    head: int
+    row: bytes
+    entries: list[bytes]
+    partition: bytes
+    """The entry that names the fight's partition."""
+
+
+class _Partition(NamedTuple):
     status: str
     ruleset: str
     disputed: bool
+    paired: bool | None = None
+    """Whether its fights are indexed by pairs of words too. Release 0.1.0 left this out."""
 
     @classmethod
-    def of(cls, row: Row) -> "_Shelf":
+    def of(cls, row: Row) -> "_Partition":
         return cls(row.status, row.ruleset, row.open_disputes > 0)
 
     def suits(self, search: Search) -> bool:
@@ -57,21 +75,24 @@ class _Shelf(NamedTuple):
             and (self.disputed or not search.disputed)
         )
 
+    def lists_for(self, creator: str | None, words: list[str]) -> list[bytes]:
+        """Return the lists that a fight with these words is on. An old partition is read whole."""
+        terms = [()] if self.paired is None else query_terms(words, self.paired)
+        return [self.digest(creator, term) for term in terms]
+
     def digest(self, creator: str | None, term: Term) -> bytes:
-        name = msgspec.msgpack.encode((self, creator, term))
+        name = msgspec.msgpack.encode((self[:3] if self.paired is None else self, creator, term))
         return blake2b(name, digest_size=_DIGEST_SIZE).digest()
 
 
 _decode_row = msgspec.msgpack.Decoder(Row).decode
-_decode_shelf = msgspec.msgpack.Decoder(_Shelf).decode
+_decode_partition = msgspec.msgpack.Decoder(_Partition).decode
 
 
-class CardArchive(ABC):
+class IndexedArchive(ABC):
     @abstractmethod
-    async def _file(
-        self, fight: str, head: int, row: bytes, cards: list[bytes], shelf: bytes
-    ) -> None:
-        """Replace the fight's row and cards at once, and add the shelf's card."""
+    async def _write(self, fight: str, listing: Listing, even_if_full: bool) -> None:
+        """Replace the fight's row and entries at once, unless they have a later head."""
 
     @abstractmethod
     async def _rows(self, fights: Sequence[str]) -> Sequence[bytes | None]: ...
@@ -80,52 +101,57 @@ class CardArchive(ABC):
     async def _scan(self, spans: Sequence[Span]) -> Sequence[Sequence[bytes]]: ...
 
     async def put(self, row: Row) -> None:
-        shelf, place = _Shelf.of(row), _place(row.created, row.id)
-        cards = sorted(
-            shelf.digest(creator, term) + place
-            for creator in {None, row.creator}
-            for term in _terms(_words(" ".join(row.fighters)))
-        )
-        encode = msgspec.msgpack.encode
-        await self._file(row.id, row.head, encode(row), cards, _SHELVES + encode(shelf))
+        # The fight that filled the store must be listed, so that its host can delete it.
+        await self._write(row.id, _listing(row), even_if_full=True)
 
     async def get(self, fight: str) -> Row | None:
         return _readable((await self._rows([fight]))[0])
 
     async def search(self, search: Search) -> list[Row]:
-        words = _words(search.fighter or "")
+        words = words_of(search.fighter or "")
         if not words and (search.fighter or "").strip():
             return []
-        [named] = await self._scan([Span(_SHELVES, _SHELVES + _END, _MOST_SHELVES)])
-        shelves = [_decode_shelf(card[_DIGEST_SIZE:]) for card in named]
         lists = [
-            [shelf.digest(search.creator, term) for term in terms]
-            for shelf in shelves
-            if shelf.suits(search)
-            for terms in _ways_to_match(words)
+            partition.lists_for(search.creator, words)
+            for partition in await self._partitions(_OLD_PARTITIONS, _PARTITIONS)
+            if partition.suits(search)
         ]
-        low = b"" if search.since is None else _place(search.since)
+        low = b"" if search.since is None else _position(search.since)
         high = min(
-            _END if search.until is None else _place(search.until),
-            _END if search.before is None else _place(*search.before),
+            _END if search.until is None else _position(search.until),
+            _END if search.before is None else _position(*search.before),
         )
         page: list[Row] = []
-        # This goes round again only if a fight changed or went while it was being listed.
-        while (wanted := search.limit - len(page)) > 0:
-            places = await self._newest(lists, low, high, wanted)
-            if not places:
+        size = search.limit
+        # The lists hold every match, and perhaps more, so each row is checked.
+        while len(page) < search.limit and (found := await self._newest(lists, low, high, size)):
+            rows = await self._rows_at(found)
+            page += [r for r in rows if _Partition.of(r).suits(search) and has_words(r, words)]
+            if len(found) < size:
                 break
-            stored = await self._rows([place[_TIME_SIZE:].decode() for place in places])
-            page += [row for row in map(_readable, stored) if row and _Shelf.of(row).suits(search)]
-            if len(places) < wanted:
-                break
-            high = places[-1]
-        return page
+            high, size = found[-1], max(size, min(size * 2, _LONGEST_STRIDE))
+        return page[: search.limit]
+
+    async def upgrade(self) -> None:
+        lists = [old.lists_for(None, []) for old in await self._partitions(_OLD_PARTITIONS)]
+        high = _END
+        while found := await self._newest(lists, b"", high, _UPGRADED_AT_ONCE):
+            rows = await self._rows_at(found)
+            await asyncio.gather(*(self._write(row.id, _listing(row), False) for row in rows))
+            high = found[-1]
+
+    async def _partitions(self, *lists: bytes) -> list[_Partition]:
+        runs = await self._scan([Span(each, each + _END, _MOST_PARTITIONS) for each in lists])
+        return [_decode_partition(entry[_DIGEST_SIZE:]) for run in runs for entry in run]
+
+    async def _rows_at(self, positions: list[bytes]) -> list[Row]:
+        stored = await self._rows([position[_TIME_SIZE:].decode() for position in positions])
+        return [row for row in map(_readable, stored) if row]
 
     async def _newest(
         self, lists: list[list[bytes]], low: bytes, high: bytes, wanted: int
     ) -> list[bytes]:
-        """The greatest places that are in every list of some group."""
+        """Return the greatest positions that are in every list of some set of lists."""
         found: list[bytes] = []
         walks = [(digests, high) for digests in lists if low < high]
         size = wanted
@@ -134,7 +160,7 @@ class CardArchive(ABC):
             scans = iter(await self._scan(spans))
             unfinished = []
             for digests, _ in walks:
-                runs = [[card[_DIGEST_SIZE:] for card in next(scans)] for _ in digests]
+                runs = [[entry[_DIGEST_SIZE:] for entry in next(scans)] for _ in digests]
                 found += set(runs[0]).intersection(*runs[1:])
                 unfinished.append((digests, _resume_below(runs, size)))
             found = sorted(set(found), reverse=True)[:wanted]
@@ -145,26 +171,24 @@ class CardArchive(ABC):
         return found
 
 
-def _terms(words: list[str]) -> list[Term]:
-    singles: list[Term] = [(), *((word,) for word in words)]
-    if len(words) > _MOST_WORDS_PAIRED:
-        return singles + [(word, _CROWD) for word in words]
-    return singles + list(combinations(words, 2))
-
-
-def _ways_to_match(words: list[str]) -> list[list[Term]]:
-    """A fight has all the words if it has all the terms of one of these."""
-    if len(words) < 2:
-        return [[tuple(words)]]
-    return [list(pairwise(words)), [(word, _CROWD) for word in words]]
+def _listing(row: Row) -> Listing:
+    words, position = words_of_row(row), _position(row.created, row.id)
+    partition = _Partition.of(row)._replace(paired=is_paired(words))
+    entries = sorted(
+        partition.digest(creator, term) + position
+        for creator in {None, row.creator}
+        for term in index_terms(words)
+    )
+    encode = msgspec.msgpack.encode
+    return Listing(row.head, encode(row), entries, _PARTITIONS + encode(partition))
 
 
 def _resume_below(runs: list[list[bytes]], size: int) -> bytes:
-    """Where lists may next meet, given the top of each: the sparsest one sets the pace."""
+    """Return where the lists may next meet, given the top of each. The sparsest decides."""
     seen = max((run[-1] for run in runs if len(run) == size), default=b"")
     bounds = []
     for run in runs:
-        following = next((place for place in run if place < seen), None)
+        following = next((position for position in run if position < seen), None)
         if following is not None:
             bounds.append(following + b"\0")
         else:
@@ -172,23 +196,13 @@ def _resume_below(runs: list[list[bytes]], size: int) -> bytes:
     return min(bounds)
 
 
-def _place(created: int, fight: str = "") -> bytes:
+def _position(created: int, fight: str = "") -> bytes:
     unsigned = min(max(created + 2**63, 0), 2**64 - 1)
     return unsigned.to_bytes(_TIME_SIZE) + fight.encode()
 
 
-def _words(text: str) -> list[str]:
-    """Split on category, since `\\w` would break words at vowel signs and drop emoji."""
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
-    kept = (
-        letter if (kind := unicodedata.category(letter))[0] in "LMN" or kind == "So" else " "
-        for letter in folded
-    )
-    return sorted(set("".join(kept).split()))
-
-
 def _readable(stored: bytes | None) -> Row | None:
-    """A damaged row counts as missing, so that it is projected again."""
+    """Decode a row. A damaged one counts as missing, so that it is projected again."""
     try:
         return None if stored is None else _decode_row(stored)
     except (msgspec.DecodeError, UnicodeDecodeError):

@@ -51,7 +51,7 @@ class Batches(Generic[Job]):
                     results = await self._run(jobs)
                 except StoreUnavailable as error:
                     # One each, or every waiter would lengthen the same traceback.
-                    results = [StoreUnavailable(*error.args) for _ in jobs]
+                    results = [type(error)(*error.args) for _ in jobs]
                 except Exception as error:
                     results = [error] * len(jobs)
                 for future, result in zip(futures, results, strict=True):

@@ -23,6 +23,10 @@ class StoreUnavailable(Exception):
     """The store failed or did not answer. Whether a write took effect is unknown."""
 
 
+class StoreFull(StoreUnavailable):
+    """The store has no room for a write. It can still be read, and fights can be deleted."""
+
+
 class Entry(Struct, frozen=True, array_like=True, gc=False):
     """A record, with its event's wire name for those who read the store by hand."""
 
@@ -80,7 +84,7 @@ class Search(Struct, frozen=True, kw_only=True):
     status: Status | None = None
     ruleset: str | None = None
     fighter: str | None = None
-    """Words that must each be a whole word of some fighter's name, in any letter case."""
+    """Each of these words must start a word of the title or a name. Case and accents are free."""
     since: int | None = None
     until: int | None = None
     """`since <= created < until`, in milliseconds."""
@@ -150,6 +154,9 @@ class Archive(Protocol):
 
     async def search(self, search: Search) -> list[Row]:
         """Return matching rows, newest first, at a cost that does not grow with the archive."""
+
+    async def upgrade(self) -> None:
+        """Index again the rows that an older release wrote, which searches find only slowly."""
 
 
 class Schedule(Protocol):

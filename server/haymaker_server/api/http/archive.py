@@ -32,6 +32,9 @@ _MILLISECONDS = re.compile(r"(?!(19|20)[0-9]{2}([0-9]{4})?$)[0-9]{1,16}")
 _DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
+Words = Annotated[
+    str | None, Query(max_length=200, description="The starts of words in a name or the title")
+]
 When = Annotated[str | None, Query(description="Milliseconds since 1970, or ISO 8601; UTC")]
 
 
@@ -57,7 +60,7 @@ async def list_fights(
     holder: AnyKeyHolder,
     status: Status | None = None,
     ruleset: str | None = None,
-    fighter: Annotated[str | None, Query(max_length=200, description="Words of a name")] = None,
+    fighter: Words = None,
     since: When = None,
     until: When = None,
     disputed: bool = False,
@@ -73,7 +76,7 @@ async def list_fights(
         until=_moment(until, "until") if until else None,
         disputed=disputed,
         creator=holder.creator,
-        before=_place(cursor) if cursor else None,
+        before=_read_cursor(cursor) if cursor else None,
     )
     await service.node.projector.flush()
     rows = await _search(service.store, search, limit + 1)
@@ -129,7 +132,7 @@ async def _search(store: Store, search: Search, wanted: int) -> list[Row]:
     return rows
 
 
-def _place(cursor: str) -> tuple[int, str]:
+def _read_cursor(cursor: str) -> tuple[int, str]:
     if not (found := _CURSOR.fullmatch(cursor)):
         raise invalid("cursor", "should be the `next` of the page before")
     return int(found[1]), found[2]

@@ -14,10 +14,16 @@ import msgpack
 from hiredis import pack_command
 from msgspec import Struct
 from redis.asyncio import Connection
-from redis.exceptions import NoScriptError, ReadOnlyError, RedisError, ResponseError
+from redis.exceptions import (
+    NoScriptError,
+    OutOfMemoryError,
+    ReadOnlyError,
+    RedisError,
+    ResponseError,
+)
 
 from haymaker_server.stores.batches import Batches
-from haymaker_server.stores.contract import StoreUnavailable
+from haymaker_server.stores.contract import StoreFull, StoreUnavailable
 
 __all__ = [
     "FAILURES",
@@ -126,7 +132,9 @@ class Pipeline:
         self._last_used = monotonic()
         return [self._refusal(r) if isinstance(r, Exception) else r for r in replies]
 
-    def _refusal(self, error: Exception) -> Refused:
+    def _refusal(self, error: Exception) -> StoreUnavailable:
+        if isinstance(error, OutOfMemoryError):
+            return StoreFull("Redis is out of memory: it has reached its maxmemory")
         if isinstance(error, ReadOnlyError):
             self.reconnect()
         return Refused(f"Redis refused: {explain(error)}")

@@ -6,7 +6,7 @@ from itertools import islice
 
 import msgspec
 
-from haymaker_server.stores.archive import CardArchive, Span
+from haymaker_server.stores.archive import IndexedArchive, Listing, Span
 from haymaker_server.stores.contract import Snapshot
 from haymaker_server.stores.redis.keys import ARCHIVE, LEASES, SCHEDULE, fight_key
 from haymaker_server.stores.redis.pipeline import Pipeline, Refused, Script, for_lua
@@ -22,14 +22,17 @@ __all__ = [
 
 _KEYS_A_CALL = 1000
 
-_INDEX = Script("""
+_INDEX = Script(
+    """
 if redis.call('EXISTS', KEYS[1]) == 0 then return end
 if redis.call('TYPE', KEYS[2]).ok ~= 'hash' then redis.call('UNLINK', KEYS[2]) end
 for field, head in pairs(cmsgpack.unpack(ARGV[1])) do redis.call('HSET', KEYS[2], field, head) end
 if tonumber(ARGV[2]) > (tonumber(redis.call('HGET', KEYS[2], 'indexed')) or 0) then
   redis.call('HSET', KEYS[2], 'indexed', ARGV[2])
 end
-""")
+""",
+    "allow-oom",
+)
 
 _SNAPSHOT = Script("""
 if redis.call('EXISTS', KEYS[1]) == 0 then return end
@@ -38,33 +41,35 @@ redis.call('ZREMRANGEBYSCORE', KEYS[2], ARGV[1], ARGV[1])
 redis.call('ZADD', KEYS[2], ARGV[1], ARGV[2])
 """)
 
-_FILED = """
-local rows, filed, cards, fight = KEYS[1], KEYS[2], KEYS[3], ARGV[1]
-local readable, old_head, old = pcall(cmsgpack.unpack, redis.call('HGET', filed, fight) or '')
+_READ_OLD_LISTING = """
+local rows, by_fight, index, fight = KEYS[1], KEYS[2], KEYS[3], ARGV[1]
+local readable, old_head, old = pcall(cmsgpack.unpack, redis.call('HGET', by_fight, fight) or '')
 if not (readable and type(old_head) == 'number' and type(old) == 'table') then
   old_head, old = 0, {}
 end
 """
-_FILE = Script(
-    _FILED
+_PUT_LISTING = (
+    _READ_OLD_LISTING
     + """
-local head, row, new, shelf = unpack(cmsgpack.unpack(ARGV[2]))
+local head, row, new, partition = unpack(cmsgpack.unpack(ARGV[2]))
 if head < old_head then return end
-if table.concat(old) ~= table.concat(new) or not redis.call('ZSCORE', cards, new[1]) then
-  for _, card in ipairs(old) do redis.call('ZREM', cards, card) end
-  for _, card in ipairs(new) do redis.call('ZADD', cards, 0, card) end
-  redis.call('ZADD', cards, 0, shelf)
+if table.concat(old) ~= table.concat(new) or not redis.call('ZSCORE', index, new[1]) then
+  for _, entry in ipairs(old) do redis.call('ZREM', index, entry) end
+  for _, entry in ipairs(new) do redis.call('ZADD', index, 0, entry) end
+  redis.call('ZADD', index, 0, partition)
 end
 redis.call('HSET', rows, fight, row)
-redis.call('HSET', filed, fight, cmsgpack.pack(head, new))
+redis.call('HSET', by_fight, fight, cmsgpack.pack(head, new))
 """
 )
-_UNFILE = Script(
-    _FILED
+_PUT_IF_ROOM = Script(_PUT_LISTING)
+_PUT_EVEN_IF_FULL = Script(_PUT_LISTING, "allow-oom")
+_DROP_LISTING = Script(
+    _READ_OLD_LISTING
     + """
-for _, card in ipairs(old) do redis.call('ZREM', cards, card) end
+for _, entry in ipairs(old) do redis.call('ZREM', index, entry) end
 redis.call('HDEL', rows, fight)
-redis.call('HDEL', filed, fight)
+redis.call('HDEL', by_fight, fight)
 """,
     "allow-oom",
 )
@@ -85,7 +90,7 @@ def command_field(key: str) -> str:
 async def drop_listing(pipeline: Pipeline, fight: str) -> None:
     due, heads = SCHEDULE
     await asyncio.gather(
-        pipeline.run(_UNFILE, ARCHIVE, fight),
+        pipeline.run(_DROP_LISTING, ARCHIVE, fight),
         pipeline.call("ZREM", due, fight),
         pipeline.call("HDEL", heads, fight),
     )
@@ -147,15 +152,14 @@ class RedisSnapshots:
         await self._pipeline.call("ZREMRANGEBYSCORE", fight_key(fight, "snapshots"), seq, seq)
 
 
-class RedisArchive(CardArchive):
+class RedisArchive(IndexedArchive):
     def __init__(self, live: Pipeline, bulk: Pipeline) -> None:
         self._live = live
         self._bulk = bulk
 
-    async def _file(
-        self, fight: str, head: int, row: bytes, cards: list[bytes], shelf: bytes
-    ) -> None:
-        await self._live.run(_FILE, ARCHIVE, fight, for_lua((head, row, cards, shelf)))
+    async def _write(self, fight: str, listing: Listing, even_if_full: bool) -> None:
+        script = _PUT_EVEN_IF_FULL if even_if_full else _PUT_IF_ROOM
+        await self._live.run(script, ARCHIVE, fight, for_lua(listing))
 
     async def _rows(self, fights: Sequence[str]) -> list[bytes | None]:
         return list(await self._bulk.call("HMGET", ARCHIVE[0], *fights))

@@ -24,6 +24,8 @@ __all__ = ["SqliteLogs"]
 _ROWS_AN_INSERT = 100
 _ROWS_A_READ = 2000
 _FIGHTS_A_QUERY = 500
+# Each table of a fight's rows, with its key and how many rows one transaction deletes.
+_DELETED_AT_ONCE = (("snapshots", "seq", 8), ("events", "seq", 500), ("commands", "key", 2000))
 
 _LAST_EVENT = """
     fights LEFT JOIN events ON events.fight = number
@@ -35,8 +37,8 @@ _CURRENT_HEAD = f"""
     FROM {_LAST_EVENT} WHERE id = ?
 """
 _RECORDS = """
-    SELECT min(seq) FILTER (WHERE typeof(seq) != 'integer' OR typeof(body) != 'blob'
-            OR typeof(hash) != 'blob' OR typeof(sealed) NOT IN ('blob', 'null')),
+    SELECT min(CASE WHEN typeof(seq) != 'integer' OR typeof(body) != 'blob'
+            OR typeof(hash) != 'blob' OR typeof(sealed) NOT IN ('blob', 'null') THEN seq END),
         group_concat(seq), group_concat(hex(body)), group_concat(hex(hash)),
         group_concat(CASE WHEN sealed IS NULL THEN '-' ELSE hex(sealed) END)
     FROM (
@@ -85,6 +87,7 @@ class SqliteLogs:
         if await database.read(lambda db: _number(db, fight)) is not None:
             return False
         number = await database.write(lambda db: _create(db, None))
+        published = False
         try:
             head = 0
             async for page in pages:
@@ -92,18 +95,36 @@ class SqliteLogs:
                     head = last_seq(head, page)
                     await database.write(partial(_insert, number, page))
             last_seq(head, ())
-            return await database.write(partial(_publish_copy, number, fight, secrets))
+            published = await database.write(partial(_publish_copy, number, fight, secrets))
+            return published
         finally:
             # Failing this, the next start sweeps it away.
-            with suppress(StoreUnavailable):
-                await database.execute("DELETE FROM fights WHERE number = ? AND id IS NULL", number)
+            if not published:
+                with suppress(StoreUnavailable):
+                    await self._purge(number)
 
     async def delete(self, fight: str) -> bool:
-        def work(db: Connection) -> bool:
+        def take_id(db: Connection) -> int | None:
             drop_listing(db, fight)
-            return db.execute("DELETE FROM fights WHERE id = ?", (fight,)).rowcount > 0
+            number = _number(db, fight)
+            db.execute("UPDATE fights SET id = NULL WHERE number = ?", (number,))
+            db.execute("DELETE FROM secrets WHERE fight = ?", (number,))
+            return number
 
-        return await self._database.write(work)
+        number = await self._database.write(take_id, even_if_full=True)
+        if number is not None:
+            await self._purge(number)
+        return number is not None
+
+    async def sweep(self) -> None:
+        """Remove what a copy or a deletion left behind when its process died."""
+        for (number,) in await self._database.select("SELECT number FROM fights WHERE id IS NULL"):
+            await self._purge(number)
+
+    async def _purge(self, number: int) -> None:
+        """Remove a fight that has no id, in transactions small enough for a nearly full disk."""
+        while await self._database.write(partial(_purge_some, number), even_if_full=True):
+            pass
 
     async def fights(self) -> AsyncIterator[str]:
         last = ""
@@ -142,6 +163,21 @@ def _append(change: Append, head: int, db: Connection) -> Appended:
     if change.secrets:
         _keep_secrets(db, number, change.secrets)
     return Appended("stored", head)
+
+
+def _purge_some(number: int, db: Connection) -> bool:
+    """Delete some rows of a fight that has no id, and return whether any may be left."""
+    if not db.execute("SELECT 1 FROM fights WHERE number = ? AND id IS NULL", (number,)).fetchall():
+        return False
+    for table, key, most in _DELETED_AT_ONCE:
+        some = f"SELECT {key} FROM {table} WHERE fight = :n LIMIT {most}"
+        deleted = db.execute(
+            f"DELETE FROM {table} WHERE fight = :n AND {key} IN ({some})", {"n": number}
+        )
+        if deleted.rowcount == most:
+            return True
+    db.execute("DELETE FROM fights WHERE number = ?", (number,))
+    return False
 
 
 def _number(db: Connection, fight: str) -> int | None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from sqlite3 import Connection
 
-from haymaker_server.stores.archive import CardArchive, Span
+from haymaker_server.stores.archive import IndexedArchive, Listing, Span
 from haymaker_server.stores.contract import Snapshot
 from haymaker_server.stores.sqlite.database import Database
 
@@ -60,7 +60,8 @@ class SqliteCommands:
                 (upto, fight),
             )
 
-        await self._database.write(work)
+        # A fight cannot be opened until its commands are indexed.
+        await self._database.write(work, even_if_full=True)
 
 
 class SqliteSnapshots:
@@ -87,13 +88,13 @@ class SqliteSnapshots:
         )
 
 
-class SqliteArchive(CardArchive):
+class SqliteArchive(IndexedArchive):
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def _file(
-        self, fight: str, head: int, row: bytes, cards: list[bytes], shelf: bytes
-    ) -> None:
+    async def _write(self, fight: str, listing: Listing, even_if_full: bool) -> None:
+        head, row, entries, partition = listing
+
         def work(db: Connection) -> None:
             if not db.execute(
                 "INSERT INTO archive VALUES (?, ?, ?) ON CONFLICT (id)"
@@ -102,15 +103,15 @@ class SqliteArchive(CardArchive):
                 (fight, head, row),
             ).rowcount:
                 return
-            filed = db.execute("SELECT card FROM cards WHERE id = ? ORDER BY card", (fight,))
-            if [card for (card,) in filed] != cards:
+            old = db.execute("SELECT card FROM cards WHERE id = ? ORDER BY card", (fight,))
+            if [entry for (entry,) in old] != entries:
                 db.execute("DELETE FROM cards WHERE id = ?", (fight,))
                 db.executemany(
                     "INSERT OR IGNORE INTO cards VALUES (?, ?)",
-                    [(shelf, None), *((card, fight) for card in cards)],
+                    [(partition, None), *((entry, fight) for entry in entries)],
                 )
 
-        await self._database.write(work)
+        await self._database.write(work, even_if_full)
 
     async def _rows(self, fights: Sequence[str]) -> list[bytes | None]:
         found: dict[str, bytes] = {}
@@ -122,7 +123,7 @@ class SqliteArchive(CardArchive):
         return [found.get(fight) for fight in fights]
 
     async def _scan(self, spans: Sequence[Span]) -> list[list[bytes]]:
-        def cards(db: Connection, span: Span) -> list[bytes]:
+        def entries(db: Connection, span: Span) -> list[bytes]:
             (text,) = db.execute(
                 "SELECT coalesce(group_concat(hex(card), ' '), '') FROM"
                 " (SELECT card FROM cards WHERE card >= ? AND card < ? ORDER BY card DESC LIMIT ?)",
@@ -130,7 +131,7 @@ class SqliteArchive(CardArchive):
             ).fetchone()
             return sorted(map(bytes.fromhex, text.split()), reverse=True)
 
-        return await self._database.read(lambda db: [cards(db, span) for span in spans])
+        return await self._database.read(lambda db: [entries(db, span) for span in spans])
 
 
 class SqliteSchedule:

@@ -13,7 +13,7 @@ _TABLES = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS fights (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
-    id TEXT UNIQUE,  -- null while the fight is being copied in
+    id TEXT UNIQUE,  -- null while the fight is being copied in or deleted
     commands_indexed INTEGER NOT NULL DEFAULT 0
 );
 CREATE TABLE IF NOT EXISTS events (

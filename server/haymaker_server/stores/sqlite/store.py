@@ -60,7 +60,7 @@ class SqliteStore:
             inode = await asyncio.to_thread(self._claim, shared)
             await self._database.open()
             if not shared:
-                await self._database.execute("DELETE FROM fights WHERE id IS NULL")
+                await self.logs.sweep()
             [(name,)] = await self._database.select("SELECT name FROM epoch")
         except Timeout:
             raise StoreUnusable(
