@@ -6,6 +6,7 @@ from pathlib import Path
 from redis.crc import key_slot
 
 from haymaker_server.stores import redis as redis_store
+from haymaker_server.stores.archive import _listing
 from tests.production.probes import until
 from tests.support.server import LONG_DUEL
 
@@ -37,6 +38,8 @@ async def use_every_script(site):
         await bo.until(lambda received: received["type"] == "presence")
     await site.service.store.logs.set_secrets(fight.id, {"spare": b"1"})
     await site.request("GET", "/v1/fights", params={"fighter": "Ana"})
+    archive = site.service.store.archive
+    await archive._write(fight.id, _listing(await archive.get(fight.id)), even_if_full=False)
     await until(lambda: not site.service.node._tasks)
     await site.request("DELETE", f"/v1/fights/{fight.id}")
     await site.request("DELETE", f"/v1/keys/{key['id']}")
