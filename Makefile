@@ -4,7 +4,7 @@ BIN := .venv/bin
 WEB := clients/web
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run test check-web lint format web lock random-fights chaos bench bench-quick tools
+.PHONY: run test test-firefox check-web lint format web lock random-fights chaos bench bench-quick tools
 
 run: .venv/.runtime
 	$(BIN)/haymaker serve $(FLAGS)
@@ -12,6 +12,14 @@ run: .venv/.runtime
 test:
 	$(MAKE) --no-print-directory -j2 lint check-web
 	$(BIN)/pytest --numprocesses=3 --dist=worksteal
+
+# Playwright 1.66 needs a BiDi command that Firefox 157 still lacks, so this has its own copy.
+FIREFOX_DRIVER := .tools/playwright-1.60.0
+test-firefox: tools .venv/.development $(FIREFOX_DRIVER)
+	HAYMAKER_TEST_BROWSER=firefox PYTHONPATH=$(FIREFOX_DRIVER) $(BIN)/pytest tests/browser $(FLAGS)
+
+$(FIREFOX_DRIVER): | .venv/.development
+	$(BIN)/python -m uv pip install --quiet --target $@ playwright==1.60.0
 
 check-web: tools .venv/.development
 	cd $(WEB) && npm run --silent check

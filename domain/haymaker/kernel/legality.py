@@ -70,6 +70,9 @@ def check_ruling(rules: RuleSet, state: State, ruling: events.Ruling) -> None:
             _check_grant(rules, state, ruling.fighter, ruling.modifier)
         case DoorRuled():
             _check_door(state, ruling)
+        case events.ModifierWithdrawn():
+            if ruling.modifier not in state.fighters[ruling.fighter].granted:
+                raise invalid("name", "is not a modifier that they hold")
         case events.OptionsEdited():
             _check_options(state, ruling)
     rules.object_to(state, ruling)

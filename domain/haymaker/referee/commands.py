@@ -234,6 +234,16 @@ class Grant(GmCommand):
     kind: Literal["modifier", "favour"] = "modifier"
 
 
+class TakeBack(Reasoned):
+    """Take back the latest unspent grant of this name. `value` and `kind` tell namesakes apart."""
+
+    type: Literal["take_back"]
+    fighter: Word
+    name: StrictStr
+    value: Annotated[StrictInt, Field(ge=-100, le=100)] | None = None
+    kind: Literal["modifier", "favour"] | None = None
+
+
 class HandOver(GmCommand):
     """For a player, a `seat` that does not exist yet is set, and needs a link issued."""
 
@@ -285,8 +295,8 @@ Command = (
     Answer | Yield | Chat | Roll | SetOrders | EditSheet | Dispute
     | Enlist | CarryOn | Withdraw | Reveal
     | Start | Pause | Resume | End | AddFighters | RemoveFighter | Damage | Heal
-    | ApplyCondition | LiftCondition | MoveFighter | SetDoor | EditOptions | Grant | HandOver
-    | Rewind | RuleOnDispute | Unseal | DropWitness | Readmit | Publish
+    | ApplyCondition | LiftCondition | MoveFighter | SetDoor | EditOptions | Grant
+    | HandOver | Rewind | RuleOnDispute | Unseal | DropWitness | Readmit | Publish
 )  # fmt: skip
 
 COMMANDS: dict[str, type[Command]] = {

@@ -176,9 +176,7 @@ class ModifierGranted(Ruling, frozen=True, tag="modifier_granted"):
         return state.altering(self.fighter, granted=granted)
 
     def deed(self, name: Names) -> str:
-        term = self.modifier
-        what = f"{term.value:+}{' favour' if term.kind == 'favour' else ''} ({term.source})"
-        return f"gives {name(self.fighter)} {what} on their next check"
+        return f"gives {name(self.fighter)} {_grant(self.modifier)} on their next check"
 
 
 class HiddenModifierGranted(Ruling, frozen=True, tag="hidden_modifier_granted"):
@@ -200,6 +198,26 @@ class HiddenModifierGranted(Ruling, frozen=True, tag="hidden_modifier_granted"):
         return ModifierGranted(self.fighter, self.modifier).deed(name)
 
 
+class ModifierWithdrawn(Ruling, frozen=True, tag="modifier_withdrawn"):
+    """The GM takes back a grant before any check has spent it."""
+
+    private: ClassVar = ("modifier",)
+
+    fighter: str
+    modifier: Modifier | None = None
+
+    def apply(self, state: State) -> State:
+        granted = state.fighters[self.fighter].granted
+        if self.modifier not in granted:
+            return state
+        latest = max(place for place, each in enumerate(granted) if each == self.modifier)
+        return state.altering(self.fighter, granted=granted[:latest] + granted[latest + 1 :])
+
+    def deed(self, name: Names) -> str:
+        what = _grant(self.modifier) if self.modifier else "a hidden modifier"
+        return f"takes back {what} from {name(self.fighter)}"
+
+
 class OptionsEdited(Ruling, frozen=True, tag="options_edited"):
     options: dict[str, Any]
     """Every option now in force."""
@@ -217,6 +235,10 @@ class OptionsEdited(Ruling, frozen=True, tag="options_edited"):
             keys
         )
         return " and ".join(deeds)
+
+
+def _grant(term: Modifier) -> str:
+    return f"{term.value:+}{' favour' if term.kind == 'favour' else ''} ({term.source})"
 
 
 def _setting(value: object) -> str:

@@ -14,6 +14,7 @@ from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.table import RESERVED_SEATS, Control, Controller, Policy
 from haymaker.referee import commands, placement
 from haymaker.referee.encounters import Entrant, Veteran
+from haymaker.referee.namesakes import numbered
 from haymaker.referee.transaction import Transaction
 
 
@@ -34,7 +35,7 @@ def muster(
     most = tx.limits.fighters
     if len(tx.state.fighters) + sum(entrant.count or 1 for entrant in entrants) > most:
         raise Refusal(Code.LIMIT_REACHED, f"fighters: a fight holds {most} at most", "fighters")
-    recruits = list(_recruits(tx, entrants, control))
+    recruits = _named_apart(tx, list(_recruits(tx, entrants, control)))
     everyone = [*tx.state.fighters.values(), *recruits]
     sides = list(dict.fromkeys(each.side for each in everyone))  # type: ignore[attr-defined]
     hexes = _positions(tx.state.ground(), recruits, sides)
@@ -128,6 +129,12 @@ def _admit(tx: Transaction, joined: events.FighterJoined, entrant: Entrant, by: 
     if entrant.hidden:
         tx.write(events.FighterConcealed(joined.fighter))
     runner.rule(joined)
+
+
+def _named_apart(tx: Transaction, recruits: list[_Recruit]) -> list[_Recruit]:
+    present = (each.name for each in tx.state.fighters.values())
+    names = numbered([each.name for each in recruits], present, tx.limits.name_length)
+    return [each._replace(name=name) for each, name in zip(recruits, names, strict=True)]
 
 
 def _rewound_away(tx: Transaction, entrants: Sequence[Entrant]) -> dict[str, str]:

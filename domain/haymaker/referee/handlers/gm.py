@@ -3,7 +3,7 @@
 from haymaker.kernel import events
 from haymaker.kernel.effects import sides_in
 from haymaker.kernel.events.doors import DoorRuled
-from haymaker.kernel.legality import check_ruling, vitals
+from haymaker.kernel.legality import check_ruling, find_fighter, vitals
 from haymaker.kernel.places import what_is_at
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.rolls import Modifier
@@ -13,6 +13,7 @@ from haymaker.referee import commands
 from haymaker.referee.handlers.fighters import muster, side_meant
 from haymaker.referee.handlers.player import own_fighter
 from haymaker.referee.handlers.witnesses import degrade
+from haymaker.referee.namesakes import numbered
 from haymaker.referee.transaction import Transaction
 
 
@@ -95,10 +96,14 @@ def edit_sheet(tx: Transaction, command: commands.EditSheet) -> None:
     if command.side is not None:
         others = (each.side for each in tx.state.fighters.values() if each.id != fighter.id)
         side = side_meant(tx.limits.name(command.side, "side"), others)
+    name = fighter.name
+    if command.name is not None:
+        present = (each.name for each in tx.state.fighters.values() if each.id != fighter.id)
+        (name,) = numbered([tx.limits.name(command.name, "name")], present, tx.limits.name_length)
     tx.rule(
         events.SheetEdited(
             fighter=fighter.id,
-            name=fighter.name if command.name is None else tx.limits.name(command.name, "name"),
+            name=name,
             side=side,
             reason=tx.limits.optional_text(command.reason, "reason"),
             **vitals(sheet, dict(fighter.known_wounds)),
@@ -125,6 +130,21 @@ def grant(tx: Transaction, command: commands.Grant) -> None:
         tx.rule(events.HiddenModifierGranted(command.fighter, modifier))
     else:
         tx.rule(events.ModifierGranted(command.fighter, modifier))
+
+
+def take_back(tx: Transaction, command: commands.TakeBack) -> None:
+    fighter, grants = find_fighter(tx.state, command.fighter), tx.fight.rules.grants
+    meant = [
+        each
+        for each in fighter.granted
+        if each.source.casefold() == command.name.strip().casefold()
+        and command.value in (None, each.value)
+        and (command.kind is None or grants.get(command.kind) == each.kind)
+    ]
+    if not meant:
+        held = ", ".join(f"{each.value:+} {each.source}" for each in fighter.granted) or "none"
+        raise invalid("name", f"{fighter.name} holds no such grant; their grants: {held}")
+    tx.rule(events.ModifierWithdrawn(fighter.id, meant[-1], reason=_reason(tx, command)))
 
 
 def publish(tx: Transaction, command: commands.Publish) -> None:
