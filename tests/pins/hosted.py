@@ -1,5 +1,11 @@
 """Moves recorded fights on and off a server, and plays them on, through released routes alone."""
 
+import io
+from hashlib import sha256
+from uuid import uuid4
+
+import msgpack
+
 from tests.support.server import Hosted
 
 
@@ -26,23 +32,25 @@ async def exported(fight):
     return (await fetched(fight, "/export", format="fight")).content
 
 
+def signed_head(data):
+    """Return a `.fight` file's header, with a digest of its records and their sealed parts."""
+    header, *records = msgpack.Unpacker(io.BytesIO(data))
+    return header | {"records": sha256(msgpack.packb(records)).digest()}
+
+
+async def as_gm(fight, kind, **fields):
+    """Send a command under a new id, since a recorded fight remembers those that it was sent."""
+    return await fight.command("gm", {"type": kind, **fields}, uuid4().hex)
+
+
 async def play_on(fight, answers):
     """Have the GM take the first plain option so many times, or until the fight ends."""
     while answers and not (moment := await fight.read())["finished"]:
         if moment["state"]["paused_at"] is not None:
-            await fight.do("gm", "resume")
+            assert (await as_gm(fight, "resume"))["type"] == "update"
         elif prompt := moment["prompt"]:
             option = next(each["id"] for each in prompt["options"] if not each.get("needs"))
-            command = {"type": "answer", "prompt": prompt["id"], "option": option}
-            settled = await fight.command("gm", command)
+            settled = await as_gm(fight, "answer", prompt=prompt["id"], option=option)
             # A bot or a standing order may have answered first.
             assert settled["type"] == "update" or settled["code"] == "stale_prompt", settled
             answers -= 1
-
-
-async def assert_goes_on(fight):
-    head = (await fight.read())["head"]
-    await play_on(fight, 3)
-    assert (await fight.read())["head"] > head
-    report = (await fetched(fight, "/audit")).json()
-    assert report["verdict"] == "pass", report["first_bad"]
