@@ -58,6 +58,7 @@ export type Event =
   | ConditionLifted
   | MoveRuled
   | ModifierGranted
+  | ModifierWithdrawn
   | HiddenModifierGranted
   | OptionsEdited
   | SeatOpened
@@ -224,6 +225,7 @@ export interface Schemas {
   ConditionLifted?: ConditionLifted;
   MoveRuled?: MoveRuled;
   ModifierGranted?: ModifierGranted;
+  ModifierWithdrawn?: ModifierWithdrawn;
   HiddenModifierGranted?: HiddenModifierGranted;
   OptionsEdited?: OptionsEdited;
   SeatOpened?: SeatOpened;
@@ -1622,6 +1624,21 @@ export interface ModifierGranted {
   more?: boolean;
 }
 /**
+ * The GM takes back a grant before any check has spent it.
+ */
+export interface ModifierWithdrawn {
+  type: "modifier_withdrawn";
+  fighter: string;
+  modifier?: Modifier | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+/**
  * A grant to a hidden fighter. Its modifier is sealed.
  */
 export interface HiddenModifierGranted {
@@ -1949,6 +1966,7 @@ export interface ItemDropped {
   hex: [number, number];
   cause: string;
   armed?: boolean;
+  place?: string | null;
 }
 export interface WeaponPickedUp {
   type: "weapon_picked_up";
