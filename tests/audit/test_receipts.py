@@ -42,14 +42,17 @@ def test_a_remade_fight_passes_alone_and_fails_against_a_receipt(with_head):
     assert not any(roll.seen_by_you for roll in report.rolls)
 
 
-def test_a_history_that_was_cut_off_fails_against_a_receipt_or_a_fingerprint():
+def test_a_receipt_or_a_fingerprint_that_is_ahead_of_the_file_says_so_and_accuses_nobody():
     whole, cut = witnessed_fight(), witnessed_fight()
     early = audit.Fingerprint.read(whole.fight.head.fingerprint)
     attack_roll(whole)
     late = audit.Fingerprint.read(whole.fight.head.fingerprint.upper())
     missing = cut.fight.seq + 1
-    assert_caught(verify(cut, receipts=[whole.receipt("ana")]), "receipt", missing, "cut off")
-    assert_caught(verify(cut, head=late), "head", missing, "cut off")
+    report = verify(cut, receipts=[whole.receipt("ana")], head=late)
+    assert (report.first_bad, report.exit_status) == (None, 3)
+    for check in (report.checks["receipt"], report.checks["head"]):
+        assert (check.verdict, check.event) == ("unchecked", missing)
+        assert "is ahead of this file" in check.detail
     assert verify(whole, head=late).verdict == verify(whole, head=early).verdict == "pass"
     assert "says nothing of" in verify(whole, head=early).checks["head"].detail
 
@@ -85,7 +88,7 @@ def test_a_witness_in_your_name_is_a_doubt_until_another_receipt_owns_it():
     )
     check = verify(scene, receipts=[laptop]).checks["receipt"]
     assert (check.verdict, check.event) == ("unchecked", stranger)
-    assert "impersonation" in check.detail
+    assert "add its receipt too" in check.detail
     assert verify(scene, receipts=[laptop, phone]).verdict == "pass"
 
 
@@ -109,7 +112,7 @@ def test_a_host_who_calls_you_silent_after_you_answered_is_pointed_out():
 @pytest.mark.parametrize(
     ("change", "verdict", "saying"),
     [
-        ({"fight": "another"}, "fail", "another fight"),
+        ({"fight": "another"}, "unchecked", "another fight"),
         ({"key": bytes(32)}, "fail", "not signed by the key"),
         ({"heads": (), "witnesses": (), "draws": ()}, "unchecked", "no head or draw"),
     ],

@@ -67,7 +67,7 @@ async def test_a_gm_two_players_and_a_spectator_play_to_the_end(site, people, ru
     for panel in ("Checked in this browser", "The server's audit"):
         verdicts = pages["bo"].get_by_role("region", name=panel)
         await expect(verdicts).to_contain_text("Pass")
-        await expect(verdicts).not_to_contain_text(re.compile("Fail|Unchecked"))
+        await expect(verdicts).not_to_contain_text(re.compile("Proved wrong|Cannot tell"))
 
 
 async def test_a_prompt_outlives_a_reload_and_a_killed_server(tmp_path, people):

@@ -101,7 +101,7 @@ async def test_a_tampered_stream_is_shown_as_failed(site, people, trick, failed)
     await page.goto(fight.link("ana"))
     await expect(page.get_by_text("You are witnessing the dice")).to_be_attached()
     await choose(page, (await settled(fight))["prompt"])
-    alarm = page.get_by_role("alert").filter(has_text="Verification failed")
+    alarm = page.get_by_role("alert").filter(has_text="Proved wrong")
     if failed:
         await expect(alarm).to_be_visible()
     else:
@@ -110,7 +110,7 @@ async def test_a_tampered_stream_is_shown_as_failed(site, people, trick, failed)
     await show(page, "Audit")
     own = page.get_by_role("region", name="Checked in this browser")
     await expect(own.locator(f"[data-check={failed or 'dice'}]")).to_contain_text(
-        "Fail" if failed else "Pass"
+        "Proved wrong" if failed else "Pass"
     )
     for visit in visits:
         visit.cancel()

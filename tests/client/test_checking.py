@@ -15,14 +15,14 @@ from tests.client.honest import honest_logs
 from tests.client.playing import SOLO, answer, notices, of_type, roll, until
 
 CAUGHT = {
-    "changed_face": "but its draw gives",
+    "changed_face": r"but draw \d+ gives",
     "changed_without_rehashing": "hash does not match",
-    "made_up_link": "does not follow from the anchor",
-    "secret_left_out": "secrets are not those of all its witnesses",
+    "made_up_link": "does not hash to the one before",
+    "secret_left_out": "secrets are not all of the witnesses' own",
     "anchor_after_the_secret": "inside the open draw",
-    "passed_off_as_real_dice": "nobody entered those",
-    "witness_swapped": "skips a witness, or changes a commitment",
-    "secret_asked_before_the_choice": "does not directly follow a choice",
+    "passed_off_as_real_dice": "does not use real dice",
+    "witness_swapped": "just the enlisted witnesses",
+    "secret_asked_before_the_choice": "no answer or ruling called for",
     "changed_answer": "not the answer that you gave",
     "impersonated_witness": "impersonated",
     "next_secret_swapped": "another's secret",

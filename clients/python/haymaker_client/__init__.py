@@ -22,7 +22,7 @@ from haymaker_client.server import Created, Server
 News = Update
 alias_modules(
     __name__,
-    evidence=("receipt_store", {"Evidence": "ReceiptStore"}),
+    evidence=("recorder", {"Evidence": "ReceiptRecorder"}),
     line=("connection", {"Line": "Connection", "pause_before": "backoff_delay"}),
     news=("events", {"News": "Update"}),
     orders=("commands", {"Order": "PendingCommand"}),

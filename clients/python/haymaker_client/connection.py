@@ -16,7 +16,7 @@ from haymaker_client.commands import PendingCommand
 from haymaker_client.errors import Unreachable, reason_for
 from haymaker_client.links import is_local
 from haymaker_client.liveness import Liveness
-from haymaker_client.session import Reconnect, Session
+from haymaker_client.session import ReceiptAhead, Reconnect, Session
 
 _PROTOCOL = Subprotocol("haymaker.v1.msgpack")
 _LARGEST_FRAME = 64 * 1024 * 1024
@@ -52,7 +52,7 @@ class Connection:
             try:
                 await self._run_socket()
             except _LOST as error:
-                if not session.events:
+                if not (session.events or isinstance(error, ReceiptAhead)):
                     raise Unreachable(session.link.server, _reason(error)) from None
                 closing = error.rcvd if isinstance(error, ConnectionClosed) else None
                 if closing and closing.code == CloseCode.MESSAGE_TOO_BIG:

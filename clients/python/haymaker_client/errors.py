@@ -16,22 +16,34 @@ class Unreachable(Refusal):
 class Diverged(Refusal):
     """The server no longer holds the history that it showed: it was restored, or it is lying."""
 
-    def __init__(self, seq: int) -> None:
+    def __init__(self, seq: int, proved: bool = False) -> None:
+        found = (
+            f"event {seq} is proved to differ from what you were shown"
+            if proved
+            else f"it no longer holds event {seq} as you were shown it"
+        )
         super().__init__(
             Code.DIVERGED,
-            f"the server's log has diverged: it no longer holds event {seq} as you were shown it. "
-            "Either an older copy was restored, or the fight was rewritten; keep your receipt",
+            f"the server's log has diverged: {found}. This client cannot tell a restored backup "
+            "from a rewritten fight, so ask the host, and keep your receipt",
         )
         self.seq = seq
+        self.proved = proved
+        """Whether the log holds another event there, rather than perhaps just ending sooner."""
 
 
 class Tampered(Exception):
-    """The server sent what no honest one could. Not a `Refusal`, so that no retry hides it."""
+    """What the server sent fails a check. It is not a `Refusal`, so that no retry hides it."""
 
-    def __init__(self, seq: int, problem: str) -> None:
-        super().__init__(f"the server cannot be trusted, at event {seq}: {problem}")
+    def __init__(self, seq: int, problem: str, proved: bool = True) -> None:
+        verdict = (
+            "the server cannot be trusted" if proved else "cannot tell if the server is honest"
+        )
+        super().__init__(f"{verdict}, at event {seq}: {problem}")
         self.seq = seq
         self.problem = problem
+        self.proved = proved
+        """False for a frame that this client cannot read, which a newer server could send."""
 
 
 def read_refusal(frame: Mapping[str, Any]) -> Refusal:

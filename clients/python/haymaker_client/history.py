@@ -3,15 +3,12 @@
 from hashlib import sha256
 from typing import Any
 
-import msgspec
-
 from haymaker.kernel.records import EMPTY, BrokenLog, Head, Record, follow
 from haymaker.kernel.signing import signature_holds
+from haymaker.log.bodies import contract_map, read_body
 from haymaker.log.receipts import SignedHead
 from haymaker_client.errors import Diverged, Tampered
 from haymaker_client.events import Event
-
-_fields = msgspec.msgpack.Decoder(dict[str, Any]).decode
 
 
 class History:
@@ -27,11 +24,11 @@ class History:
     def add(self, record: Record) -> Event:
         try:
             head = follow(self.head, [record])
+            fields = read_body(record)
+            if record.sealed is not None:
+                fields |= _opened(record.seq, fields, record.sealed)
         except BrokenLog as broken:
             raise Tampered(broken.seq, broken.problem) from None
-        fields = _fields(record.body)
-        if record.sealed is not None:
-            fields |= _opened(record.seq, fields, record.sealed)
         event = Event(record.seq, fields["type"], fields, record)
         if (event.type == "fight_created") != (event.seq == 1):
             raise Tampered(event.seq, "a log has one fight_created, and begins with it")
@@ -48,7 +45,7 @@ class History:
 
     def require(self, head: Head) -> None:
         if not self.holds(head):
-            raise Diverged(head.seq)
+            raise Diverged(head.seq, proved=head.seq <= self.head.seq)
 
     def check_key(self, key: bytes) -> None:
         if self.key not in (None, key):
@@ -73,7 +70,7 @@ class History:
 def _opened(seq: int, public: dict[str, Any], sealed: bytes) -> dict[str, Any]:
     if sha256(sealed).digest() != public.get("seal"):
         raise Tampered(seq, "its sealed part does not match its seal")
-    private = _fields(sealed)
+    private = contract_map(seq, sealed, "its sealed part")
     private.pop("salt", None)
     if any(public.get(name) is not None for name in private):
         raise Tampered(seq, "its sealed part overrides a public field")

@@ -19,7 +19,7 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.table import GM
 from haymaker.kernel.views import Prompt
-from haymaker.log.receipts import Receipt
+from haymaker.log.receipts import Receipt, write_proof
 from haymaker_client.commands import Outcome, PendingCommand
 from haymaker_client.connection import Connection
 from haymaker_client.events import Event, Notice, Update
@@ -145,15 +145,21 @@ class LiveFight:
     def awaited_witnesses(self) -> Sequence[int]:
         """The ids of those whose secrets an open draw still lacks."""
         draw = self._session.draws.open
-        return [witness for witness in draw.pledges if draw.awaits(witness)] if draw else []
+        return [witness.id for witness in draw.silent] if draw else []
 
     @property
     def receipt(self) -> Receipt:
-        return self._session.receipts.receipt
+        return self._session.recorder.receipt
 
     @property
     def receipt_path(self) -> Path | None:
-        return self._session.receipts.path
+        return self._session.recorder.path
+
+    async def proof(self) -> bytes:
+        """Download one file with both the fight and the receipt, for `haymaker verify`."""
+        # The receipt is taken first, so that it cannot be ahead of the export.
+        receipt = self.receipt
+        return write_proof(receipt, await Server.of(self.link).export(self.link.fight))
 
     async def send(self, command: str, /, **fields: Any) -> Sequence[Event]:
         """Have a command take effect once, through any reconnection, and give its events.

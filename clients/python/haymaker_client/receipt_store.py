@@ -1,104 +1,85 @@
-"""The receipt: what this client was told under signature, and what it pledged."""
+"""Keeps a receipt in a file, and its witnesses' keys in a private file beside it."""
 
 import os
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from urllib.parse import quote
 
 from filelock import FileLock
 
-from haymaker.kernel.records import Head
-from haymaker.kernel.refusals import Refusal, invalid
+from haymaker.kernel.dice import SECRET_BYTES
+from haymaker.kernel.refusals import invalid
 from haymaker.log import receipts
-from haymaker.log.receipts import AnsweredDraw, Enlistment, Receipt, SignedHead
-from haymaker_client.events import Notice
-from haymaker_client.history import History
+from haymaker.log.receipts import Receipt
 
 _LOCK_SECONDS = 0.5
 
 
 class ReceiptStore:
-    def __init__(self, place: Path | None, tell: Callable[[Notice], None]) -> None:
-        """The place is a file, or a folder in which to keep a file for each fight and seat."""
-        self.receipt = Receipt("", "", None, (), (), ())
-        self.path = place
-        self._tell = tell
-        self._on_disk = b""
-        self._failing = False
+    def __init__(self, path: Path, fight: str, seat: str) -> None:
+        self.path = path
+        self._owner = (fight, seat)
+        self._keys = self._beside("keys")
+        self._cached: tuple[bytes, Receipt | None] = (b"", None)
 
-    def begin(self, history: History, shelved_as: str, seat: str) -> None:
-        """Take up an earlier receipt, and hold the history to it."""
-        self.receipt = Receipt(history.fight, seat, history.key, (), (), ())
-        if self.path is None:
-            return
-        if self.path.is_dir():
-            self.path /= f"{quote(f'{shelved_as}-{seat}', safe='')[:200]}.json"
-        try:
-            earlier = self._read(self.path)
-        except OSError as error:
-            raise invalid("receipt", f"cannot read {self.path}: {error.strerror}") from None
-        if earlier is not None:
-            if earlier.key is not None:
-                history.check_key(earlier.key)
-            pins = [Head(head.seq, head.hash) for head in earlier.heads]
-            for pin in sorted(pins + [Head(draw.id, draw.hash) for draw in earlier.draws]):
-                history.require(pin)
-            self.receipt = _merged(earlier, self.receipt)
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep out any other client in this seat, such as one in a second terminal."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(self._beside("lock"), timeout=_LOCK_SECONDS):
+            yield
 
-    def add_head(self, head: SignedHead) -> None:
-        if head not in self.receipt.heads[-1:]:
-            self._keep(replace(self.receipt, heads=(*self.receipt.heads, head)))
-
-    def add_witness(self, witness: Enlistment) -> None:
-        self._keep(replace(self.receipt, witnesses=(*self.receipt.witnesses, witness)))
-
-    def add_draw(self, draw: AnsweredDraw) -> None:
-        self._keep(replace(self.receipt, draws=(*self.receipt.draws, draw)))
-
-    def _keep(self, receipt: Receipt) -> None:
-        """A full disk must not degrade the table's dice, so a failure is only reported."""
-        self.receipt = receipt
-        if self.path is None:
-            return
-        try:
-            self._write(self.path)
-            self._failing = False
-        except (OSError, Refusal) as error:
-            if not self._failing:
-                self._tell(Notice("receipt", 0, f"Your receipt cannot be saved: {error}"))
-            self._failing = True
-
-    def _write(self, path: Path) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # The same seat may be open in a second terminal.
-        with FileLock(path.with_name(f".{path.name}.lock"), timeout=_LOCK_SECONDS):
-            if theirs := self._read(path):
-                self.receipt = _merged(theirs, self.receipt)
-            data, draft = receipts.write(self.receipt), path.with_name(f".{path.name}.new")
-            draft.write_bytes(data)
-            os.replace(draft, path)
-            self._on_disk = data
-
-    def _read(self, path: Path) -> Receipt | None:
-        """None if the file holds nothing new."""
-        data = path.read_bytes() if path.exists() else b""
-        if data in (b"", self._on_disk):
+    def load(self) -> Receipt | None:
+        data = _contents(self.path)
+        if not data:
             return None
+        if data != self._cached[0]:
+            self._cached = (data, self._parse(data))
+        return self._cached[1]
+
+    def load_keys(self) -> list[bytes] | None:
+        data = _contents(self._keys)
+        if data is None or len(data) % SECRET_BYTES:
+            return None
+        return [data[at : at + SECRET_BYTES] for at in range(0, len(data), SECRET_BYTES)]
+
+    def save(self, receipt: Receipt) -> None:
+        data = receipts.write(receipt)
+        self._replace(self.path, data, 0o666)
+        self._cached = (data, receipt)
+
+    def save_keys(self, keys: Sequence[bytes]) -> None:
+        self._replace(self._keys, b"".join(keys), 0o600)
+
+    def delete_keys(self) -> None:
+        with suppress(OSError):
+            self._keys.unlink()
+
+    def _beside(self, suffix: str) -> Path:
+        return self.path.with_name(f".{self.path.name}.{suffix}")
+
+    def _replace(self, path: Path, data: bytes, mode: int) -> None:
+        draft = self._beside("new")
+        draft.unlink(missing_ok=True)
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+        os.replace(draft, path)
+
+    def _parse(self, data: bytes) -> Receipt:
         try:
-            found = receipts.read(data)
+            found, fight_file = receipts.read_proof(data)
         except receipts.UnreadableReceipt as error:
-            raise invalid("receipt", f"{path} is left as it is, since {error}") from None
-        if (found.fight, found.seat) != (self.receipt.fight, self.receipt.seat):
+            raise invalid("receipt", f"{self.path} is left as it is, since {error}") from None
+        if fight_file is not None:
+            raise invalid("receipt", f"{self.path} is a proof file; name another file")
+        if (found.fight, found.seat) != self._owner:
             whose = f"the receipt of {found.seat} for the fight {found.fight}"
-            raise invalid("receipt", f"{path} is {whose}; name another file")
+            raise invalid("receipt", f"{self.path} is {whose}; name another file")
         return found
 
 
-def _merged(earlier: Receipt, later: Receipt) -> Receipt:
-    return replace(
-        later,
-        heads=tuple(sorted({*earlier.heads, *later.heads}, key=lambda head: head.seq)),
-        witnesses=tuple(sorted({*earlier.witnesses, *later.witnesses}, key=lambda own: own.id)),
-        draws=tuple(sorted({*earlier.draws, *later.draws}, key=lambda own: (own.id, own.witness))),
-    )
+def _contents(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None

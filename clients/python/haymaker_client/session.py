@@ -18,7 +18,7 @@ from haymaker_client.errors import Diverged, Tampered, read_refusal
 from haymaker_client.events import Event, Notice
 from haymaker_client.history import History
 from haymaker_client.links import Link
-from haymaker_client.receipt_store import ReceiptStore
+from haymaker_client.recorder import ReceiptRecorder
 from haymaker_client.witness import Witness
 
 Frame = Mapping[str, Any]
@@ -29,6 +29,10 @@ _OF_AN_UNREAD_FRAME = (Code.TOO_LARGE, Code.MALFORMED, Code.INVALID)
 
 class Reconnect(Exception):
     """The socket must be replaced by a new one."""
+
+
+class ReceiptAhead(Reconnect):
+    """The receipt is ahead of the welcome, which only a later welcome can show to be wrong."""
 
 
 class Session:
@@ -48,13 +52,14 @@ class Session:
         """Those that `state` includes. The history runs ahead while a backlog comes in."""
         self.notices: list[Notice] = []
         self.history, self.draws = History(), Draws()
-        self.receipts = ReceiptStore(receipt, self.notices.append)
-        self.witness = Witness(self.draws, self.receipts, self.notices.append)
+        self.recorder = ReceiptRecorder(receipt, self.notices.append)
+        self.witness = Witness(self.draws, self.recorder, self.notices.append)
         self.pending: dict[str, PendingCommand] = {}
         self.clock_ahead = 0.0
         """How many seconds the server's clock is ahead of this one."""
         self._witness_if_seated = witness
         self._welcome: Frame | None = None
+        self._pinned: list[Head] | None = None
         self._recorded: dict[str, list[Event]] = {}
         self._command: list[Event] = []
 
@@ -91,16 +96,18 @@ class Session:
                 case "refused":
                     return self._on_refused(frame)
         except _MALFORMED as error:
-            raise Tampered(self.history.head.seq, f"it makes no sense ({error!r})") from None
+            problem = f"this client cannot read what it sent ({error!r}); try a newer Haymaker"
+            raise Tampered(self.history.head.seq, problem, proved=False) from None
+        self._queue_witness_commands()
         return None
 
     def to_send(self) -> Iterator[bytes]:
         if not self.connected:
             return
-        self.pending |= {pending.id: pending for pending in self.witness.orders(self.finished)}
+        self._queue_witness_commands()
         # An answer sent before the witness is in place would be rolled without it.
-        errand = self.witness.errand
-        held = errand is not None and errand.command["type"] != "withdraw"
+        request = self.witness.request
+        held = request is not None and request.command["type"] != "withdraw"
         for pending in sorted(self.pending.values(), key=lambda pending: not pending.urgent):
             if not (pending.in_flight or pending.backing_off or (held and not pending.urgent)):
                 pending.in_flight = True
@@ -115,6 +122,10 @@ class Session:
         sent = [pending for pending in self.pending.values() if pending.in_flight]
         if sent:
             self.settle(max(sent, key=lambda pending: len(pending.data)).id, refusal)
+
+    def _queue_witness_commands(self) -> None:
+        if self.connected:
+            self.pending |= {each.id: each for each in self.witness.commands(self.finished)}
 
     def _on_welcome(self, welcome: Frame) -> None:
         self.history.check_key(welcome["key"])
@@ -132,6 +143,7 @@ class Session:
         if self._welcome is not None:
             self._catch_up(self._welcome)
         else:
+            self.recorder.reconcile(self.history)
             changes = update["changes"]
             fighters = self.state["fighters"] | changes.get("fighters", {})
             staying = {key: fighter for key, fighter in fighters.items() if fighter is not None}
@@ -155,14 +167,23 @@ class Session:
         if self.history.fight != self.link.fight and not self.read_only:
             raise Tampered(1, f"this is the log of another fight, {self.history.fight}")
         if first:
-            # An invitation must leave the file to the seat that it leads to.
-            self.receipts.path = None if self.seat == INVITE else self.receipts.path
-            self.receipts.begin(self.history, self.link.fight, self.seat)
+            self._check_receipt()
         self._check_head(welcome)
         self._publish(welcome["state"], welcome)
         self._welcome, self.connected = None, True
         if first:
             self.witness.want(self._witness_if_seated and self.plays)
+
+    def _check_receipt(self) -> None:
+        if self._pinned is None:
+            # An invitation must leave the file to the seat that it leads to.
+            self.recorder.path = None if self.seat == INVITE else self.recorder.path
+            self._pinned = self.recorder.load(self.history, self.link.fight, self.seat)
+            # Another client in this seat may have added to the receipt since the welcome was sent.
+            if self._pinned and self._pinned[-1].seq > self.history.head.seq:
+                raise ReceiptAhead
+        for head in self._pinned:
+            self.history.require(head)
 
     def _publish(self, state: dict[str, Any], frame: Frame) -> None:
         for command, events in self._recorded.items():
@@ -181,7 +202,8 @@ class Session:
             raise Reconnect("some events did not arrive")
         signed = SignedHead(*head, frame["signature"])
         self.history.check_signed(frame["key"], signed)
-        self.receipts.add_head(signed)
+        self.recorder.reconcile(self.history)
+        self.recorder.add_head(signed)
 
     def _on_refused(self, frame: Frame) -> PendingCommand | None:
         refusal, command = read_refusal(frame), frame.get("command")

@@ -12,10 +12,10 @@ const python =
   "python3";
 const PRINT_SCHEMAS = `
 import json
-from haymaker.kernel.events import KERNEL_EVENTS, TableEvent
+from haymaker.log.dice_checker import event_kinds
 from haymaker_server.api.app import make_api
-table = sorted(kind.wire_name() for kind in KERNEL_EVENTS if issubclass(kind, TableEvent))
-print(json.dumps([make_api().openapi()["components"]["schemas"], table]))`;
+kinds = dict(sorted(event_kinds().items()))
+print(json.dumps([make_api().openapi()["components"]["schemas"], kinds]))`;
 
 /** The compiler reads draft 4, and would make a named type of every field that has a title. */
 function simplified(schema) {
@@ -43,7 +43,8 @@ function eachSimplified(schemas) {
 }
 
 const printed = execFileSync(python, ["-c", PRINT_SCHEMAS], { maxBuffer: 2 ** 26 });
-const [schemas, tableEvents] = JSON.parse(printed);
+const [schemas, kinds] = JSON.parse(printed);
+const tableEvents = Object.keys(kinds).filter((type) => kinds[type] === "table");
 const definitions = eachSimplified(schemas);
 const properties = Object.fromEntries(
   Object.keys(definitions).map((name) => [name, { $ref: `#/definitions/${name}` }]),
@@ -56,6 +57,9 @@ const types = await compile({ type: "object", properties, definitions }, "Schema
 const source = `${types}
 /** The events that stand whatever is rewound. */
 export const TABLE_EVENTS: Event["type"][] = ${JSON.stringify(tableEvents, null, 2)};
+
+/** Every event type that this release knows. A ruling, like an answer, may call for dice. */
+export const EVENT_KINDS: Record<string, "table" | "play" | "ruling"> = ${JSON.stringify(kinds, null, 2)};
 `;
 
 if (!process.argv.includes("--check")) writeFileSync(target, source);

@@ -83,7 +83,13 @@ test("a signed head holds for its own fight, number and key alone", () => {
 
 test("a sealed part opens only if it matches its seal", () => {
   const { fields, sealed, seal } = vector("seal");
-  const body = pack({ type: "fight_created", fight: "f1", seal: fromHex(seal), health: null });
+  const body = pack({
+    type: "fight_created",
+    at: 0,
+    fight: "f1",
+    seal: fromHex(seal),
+    health: null,
+  });
   const hash = fromHex(digest(new Uint8Array(32), body));
   const event = JSON.parse(JSON.stringify(new History().extend([1, body, hash, fromHex(sealed)])));
   assert.deepEqual({ health: event.health, wounds: event.wounds }, fields);

@@ -1,13 +1,15 @@
-"""Defines the receipt: a player's own evidence of a fight, which their client saves as JSON.
+"""Reads and writes receipts: a player's own evidence of a fight, saved as JSON.
 
     {"format": "haymaker-receipt", "version": 1, "fight": "...", "seat": "ana", "key": HEX,
      "heads": [{"seq": 40, "hash": HEX, "signature": HEX}],
      "witnesses": [{"id": 12, "commitment": HEX}],
      "draws": [{"id": 20, "hash": HEX, "witness": 12, "commitment": HEX, "next": HEX}]}
 
-It holds no secret and no token, so it can be shown to anyone.
+It holds no secret and no token, so it can be shown to anyone. A proof file is a receipt with one
+more key, `fight_file`, which holds the `.fight` file in base64.
 """
 
+import base64
 import json
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -24,7 +26,9 @@ __all__ = [
     "SignedHead",
     "UnreadableReceipt",
     "read",
+    "read_proof",
     "write",
+    "write_proof",
 ]
 
 FORMAT = "haymaker-receipt"
@@ -69,7 +73,7 @@ class Enlistment:
 
 @dataclass(frozen=True)
 class AnsweredDraw:
-    """A draw that the client answered. It is noted first, as a secret is spent once sent."""
+    """A draw that was answered. It is noted first, as a secret is spent once it is sent."""
 
     id: _Seq
     """The number of its `draw_opened`."""
@@ -77,7 +81,7 @@ class AnsweredDraw:
     """That record's hash, as the client worked it out: it pins the choice that called for dice."""
     witness: _Seq
     commitment: _Digest
-    """The commitment to the secret that the client gave up."""
+    """The commitment of the secret that the client gave up."""
     next: _Digest
 
 
@@ -90,6 +94,8 @@ class Receipt:
     heads: tuple[SignedHead, ...]
     witnesses: tuple[Enlistment, ...]
     draws: tuple[AnsweredDraw, ...]
+    since: _Seq = 1
+    """Before this event, the client may have done things that it has lost its record of."""
 
 
 class UnreadableReceipt(Exception):
@@ -97,12 +103,26 @@ class UnreadableReceipt(Exception):
 
 
 def write(receipt: Receipt) -> bytes:
-    fields = adapter(Receipt).dump_python(receipt, mode="json")
+    return _dumped(receipt)
+
+
+def write_proof(receipt: Receipt, fight_file: bytes) -> bytes:
+    """Put a receipt and a `.fight` file in one file. Take the receipt before the export."""
+    return _dumped(receipt, fight_file=base64.b64encode(fight_file).decode())
+
+
+def _dumped(receipt: Receipt, **more: str) -> bytes:
+    fields = adapter(Receipt).dump_python(receipt, mode="json", exclude_defaults=True) | more
     return json.dumps({"format": FORMAT, "version": VERSION, **fields}, indent=1).encode() + b"\n"
 
 
 def read(data: bytes) -> Receipt:
-    """Read a receipt in UTF-8, -16 or -32, as an editor may save it, ignoring unknown keys."""
+    """Read a receipt in UTF-8, -16 or -32, as an editor or a shell may have saved it."""
+    return read_proof(data)[0]
+
+
+def read_proof(data: bytes) -> tuple[Receipt, bytes | None]:
+    """Read a receipt, and the `.fight` file that it holds if it is a proof file."""
     if not data.strip():
         raise UnreadableReceipt("it is empty")
     try:
@@ -120,7 +140,12 @@ def read(data: bytes) -> Receipt:
     if version != VERSION or version is True:
         raise UnreadableReceipt(f"version: should be the number {VERSION}")
     try:
-        return parse(Receipt, found)
+        packed = found.pop("fight_file", None)
+        fight_file = None if packed is None else base64.b64decode(packed, validate=True)
+    except (TypeError, ValueError):
+        raise UnreadableReceipt("fight_file: should be base64") from None
+    try:
+        return parse(Receipt, found), fight_file
     except Refusal as refusal:
         raise UnreadableReceipt(refusal.message) from None
 

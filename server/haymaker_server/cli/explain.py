@@ -26,7 +26,9 @@ def run(arguments: argparse.Namespace) -> int:
     with before_any_verdict():
         # Receipts come first: a live client may add to one, and get ahead of the download.
         kept = evidence(arguments)
-        told = audit.explain(fetch(arguments).file, arguments.seq, **kept)
+        found = fetch(arguments)
+        kept["receipts"] += found.receipts
+        told = audit.explain(found.file, arguments.seq, **kept)
     print(as_json(told) if arguments.json else audit.explanation_text(told))
     return audit.exit_status(told.verdict)
 

@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     output = arguments.output
     kind: Format = arguments.format or _implied_format(output)
-    _, data, file = fetch_intact(arguments)
+    _, data, file, _ = fetch_intact(arguments)
     try:
         written = transcript(kind, [data])
     except BrokenLog as error:

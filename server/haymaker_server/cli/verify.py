@@ -1,4 +1,4 @@
-"""`haymaker verify`: judge a `.fight` file, with no server."""
+"""`haymaker verify`: judge a `.fight` file or a proof file, with no server."""
 
 import argparse
 
@@ -9,11 +9,11 @@ from haymaker_server.cli.support.evidence import (
     before_any_verdict,
     evidence,
 )
-from haymaker_server.cli.support.files import read_file, unpack_fight
+from haymaker_server.cli.support.files import read_file, split_proof, unpack_fight
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE.fight")
+    parser.add_argument("file", metavar="FILE", help="a .fight file, or a proof file from a client")
     add_evidence_flags(parser)
     parser.epilog = (
         "Exits 0 if all is well, 1 if something is false, 2 if a file cannot be read, "
@@ -23,7 +23,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     with before_any_verdict():
-        file, kept = unpack_fight(read_file(arguments.file), arguments.file), evidence(arguments)
+        data, enclosed = split_proof(read_file(arguments.file), arguments.file)
+        file, kept = unpack_fight(data, arguments.file), evidence(arguments)
+    kept["receipts"] += enclosed
     report = audit.verify(file, **kept)
     print(as_json(report) if arguments.json else audit.report_text(report))
     return report.exit_status

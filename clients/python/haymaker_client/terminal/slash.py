@@ -1,7 +1,11 @@
 """Runs the commands that begin with a slash."""
 
+import os
 import re
+import shlex
 from collections.abc import Iterable
+from itertools import chain, count
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -25,6 +29,7 @@ _HELP = {
     "/sheet [WHO] [bod=5]": "show a sheet, or change your own in the lobby",
     "/log [LINES]": "what has happened",
     "/receipt": "where your receipt is, and the fingerprint",
+    "/proof [FILE]": "save the fight and your receipt in one file, for haymaker verify",
     "/witness [on|off]": "who takes part in the dice; start, or stop",
     "/yield [REASON]": "give up the fight",
     "/gm": "the GM's commands",
@@ -90,6 +95,8 @@ async def run_command(
             raise Refusal(Code.FORBIDDEN, "Only the GM can undo")
         case "receipt":
             return [receipt_location(fight), said(f"Fingerprint {fight.head.fingerprint}")]
+        case "proof":
+            return [await _save_proof(fight, text)]
         case "witness":
             if text not in ("", "on", "off"):
                 raise invalid("usage", "/witness [on|off]")
@@ -126,6 +133,20 @@ async def _rewind(
         return await rewinds.propose(prompt, name, fields)
     await fight.send(name, **fields)
     return ()
+
+
+async def _save_proof(fight: LiveFight, name: str) -> Line:
+    usual = f"{quote(f'{fight.link.fight}-{fight.seat}', safe='')}-proof.json"
+    path, data = Path(os.path.expanduser(name.strip("'\"") or usual)), await fight.proof()
+    try:
+        # An earlier proof may be the only evidence of a history that has since been rewritten.
+        numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+        path = path / usual if path.is_dir() else path
+        path = next(each for each in chain([path], numbered) if not each.exists())
+        path.write_bytes(data)
+    except (OSError, ValueError) as error:
+        raise invalid("file", f"cannot be saved: {error}") from None
+    return said(f"Saved. Check it with: haymaker verify {shlex.quote(str(path))}")
 
 
 async def _orders(fight: LiveFight, text: str) -> Iterable[Line]:

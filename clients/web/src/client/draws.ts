@@ -1,9 +1,13 @@
-/** Checks that every die follows from its draw, and that no link or witness was skipped. */
+/**
+ * Checks that every die follows from its draw, and that no link, draw or witness was skipped.
+ * It mirrors domain/haymaker/log/dice_checker.py, and tests/vectors/corpus holds the two together.
+ * An event of an unknown type is skipped.
+ */
 import { digest } from "./bytes.js";
 import { DiceStream, seedOf } from "./dice.js";
 import { Fault } from "./errors.js";
-import { type EventOf, isTableEvent } from "./history.js";
-import type { LoggedEvent, RollEntry } from "./schema.js";
+import type { EventOf } from "./history.js";
+import { EVENT_KINDS, type LoggedEvent, type RollEntry } from "./schema.js";
 
 export type Level = RollEntry["level"];
 
@@ -35,13 +39,19 @@ export interface Proof {
   draw?: RevealedDraw;
 }
 
+const MOST_DICE = 100;
 const MOST_SIDES = 1000;
+const KINDS = new Map(Object.entries(EVENT_KINDS));
 const CALLS = ["free_roll_called", "expression_called"];
+const NEVER_IN_AN_OPEN_DRAW = [...CALLS, "rewound", "dice_anchored", "draw_opened"];
 const CLOSINGS = ["prompt_opened", "fight_ended", "expression_rolled"];
-const OUTSIDE_DRAWS = ["rewound", "dice_anchored", "draw_opened", ...CALLS];
-const PLAY_OUTSIDE_DRAWS = ["option_chosen", "prompt_opened", "dice_rolled", "fight_ended"];
+const STEPS_OF_A_DRAW = ["draw_opened", "secret_revealed", "draw_degraded", "draw_revealed"];
 
 const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+const isDigest = (value: unknown) => typeof value === "string" && /^[0-9a-f]{64}$/.test(value);
+
+export const silentIn = (draw: OpenedDraw) =>
+  draw.witnesses.filter(({ id }) => !draw.secrets.has(id));
 
 export class DiceCheck {
   /** By the roll's number. From the first fault on, each is `unproved`. */
@@ -50,81 +60,140 @@ export class DiceCheck {
   open?: OpenedDraw;
   fault?: Fault;
 
-  private chain?: { tip: string; left: number };
+  private chain = { tip: "", left: 0 };
   private spent = new Set<string>();
+  /** The latest input, and the first event since by which the host could have steered its draw. */
+  private cause?: { seq: number; interloper?: LoggedEvent };
   private dealing?: { draw: RevealedDraw; stream: DiceStream };
-  /** An input is in the log, and nothing that could bend its dice has come since. */
-  private called = false;
+  /** The call for a free roll whose first dice have yet to come. */
+  private call?: EventOf<"free_roll_called" | "expression_called">;
+  private realDice = false;
+  private realDiceAt = new Map<number, boolean>();
   private previous?: LoggedEvent;
   private seq = 0;
 
   see(event: LoggedEvent): void {
     this.seq = event.seq;
     try {
-      if (!this.fault) this.follow(event);
+      if (!this.fault) this.check(event);
     } catch (error) {
-      this.fault =
-        error instanceof Fault ? error : new Fault("dice", event.seq, "it cannot be read");
+      const unreadable = new Fault("dice", event.seq, `it lacks the fields of ${event.type}`);
+      this.fault = error instanceof Fault ? error : unreadable;
     }
     if (this.fault && event.type === "dice_rolled") {
       this.proofs.set(event.seq, { level: "unproved" });
     }
-    this.previous = event;
+  }
+
+  /** Records a fault if a whole log could not end after the last event. */
+  checkEnd(): void {
+    const [owed] = this.owed() ?? [];
+    if (!owed) return;
+    this.fault ??= new Fault("dice", this.seq, `the log ends here, where ${owed} must follow`);
   }
 
   private require(holds: unknown, problem: string): asserts holds {
     if (!holds) throw new Fault("dice", this.seq, problem);
   }
 
-  private follow(event: LoggedEvent): void {
+  private check(event: LoggedEvent): void {
+    const kind = KINDS.get(event.type);
+    if (!kind) {
+      // A newer server's ruling would begin a command, as every input does.
+      if (typeof event.command === "string" && !this.open && !this.owed()) this.expectDraw();
+      return;
+    }
+    this.checkOrder(event.type, kind);
+    this.followCause(event, kind);
+    this.apply(event);
+    this.previous = event;
+  }
+
+  private apply(event: LoggedEvent): void {
+    switch (event.type) {
+      case "fight_created":
+      case "options_edited":
+        return void (this.realDice = event.options?.dice === "table");
+      case "prompt_opened":
+        return void this.realDiceAt.set(event.seq, this.realDice);
+      case "rewound":
+        return this.rewind(event.prompt);
+      case "fight_forked":
+        this.witnesses.clear();
+        this.open = this.cause = this.call = undefined;
+        return this.rewind(event.prompt);
+      case "dice_anchored":
+        return this.anchor(event);
+      case "witness_enlisted":
+        return this.enlist(event);
+      case "witness_left":
+        return void this.witnesses.delete(event.witness);
+      case "draw_opened":
+        return this.openDraw(event);
+      case "secret_revealed":
+        return this.answer(event);
+      case "draw_degraded":
+        return this.degrade(event);
+      case "draw_revealed":
+        return this.reveal(event);
+      case "free_roll_called":
+        return this.callFreeRoll(event);
+      case "expression_called":
+        return void (this.call = event);
+      case "dice_rolled":
+        return void this.proofs.set(event.seq, this.roll(event));
+    }
+  }
+
+  /** Names what must come next, and its types, where the server has no choice. */
+  private owed(): [string, string[]] | undefined {
+    const { open, call } = this;
+    const previous = this.previous?.type;
+    if (previous === "fight_created" || previous === "fight_forked") {
+      return ["an anchor", ["dice_anchored"]];
+    }
+    if (previous === "draw_revealed") return ["the dice of that link", ["dice_rolled"]];
+    if (open?.degraded) return ["the link", ["witness_left", "draw_revealed"]];
+    if (open) return silentIn(open).length ? undefined : ["the link", ["draw_revealed"]];
+    if (!call) return undefined;
+    if (!call.entered) return ["a draw", ["witness_left", "draw_opened", "draw_revealed"]];
+    return [
+      "the free roll",
+      [previous === "free_roll_called" ? "dice_rolled" : "free_roll_called"],
+    ];
+  }
+
+  private checkOrder(type: string, kind: string): void {
+    if (type === "fight_forked") return;
+    const changing = kind !== "table" || NEVER_IN_AN_OPEN_DRAW.includes(type);
+    this.require(!(this.open && changing), `it is ${type}, inside the open draw ${this.open?.id}`);
+    const [owed, types] = this.owed() ?? [];
+    this.require(types?.includes(type) ?? true, `it is ${type}, where ${owed} must follow`);
+  }
+
+  private followCause(event: LoggedEvent, kind: string): void {
     const { type } = event;
-    const input = type === "option_chosen" ? !!event.prompt : !!event.by && !isTableEvent(event);
-    const changing = input || OUTSIDE_DRAWS.includes(type) || PLAY_OUTSIDE_DRAWS.includes(type);
-    this.require(!(this.open && changing), `it is ${type}, inside an open draw`);
-    this.require(
-      this.previous?.type !== "draw_revealed" || type === "dice_rolled",
-      "a link was revealed, and no dice came of it",
-    );
-    const closing = CLOSINGS.includes(type);
-    if (type !== "dice_rolled" && (input || closing || isTableEvent(event))) {
+    const answer = type === "option_chosen" && event.how !== "only_option";
+    if (answer || kind === "ruling" || CALLS.includes(type)) this.expectDraw();
+    else if (CLOSINGS.includes(type)) this.cause = this.dealing = undefined;
+    else if (kind === "table") {
       this.dealing = undefined;
-    }
-    if (input || CALLS.includes(type)) this.called = true;
-    else if (closing) this.called = false;
-
-    if (type === "dice_rolled") this.proofs.set(event.seq, this.roll(event));
-    else if (type === "dice_anchored") this.anchor(event);
-    else if (type === "draw_opened") this.openDraw(event);
-    else if (type === "secret_revealed") this.answer(event);
-    else if (type === "draw_degraded") this.waiting().degraded = true;
-    else if (type === "draw_revealed") this.reveal(event);
-    else if (type === "witness_left") this.witnesses.delete(event.witness);
-    else if (type === "witness_enlisted") {
-      const { seq: id, seat, commitment } = event;
-      this.witnesses.set(id, { id, seat, commitment });
-      this.called = false;
-    } else if (type === "fight_forked") {
-      this.witnesses.clear();
-      this.open = this.chain = undefined;
+      if (!this.cause || this.open || STEPS_OF_A_DRAW.includes(type)) return;
+      if (type !== "witness_left" || event.reason !== "lost") this.cause.interloper ??= event;
     }
   }
 
-  private anchor({ anchor, length, reason }: EventOf<"dice_anchored">): void {
-    const caused = !this.chain?.left || reason === "restore";
-    this.require(caused, "the server changed its chain of dice without cause");
-    this.spend(anchor);
-    this.chain = { tip: anchor, left: length };
-    this.called = false;
+  private expectDraw(): void {
+    this.cause = { seq: this.seq };
+    this.dealing = undefined;
   }
 
-  private spend(link: string): void {
-    this.require(!this.spent.has(link), "it reuses a link, whose dice were already known");
-    this.spent.add(link);
-  }
-
-  private begin(): void {
-    this.require(this.called, "it begins a draw that no choice or ruling had just called for");
-    this.called = false;
+  private beginDraw(): void {
+    this.require(this.cause, "it begins a draw that no answer or ruling called for");
+    const { seq, interloper } = this.cause;
+    if (!interloper) return;
+    const place = `after the choice ${seq} and before that choice's draw ${this.seq}`;
+    throw new Fault("dice", interloper.seq, `it is ${interloper.type}, ${place}`);
   }
 
   private waiting(): OpenedDraw {
@@ -132,8 +201,32 @@ export class DiceCheck {
     return this.open;
   }
 
+  private spend(link: string): void {
+    this.require(!this.spent.has(link), "it reuses a link, whose dice were already known");
+    this.spent.add(link);
+  }
+
+  private rewind(prompt: number): void {
+    this.realDice = this.realDiceAt.get(prompt) ?? this.realDice;
+  }
+
+  private anchor({ anchor, length, reason }: EventOf<"dice_anchored">): void {
+    let causes = this.chain.left ? ["restore"] : ["restore", "used_up"];
+    if (this.previous?.type === "fight_created") causes = ["start"];
+    if (this.previous?.type === "fight_forked") causes = ["fork"];
+    this.require(causes.includes(reason), `it is an anchor without cause (${reason})`);
+    this.require(isDigest(anchor) && length > 0, "it anchors no chain");
+    this.spend(anchor);
+    this.chain = { tip: anchor, left: length };
+  }
+
+  private enlist({ seq: id, seat, commitment }: EventOf<"witness_enlisted">): void {
+    this.require(isDigest(commitment), "its commitment is no hash");
+    this.witnesses.set(id, { id, seat, commitment });
+  }
+
   private openDraw({ seq: id, hash, witnesses: listed }: EventOf<"draw_opened">): void {
-    this.begin();
+    this.beginDraw();
     const witnesses = [...this.witnesses.values()];
     const pledges = (all: typeof listed) => all.map((each) => [each.id, each.commitment]);
     this.require(
@@ -144,36 +237,55 @@ export class DiceCheck {
   }
 
   private answer({ witness, secret, next }: EventOf<"secret_revealed">): void {
-    const { witnesses, secrets } = this.waiting();
-    const pledged = witnesses.find((each) => each.id === witness);
-    this.require(pledged && !secrets.has(witness), `the draw does not await witness ${witness}`);
-    const kept = secret.length === 64 && digest(secret) === pledged.commitment;
+    const draw = this.waiting();
+    const pledged = silentIn(draw).find(({ id }) => id === witness);
+    this.require(pledged, `the draw is not waiting for witness ${witness}`);
+    const kept = isDigest(secret) && digest(secret) === pledged.commitment;
     this.require(kept, "its secret does not match the witness's commitment");
-    this.require(next !== pledged.commitment, "it does not commit to a new secret");
-    secrets.set(witness, secret);
+    const fresh = isDigest(next) && next !== pledged.commitment;
+    this.require(fresh, "it does not commit to a new secret");
+    draw.secrets.set(witness, secret);
     if (this.witnesses.has(witness)) this.witnesses.set(witness, { ...pledged, commitment: next });
+  }
+
+  private degrade({ silent }: EventOf<"draw_degraded">): void {
+    const draw = this.waiting();
+    const due = silentIn(draw).map(({ id }) => id);
+    this.require(same(silent, due), "it does not name just the witnesses who were silent");
+    draw.degraded = true;
   }
 
   private reveal({ seq, link, secrets }: EventOf<"draw_revealed">): void {
     const { open: opened, chain } = this;
     if (!opened) {
-      this.begin();
+      this.beginDraw();
       this.require(!this.witnesses.size, "it passes over the enlisted witnesses");
     }
-    const given = opened?.witnesses.map((each) => opened.secrets.get(each.id)) ?? [];
-    this.require(
-      opened?.degraded ? given.includes(undefined) : !given.includes(undefined),
-      "whether it is degraded does not follow from who answered",
-    );
-    this.require(same(secrets, opened?.degraded ? [] : given), "its secrets are not those due");
-    this.require(chain?.left, "no anchored chain is left for it");
-    const follows = link.length === 64 && digest(link) === chain.tip;
+    const silent = opened ? silentIn(opened) : [];
+    if (opened?.degraded) {
+      this.require(!secrets.length, "a degraded draw must leave out every secret");
+      const stayed = silent.some(({ id }) => this.witnesses.has(id));
+      this.require(!stayed, "a witness who was silent has not been dropped");
+    } else {
+      this.require(!silent.length, "it skips a witness, and the draw is not marked degraded");
+      const given = opened?.witnesses.map(({ id }) => opened.secrets.get(id)) ?? [];
+      this.require(same(secrets, given), "its secrets are not all of the witnesses' own");
+    }
+    this.require(chain.left, "the anchored chain is used up");
+    const follows = isDigest(link) && digest(link) === chain.tip;
     this.require(follows, "its link does not hash to the one before: it is skipped or made up");
     this.spend(link);
     const draw = { seq, opened, previous: chain.tip, link, seed: seedOf(link, secrets) };
     this.dealing = { draw, stream: new DiceStream(draw.seed) };
     this.chain = { tip: link, left: chain.left - 1 };
-    this.open = undefined;
+    this.open = this.cause = undefined;
+  }
+
+  private callFreeRoll(call: EventOf<"free_roll_called">): void {
+    const { count, sides } = call.roll;
+    const possible = 1 <= count && count <= MOST_DICE && 2 <= sides && sides <= MOST_SIDES;
+    this.require(possible, "it calls for dice that a free roll cannot have");
+    this.call = call;
   }
 
   private roll({ sides, faces, entered, purpose }: EventOf<"dice_rolled">): Proof {
@@ -182,19 +294,34 @@ export class DiceCheck {
       possible && faces.every((face) => 1 <= face && face <= sides),
       `its faces cannot come from a d${sides}`,
     );
-    const { previous, dealing } = this;
-    if (purpose === "free") this.dealing = undefined;
-    if (entered) {
-      const typed = previous?.type === "option_chosen" && same(previous.faces, faces);
-      const called = previous?.type === "free_roll_called" && previous.entered;
-      this.require(typed || called, "its faces are not those that were entered");
-      return { level: "entered" };
-    }
-    this.require(dealing, "its dice have no draw: none was made since the last input");
-    const { draw, stream } = dealing;
+    const proof = entered ? this.entered(faces) : this.dealt(sides, faces);
+    const { call } = this;
+    this.call = undefined;
+    if (call?.type === "free_roll_called") {
+      const { roll } = call;
+      const called = [roll.count, roll.sides, roll.part ? "free_part" : "free", !call.entered];
+      const matches = same([faces.length, sides, purpose, !entered], called);
+      this.require(matches, "it is not the free roll that was called for");
+      this.cause = this.dealing = undefined;
+    } else this.require(purpose !== "free", "it is a free roll that nobody called for");
+    return proof;
+  }
+
+  private entered(faces: number[]): Proof {
+    this.require(this.realDice, "it is marked entered, but the fight does not use real dice");
+    const { previous } = this;
+    const typed = previous?.type === "option_chosen" && same(previous.faces, faces);
+    const called = previous?.type === "free_roll_called";
+    this.require(typed || called, "its faces are not those that were entered");
+    return { level: "entered" };
+  }
+
+  private dealt(sides: number, faces: number[]): Proof {
+    this.require(this.dealing, "its dice have no draw: none was made since the last input");
+    const { draw, stream } = this.dealing;
     const due = stream.faces(sides, faces.length);
-    const problem = `it shows ${faces.join(", ")}, but its draw gives ${due.join(", ")}`;
-    this.require(same(due, faces), problem);
+    const [shown, given] = [faces, due].map((each) => each.slice(0, 20).join(", "));
+    this.require(same(due, faces), `it shows ${shown}, but its draw gives ${given}`);
     const level = !draw.opened ? "committed" : draw.opened.degraded ? "degraded" : "witnessed";
     return { level, draw };
   }

@@ -22,6 +22,8 @@ export class Fault extends Error {
     readonly check: "log" | "signature" | "dice" | "receipt",
     readonly seq: number,
     readonly problem: string,
+    /** False where an honest server could have caused it, so that the client cannot tell. */
+    readonly proved = true,
   ) {
     super(`Event ${seq}: ${problem}`);
     this.name = "Fault";

@@ -1,4 +1,5 @@
 /** Follows a fight from one seat. It resumes, retries, verifies and witnesses by itself. */
+import { Api } from "./api.js";
 import { pack, withHex } from "./bytes.js";
 import { DiceCheck, type Proof } from "./draws.js";
 import { ReceiptRecorder } from "./recorder.js";
@@ -7,6 +8,7 @@ import { History, type WireRecord } from "./history.js";
 import { ReconnectingSocket, type SocketClass } from "./socket.js";
 import { Liveness } from "./liveness.js";
 import { PendingCommands } from "./pending.js";
+import { writeProof } from "./proofFile.js";
 import type { Receipt, ReceiptStore } from "./receipts.js";
 import type * as Wire from "./schema.js";
 import { changed } from "./state.js";
@@ -129,6 +131,16 @@ export class FightClient {
     return Promise.reject(this.ended ?? new Refusal("unavailable", "The connection is closed"));
   }
 
+  /** Downloads the fight, and returns it with the receipt as one file for `haymaker verify`. */
+  async proof(): Promise<string> {
+    // The receipt is taken first, so that it cannot be ahead of the export.
+    const { receipt } = this;
+    if (!receipt) throw new Refusal("unavailable", "There is no receipt until the client connects");
+    const { origin, token, fight } = this.options;
+    const exported = await new Api(origin, token).fight(fight).export();
+    return writeProof(receipt, new Uint8Array(await exported.arrayBuffer()));
+  }
+
   /** Calls the listener after each change, until the function that this returns is called. */
   subscribe(listener: () => void): () => void {
     this.listeners.add(listener);
@@ -193,9 +205,9 @@ export class FightClient {
       else if (frame.type === "refused") this.refused(frame);
       if (this.welcome && this.history.head.seq >= this.welcome.head) this.caughtUp(this.welcome);
     } catch (error) {
-      const unreadable = `what came for it cannot be read (${error})`;
-      const next = this.history.head.seq + 1;
-      return this.end(error instanceof Fault ? error : new Fault("log", next, unreadable));
+      if (error instanceof Fault) return this.end(error);
+      const unreadable = `this client cannot read what came for it (${error})`;
+      return this.end(new Fault("log", this.history.head.seq + 1, unreadable, false));
     }
     if (!this.welcome) this.changed();
   }
@@ -203,17 +215,19 @@ export class FightClient {
   private onWelcome(welcome: Wire.Welcome): void {
     const { seat, state, prompt, draw, finished, read_only: readOnly } = welcome;
     if (welcome.head < this.history.head.seq) throw this.diverged();
-    this.welcome = welcome;
-    this.view = { seat, state, prompt, draw, finished, readOnly };
     this.clockOffset = welcome.now - Date.now();
     const { fight, receipts, onNotice } = this.options;
-    // Apart from the frame at hand, so that a listener's own error is not laid at the host's door.
+    // Notices are deferred, so that a listener's own error is not blamed on the host.
     const tell = (notice: Notice) => queueMicrotask(() => onNotice?.(notice));
+    const first = !this.recorder;
     const recorder = (this.recorder ??= new ReceiptRecorder(fight, seat, receipts, tell));
+    // Another tab may have added to the receipt since this welcome was sent, so ask for a later one.
+    if (first && recorder.beyond(welcome.head)) return this.socket.reconnect();
+    this.welcome = welcome;
+    this.view = { seat, state, prompt, draw, finished, readOnly };
     if (!isSeated(seat) || readOnly) return;
-    this.witness ??= new Witness(seat, this.dice, {
+    this.witness ??= new Witness(seat, this.dice, recorder, {
       send: (command) => this.send(command),
-      note: (more) => recorder.note(more),
       tell,
       settled: () => this.changed(),
     });
@@ -223,7 +237,8 @@ export class FightClient {
     if (this.history.fight !== this.options.fight && !welcome.read_only) {
       throw new Fault("log", 1, `this is the log of another fight, ${this.history.fight}`);
     }
-    this.recorder?.checkLength(welcome.head);
+    const lost = this.recorder?.beyond(welcome.head);
+    if (lost) throw new Fault("receipt", lost, "you were once shown it, and now it is gone", false);
     this.heartbeat(welcome);
     this.welcome = undefined;
     this.connection = "live";
@@ -235,7 +250,7 @@ export class FightClient {
   private update(frame: Wire.Update | Wire.Backlog, records: WireRecord[]): void {
     records.forEach((record, index) => {
       const event = this.history.extend(record, frame.narration?.[index]);
-      this.recorder?.checkRecord(event);
+      this.recorder?.see(event);
       if (event.by === this.view?.seat) this.commands.checkRecorded(event);
       this.witness?.see(event);
       this.dice.see(event);
@@ -244,6 +259,7 @@ export class FightClient {
       throw new Fault("log", this.history.head.seq + 1, "it was left out");
     }
     if (!("changes" in frame) || !this.view) return;
+    this.recorder?.flush();
     const { changes, prompt, draw, finished, command, by, head } = frame;
     this.view = { ...this.view, state: changed(this.view.state, changes), prompt, draw, finished };
     if (command && by === this.view.seat) this.commands.done(command, head);
@@ -263,7 +279,12 @@ export class FightClient {
   }
 
   private diverged(): Fault {
-    return new Fault("receipt", this.history.head.seq, "the server's log no longer holds it");
+    return new Fault(
+      "receipt",
+      this.history.head.seq,
+      "the server's log no longer holds it",
+      false,
+    );
   }
 
   private end(why?: Refusal | Fault): void {

@@ -1,5 +1,6 @@
 /** Holds the log as this client has seen it, and accepts only records that extend its chain. */
 import { digest, fromHex, toHex, unpack } from "./bytes.js";
+import { contractProblem } from "./contract.js";
 import { Fault } from "./errors.js";
 import { type LoggedEvent, type Opened, TABLE_EVENTS } from "./schema.js";
 import type { Head } from "./signing.js";
@@ -28,6 +29,9 @@ export class History {
   /** The id that the log gives itself. An imported fight is served under another. */
   fight = "";
 
+  /** The chain does not cover sealed parts, so a caller may choose to go on past a bad one. */
+  constructor(private readonly onBadSeal?: (fault: Fault) => void) {}
+
   get head(): Head {
     return { seq: this.events.length, hash: this.events.at(-1)?.hash ?? GENESIS };
   }
@@ -43,14 +47,21 @@ export class History {
     if (hash !== toHex(claimed)) {
       throw new Fault("log", seq, "its hash does not match its contents");
     }
-    let event = { ...readable(seq, body), seq, hash, narration } as LoggedEvent;
-    if (typeof event.type !== "string") throw new Fault("log", seq, "it has no type");
+    let event = { ...readable(seq, body, "its body"), seq, hash, narration } as LoggedEvent;
+    if (typeof event.type !== "string" || typeof event.at !== "number") {
+      throw new Fault("log", seq, "its body lacks a type or a time");
+    }
     if ((event.type === "fight_created") !== (seq === 1)) {
       throw new Fault("log", seq, "a log has one fight_created, and begins with it");
     }
     if (event.type === "fight_created" || event.type === "fight_forked") this.fight = event.fight;
-    if (sealed) event = opened(event, sealed, seq);
-    if (event.type === "unsealed") event.opened.forEach((each) => this.open(each, seq));
+    try {
+      if (sealed) event = opened(event, sealed, seq, true);
+      if (event.type === "unsealed") event.opened.forEach((each) => this.open(each, seq));
+    } catch (error) {
+      if (!(error instanceof Fault && this.onBadSeal)) throw error;
+      this.onBadSeal(error);
+    }
     this.events.push(event);
     return event;
   }
@@ -62,21 +73,26 @@ export class History {
   }
 }
 
-function opened(event: LoggedEvent, sealed: Uint8Array, by: number): LoggedEvent {
+function opened(event: LoggedEvent, sealed: Uint8Array, by: number, fresh = false): LoggedEvent {
   if (digest(sealed) !== event.seal) {
-    throw new Fault("log", by, `the private part of event ${event.seq} does not match its seal`);
+    const part = fresh ? "its sealed part" : `the private part of event ${event.seq}`;
+    throw new Fault("log", by, `${part} does not match its seal`);
   }
-  const hidden = readable(by, sealed);
+  const hidden = readable(by, sealed, "its sealed part");
   delete hidden.salt;
+  if (
+    fresh &&
+    Object.entries(event).some(([key, value]) => (value ?? null) !== null && key in hidden)
+  ) {
+    throw new Fault("log", by, "its sealed part overrides a public field");
+  }
   // The body comes last, so that no viewer can be shown other faces than the rest see.
   const shown = Object.entries(event).filter(([key, value]) => value !== null || !(key in hidden));
   return { ...hidden, ...Object.fromEntries(shown) } as LoggedEvent;
 }
 
-function readable(seq: number, bytes: Uint8Array): Record<string, unknown> {
-  try {
-    return unpack(bytes);
-  } catch {
-    throw new Fault("log", seq, "it is not msgpack");
-  }
+function readable(seq: number, bytes: Uint8Array, what: string): Record<string, unknown> {
+  const problem = contractProblem(bytes);
+  if (problem) throw new Fault("log", seq, `${what} ${problem}`);
+  return unpack(bytes);
 }

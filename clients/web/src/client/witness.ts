@@ -1,34 +1,39 @@
-/** This client's part in the dice. It reads only the verified log, never the server's state. */
-import { digest, randomHex } from "./bytes.js";
-import type { DiceCheck, OpenedDraw, Pledged } from "./draws.js";
+/** Takes this client's part in the dice. It reads the verified log, never the server's state. */
+import { type DiceCheck, silentIn } from "./draws.js";
 import { Refusal } from "./errors.js";
-import type { Receipt } from "./receipts.js";
+import type { EventOf } from "./history.js";
+import type { ReceiptRecorder } from "./recorder.js";
 import type { Command, LoggedEvent } from "./schema.js";
 
+/** Something about the dice that a person should be shown. It proves no cheating. */
 export interface Notice {
   kind: "degraded" | "dropped" | "refused" | "reused" | "skipped" | "anchored" | "receipt";
   message: string;
 }
 
-export interface WitnessPost {
+export interface WitnessCallbacks {
   send(command: Command): Promise<unknown>;
-  note(recorder: Partial<Receipt>): void;
   tell(notice: Notice): void;
-  /** It has finished an errand, and should be asked to `act` again. */
+  /** A request has been settled, so `act` should be called again. */
   settled(): void;
 }
 
+const NO_PROOF =
+  "That is usual after a sleep or a weak connection, and proves nothing against the host.";
+
+/** Enlists one witness, and answers for any other whose key the recorder holds. */
 export class Witness {
-  /** By commitment. A secret leaves here as it is revealed, so none can serve two draws. */
-  private secrets = new Map<string, string>();
+  private offered = new Set<string>();
   private own = new Set<number>();
   /** Those that the server knows to be on the present socket. */
   private attached = new Set<number>();
   private withdrawn = new Set<number>();
-  private answered?: string;
-  private asking = false;
+  /** The witnesses for which the open draw has been answered. */
+  private answered = new Set<number>();
+  private requesting = false;
   /** It has witnessed, and its user has not been told that it no longer does. */
   private expected = false;
+  private toldOfSkipping = false;
   private barred = false;
   private wanted = false;
   private connected = false;
@@ -36,40 +41,37 @@ export class Witness {
   constructor(
     private readonly seat: string,
     private readonly dice: DiceCheck,
-    private readonly post: WitnessPost,
+    private readonly recorder: ReceiptRecorder,
+    private readonly callbacks: WitnessCallbacks,
   ) {}
 
   get id(): number | undefined {
-    return [...this.own].find((id) => this.dice.witnesses.has(id));
+    return [...this.dice.witnesses.keys()].find((id) => this.own.has(id));
   }
 
-  /** It is as its user wants it, or as near as it can get, and no draw waits for it. */
+  /** Whether it has nothing left to send, and no draw waits for it. */
   get atRest(): boolean {
-    const { open, fault } = this.dice;
-    const owed = open?.witnesses.some(({ id }) => this.own.has(id) && !open.secrets.has(id));
-    return !this.asking && (!owed || !!fault);
+    return !this.requesting && !this.awaited().length;
   }
 
-  /** Call this whenever the log is up to date. */
+  /** Sends whatever is due. Call it whenever the log is up to date. */
   act(wanted: boolean): void {
     if (wanted && !this.wanted) this.barred = false;
     this.wanted = wanted;
     this.connected = true;
-    const { open, fault } = this.dice;
     this.expected &&= wanted;
     // After a fault it gives away no secret, and leaves so that the table need not wait for it.
-    if (fault) wanted = false;
-    // A draw that is open still waits for a witness who has since withdrawn.
-    const pledged = open?.witnesses.find((each) => this.own.has(each.id));
-    if (!fault && open && pledged && this.answered !== open.hash) this.reveal(open, pledged);
-    if (this.asking) return;
+    if (this.dice.fault) wanted = false;
+    // A draw that is open still waits for a witness who has since withdrawn, or reloaded.
+    for (const witness of this.awaited()) if (!this.answered.has(witness)) this.reveal(witness);
+    if (this.requesting) return;
     const { id } = this;
     if (id === undefined) {
-      if (wanted && !this.barred) this.ask({ type: "enlist", commitment: this.commit() });
+      if (wanted && !this.barred) this.enlist();
     } else if (!wanted) {
-      if (!this.withdrawn.has(id)) this.ask({ type: "withdraw", witness: id });
+      if (!this.withdrawn.has(id)) this.request({ type: "withdraw", witness: id });
       this.withdrawn.add(id);
-    } else if (!this.attached.has(id)) this.ask({ type: "carry_on", witness: id });
+    } else if (!this.attached.has(id)) this.request({ type: "carry_on", witness: id });
   }
 
   disconnected(): void {
@@ -77,81 +79,98 @@ export class Witness {
     this.attached.clear();
   }
 
-  /** Call this for each event, before the dice check sees it. */
+  /** Follows an event. Call it before the dice check sees that event. */
   see(event: LoggedEvent): void {
     if (event.type === "witness_enlisted" && event.seat === this.seat) {
-      const { seq: id, commitment } = event;
-      if (!this.secrets.has(commitment)) return;
-      this.own.add(id);
-      this.expected = true;
-      if (this.connected) this.attached.add(id);
-      this.post.note({ witnesses: [{ id, commitment }] });
+      if (!this.offered.delete(event.commitment)) return;
+      this.own.add(event.seq);
+      [this.expected, this.toldOfSkipping] = [true, false];
+      if (this.connected) this.attached.add(event.seq);
     } else if (event.type === "witness_returned" && this.connected) {
       this.attached.add(event.witness);
-    } else if (event.type === "draw_degraded") {
-      if (this.answered && this.answered === this.dice.open?.hash) this.tellDegraded(event.silent);
-    } else if (event.type === "draw_revealed" && this.expected) {
-      if (this.dice.open?.witnesses.some(({ id }) => this.own.has(id))) return;
-      const message = `Draw ${event.seq} was made without you as a witness.`;
-      this.post.tell({ kind: "skipped", message });
-    } else if (event.type === "dice_anchored" && this.expected && event.reason === "restore") {
-      const message = "The server has changed its chain of dice, and says that it was restored.";
-      this.post.tell({ kind: "anchored", message });
-    } else if (event.type === "witness_left" && event.seat === this.seat) {
-      const mine = this.own.has(event.witness);
-      const present = this.attached.has(event.witness) || event.reason === "silent";
-      this.barred = mine && event.reason === "dropped";
-      this.expected &&= !this.barred;
-      if (mine && (present || this.barred) && !this.withdrawn.has(event.witness)) {
-        const how = this.barred ? "The GM dropped you" : "You were dropped";
-        this.post.tell({ kind: "dropped", message: `${how} as a witness at event ${event.seq}.` });
-      }
-    } else if (event.type === "seat_readmitted" && event.seat === this.seat) this.barred = false;
+    } else if (event.type === "draw_opened") this.answered.clear();
+    else if (event.type === "draw_degraded") this.seeDegraded(event.silent);
+    else if (event.type === "draw_revealed") this.seeLink(event.seq);
+    else if (event.type === "dice_anchored" && this.expected && event.reason === "restore") {
+      const message =
+        "The server has changed its chain of dice, and says that it was restored. The log cannot prove that, so ask the host.";
+      this.callbacks.tell({ kind: "anchored", message });
+    } else if (event.type === "witness_left" && event.seat === this.seat) this.seeRemoval(event);
+    else if (event.type === "seat_readmitted" && event.seat === this.seat) this.barred = false;
   }
 
-  private commit(): string {
-    const secret = randomHex(32);
-    const commitment = digest(secret);
-    this.secrets.set(commitment, secret);
-    return commitment;
+  private awaited(): number[] {
+    const { open, fault } = this.dice;
+    const silent = open && !open.degraded && !fault ? silentIn(open) : [];
+    return silent.map(({ id }) => id).filter((id) => this.recorder.keyring.holds(id));
   }
 
-  private reveal({ id, hash }: OpenedDraw, { id: witness, commitment }: Pledged): void {
-    this.answered = hash;
-    const secret = this.secrets.get(commitment);
-    if (!this.secrets.delete(commitment) || !secret) {
-      const message = `Draw ${id} asks for a secret that is spent or not yours. It was not answered.`;
-      return this.post.tell({ kind: "reused", message });
+  private enlist(): void {
+    const commitment = this.recorder.newCommitment();
+    this.offered.add(commitment);
+    this.request({ type: "enlist", commitment });
+  }
+
+  private reveal(witness: number): void {
+    this.answered.add(witness);
+    const answer = this.recorder.answer(witness);
+    if (!answer) {
+      const message = `Draw ${this.dice.open?.id} asks for a secret that you have already given, so it was not answered. Download your proof, and check it.`;
+      return this.callbacks.tell({ kind: "reused", message });
     }
-    const next = this.commit();
-    this.post.note({ draws: [{ id, hash, witness, commitment, next }] });
-    // If it comes too late the log says so, and that is what the user is told.
-    this.post.send({ type: "reveal", witness, secret, next }).catch(() => undefined);
+    // A refusal means that another tab answered first, or that the log says it came late.
+    this.callbacks.send({ type: "reveal", witness, ...answer }).catch(() => undefined);
   }
 
-  private tellDegraded(silent: number[]): void {
-    const message = silent.some((id) => this.own.has(id))
-      ? "You answered a draw, yet the log calls you silent. Either your answer came late, or the host preferred other dice."
-      : "A draw that you answered was degraded, because another witness did not answer.";
-    this.post.tell({ kind: "degraded", message });
+  private seeDegraded(silent: number[]): void {
+    const own = this.dice.open?.witnesses.find(({ id }) => this.own.has(id))?.id;
+    if (own === undefined) return;
+    let message = "A draw that you answered was degraded, because another witness did not answer.";
+    if (silent.includes(own)) {
+      message = this.answered.has(own)
+        ? `You answered a draw, yet the log calls you silent. ${NO_PROOF} If you were awake and connected, dispute the roll.`
+        : `A draw went ahead without your secret, and is degraded. ${NO_PROOF}`;
+    }
+    this.callbacks.tell({ kind: "degraded", message });
   }
 
-  private async ask(command: Command): Promise<void> {
-    this.asking = true;
+  private seeLink(seq: number): void {
+    const tookPart = this.dice.open?.witnesses.some(({ id }) => this.recorder.keyring.holds(id));
+    if (!this.expected || tookPart || this.toldOfSkipping) return;
+    this.toldOfSkipping = true;
+    const message = `Draw ${seq} was made without you as a witness. ${NO_PROOF}`;
+    this.callbacks.tell({ kind: "skipped", message });
+  }
+
+  private seeRemoval({ witness, reason, seq }: EventOf<"witness_left">): void {
+    const mine = this.own.has(witness);
+    const present = this.attached.has(witness) || reason === "silent";
+    this.barred = mine && reason === "dropped";
+    this.expected &&= !this.barred;
+    if (!mine || !(present || this.barred) || this.withdrawn.has(witness)) return;
+    const message = this.barred
+      ? `The GM dropped you as a witness at event ${seq}.`
+      : `The server dropped you as a witness at event ${seq}, so you are enlisting again. ${NO_PROOF}`;
+    this.callbacks.tell({ kind: "dropped", message });
+  }
+
+  private async request(command: Command): Promise<void> {
+    this.requesting = true;
     try {
-      await this.post.send(command);
+      await this.callbacks.send(command);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (command.type === "enlist" && this.connected) {
         this.barred = true;
         this.expected = false;
-        this.post.tell({ kind: "refused", message: `You are not witnessing. ${error.message}.` });
+        const message = `You are not witnessing. ${error.message}.`;
+        this.callbacks.tell({ kind: "refused", message });
       }
     } finally {
-      this.asking = false;
+      this.requesting = false;
     }
     // Also if it was refused, or this would ask without end. The log says if the witness has left.
     if (command.type === "carry_on" && this.connected) this.attached.add(command.witness);
-    if (this.connected) this.post.settled();
+    if (this.connected) this.callbacks.settled();
   }
 }

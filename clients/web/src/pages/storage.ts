@@ -1,5 +1,5 @@
 /** Stores what this browser remembers: the host key, the links that it has been given, and receipts. */
-import { isSeated, type Receipt, type ReceiptShelf, type Wire } from "../client";
+import { isSeated, type Receipt, type ReceiptStore, type Wire } from "../client";
 
 export interface KnownFight {
   title?: string;
@@ -112,11 +112,23 @@ export const storage = {
   },
 };
 
-export const receipts: ReceiptShelf & { setAside(receipt: Receipt): void } = {
+/** Unlike `write`, this throws if storage is full, so that the client can say so. */
+function writeOrThrow(key: string, value: unknown): void {
+  if (value === undefined) localStorage.removeItem(PREFIX + key);
+  else localStorage.setItem(PREFIX + key, JSON.stringify(value));
+}
+
+export const receipts = {
   load: (fight, seat) => read<Receipt>(`receipt:${fight}:${seat}`),
-  save: (receipt) => write(`receipt:${receipt.fight}:${receipt.seat}`, receipt),
-  setAside(receipt) {
-    write(`old-receipt:${receipt.fight}:${receipt.seat}:${Date.now()}`, receipt);
-    write(`receipt:${receipt.fight}:${receipt.seat}`, undefined);
-  },
-};
+  save: (receipt) => writeOrThrow(`receipt:${receipt.fight}:${receipt.seat}`, receipt),
+  loadKeys: (fight, seat) => read<string[]>(`witness-keys:${fight}:${seat}`),
+  saveKeys: (fight, seat, keys) => writeOrThrow(`witness-keys:${fight}:${seat}`, keys),
+} satisfies ReceiptStore;
+
+/** Moves a receipt out of use, so that the page accepts the history that the server has now. */
+export function setReceiptAside(receipt: Receipt): void {
+  const { fight, seat } = receipt;
+  receipts.saveKeys(fight, seat, undefined);
+  writeOrThrow(`receipt:${fight}:${seat}`, undefined);
+  write(`old-receipt:${fight}:${seat}:${Date.now()}`, receipt);
+}

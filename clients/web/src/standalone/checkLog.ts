@@ -2,8 +2,7 @@
 import { DiceCheck } from "../client/draws";
 import { Fault } from "../client/errors";
 import type { FightFile } from "../client/fightfile";
-import { History, type WireRecord } from "../client/history";
-import type { LoggedEvent } from "../client/schema";
+import { History } from "../client/history";
 import { signatureHolds } from "../client/signing";
 
 export interface CheckedLog {
@@ -20,27 +19,17 @@ export interface CheckedLog {
 
 export function checkLog(file: FightFile, narration: readonly string[] = []): CheckedLog {
   const signed = signatureHolds(file.key, file.fight, file.head);
-  const log: CheckedLog = { history: new History(), dice: new DiceCheck(), signed };
+  const history = new History((fault) => (log.badSeal ??= fault));
+  const log: CheckedLog = { history, dice: new DiceCheck(), signed };
   try {
-    file.records.forEach((record, index) => log.dice.see(extend(log, record, narration[index])));
+    file.records.forEach((record, index) => log.dice.see(history.extend(record, narration[index])));
     checkHeader(file, log.history);
+    log.dice.checkEnd();
   } catch (error) {
     const unreadable = new Fault("log", log.history.head.seq + 1, "it cannot be read");
     log.broken = error instanceof Fault ? error : unreadable;
   }
   return log;
-}
-
-/** The chain does not cover a sealed part, so it can be followed past a bad one. */
-function extend(log: CheckedLog, record: WireRecord, narration?: string): LoggedEvent {
-  const [seq, body, hash] = record;
-  try {
-    return log.history.extend(record, narration);
-  } catch {
-    const event = log.history.extend([seq, body, hash], narration);
-    log.badSeal ??= new Fault("log", seq, "its sealed part does not match its seal");
-    return event;
-  }
 }
 
 function checkHeader({ fight, head: claimed }: FightFile, { fight: named, head }: History): void {

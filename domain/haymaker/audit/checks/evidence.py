@@ -4,16 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from haymaker.audit.checks.draws import Drawn
 from haymaker.audit.checks.integrity import Intact
 from haymaker.audit.engine import AuditRun
 from haymaker.audit.report import Check, counted, some, worst
 from haymaker.kernel import events
 from haymaker.kernel.records import FINGERPRINT_DIGITS, Head
 from haymaker.kernel.signing import signature_holds
+from haymaker.log.dice_checker import Drawn
 from haymaker.log.receipts import AnsweredDraw, Receipt
 
 _FINGERPRINT = re.compile(rf"([1-9][0-9]{{0,15}})[:\s-]\s*([0-9a-f]{{{FINGERPRINT_DIGITS},64}})")
+
+_RESTORED = ". Restoring an older backup does this too, so ask the host whether they did"
+_ELSEWHERE = "If that was you in another browser or on another device, add its receipt too"
 
 
 class Fingerprint(NamedTuple):
@@ -42,7 +45,7 @@ def check_head(log: Intact, head: Fingerprint) -> Check:
 
 
 class Comparison:
-    """Receipts against a log. Several may come from one seat, as from two devices."""
+    """Compares receipts with a log. Several may come from one seat, as from two devices."""
 
     def __init__(self, log: Intact, key: bytes, run: AuditRun, receipts: Sequence[Receipt]) -> None:
         self.seen: set[int] = set()
@@ -65,7 +68,7 @@ class Comparison:
         log = self._log
         if receipt.fight not in log.lineage:
             problem = f"the receipt is for another fight, {receipt.fight!r}"
-            yield Check("fail" if log.records else "unchecked", problem)
+            yield Check("unchecked", f"{problem}; check it against that fight's file")
             return
         if receipt.key not in (None, self._key):
             yield Check("fail", "the file is not signed by the key in your receipt")
@@ -81,7 +84,9 @@ class Comparison:
                 break
             if log.records[seq - 1].hash != digest:
                 where = f"somewhere in events {min(reach + 1, seq)} to {seq}"
-                yield Check("fail", f"the history that you were shown was rewritten {where}", seq)
+                yield Check(
+                    "fail", f"the history that you were shown was rewritten {where}{_RESTORED}", seq
+                )
                 break
             reach = seq
         self._reach = max(self._reach, reach)
@@ -126,14 +131,15 @@ class Comparison:
             yield Check("fail", problem, own.id)
         elif drawn.degraded and answer is None:
             self.warnings.append(
-                f"You answered draw {own.id}, yet the log calls your witness silent. Either the "
-                "answer came late, or the host saw the dice and preferred others."
+                f"You answered draw {own.id}, yet the log calls your witness silent. That is usual "
+                "after a sleep or a weak connection, and proves nothing against the host. If you "
+                "were awake and connected, dispute its rolls."
             )
         elif drawn.revealed and not drawn.degraded:
             self.seen.add(drawn.revealed)
 
     def _check_strangers(self, receipt: Receipt, reach: int) -> Iterator[Check]:
-        """A receipt cannot tell the host's puppet from the holder's other device."""
+        """Doubt a witness that the receipt lacks: it is the host's puppet, or another device."""
         ends = self._log.lineage
         inherited = max((end for end in ends.values() if end < ends[receipt.fight]), default=0)
         strangers = [
@@ -143,23 +149,30 @@ class Comparison:
             and event.seat == receipt.seat
             and record.seq not in self._own
         ]
-        if strangers:
-            yield Check(
-                "unchecked",
-                f"witness {some(strangers)} enlisted in your name, and is not in your receipt: "
-                "unless it was you on another page or device, it is an impersonation",
-                strangers[0],
+        if receipt.since > 1:
+            self.warnings.append(
+                f"Your receipt is complete only from event {receipt.since}. Before that, your seat "
+                "witnessed from another device, or from storage that was since cleared or full, "
+                "so the receipt vouches only for the draws that it lists."
             )
+        if strangers := [seq for seq in strangers if seq >= receipt.since]:
+            doubt = f"witness {some(strangers)} enlisted in your seat, and is not in your receipt"
+            yield Check("unchecked", f"{doubt}. {_ELSEWHERE}", strangers[0])
         for opened, drawn in self._draws.items():
             for witness in self._own.intersection(drawn.answers):
-                if opened and opened < reach and (opened, witness) not in self._answered:
-                    problem = f"your witness answered draw {opened}, but not by your receipt"
-                    yield Check("unchecked", f"{problem}: it may be an impersonation", opened)
+                covered = opened and receipt.since <= opened < reach
+                if covered and (opened, witness) not in self._answered:
+                    doubt = f"your witness answered draw {opened}, but not by your receipt"
+                    yield Check("unchecked", f"{doubt}. {_ELSEWHERE}", opened)
 
 
 def _cut_off(log: Intact, seq: int, evidence: str) -> Check:
     last = len(log.records)
     if log.check.verdict != "pass":
         return Check("unchecked", f"the log is not intact as far as event {seq}", last + 1)
-    problem = f"it is missing, though {evidence} reaches event {seq}"
-    return Check("fail", f"{problem}: the log was cut off, or this is an older export", last + 1)
+    return Check(
+        "unchecked",
+        f"{evidence} is ahead of this file: it reaches event {seq}, and the file ends at {last}. "
+        "Export the fight again. If a new export is short too, the log was cut off",
+        last + 1,
+    )

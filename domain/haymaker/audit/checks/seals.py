@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 
-from haymaker.audit.checks.integrity import contract_map
 from haymaker.audit.context import EventContext
 from haymaker.audit.report import Check, Sealed, counted, some
 from haymaker.kernel import events
 from haymaker.kernel.codec import SALT_BYTES
 from haymaker.kernel.records import BrokenLog
+from haymaker.log.bodies import contract_map
 
 
 class SealChecker:

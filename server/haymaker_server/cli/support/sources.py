@@ -9,10 +9,11 @@ from typing import NamedTuple
 from haymaker.audit.checks.integrity import check_log, check_signature
 from haymaker.kernel.records import BrokenLog, Unsupported
 from haymaker.log.fightfile import FightFile
+from haymaker.log.receipts import Receipt
 from haymaker_client import Link, Server
 from haymaker_client.links import server_url
 from haymaker_server.cli import Failure
-from haymaker_server.cli.support.files import is_link, read_file, unpack_fight
+from haymaker_server.cli.support.files import is_link, read_file, split_proof, unpack_fight
 from haymaker_server.cli.support.flags import add_server_flags
 
 
@@ -20,6 +21,8 @@ class Fetched(NamedTuple):
     name: str
     data: bytes
     file: FightFile
+    receipts: tuple[Receipt, ...] = ()
+    """The receipt that came with it, if it was in a proof file."""
 
 
 def add_source(parser: argparse.ArgumentParser) -> None:
@@ -43,8 +46,8 @@ def fetch(arguments: argparse.Namespace) -> Fetched:
     if is_link(named):
         return _download(Link.parse(named))
     if not _may_be_an_id(named):
-        data = read_file(named)
-        return Fetched(named, data, unpack_fight(data, named))
+        data, enclosed = split_proof(read_file(named), named)
+        return Fetched(named, data, unpack_fight(data, named), tuple(enclosed))
     if not arguments.host_key:
         hint = "to name a fight by its id, set HAYMAKER_HOST_KEY"
         raise Failure(f"cannot read {named}: there is no such file; {hint}")

@@ -3,8 +3,8 @@ import { phrase, sentence } from "../wording";
 
 const VERDICTS = {
   pass: ["good", "✓ Pass"],
-  fail: ["bad", "✕ Fail"],
-  unchecked: ["warn", "? Unchecked"],
+  fail: ["bad", "✕ Proved wrong"],
+  unchecked: ["warn", "? Cannot tell"],
 };
 
 export function Verdict({ verdict }: { verdict: Wire.Check["verdict"] }) {

@@ -1,9 +1,7 @@
 /** Shows what must not be missed, whichever view is open. */
 import type { Notice } from "../../client";
-import { saveReceipt } from "../audit/Evidence";
-import { receipts } from "../storage";
+import { FaultBanner, ProofButton } from "../audit/Evidence";
 import { CurrentWarnings } from "../gm/Warnings";
-import { sentence } from "../wording";
 import { isMyTurn, useFight } from "../context/fight";
 
 interface Props {
@@ -15,29 +13,9 @@ interface Props {
 export function Banners({ notices, dismiss, toTable }: Props) {
   const fight = useFight();
   const { client, state } = fight;
-  const { fault, receipt } = client;
   return (
     <div class="banners">
-      {fault && (
-        <div class="note bad" role="alert">
-          <p>
-            <strong>✕ Verification failed.</strong> {sentence(fault.message)}{" "}
-            {client.connection === "closed" && "This page has stopped following the fight."}
-          </p>
-          {receipt && <button onClick={() => saveReceipt(receipt)}>Save my receipt</button>}
-          {receipt && fault.check === "receipt" && (
-            <button
-              onClick={() => {
-                saveReceipt(receipt);
-                receipts.setAside(receipt);
-                location.reload();
-              }}
-            >
-              Save it, and accept the server's version
-            </button>
-          )}
-        </div>
-      )}
+      <FaultBanner />
       {client.connection === "reconnecting" && (
         <div class="note warn floating" role="alert">
           <p>The connection is lost, so this may be out of date. Trying again…</p>
@@ -52,6 +30,7 @@ export function Banners({ notices, dismiss, toTable }: Props) {
       {notices.map((notice) => (
         <div class="note warn" role="alert" key={notice.kind}>
           <p>{notice.message}</p>
+          {["receipt", "reused"].includes(notice.kind) && <ProofButton />}
           <button onClick={() => dismiss(notice)}>Dismiss</button>
         </div>
       ))}

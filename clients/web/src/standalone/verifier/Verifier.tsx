@@ -65,7 +65,8 @@ export function Verifier() {
       </p>
       <section class={hovering ? "drop hovering" : "drop"} aria-label="Files">
         <p>
-          Drop a <code>.fight</code> file and your receipts here. Both are on a fight's Audit tab.
+          Drop your proof here, from a fight's Audit tab. A <code>.fight</code> file and receipts
+          will do too.
         </p>
         <label class="button">
           Choose files

@@ -6,6 +6,7 @@ import type { CheckedLog } from "../checkLog";
 import { counted, doubt, fail, type Finding, pass, some, worst } from "./findings";
 
 const FINGERPRINT = /^([1-9]\d{0,15})[:\s-]\s*([0-9a-f]{32,64})$/;
+const RESTORED = ". Restoring an older backup does this too, so ask the host whether they did";
 const OLDER = "Either this file was saved earlier, or the log was cut off. Export the fight again";
 
 export function checkFingerprint({ history }: CheckedLog, noted: string): Finding {
@@ -86,9 +87,9 @@ export class ReceiptCheck {
       }
       const where = `somewhere in events ${Math.min(reach + 1, seq)} to ${seq}`;
       yield found
-        ? fail(`the history that you were shown was rewritten ${where}`, seq)
+        ? fail(`the history that you were shown was rewritten ${where}${RESTORED}`, seq)
         : doubt(
-            `your receipt reaches event ${seq}, and this log ends at ${history.head.seq}. ${OLDER}`,
+            `your receipt is ahead of this file: it reaches event ${seq}, and this log ends at ${history.head.seq}. ${OLDER}`,
             history.head.seq + 1,
           );
       break;
@@ -135,16 +136,25 @@ export class ReceiptCheck {
       } else if (!this.degraded.has(id)) this.answered.add(id);
       else if (!logged) {
         this.warnings.push(
-          `You answered draw ${id}, yet the log calls your witness silent. Either the answer came late, or the host saw the dice and preferred others.`,
+          `You answered draw ${id}, yet the log calls your witness silent. That is usual after a sleep or a weak connection, and proves nothing against the host. If you were awake and connected, dispute its rolls.`,
         );
       }
     }
   }
 
   /** A receipt cannot tell the host's puppet from the holder's other device. */
-  private *checkStrangers({ seat }: Receipt, first: number, reach: number): Iterable<Finding> {
+  private *checkStrangers(
+    { seat, since = 1 }: Receipt,
+    first: number,
+    reach: number,
+  ): Iterable<Finding> {
+    if (since > 1) {
+      this.warnings.push(
+        `Your receipt is complete only from event ${since}. Before that, your seat witnessed from another device, or from storage that was since cleared or full, so the receipt vouches only for the draws that it lists.`,
+      );
+    }
     const strangers = this.log.history.events
-      .slice(first - 1, reach)
+      .slice(Math.max(first, since) - 1, reach)
       .filter((event) => event.type === "witness_enlisted" && event.seat === seat)
       .map(({ seq }) => seq)
       .filter((seq) => !this.own.has(seq));
@@ -158,7 +168,7 @@ export class ReceiptCheck {
     for (const [draw, answers] of this.answers) {
       const unknown = (witness: number) =>
         this.own.has(witness) && !this.noted.has(`${draw} ${witness}`);
-      if (draw < reach && [...answers.keys()].some(unknown)) {
+      if (since <= draw && draw < reach && [...answers.keys()].some(unknown)) {
         yield doubt(`your witness answered draw ${draw}, but not by your receipt. ${remedy}`, draw);
       }
     }

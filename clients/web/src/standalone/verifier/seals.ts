@@ -36,14 +36,11 @@ export function checkSeals(file: FightFile, log: CheckedLog, withheld: Set<numbe
 }
 
 function* checkParts(records: FightFile["records"]): Iterable<Finding> {
-  for (const [seq, body, , sealed] of records) {
+  for (const [seq, , , sealed] of records) {
     if (!sealed) continue;
-    const [shown, { salt, ...hidden }] = [unpack(body), unpack(sealed)];
+    const { salt } = unpack(sealed);
     if (typeof salt !== "string" || salt.length !== SALT_DIGITS) {
       yield fail("its sealed part has no salt", seq);
-    }
-    if (Object.keys(hidden).some((key) => (shown[key] ?? null) !== null)) {
-      yield fail("its sealed part overrides a public field", seq);
     }
   }
 }
