@@ -9,6 +9,7 @@ def potter(ring):
     """Spend an Action on nothing. Gives who did, and in which phase."""
     asked = (ring.prompt.fighter, ring.state.phase)
     getattr(ring, asked[0]).chooses("something_else", text="Looks about")
+    ring.gm("answer", prompt=ring.prompt.id, option="go_on")
     return asked
 
 

@@ -57,7 +57,7 @@ def test_random_play_reaches_every_action_hold_row_and_prompt():
     assert seen(events.ConditionBegan, "condition") >= {*HOLDS, "motionless", "unconscious"}
     assert seen(ThrowResolved, "row") == set(ROWS)
     assert seen(ThrowResolved, "sweep") == {True, False}
-    assert seen(events.PromptOpened, "kind") == {kind.id for kind in Aftermath.prompts}
+    assert seen(events.PromptOpened, "kind") == {k.id for k in Aftermath.prompts} | {"ruling"}
     assert seen(events.OptionChosen, "option") >= {"walk", "release", "move", "wait", "pass"}
     rolls = [each.event for each in logged if isinstance(each.event, events.DiceRolled)]
     cited = {term.rule for roll in rolls for term in roll.modifiers} | {r.rule for r in rolls}

@@ -41,6 +41,7 @@ def attack(stage):
 
 GRANT = {"fighter": "bo", "name": WORD, "value": -97}
 PRONE = {"fighter": "bo", "condition": "prone"}
+HEX = {"fighters": ["bo"], "name": "Hex", "modifier": -97, "damage": "1d4+7351"}
 USES = {
     "answer": [Use("gm", attack, after=(("gm", {"type": "grant", **GRANT}),))],
     "yield": [Use("bo", {"fighter": "bo"})],
@@ -67,6 +68,15 @@ USES = {
     "move_fighter": [Use("gm", {"fighter": "bo", "hex": [3, 0]})],
     "edit_options": [Use("gm", {"options": {"friendly_fire": True}})],
     "grant": [Use("gm", GRANT, marked=True)],
+    "apply_effect": [Use("gm", HEX, marked=True)],
+    "lift_effect": [
+        Use(
+            "gm",
+            {"fighters": ["bo"], "name": "Hex"},
+            after=(("gm", {"type": "apply_effect", **HEX}),),
+        )
+    ],
+    "set_order": [Use("gm", {"order": ["bo", "ana"]})],
     "hand_over": [Use("gm", {"fighters": ["bo"], "control": "player", "seat": "bo"})],
     # Unsealing one fighter must open nothing that also concerns another.
     "unseal": [Use("gm", {"fighter": "ana"})],

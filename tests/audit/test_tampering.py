@@ -11,8 +11,10 @@ import pytest
 from haymaker import audit, bots, rules
 from haymaker.audit.checks.integrity import check_log
 from haymaker.kernel import events
+from haymaker.kernel.events.effects import EffectPrepared
 from haymaker.kernel.records import Head
-from haymaker.kernel.table import GM, SERVER
+from haymaker.kernel.state import Effect
+from haymaker.kernel.table import BOT, GM, SERVER
 from haymaker.log import fightfile, receipts
 from haymaker.referee.handlers import player
 from haymaker.referee.scheduled import next_scheduled
@@ -34,7 +36,9 @@ FREE = {
     "the GM's discretion": """
         fight_published.public dispute_ruled.verdict healing_ruled.amount healing_ruled.kind
         damage_ruled.as_blow damage_ruled.location modifier_granted.modifier
-        door_ruled.state hidden_modifier_granted.modifier webhook_changed.active
+        door_ruled.state effect_prepared.effect effect_applied.modifier effect_applied.favour
+        effect_applied.kind dice_ruled.kind dice_ruled.as_blow dice_ruled.location dice_ruled.dice
+        hidden_modifier_granted.modifier webhook_changed.active
     """,
     "a player's discretion": """
         free_roll_called.roll orders_set.option option_chosen.keep_movement
@@ -134,6 +138,26 @@ def arming(ruleset):
     return scene
 
 
+def improvising(ruleset):
+    own = {"bad_things": [{"label": "Stitch"}], "bands": [99, 98, 97, 96]}
+    written = {"control": "bot", "morale": "yield", "damage": 15}
+    scene = Scene(ruleset, own if ruleset == "flurry" else {}, bo=written, start=False)
+    scene.write(GM, EffectPrepared(Effect("Dark")))
+    scene.do(GM, "apply_effect", fighters=["ana", "bo"], name="Poison", damage=1, rounds=2)
+    scene.do(GM, "lift_effect", fighters=["bo"], name="Poison")
+    scene.do(GM, "start")
+    scene.do(GM, "heal", fighter="ana", amount="1d4")
+    if ruleset == "flurry":
+        scene.do(GM, "edit_sheet", fighter="ana", sheet={"initiative": 3})
+        scene.do(GM, "set_order", order=["ana", "bo"])
+    while scene.fight.state.round < 2 or scene.fight.prompt.whole.fighter != "bo":
+        offered = [option.id for option in scene.fight.prompt.whole.options]
+        option = next(each for each in ("own:1", "pass", offered[0]) if each in offered)
+        scene.do(GM, "answer", prompt=scene.fight.prompt.id, option=option)
+    scene.act(BOT, lambda tx: tx.rule(events.MoraleBroke("bo", reason="badly hurt")))
+    return scene
+
+
 class Target(NamedTuple):
     table: object
     seq: int
@@ -145,7 +169,7 @@ class Target(NamedTuple):
 def targets(ruleset):
     """One event of each type, and a sealed one of each type that can be, where it comes soonest."""
     found = {}
-    for stage in (witnessing, ruling, keeping, hiding, arming):
+    for stage in (witnessing, ruling, keeping, hiding, arming, improvising):
         scene = stage(ruleset)
         assert verify(scene).verdict == "pass"
         for record, event, _ in scene.logged:

@@ -65,6 +65,7 @@ def test_a_spent_movement_cannot_be_kept():
 def test_something_else_takes_the_action_and_is_described():
     fight = duel()
     logged = fight.ana.chooses("something_else", text="Swings from the lamp")
+    fight.gm("answer", prompt=fight.prompt.id, option="go_on")
     assert (logged[0].text, fight.asks) == ("Swings from the lamp", ("bo", "turn"))
 
 

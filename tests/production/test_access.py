@@ -88,6 +88,8 @@ class Order(NamedTuple):
 SECRET = bytes(32)
 FOR_ANA = {"fighter": "ana"}
 DAMAGE = {"type": "damage", "amount": 1, **FOR_ANA}
+DARK = {"type": "apply_effect", "name": "Dark"}
+A_DOOR = {"type": "edit_options", "options": {"terrain": [{"kind": "door", "hexes": [[3, 3]]}]}}
 PRONE = {"type": "apply_condition", "condition": "prone", **FOR_ANA}
 ROLL = {"type": "roll", "dice": "1d6"}
 
@@ -133,6 +135,10 @@ ORDERS = {
     "apply_condition": Order(GM, PRONE),
     "lift_condition": Order(GM, FOR_ANA | {"condition": "prone"}, (PRONE,)),
     "move_fighter": Order(GM, FOR_ANA | {"hex": [2, 2]}),
+    "set_door": Order(GM, {"hex": [3, 3], "state": "locked"}, (A_DOOR,)),
+    "apply_effect": Order(GM, DARK),
+    "lift_effect": Order(GM, {"name": "Dark"}, (DARK,)),
+    "set_order": Order(GM, {"order": ["bo", "ana"]}),
     "edit_options": Order(GM, {"options": {"round_limit": 9}}),
     "grant": Order(GM, FOR_ANA | {"name": "High ground", "value": 1}),
     "hand_over": Order(GM, {"fighters": ["bo"], "control": "player", "seat": "ana"}),

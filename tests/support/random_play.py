@@ -52,6 +52,9 @@ OPTION_VALUES = {
     "blocked": [[[2, 0]], [[-1, 0], [-1, 1], [2, -1]]],
     "round_limit": [1, 2, 3, 5],
     "time_limit": [60],
+    "surprised": [["red"], ["blue"], [], []],
+    "good_things": [[{"label": "Sand", "effect": {"favour": -1, "rounds": 2}}]],
+    "bad_things": [[{"label": "Stitch", "effect": {"damage": "1d2", "rounds": 1}}]],
     "witness_wait": [3, None],
 }
 OPTIONS_TOGETHER = {
@@ -240,6 +243,9 @@ class RandomPlay:
             "edit_options": lambda: {"options": self._option_changes()},
             "add_fighters": lambda: {"fighters": [self._latecomer()]},
             "remove_fighter": lambda: of,
+            "apply_effect": self._effect,
+            "lift_effect": lambda: {"name": "Poison", "fighters": self._some(0)},
+            "set_order": lambda: {"order": self._some(len(fight.state.fighters))},
             "set_door": lambda: {
                 "hex": rng.choice(sorted(fight.state.options.layout.doors) or [CENTRE]),
                 "state": rng.choice(["open", "shut", "locked"]),
@@ -253,7 +259,21 @@ class RandomPlay:
         (name,) = rng.choices(list(makers), weights)
         if name == "end" and fight.table.draw and "silent_witnesses" not in self.meddling:
             name = "publish"
-        return GM, {"type": name, **makers[name]()}
+        command = {"type": name, **makers[name]()}
+        if name in ("damage", "heal") and rng.random() < 0.4:
+            del command["fighter"]
+            command |= {"fighters": self._some(1), "amount": rng.choice([3, "1d6+1d4"])}
+        return GM, command
+
+    def _effect(self):
+        rng = self.rng
+        effect = {"name": rng.choice(["Poison", "Dark"]), "fighters": self._some(0)}
+        numbers = {"modifier": -2, "favour": 1, "damage": "1d4", "rounds": rng.randint(1, 3)}
+        return effect | {key: value for key, value in numbers.items() if rng.random() < 0.5}
+
+    def _some(self, least):
+        fighters = list(self.table.fight.state.fighters)
+        return self.rng.sample(fighters, self.rng.randint(least, max(least, 2)))
 
     def _option_changes(self):
         options_type = self.table.fight.rules.state_type.options_type

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from haymaker.bots.morale import lose_heart
+from haymaker.kernel.events import MoraleBroke
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.menu import Menu
 from haymaker.kernel.prompts import Answer, Option
@@ -19,6 +21,17 @@ Tactics = Callable[[Any, Menu], Option | None]
 
 TACTICS: dict[str, Tactics] = {}
 """The older way to give a rule set `tactics`: by its name, for all of its versions."""
+
+
+def choose_or_yield(policy: Policy, fight: Fight, pick: Pick) -> Answer | MoraleBroke:
+    """Play the open prompt as `choose` does, unless the bot's morale has broken."""
+    fighter = fight.prompt and fight.prompt.public.fighter
+    viewer = Viewer.as_fighter(fighter or "", fight.table)
+    control, prompt = fight.table.control.get(fighter or ""), viewer.prompt(fight)
+    retreat = (
+        control and prompt and lose_heart(control.morale, fight.rules, viewer.play(fight), prompt)
+    )
+    return retreat or choose(policy, fight, pick)
 
 
 def choose(policy: Policy, fight: Fight, pick: Pick) -> Answer:

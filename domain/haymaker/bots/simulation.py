@@ -9,6 +9,7 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from haymaker import bots
+from haymaker.bots.morale import lose_heart
 from haymaker.kernel import events
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.legality import check_ruling
@@ -81,7 +82,7 @@ class Simulation:
     def play(self, pick: bots.Pick, tally: Tally) -> None:
         """One fight, in which `pick` gives the dice and the bots' whims."""
         rules, ledger = self._lobby.rules, _Ledger(self._lobby, tally)
-        runner = Runner(rules, ledger)
+        runner, control = Runner(rules, ledger), self._lobby.table.control
         runner.rule(events.FightStarted())
         while ledger.state.status == "live":
             if runner.asked is not None:
@@ -91,7 +92,12 @@ class Simulation:
                     0, asked.fighter, asked.kind, asked.question, asked.options or (),
                     asked.default, None,
                 )  # fmt: skip
-                runner.choose(bots.decide(policy, rules, viewer.play(ledger.fight), prompt, pick))
+                seen, morale = viewer.play(ledger.fight), control[asked.fighter or ""].morale
+                move = lose_heart(morale, rules, seen, prompt)
+                if isinstance(move, events.MoraleBroke):
+                    runner.rule(move)
+                else:
+                    runner.choose(move or bots.decide(policy, rules, seen, prompt, pick))
             else:
                 roll = runner.awaited_roll
                 assert roll is not None

@@ -1,10 +1,13 @@
 """What follows from a ruling."""
 
 from haymaker.kernel import events
+from haymaker.kernel.arms.weapon import dice_of
 from haymaker.kernel.effects import check_for_end
 from haymaker.kernel.procedures import Procedure, look
-from haymaker.kernel.ruleset import RuleSet
+from haymaker.kernel.rolls import Roll, as_total
+from haymaker.kernel.ruleset import RULED, RuleSet
 from haymaker.kernel.state import REMOVED, YIELDED, FighterId, shape_of
+from haymaker.kernel.workings import roll_expression
 
 
 def adjudicate(rules: RuleSet, rulings: list[events.Ruling]) -> Procedure[None]:
@@ -30,12 +33,20 @@ def _carry_out(rules: RuleSet, ruling: events.Ruling) -> Procedure[None]:
             kinds = (ruling.kind,) if ruling.kind else rules.wound_kinds
             yield from heal(ruling.fighter, ruling.amount, kinds)
             yield from _with_room_to_return(ruling.fighter, rules.revive(ruling.fighter))
+        case events.DiceRuled():
+            amount = yield from roll_expression(dice_of(ruling.dice), lambda _: _ruled_dice(ruling))
+            for each in ruling.as_amount(amount, rules.wound_kinds[0]):
+                yield from _carry_out(rules, each)
         case events.ConditionImposed():
             yield from rules.impose(ruling.fighter, ruling.condition, ruling.source, "gm")
         case events.ConditionLifted():
             yield from _with_room_to_return(ruling.fighter, _lift(rules, ruling))
         case events.MoveRuled():
             yield events.FighterMoved(ruling.fighter, (ruling.hex,), "gm", ruling.facing)
+
+
+def _ruled_dice(ruling: events.DiceRuled) -> Roll[int]:
+    return Roll(fighter=None, purpose=ruling.deals, rule=RULED.id, sides=1, least=0, read=as_total)
 
 
 def heal(fighter: FighterId, amount: int, kinds: tuple[str, ...]) -> Procedure[None]:

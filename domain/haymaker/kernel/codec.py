@@ -43,6 +43,7 @@ class UnknownEvent(Unsupported):
 class Codec:
     def __init__(self, kinds: Iterable[type[Event]], upcasts: Mapping[str, Upcast]) -> None:
         self.kinds = {kind.wire_name(): kind for kind in kinds}
+        self.classes = frozenset(self.kinds.values())
         self.union: Any = reduce(operator.or_, self.kinds.values())
         self._decode = msgspec.msgpack.Decoder(self.union).decode
         self._upcasts = upcasts

@@ -7,16 +7,20 @@ from msgspec.structs import replace
 from haymaker.kernel import events
 from haymaker.kernel.board import CENTRE, Hex, distance, show
 from haymaker.kernel.events.doors import DoorRuled
+from haymaker.kernel.events.effects import EffectApplied, EffectLifted
 from haymaker.kernel.events.rulings import Departure, SheetRuling
 from haymaker.kernel.forms import Sheet
+from haymaker.kernel.improvising.legality import check_application, check_lifting, require_dice
 from haymaker.kernel.parsing import nearest
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.rolls import Modifier
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import Fighter, State, shape_of
+from haymaker.kernel.turn_order import OrderSet, check_order
 
 MOST_GRANTS = 8
 MOST_FAVOUR = 5
+MOST_RULED_DICE = 100
 
 
 def find_fighter(state: State, fighter: str, field: str = "fighter") -> Fighter:
@@ -40,8 +44,11 @@ def vitals(sheet: Sheet, wounds: dict[str, int]) -> dict[str, Any]:
 
 
 def check_ruling(rules: RuleSet, state: State, ruling: events.Ruling) -> None:
-    if not isinstance(ruling, events.FighterJoined) and hasattr(ruling, "fighter"):
-        find_fighter(state, ruling.fighter)
+    if type(ruling) not in rules.codec.classes:
+        raise Refusal(Code.NOT_NOW, _not_in(rules, ruling))
+    named = getattr(ruling, "fighter", None)
+    if named is not None and not isinstance(ruling, events.FighterJoined):
+        find_fighter(state, named)
     match ruling:
         case events.FighterJoined():
             _check_arrival(rules, state, ruling)
@@ -68,6 +75,19 @@ def check_ruling(rules: RuleSet, state: State, ruling: events.Ruling) -> None:
                 _check_free(state, ruling.hex, "hex")
         case events.ModifierGranted() | events.HiddenModifierGranted():
             _check_grant(rules, state, ruling.fighter, ruling.modifier)
+        case events.DiceRuled():
+            _check_dice(rules, state, ruling)
+        case EffectApplied():
+            _check_unfinished(state)
+            if ruling.kind is not None:
+                check_wound_kind(rules, ruling.kind, "kind")
+            check_application(rules, state, ruling)
+        case EffectLifted():
+            check_lifting(state, ruling)
+        case OrderSet():
+            for fighter in ruling.order:
+                find_fighter(state, fighter, "order")
+            check_order(state, ruling)
         case DoorRuled():
             _check_door(state, ruling)
         case events.ModifierWithdrawn():
@@ -182,6 +202,21 @@ def _check_grant(rules: RuleSet, state: State, fighter: str, term: Modifier | No
         raise invalid("value", f"should not be 0, nor more than {MOST_FAVOUR} favours or slights")
     if len(state.fighters[fighter].granted) >= MOST_GRANTS:
         raise Refusal(Code.LIMIT_REACHED, f"A roll takes {MOST_GRANTS} granted modifiers at most")
+
+
+def _not_in(rules: RuleSet, ruling: events.Ruling) -> str:
+    lacked = {OrderSet: "turn order for the GM to set", DoorRuled: "doors"}.get(type(ruling))
+    return f"Version {rules.version} of {rules.title} has no {lacked or 'effects'}"
+
+
+def _check_dice(rules: RuleSet, state: State, ruling: events.DiceRuled) -> None:
+    if state.status != "live":
+        raise invalid("amount", "should be a number, since dice are rolled only in a live fight")
+    require_dice(ruling.dice, "amount", MOST_RULED_DICE)
+    if not ruling.fighters or len(set(ruling.fighters)) != len(ruling.fighters):
+        raise invalid("fighters", "should name each fighter once")
+    for each in ruling.as_amount(1, rules.wound_kinds[0]):
+        check_ruling(rules, state, each)
 
 
 def _check_door(state: State, ruling: DoorRuled) -> None:

@@ -45,6 +45,8 @@ class Option(Struct, frozen=True, gc=False, omit_defaults=True):
     """The door that it opens or shuts, or the hex that it leads to."""
     told: str | None = None
     """What the log says in place of a label that names something from a sheet."""
+    key: str | None = None
+    """Which one it is, of several options that have the same action and target."""
 
 
 class Prompt(Struct, frozen=True):
@@ -75,6 +77,8 @@ class Choice(Struct, frozen=True, gc=False):
     keep_movement: bool = False
     weapon: str | None = None
     item: int | None = None
+    key: str | None = None
+    text: str | None = None
 
 
 NOTHING = Extras()
@@ -88,10 +92,11 @@ def plain(action: str, label: str) -> Option:
 
 
 def choice(option: Option, answer: Answer | None = None) -> Choice:
-    where, keeps = (answer.hex, answer.keep_movement) if answer else (None, False)
+    given = answer or Answer(option.id)
     return Choice(
-        option.action, option.target, where or option.place, keeps, option.weapon, option.item
-    )
+        option.action, option.target, given.hex or option.place, given.keep_movement,
+        option.weapon, option.item, option.key, given.text,
+    )  # fmt: skip
 
 
 def chosen(options: Sequence[Option], answer: Answer) -> Option:

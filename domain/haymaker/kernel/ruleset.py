@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from haymaker.kernel.codec import Codec, Upcast
 from haymaker.kernel.display import Display
-from haymaker.kernel.events import KERNEL_EVENTS, DamageRuled, PlayEvent, Ruling, Wording
+from haymaker.kernel.events import KERNEL_EVENTS, DamageRuled, Event, Ruling, Wording
 from haymaker.kernel.menu import Menu
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.prompts import Option
@@ -52,6 +52,7 @@ SITUATIONAL = Rule(
     "situational", "House", "The GM may give a named modifier to a fighter's next check."
 )
 FREE = Rule("free_roll", "House", "Anyone seated may roll dice for what the rules leave out.")
+RULED = Rule("ruled_dice", "House", "The GM may give damage or healing as dice.")
 
 
 class RuleSet(ABC):
@@ -62,7 +63,7 @@ class RuleSet(ABC):
     workings_since: ClassVar[int] = 1
     """The first version that logs `worked_out`. Older ones do the same sums and log no steps."""
     state_type: ClassVar[type[State]]
-    events: ClassVar[tuple[type[PlayEvent], ...]]
+    events: ClassVar[tuple[type[Event], ...]]
     upcasts: ClassVar[Mapping[str, Upcast]] = {}
     wound_kinds: ClassVar[tuple[str, ...]]
     """The first is what plain damage means, and what heals first."""
@@ -86,7 +87,7 @@ class RuleSet(ABC):
 
     @cached_property
     def rulebook(self) -> Mapping[str, Rule]:
-        return {rule.id: rule for rule in (*self.rules, SITUATIONAL, FREE)}
+        return {rule.id: rule for rule in (*self.rules, SITUATIONAL, FREE, RULED)}
 
     @abstractmethod
     def play(self) -> Procedure[None]:

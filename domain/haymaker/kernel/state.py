@@ -32,6 +32,19 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     out: bool = False
 
 
+class Effect(Struct, frozen=True, omit_defaults=True):
+    """Poison, a blessing or darkness. On a hidden fighter, others see only its name and rounds."""
+
+    name: str
+    rounds: int | None = None
+    """Those that are left, or None until it is lifted."""
+    modifier: int | None = None
+    favour: int | None = None
+    damage: str | None = None
+    kind: str | None = None
+    """The kind of wound that its damage is; by default the rule set's first."""
+
+
 class Lying(Struct, frozen=True):
     """Something on the ground, as everyone sees it."""
 
@@ -74,6 +87,7 @@ class Fighter(Struct, frozen=True, kw_only=True):
     fired: Mapping[str, int] = {}
     """By weapon, the shots since it was last loaded."""
     dropped: tuple[Dropped, ...] = ()
+    effects: tuple[Effect, ...] = ()
 
     @property
     def sheet(self) -> Sheet:
@@ -121,6 +135,8 @@ class State(Struct, frozen=True, kw_only=True):
     round: int = 0
     winner: str | None = None
     lying: tuple[Lying, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    """Those on the whole scene."""
 
     def having(self, fighter: Fighter) -> Self:
         return replace(self, fighters={**self.fighters, fighter.id: fighter})
@@ -137,6 +153,14 @@ class State(Struct, frozen=True, kw_only=True):
         return Ground(
             options.board_radius, frozenset((*standing, *options.blocked)), options.layout
         )
+
+    def effects_on(self, fighter: FighterId | None) -> tuple[Effect, ...]:
+        return self.effects if fighter is None else self.fighters[fighter].effects
+
+    def effect(self, fighter: FighterId | None, name: str) -> Effect | None:
+        """Find an effect on a fighter, or with None on the scene, in any letter case."""
+        named = (e for e in self.effects_on(fighter) if e.name.casefold() == name.casefold())
+        return next(named, None)
 
     def lying_item(self, item: int) -> Lying:
         return {each.item: each for each in self.lying}[item]

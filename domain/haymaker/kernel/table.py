@@ -29,10 +29,19 @@ class Seat(Struct, frozen=True):
     """Draws that its witnesses have degraded since the GM last readmitted it."""
 
 
+class Morale(Struct, frozen=True, omit_defaults=True):
+    """When a bot has had enough, and what it does then."""
+
+    then: Literal["yield", "flee"]
+    badly_hurt: bool = False
+    leader: str | None = None
+
+
 class Control(Struct, frozen=True, omit_defaults=True):
     by: Controller
     seat: str | None = None
     policy: Policy | None = None
+    morale: Morale | None = None
 
 
 class Chain(Struct, frozen=True):

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from haymaker.kernel.events.effects import EffectStruck
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.prompts import Option, choice
 from haymaker.kernel.refusals import Refusal
@@ -82,5 +83,7 @@ class _Weighing:
             return Scene(fighter, state, resolution)
         # Real dice and the server's fall alike: the roll that is waiting is the first roll.
         answer = () if self._kind == DICE_PROMPT else (choice(option),)
+        # What an effect does as the round passes is no part of the option.
+        stops_at: tuple[Any, ...] = (*self._study.next_business, EffectStruck)
         replies = (*self._tape.replies, *answer)
-        return Scene(fighter, state, self._tape.attempt, replies, self._study.next_business)
+        return Scene(fighter, state, self._tape.attempt, replies, stops_at)

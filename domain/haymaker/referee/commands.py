@@ -2,7 +2,15 @@
 
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import BeforeValidator, Field, StrictBool, StrictInt, StrictStr, WithJsonSchema
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    StrictBool,
+    StrictInt,
+    StrictStr,
+    WithJsonSchema,
+)
 
 from haymaker.kernel.dice import SECRET_BYTES
 from haymaker.kernel.events.doors import DoorState
@@ -11,7 +19,8 @@ from haymaker.kernel.expressions.parser import LONGEST_TEXT
 from haymaker.kernel.parsing import DEEPEST_NESTING, HexField, Model, Seq, nearest, parse
 from haymaker.kernel.refusals import invalid
 from haymaker.kernel.table import Controller, Policy
-from haymaker.referee.encounters import Entrant, Facing, Id
+from haymaker.referee.encounters import Entrant, Facing, Id, NamedEffect
+from haymaker.referee.morale import WrittenMorale
 
 
 def _raw_or_hex(value: object) -> bytes:
@@ -22,6 +31,15 @@ def _raw_or_hex(value: object) -> bytes:
     if not isinstance(raw, bytes) or len(raw) != SECRET_BYTES:
         raise ValueError(f"should be {SECRET_BYTES} bytes: raw in msgpack, hex in JSON")
     return raw
+
+
+def _number_or_dice(value: object) -> int | str:
+    if isinstance(value, str) and not value.strip().isdecimal():
+        return value
+    number = int(value) if isinstance(value, str) and len(value) < 20 else value
+    if type(number) is not int or not 1 <= number <= 100_000:
+        raise ValueError("should be a whole number from 1 to 100,000, or dice such as 2d6")
+    return number
 
 
 Digest = Annotated[
@@ -36,6 +54,12 @@ TypedFaces = Annotated[
 ]
 Small = Annotated[StrictInt, Field(ge=-100_000, le=100_000)]
 Positive = Annotated[StrictInt, Field(ge=1, le=100_000)]
+Several = Annotated[tuple[Word, ...], Field(max_length=1000)]
+Amount = Annotated[
+    int | str,
+    PlainValidator(_number_or_dice, json_schema_input_type=Positive | str),
+    Field(description="A number, or dice such as 2d6+1"),
+]
 Faces = Annotated[tuple[Small, ...], Field(max_length=100)]
 
 
@@ -170,15 +194,17 @@ class AddFighters(Reasoned):
 
 class RemoveFighter(Reasoned):
     type: Literal["remove_fighter"]
-    fighter: Word
+    fighter: Word | None = None
+    fighters: Several = ()
 
 
 class Damage(Reasoned):
     """With `as_blow`, armour and shock apply."""
 
     type: Literal["damage"]
-    fighter: Word
-    amount: Positive
+    fighter: Word | None = None
+    fighters: Several = ()
+    amount: Amount
     kind: Word | None = None
     as_blow: StrictBool = False
     location: Positive | None = None
@@ -186,21 +212,24 @@ class Damage(Reasoned):
 
 class Heal(Reasoned):
     type: Literal["heal"]
-    fighter: Word
-    amount: Positive
+    fighter: Word | None = None
+    fighters: Several = ()
+    amount: Amount
     kind: Word | None = None
 
 
 class ApplyCondition(Reasoned):
     type: Literal["apply_condition"]
-    fighter: Word
+    fighter: Word | None = None
+    fighters: Several = ()
     condition: Word
     source: Word | None = None
 
 
 class LiftCondition(Reasoned):
     type: Literal["lift_condition"]
-    fighter: Word
+    fighter: Word | None = None
+    fighters: Several = ()
     condition: Word
 
 
@@ -228,7 +257,8 @@ class Grant(GmCommand):
     """Give a named modifier or favour to a fighter's next check."""
 
     type: Literal["grant"]
-    fighter: Word
+    fighter: Word | None = None
+    fighters: Several = ()
     name: StrictStr
     value: Annotated[StrictInt, Field(ge=-100, le=100)]
     kind: Literal["modifier", "favour"] = "modifier"
@@ -244,6 +274,25 @@ class TakeBack(Reasoned):
     kind: Literal["modifier", "favour"] | None = None
 
 
+class ApplyEffect(NamedEffect, Reasoned):
+    """With no `fighters`, it is on the whole scene. With only a `name`, it is a label."""
+
+    type: Literal["apply_effect"]
+
+
+class LiftEffect(Reasoned):
+    type: Literal["lift_effect"]
+    fighters: Several = ()
+    name: StrictStr
+
+
+class SetOrder(Reasoned):
+    """Set the turn order. Nobody is skipped or goes twice in this round."""
+
+    type: Literal["set_order"]
+    order: Several
+
+
 class HandOver(GmCommand):
     """For a player, a `seat` that does not exist yet is set, and needs a link issued."""
 
@@ -252,6 +301,7 @@ class HandOver(GmCommand):
     control: Controller
     seat: Id | None = None
     policy: Policy | None = None
+    morale: WrittenMorale | None = None
 
 
 class Rewind(Reasoned):
@@ -296,6 +346,7 @@ Command = (
     | Enlist | CarryOn | Withdraw | Reveal
     | Start | Pause | Resume | End | AddFighters | RemoveFighter | Damage | Heal
     | ApplyCondition | LiftCondition | MoveFighter | SetDoor | EditOptions | Grant
+    | ApplyEffect | LiftEffect | SetOrder
     | HandOver | Rewind | RuleOnDispute | Unseal | DropWitness | Readmit | Publish
 )  # fmt: skip
 

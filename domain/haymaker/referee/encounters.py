@@ -4,9 +4,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, PlainValidator, StrictBool, StrictInt, StrictStr
 
+from haymaker.kernel.improvising.forms import Bonus, Damage, Favour, Rounds
 from haymaker.kernel.parsing import HexField, Model
 from haymaker.kernel.table import Controller, Policy
 from haymaker.kernel.terrain import Kind
+from haymaker.referee.morale import WrittenMorale
 
 Id = Annotated[StrictStr, Field(pattern=r"^\w[\w-]*$", max_length=48)]
 Facing = Annotated[StrictInt, Field(ge=0, le=5)]
@@ -28,6 +30,7 @@ class Entrant(Model):
     )
     seat: Id | None = Field(None, description="Lets one player run several; by default the id")
     policy: Policy | None = Field(None, description="For a bot; sensible by default")
+    morale: WrittenMorale | None = Field(None, description="For a bot: when it yields or flees")
     count: Annotated[StrictInt, Field(ge=1, le=1000)] | None = Field(
         None, description="Makes this many, numbered from 1"
     )
@@ -38,6 +41,29 @@ class Entrant(Model):
 
 class Veteran(Entrant):
     """One of the party that a sequel carries over, who is not among the request's `fighters`."""
+
+
+class NamedEffect(Model):
+    name: StrictStr
+    fighters: Annotated[
+        tuple[Annotated[StrictStr, Field(max_length=128)], ...], Field(max_length=1000)
+    ] = ()
+    modifier: Bonus = 0
+    favour: Favour = 0
+    damage: Damage = None
+    rounds: Rounds = None
+    kind: StrictStr | None = Field(None, description="The kind of wound that its damage is")
+
+
+class EncounterEffect(NamedEffect):
+    """An effect that is in force from the start. Its `fighters` may be names or whole sides."""
+
+    prepared: StrictBool = Field(
+        False, description="It waits in the GM's panel until it is applied"
+    )
+
+
+Effects = Annotated[tuple[EncounterEffect, ...], Field(max_length=64)]
 
 
 class Webhook(Model):
@@ -79,6 +105,7 @@ class Encounter(Model):
     start: StrictBool = Field(True, description="False opens a lobby")
     options: dict[str, Any] = Field({}, description="See the rule set's `options` schema")
     fighters: tuple[Entrant, ...] = ()
+    effects: Effects = ()
     webhook: Webhook | None = None
     map: Annotated[Any, _read_later(str | list[str] | DrawnMap | None)] = Field(
         default=None,
@@ -107,3 +134,4 @@ class Sequel(Model):
     party: tuple[Id, ...] | None = Field(None, description="By default, the players' fighters")
     options: dict[str, Any] = Field({}, description="Changes to the last fight's options")
     fighters: tuple[Entrant, ...] = Field((), description="Those whom the party meets")
+    effects: Effects = ()

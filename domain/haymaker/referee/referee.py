@@ -10,7 +10,16 @@ from haymaker.kernel.runner import Runner
 from haymaker.kernel.table import GM
 from haymaker.referee import commands
 from haymaker.referee.encounters import Encounter
-from haymaker.referee.handlers import creation, fighters, free_rolls, gm, player, review, witnesses
+from haymaker.referee.handlers import (
+    creation,
+    effects,
+    fighters,
+    free_rolls,
+    gm,
+    player,
+    review,
+    witnesses,
+)
 from haymaker.referee.limits import Limits
 from haymaker.referee.maps import lay_out
 from haymaker.referee.transaction import CommandContext, DiceSource, Transaction
@@ -49,6 +58,9 @@ _HANDLERS: dict[type, Callable[[Transaction, Any], None]] = {
     commands.EditSheet: gm.edit_sheet,
     commands.EditOptions: gm.edit_options,
     commands.Grant: gm.grant,
+    commands.ApplyEffect: effects.apply_effect,
+    commands.LiftEffect: effects.lift_effect,
+    commands.SetOrder: effects.set_order,
     commands.Publish: gm.publish,
 }
 

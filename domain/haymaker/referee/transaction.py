@@ -1,6 +1,6 @@
 """Stamps, seals, chains and applies one command's events, and deals its dice."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -123,6 +123,13 @@ class Transaction:
         for ruling in rulings:
             self.runner.rule(ruling)
         self.deal()
+
+    def rule_together(self, rulings: Sequence[events.Ruling]) -> None:
+        """Make rulings on several fighters as one, so that none ends the fight before the rest."""
+        if len(rulings) > 1:
+            *earlier, last = events.GroupRuled(len(rulings)), *rulings
+            rulings = [*[replace(each, more=True) for each in earlier], last]
+        self.rule(*rulings)
 
     def deal(self) -> None:
         """Open a draw if dice are wanted, and complete it at once if there are no witnesses."""

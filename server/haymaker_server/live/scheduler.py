@@ -9,6 +9,7 @@ from contextlib import nullcontext
 from functools import partial
 
 from haymaker import bots
+from haymaker.kernel.events import MoraleBroke
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.prompts import Answer
 from haymaker.kernel.refusals import RETRYABLE
@@ -94,5 +95,5 @@ class FightScheduler:
         self.plan()
 
 
-def _bot_answer(policy: Policy, fight: Fight) -> Answer:
-    return bots.choose(policy, fight, secrets.randbelow)
+def _bot_answer(policy: Policy, fight: Fight) -> Answer | MoraleBroke:
+    return bots.choose_or_yield(policy, fight, secrets.randbelow)

@@ -54,6 +54,9 @@ export type Event =
   | EndRuled
   | DamageRuled
   | HealingRuled
+  | DiceRuled
+  | GroupRuled
+  | MoraleBroke
   | ConditionImposed
   | ConditionLifted
   | MoveRuled
@@ -92,6 +95,14 @@ export type Event =
   | WeaponReloaded
   | DoorMoved
   | DoorRuled
+  | EffectApplied
+  | EffectLifted
+  | EffectStruck
+  | EffectWaned
+  | EffectBegan
+  | EffectPrepared
+  | OrderSet
+  | InitiativeChanged
   | FighterSlowed;
 export type Code =
   | "damaged"
@@ -139,6 +150,9 @@ export type Command =
   | SetDoorCommand
   | EditOptionsCommand
   | GrantCommand
+  | ApplyEffectCommand
+  | LiftEffectCommand
+  | SetOrderCommand
   | HandOverCommand
   | RewindCommand
   | RuleOnDisputeCommand
@@ -153,6 +167,7 @@ export type ServerFrame =
 export interface Schemas {
   Seat?: Seat;
   Control?: Control;
+  Morale?: Morale;
   Dispute?: Dispute;
   Chain?: Chain;
   Witness?: Witness;
@@ -221,6 +236,9 @@ export interface Schemas {
   EndRuled?: EndRuled;
   DamageRuled?: DamageRuled;
   HealingRuled?: HealingRuled;
+  DiceRuled?: DiceRuled;
+  GroupRuled?: GroupRuled;
+  MoraleBroke?: MoraleBroke;
   ConditionImposed?: ConditionImposed;
   ConditionLifted?: ConditionLifted;
   MoveRuled?: MoveRuled;
@@ -305,6 +323,7 @@ export interface Schemas {
   ResumeCommand?: ResumeCommand;
   EndCommand?: EndCommand;
   Entrant?: Entrant;
+  MoraleForm?: MoraleForm;
   AddFightersCommand?: AddFightersCommand;
   RemoveFighterCommand?: RemoveFighterCommand;
   DamageCommand?: DamageCommand;
@@ -315,6 +334,9 @@ export interface Schemas {
   SetDoorCommand?: SetDoorCommand;
   EditOptionsCommand?: EditOptionsCommand;
   GrantCommand?: GrantCommand;
+  ApplyEffectCommand?: ApplyEffectCommand;
+  LiftEffectCommand?: LiftEffectCommand;
+  SetOrderCommand?: SetOrderCommand;
   HandOverCommand?: HandOverCommand;
   RewindCommand?: RewindCommand;
   RuleOnDisputeCommand?: RuleOnDisputeCommand;
@@ -323,6 +345,7 @@ export interface Schemas {
   ReadmitCommand?: ReadmitCommand;
   PublishCommand?: PublishCommand;
   Joining?: Joining;
+  EncounterEffect?: EncounterEffect;
   Sequel?: Sequel;
   DrawnMap?: DrawnMap;
   LegendEntry?: LegendEntry;
@@ -336,6 +359,7 @@ export interface Schemas {
   FlurrySheet?: FlurrySheet;
   Condition?: Condition;
   Dropped?: Dropped;
+  Effect?: Effect;
   Lying?: Lying;
   InitiativeTaken?: InitiativeTaken;
   TurnBegan?: TurnBegan;
@@ -365,6 +389,8 @@ export interface Schemas {
   FlurryStateV2?: FlurryStateV2;
   FlurryOptionsV2?: FlurryOptionsV2;
   Feature?: Feature;
+  OwnThing?: OwnThing;
+  EffectForm?: EffectForm;
   FlurryFighterV2?: FlurryFighterV2;
   FlurrySheetV2?: FlurrySheetV2;
   FlurryWeapon?: FlurryWeapon;
@@ -375,6 +401,14 @@ export interface Schemas {
   WeaponReloaded?: WeaponReloaded;
   DoorMoved?: DoorMoved;
   DoorRuled?: DoorRuled;
+  EffectApplied?: EffectApplied;
+  EffectLifted?: EffectLifted;
+  EffectStruck?: EffectStruck;
+  EffectWaned?: EffectWaned;
+  EffectBegan?: EffectBegan;
+  EffectPrepared?: EffectPrepared;
+  OrderSet?: OrderSet;
+  InitiativeChanged?: InitiativeChanged;
   AftermathStateV2?: AftermathStateV2;
   AftermathOptionsV2?: AftermathOptionsV2;
   AftermathFighterV2?: AftermathFighterV2;
@@ -399,6 +433,15 @@ export interface Control {
   by: "bot" | "gm" | "player";
   seat?: string | null;
   policy?: ("random" | "sensible") | null;
+  morale?: Morale | null;
+}
+/**
+ * When a bot has had enough, and what it does then.
+ */
+export interface Morale {
+  then: "flee" | "yield";
+  badly_hurt?: boolean;
+  leader?: string | null;
 }
 export interface Dispute {
   id: number;
@@ -495,8 +538,10 @@ export interface FlurryState {
   round: number;
   winner: string | null;
   lying: Lying[];
+  effects: Effect[];
   order: string[];
   turn: string | null;
+  to_come: string[] | null;
 }
 export interface FlurryOptions {
   board_radius?: number;
@@ -543,8 +588,10 @@ export interface FlurryFighter {
     [k: string]: number;
   };
   dropped: Dropped[];
+  effects: Effect[];
   reaction: boolean;
   initiative: number | null;
+  initiative_bonus: number | null;
 }
 export interface FlurrySheet {
   bod?: number;
@@ -584,6 +631,17 @@ export interface Dropped {
   fired: number;
 }
 /**
+ * Poison, a blessing or darkness. On a hidden fighter, others see only its name and rounds.
+ */
+export interface Effect {
+  name: string;
+  rounds?: number | null;
+  modifier?: number | null;
+  favour?: number | null;
+  damage?: string | null;
+  kind?: string | null;
+}
+/**
  * Something on the ground, as everyone sees it.
  */
 export interface Lying {
@@ -607,6 +665,7 @@ export interface AftermathState {
   round: number;
   winner: string | null;
   lying: Lying[];
+  effects: Effect[];
   phase: number;
 }
 export interface AftermathOptions {
@@ -655,6 +714,7 @@ export interface AftermathFighter {
     [k: string]: number;
   };
   dropped: Dropped[];
+  effects: Effect[];
   declared: Declared | null;
   resolves: number | null;
   declared_weapon: string | null;
@@ -730,8 +790,10 @@ export interface FlurryStateV2 {
   round: number;
   winner: string | null;
   lying: Lying[];
+  effects: Effect[];
   order: string[];
   turn: string | null;
+  to_come: string[] | null;
 }
 export interface FlurryOptionsV2 {
   board_radius?: number;
@@ -751,6 +813,9 @@ export interface FlurryOptionsV2 {
   bands?: [number, number, number, number];
   favour_step?: number;
   terrain?: Feature[];
+  surprised?: string[];
+  good_things?: OwnThing[];
+  bad_things?: OwnThing[];
 }
 /**
  * Some hexes of one kind of terrain.
@@ -761,6 +826,21 @@ export interface Feature {
   label?: string | null;
   open?: boolean;
   locked?: boolean;
+}
+/**
+ * A Good Thing falls on the foe, and a Bad Thing on the attacker, unless `target` says.
+ */
+export interface OwnThing {
+  label: string;
+  effect?: EffectForm;
+  target?: ("foe" | "self") | null;
+}
+export interface EffectForm {
+  name?: string | null;
+  modifier?: number;
+  favour?: number;
+  damage?: string | null;
+  rounds?: number | null;
 }
 export interface FlurryFighterV2 {
   id: string;
@@ -789,8 +869,10 @@ export interface FlurryFighterV2 {
     [k: string]: number;
   };
   dropped: Dropped[];
+  effects: Effect[];
   reaction: boolean;
   initiative: number | null;
+  initiative_bonus: number | null;
 }
 export interface FlurrySheetV2 {
   bod?: number;
@@ -829,6 +911,7 @@ export interface AftermathStateV2 {
   round: number;
   winner: string | null;
   lying: Lying[];
+  effects: Effect[];
   phase: number;
 }
 export interface AftermathOptionsV2 {
@@ -850,6 +933,7 @@ export interface AftermathOptionsV2 {
   hold_totals?: boolean;
   leap_penalty?: boolean;
   terrain?: Feature[];
+  surprised?: string[];
 }
 export interface AftermathFighterV2 {
   id: string;
@@ -878,6 +962,7 @@ export interface AftermathFighterV2 {
     [k: string]: number;
   };
   dropped: Dropped[];
+  effects: Effect[];
   declared: Declared | null;
   resolves: number | null;
   declared_weapon: string | null;
@@ -955,6 +1040,7 @@ export interface Option {
   item?: number | null;
   place?: [number, number] | null;
   told?: string | null;
+  key?: string | null;
 }
 /**
  * What an answer carries beside its option. Each is named as the answer's field is.
@@ -1569,6 +1655,53 @@ export interface HealingRuled {
   reason?: string | null;
   more?: boolean;
 }
+/**
+ * The dice are rolled once, and each fighter takes the total.
+ */
+export interface DiceRuled {
+  type: "dice_ruled";
+  fighters: string[];
+  deals: "damage" | "healing";
+  dice: string;
+  kind?: string | null;
+  as_blow?: boolean;
+  location?: number | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+/**
+ * The same ruling follows for each of several fighters, and the rules wait for the last.
+ */
+export interface GroupRuled {
+  type: "group_ruled";
+  count: number;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+/**
+ * A bot yields, as it was told to.
+ */
+export interface MoraleBroke {
+  type: "morale_broke";
+  fighter: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
 export interface ConditionImposed {
   type: "condition_imposed";
   fighter: string;
@@ -2043,6 +2176,112 @@ export interface DoorRuled {
   sealed_for?: string[];
   reason?: string | null;
   more?: boolean;
+}
+/**
+ * It takes the place of any effect of the same name there.
+ */
+export interface EffectApplied {
+  type: "effect_applied";
+  fighter: string | null;
+  name: string;
+  rounds?: number | null;
+  modifier?: number | null;
+  favour?: number | null;
+  damage?: string | null;
+  kind?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+export interface EffectLifted {
+  type: "effect_lifted";
+  fighter: string | null;
+  name: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+/**
+ * Its damage comes next.
+ */
+export interface EffectStruck {
+  type: "effect_struck";
+  fighter: string;
+  name: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface EffectWaned {
+  type: "effect_waned";
+  fighter: string | null;
+  name: string;
+  rounds: number;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+/**
+ * The rules bring it on, from an option that everyone can read.
+ */
+export interface EffectBegan {
+  type: "effect_began";
+  fighter: string;
+  effect: Effect;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+/**
+ * The encounter defines it, for the GM to apply later.
+ */
+export interface EffectPrepared {
+  type: "effect_prepared";
+  effect: Effect;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface OrderSet {
+  type: "order_set";
+  order: string[];
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+  reason?: string | null;
+  more?: boolean;
+}
+/**
+ * The sheet's `initiative` was edited, and their total and place follow it.
+ */
+export interface InitiativeChanged {
+  type: "initiative_changed";
+  fighter: string;
+  place: number;
+  total?: number | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
 }
 /**
  * A step onto rough ground takes up the next phase too.
@@ -2801,6 +3040,10 @@ export interface Entrant {
    */
   policy?: ("sensible" | "random") | null;
   /**
+   * For a bot: when it yields or flees
+   */
+  morale?: MoraleForm | string | null;
+  /**
    * Makes this many, numbered from 1
    */
   count?: number | null;
@@ -2816,6 +3059,23 @@ export interface Entrant {
   };
   conditions?: string[];
 }
+/**
+ * When a bot has had enough. With no `leader`, that is when it is badly hurt.
+ */
+export interface MoraleForm {
+  /**
+   * With no exit to reach, it yields
+   */
+  then: "yield" | "flee";
+  /**
+   * At half of its health or less
+   */
+  badly_hurt?: boolean | null;
+  /**
+   * When this fighter is down
+   */
+  leader?: string | null;
+}
 export interface AddFightersCommand {
   reason?: string | null;
   type: "add_fighters";
@@ -2824,7 +3084,8 @@ export interface AddFightersCommand {
 export interface RemoveFighterCommand {
   reason?: string | null;
   type: "remove_fighter";
-  fighter: string;
+  fighter?: string | null;
+  fighters?: string[];
 }
 /**
  * With `as_blow`, armour and shock apply.
@@ -2832,8 +3093,12 @@ export interface RemoveFighterCommand {
 export interface DamageCommand {
   reason?: string | null;
   type: "damage";
-  fighter: string;
-  amount: number;
+  fighter?: string | null;
+  fighters?: string[];
+  /**
+   * A number, or dice such as 2d6+1
+   */
+  amount: number | string;
   kind?: string | null;
   as_blow?: boolean;
   location?: number | null;
@@ -2841,21 +3106,27 @@ export interface DamageCommand {
 export interface HealCommand {
   reason?: string | null;
   type: "heal";
-  fighter: string;
-  amount: number;
+  fighter?: string | null;
+  fighters?: string[];
+  /**
+   * A number, or dice such as 2d6+1
+   */
+  amount: number | string;
   kind?: string | null;
 }
 export interface ApplyConditionCommand {
   reason?: string | null;
   type: "apply_condition";
-  fighter: string;
+  fighter?: string | null;
+  fighters?: string[];
   condition: string;
   source?: string | null;
 }
 export interface LiftConditionCommand {
   reason?: string | null;
   type: "lift_condition";
-  fighter: string;
+  fighter?: string | null;
+  fighters?: string[];
   condition: string;
 }
 export interface MoveFighterCommand {
@@ -2894,10 +3165,54 @@ export interface EditOptionsCommand {
  */
 export interface GrantCommand {
   type: "grant";
-  fighter: string;
+  fighter?: string | null;
+  fighters?: string[];
   name: string;
   value: number;
   kind?: "modifier" | "favour";
+}
+/**
+ * With no `fighters`, it is on the whole scene. With only a `name`, it is a label.
+ */
+export interface ApplyEffectCommand {
+  reason?: string | null;
+  name: string;
+  fighters?: string[];
+  /**
+   * Added to every check
+   */
+  modifier?: number;
+  /**
+   * On every check; negative is slight
+   */
+  favour?: number;
+  /**
+   * Dice, rolled once a round and past armour
+   */
+  damage?: string | number | null;
+  /**
+   * How long it lasts; blank is until it is lifted
+   */
+  rounds?: number | null;
+  /**
+   * The kind of wound that its damage is
+   */
+  kind?: string | null;
+  type: "apply_effect";
+}
+export interface LiftEffectCommand {
+  reason?: string | null;
+  type: "lift_effect";
+  fighters?: string[];
+  name: string;
+}
+/**
+ * Set the turn order. Nobody is skipped or goes twice in this round.
+ */
+export interface SetOrderCommand {
+  reason?: string | null;
+  type: "set_order";
+  order: string[];
 }
 /**
  * For a player, a `seat` that does not exist yet is set, and needs a link issued.
@@ -2908,6 +3223,7 @@ export interface HandOverCommand {
   control: "player" | "gm" | "bot";
   seat?: string | null;
   policy?: ("sensible" | "random") | null;
+  morale?: MoraleForm | string | null;
 }
 export interface RewindCommand {
   reason?: string | null;
@@ -2955,6 +3271,37 @@ export interface Joining {
   hidden?: boolean;
 }
 /**
+ * An effect that is in force from the start. Its `fighters` may be names or whole sides.
+ */
+export interface EncounterEffect {
+  name: string;
+  fighters?: string[];
+  /**
+   * Added to every check
+   */
+  modifier?: number;
+  /**
+   * On every check; negative is slight
+   */
+  favour?: number;
+  /**
+   * Dice, rolled once a round and past armour
+   */
+  damage?: string | number | null;
+  /**
+   * How long it lasts; blank is until it is lifted
+   */
+  rounds?: number | null;
+  /**
+   * The kind of wound that its damage is
+   */
+  kind?: string | null;
+  /**
+   * It waits in the GM's panel until it is applied
+   */
+  prepared?: boolean;
+}
+/**
  * The next fight for a party.
  */
 export interface Sequel {
@@ -2974,6 +3321,7 @@ export interface Sequel {
    * Those whom the party meets
    */
   fighters?: Entrant[];
+  effects?: EncounterEffect[];
 }
 export interface DrawnMap {
   rows: string | string[];
@@ -3021,6 +3369,7 @@ export interface Encounter {
     [k: string]: unknown;
   };
   fighters?: Entrant[];
+  effects?: EncounterEffect[];
   webhook?: Webhook | null;
   /**
    * Rows of characters, which give the terrain and the fighters' places
@@ -3065,6 +3414,7 @@ export const TABLE_EVENTS: Event["type"][] = [
   "draw_degraded",
   "draw_opened",
   "draw_revealed",
+  "effect_prepared",
   "expression_called",
   "fight_continued",
   "fight_created",
@@ -3105,12 +3455,19 @@ export const EVENT_KINDS: Record<string, "table" | "play" | "ruling"> = {
   "damage_taken": "play",
   "dice_anchored": "table",
   "dice_rolled": "play",
+  "dice_ruled": "ruling",
   "dispute_ruled": "table",
   "door_moved": "play",
   "door_ruled": "ruling",
   "draw_degraded": "table",
   "draw_opened": "table",
   "draw_revealed": "table",
+  "effect_applied": "ruling",
+  "effect_began": "play",
+  "effect_lifted": "ruling",
+  "effect_prepared": "table",
+  "effect_struck": "play",
+  "effect_waned": "play",
   "end_ruled": "ruling",
   "expression_called": "table",
   "expression_rolled": "play",
@@ -3133,10 +3490,12 @@ export const EVENT_KINDS: Record<string, "table" | "play" | "ruling"> = {
   "force_applied": "play",
   "free_roll_called": "table",
   "grapple_slipped": "play",
+  "group_ruled": "ruling",
   "healing_ruled": "ruling",
   "hidden_modifier_granted": "ruling",
   "hit_located": "play",
   "hold_taken": "play",
+  "initiative_changed": "play",
   "initiative_taken": "play",
   "item_dropped": "play",
   "link_issued": "table",
@@ -3144,9 +3503,11 @@ export const EVENT_KINDS: Record<string, "table" | "play" | "ruling"> = {
   "modifier_granted": "ruling",
   "modifier_withdrawn": "ruling",
   "modifiers_spent": "play",
+  "morale_broke": "ruling",
   "move_ruled": "ruling",
   "option_chosen": "play",
   "options_edited": "ruling",
+  "order_set": "ruling",
   "orders_set": "table",
   "phase_began": "play",
   "prompt_opened": "play",

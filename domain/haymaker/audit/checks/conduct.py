@@ -6,6 +6,7 @@ The log does not prove who sent a command. This shows that its own account holds
 from haymaker.audit.context import EventContext, is_input
 from haymaker.audit.report import Check
 from haymaker.kernel import events
+from haymaker.kernel.events.effects import EffectPrepared
 from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.table import BOT, GM, HOST, RESERVED_SEATS, SERVER, STRIKES_TO_BAR, FreeRoll
 from haymaker.referee.handlers.player import REAL_DICE
@@ -17,6 +18,7 @@ _GM_ONLY = (
     events.Ruling, events.Rewound, events.FightPaused, events.FightResumed, events.FightPublished,
     events.FightContinued, events.DisputeRuled, events.SeatReadmitted, events.LinkIssued,
     events.LinkRevoked, events.Unsealed, events.FightCreated, events.WebhookChanged,
+    EffectPrepared,
     *_JOINING,
 )  # fmt: skip
 
@@ -31,6 +33,7 @@ class ConductChecker:
         """The last prompt before each roll."""
         self._owed_rewind: int | None = None
         self._joining = False
+        self._grouped = 0
 
     def see(self, now: EventContext) -> None:
         self._check_stamp(now)
@@ -86,7 +89,12 @@ class ConductChecker:
             now.require(event.fighter in now.table.control, "nobody was given this fighter to run")
             self._joining = event.more
         elif isinstance(event, events.Ruling):
-            now.require(not event.more, "it promises a further ruling, as only an arrival may")
+            self._grouped = (
+                event.count if isinstance(event, events.GroupRuled) else self._grouped - 1
+            )
+            now.require(
+                event.more == (self._grouped > 0), "it does not keep to its group of rulings"
+            )
 
     def _entitled(self, now: EventContext) -> bool:
         actor, table, event = now.actor, now.table, now.event
@@ -96,6 +104,8 @@ class ConductChecker:
                 return seated
             case events.FreeRollCalled(FreeRoll(fighter=who)) | events.ExpressionCalled(who):
                 return seated if who is None else _runs(now, who)
+            case events.MoraleBroke():
+                return actor == BOT and bool(table.control[event.fighter].morale)
             case events.FighterYielded() | events.OrdersSet():
                 return _runs(now, event.fighter)
             case events.WitnessEnlisted() | events.WitnessReturned():
@@ -201,6 +211,7 @@ def _check_seating(now: EventContext) -> None:
         case events.ControlGiven(control=control):
             seated = control.seat in seats if control.by == "player" else control.seat is None
             coherent = seated and (control.policy is not None) == (control.by == "bot")
+            coherent = coherent and (control.morale is None or control.by == "bot")
             now.require(coherent, "it gives the fighter to nobody who could run them")
         case events.OrdersSet():
             kinds = {kind.id: kind.orders for kind in (*now.after.rules.prompts, REAL_DICE)}

@@ -37,6 +37,9 @@ class _Veiled:
         self._fighter = fighter
 
     def __getattr__(self, name: str) -> Any:
+        # Everyone knows when a fighter bears no effect.
+        if name == "effects" and not self._fighter.effects:
+            return ()
         if name not in _ALWAYS_PUBLIC:
             raise Concealed(self._fighter.id)
         return getattr(self._fighter, name)

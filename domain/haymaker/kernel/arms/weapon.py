@@ -21,17 +21,17 @@ def dice_of(text: str) -> Expression:
     return read_expression(text, "damage")
 
 
-def _canonical(text: str) -> str:
+def canonical_dice(text: str, most: int = MOST_DAMAGE_DICE) -> str:
     try:
         expression = dice_of(text)
     except Refusal as refusal:
         raise ValueError(refusal.message.removeprefix("damage: ")) from None
-    if sum(pool.count for pool in expression.pools) > MOST_DAMAGE_DICE:
-        raise ValueError(f"should have {MOST_DAMAGE_DICE} dice at most")
+    if sum(pool.count for pool in expression.pools) > most:
+        raise ValueError(f"should have {most} dice at most")
     return str(expression)
 
 
-DamageDice = Annotated[StrictStr, AfterValidator(_canonical)]
+DamageDice = Annotated[StrictStr, AfterValidator(lambda text: canonical_dice(text))]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

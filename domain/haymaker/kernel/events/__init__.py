@@ -14,6 +14,7 @@ from haymaker.kernel.events.drawing import (
     WitnessReturned,
 )
 from haymaker.kernel.events.free_rolls import ExpressionCalled, ExpressionRolled
+from haymaker.kernel.events.group_rulings import DiceRuled, GroupRuled, MoraleBroke
 from haymaker.kernel.events.keeping import (
     DisputeRuled,
     FightContinued,
@@ -79,6 +80,7 @@ __all__ = [
     "DamageTaken",
     "DiceAnchored",
     "DiceRolled",
+    "DiceRuled",
     "DisputeRuled",
     "DrawDegraded",
     "DrawOpened",
@@ -101,6 +103,7 @@ __all__ = [
     "FighterRemoved",
     "FighterYielded",
     "FreeRollCalled",
+    "GroupRuled",
     "HealingRuled",
     "HiddenModifierGranted",
     "LinkIssued",
@@ -108,6 +111,7 @@ __all__ = [
     "ModifierGranted",
     "ModifierWithdrawn",
     "ModifiersSpent",
+    "MoraleBroke",
     "MoveRuled",
     "Names",
     "OptionChosen",
@@ -177,6 +181,9 @@ KERNEL_EVENTS: tuple[type[Event], ...] = (
     EndRuled,
     DamageRuled,
     HealingRuled,
+    DiceRuled,
+    GroupRuled,
+    MoraleBroke,
     ConditionImposed,
     ConditionLifted,
     MoveRuled,

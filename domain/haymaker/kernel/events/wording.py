@@ -12,6 +12,8 @@ _KERNEL_CAUSES = {
     "healed": ", having been healed",
     "yielded": ": they have yielded",
     "removed": ": they have been removed",
+    "surprise": "",
+    "recovered": "",
 }
 _KERNEL_MOVES = {"gm": "is now at {hex}", "making_room": "gets up at {hex}, where there is room"}
 
@@ -43,6 +45,8 @@ class Wording(Struct, frozen=True, kw_only=True):
     def harm(self, cause: str, source: str | None) -> str:
         if cause == "gm":
             return " by the GM's ruling"
+        if cause == "effect":
+            return ""
         if cause in self.harms:
             return self.harms[cause].format(source=source)
         return f" from {source}" if source else _aside(cause)

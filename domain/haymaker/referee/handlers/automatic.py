@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from haymaker.kernel.events import MoraleBroke
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.prompts import Answer
 from haymaker.kernel.table import BOT, Policy
@@ -14,7 +15,7 @@ from haymaker.referee.transaction import Transaction
 def perform_scheduled(
     tx: Transaction,
     due: Callable[[ScheduledAction], int],
-    bot: Callable[[Policy, Fight], Answer],
+    bot: Callable[[Policy, Fight], Answer | MoraleBroke],
 ) -> None:
     """Carry out the fight's next scheduled action, if it is due and the right caller asks.
 
@@ -30,7 +31,11 @@ def perform_scheduled(
     elif action.kind == "bot":
         assert tx.fight.prompt is not None
         policy = tx.table.control[tx.fight.prompt.whole.fighter or ""].policy
-        choose(tx, bot(policy or "sensible", tx.fight))
+        move = bot(policy or "sensible", tx.fight)
+        if isinstance(move, Answer):
+            choose(tx, move)
+        else:
+            tx.rule(move)
     else:
         assert action.answer is not None
         choose(tx, action.answer, action.kind)

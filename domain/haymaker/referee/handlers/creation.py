@@ -1,5 +1,7 @@
 """Begins fights, whether new, a sequel or a fork, and seats those who come by an invite."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from haymaker import rules
@@ -14,6 +16,7 @@ from haymaker.kernel.state import REMOVED
 from haymaker.kernel.table import Table
 from haymaker.log.fork_point import ForkPoint
 from haymaker.referee.encounters import Encounter, Entrant, Joining, Sequel, Veteran
+from haymaker.referee.handlers.effects import set_up_effects
 from haymaker.referee.handlers.fighters import muster
 from haymaker.referee.handlers.review import prompt_to_reopen
 from haymaker.referee.limits import Limits
@@ -38,6 +41,7 @@ def create(
 def set_up(tx: Transaction, encounter: Encounter) -> None:
     tx.write(tx.dice_source.anchor("start"))
     muster(tx, encounter.fighters, "player")
+    set_up_effects(tx, encounter.effects)
     if encounter.start:
         tx.rule(events.FightStarted())
 
@@ -80,11 +84,14 @@ def sequel(fight: Fight, plan: Sequel) -> Encounter:
                 policy=control.policy,
             )
         )
+    # A side is surprised only once.
+    once: dict[str, Any] = {"surprised": []} if hasattr(state.options, "surprised") else {}
     return Encounter(
         ruleset=fight.rules.name,
         title=plan.title,
         start=plan.start,
-        options=state.options.amended(plan.options, "options").written(),
+        options=state.options.amended(once | plan.options, "options").written(),
+        effects=plan.effects,
         fighters=(*party, *plan.fighters),
     )
 

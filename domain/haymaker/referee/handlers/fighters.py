@@ -4,16 +4,17 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from haymaker.kernel import events
 from haymaker.kernel.board import Ground, Hex, show
 from haymaker.kernel.legality import check_ruling, check_wound_kind, find_fighter, vitals
 from haymaker.kernel.parsing import within
 from haymaker.kernel.refusals import Code, Refusal, invalid
-from haymaker.kernel.table import RESERVED_SEATS, Control, Controller, Policy
+from haymaker.kernel.table import RESERVED_SEATS, Control, Controller, Morale, Policy
 from haymaker.referee import commands, placement
 from haymaker.referee.encounters import Entrant, Veteran
+from haymaker.referee.morale import MoraleForm
 from haymaker.referee.namesakes import numbered
 from haymaker.referee.transaction import Transaction
 
@@ -57,7 +58,8 @@ def muster(
                 more=recruit is not recruits[-1],
                 **vitals(tx.state.sheet_type.read(entrant.sheet, "sheet"), _wounds(tx, entrant)),
             )
-            _admit(tx, joined, entrant, entrant.control or control)
+            morale = _morale(entrant.morale, everyone)
+            _admit(tx, joined, entrant, entrant.control or control, morale)
         except Refusal as refusal:
             if refusal.field is None:
                 raise
@@ -67,9 +69,10 @@ def muster(
 
 
 def hand_over(tx: Transaction, command: commands.HandOver) -> None:
+    morale = _morale(command.morale, tx.state.fighters.values())
     for fighter in command.fighters:
         name = find_fighter(tx.state, fighter, "fighters").name
-        give_control(tx, fighter, name, command.control, command.seat, command.policy)
+        give_control(tx, fighter, name, command.control, command.seat, command.policy, morale)
 
 
 def give_control(
@@ -79,7 +82,10 @@ def give_control(
     by: Controller,
     seat: str | None,
     policy: Policy | None,
+    morale: Morale | None = None,
 ) -> None:
+    if morale is not None and by != "bot":
+        raise invalid("morale", "is only for a fighter whom a bot runs")
     if seat is not None and by != "player":
         raise invalid("seat", "is only for a fighter whom a player runs")
     if policy is not None and by != "bot":
@@ -93,7 +99,22 @@ def give_control(
                 raise Refusal(Code.LIMIT_REACHED, "The table has no room for another seat")
             tx.write(events.SeatOpened(seat, name if seat == fighter else seat))
     policy = (policy or "sensible") if by == "bot" else None
-    tx.write(events.ControlGiven(fighter, Control(by, seat, policy)))
+    tx.write(events.ControlGiven(fighter, Control(by, seat, policy, morale)))
+
+
+def _morale(form: MoraleForm | None, everyone: Iterable[Any]) -> Morale | None:
+    """The leader may be given by name, and may be joining in the same command."""
+    if form is None:
+        return None
+    if form.leader is None:
+        if form.badly_hurt is False:
+            raise invalid("morale", "needs a leader, or to break when badly hurt")
+        return Morale(form.then, True)
+    word = form.leader.strip().casefold().removeprefix("the ")
+    for each in everyone:
+        if word in (each.id.casefold(), each.name.casefold().removeprefix("the ")):
+            return Morale(form.then, bool(form.badly_hurt), each.id)
+    raise invalid("morale", f"names the leader {form.leader!r}, but no fighter is called that")
 
 
 def free_id(name: str, taken: Collection[str]) -> str:
@@ -119,13 +140,19 @@ def _fits_an_id(letter: str) -> bool:
     return category[0] in "LM" or category in ("Nd", "Pc")
 
 
-def _admit(tx: Transaction, joined: events.FighterJoined, entrant: Entrant, by: Controller) -> None:
+def _admit(
+    tx: Transaction,
+    joined: events.FighterJoined,
+    entrant: Entrant,
+    by: Controller,
+    morale: Morale | None,
+) -> None:
     check_ruling(tx.fight.rules, tx.state, joined)
     if joined.fighter in tx.table.hidden:
         # A rewind took that fighter away, but their sealed records would go to the new owner.
         raise invalid("id", f"{joined.fighter!r} once belonged to a hidden fighter")
     runner = tx.runner
-    give_control(tx, joined.fighter, joined.name, by, entrant.seat, entrant.policy)
+    give_control(tx, joined.fighter, joined.name, by, entrant.seat, entrant.policy, morale)
     if entrant.hidden:
         tx.write(events.FighterConcealed(joined.fighter))
     runner.rule(joined)

@@ -1,9 +1,15 @@
 """Handles the commands that only the GM can send."""
 
+from collections.abc import Callable
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
 from haymaker.kernel import events
 from haymaker.kernel.effects import sides_in
 from haymaker.kernel.events.doors import DoorRuled
-from haymaker.kernel.legality import check_ruling, find_fighter, vitals
+from haymaker.kernel.improvising.legality import require_dice
+from haymaker.kernel.legality import MOST_RULED_DICE, check_ruling, find_fighter, vitals
 from haymaker.kernel.places import what_is_at
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.rolls import Modifier
@@ -11,6 +17,7 @@ from haymaker.kernel.ruleset import SITUATIONAL
 from haymaker.kernel.table import GM
 from haymaker.referee import commands
 from haymaker.referee.handlers.fighters import muster, side_meant
+from haymaker.referee.handlers.naming import one_or_several
 from haymaker.referee.handlers.player import own_fighter
 from haymaker.referee.handlers.witnesses import degrade
 from haymaker.referee.namesakes import numbered
@@ -53,28 +60,35 @@ def add_fighters(tx: Transaction, command: commands.AddFighters) -> None:
 
 
 def remove_fighter(tx: Transaction, command: commands.RemoveFighter) -> None:
-    tx.rule(events.FighterRemoved(command.fighter, reason=_reason(tx, command)))
+    _rule_on_each(tx, command, events.FighterRemoved)
 
 
 def damage(tx: Transaction, command: commands.Damage) -> None:
-    kind = command.kind or tx.fight.rules.wound_kinds[0]
-    harm = (command.amount, kind, command.as_blow, command.location)
-    tx.rule(events.DamageRuled(command.fighter, *harm, reason=_reason(tx, command)))
+    amount, kind = command.amount, command.kind or tx.fight.rules.wound_kinds[0]
+    how = (kind, command.as_blow, command.location)
+    if isinstance(amount, str):
+        _rule_with_dice(tx, command, "damage", amount, *how)
+    else:
+        _rule_on_each(tx, command, lambda fighter: events.DamageRuled(fighter, amount, *how))
 
 
 def heal(tx: Transaction, command: commands.Heal) -> None:
-    reason = _reason(tx, command)
-    tx.rule(events.HealingRuled(command.fighter, command.amount, command.kind, reason=reason))
+    amount, kind = command.amount, command.kind
+    if isinstance(amount, str):
+        _rule_with_dice(tx, command, "healing", amount, kind)
+    else:
+        _rule_on_each(tx, command, lambda fighter: events.HealingRuled(fighter, amount, kind))
 
 
 def apply_condition(tx: Transaction, command: commands.ApplyCondition) -> None:
-    what = (command.fighter, command.condition, command.source)
-    tx.rule(events.ConditionImposed(*what, reason=_reason(tx, command)))
+    condition, source = command.condition, command.source
+    if source is not None and len(command.fighters) > 1:
+        raise invalid("fighters", "should be just one, for a condition that ties two together")
+    _rule_on_each(tx, command, lambda fighter: events.ConditionImposed(fighter, condition, source))
 
 
 def lift_condition(tx: Transaction, command: commands.LiftCondition) -> None:
-    reason = _reason(tx, command)
-    tx.rule(events.ConditionLifted(command.fighter, command.condition, reason=reason))
+    _rule_on_each(tx, command, lambda fighter: events.ConditionLifted(fighter, command.condition))
 
 
 def move_fighter(tx: Transaction, command: commands.MoveFighter) -> None:
@@ -126,10 +140,14 @@ def grant(tx: Transaction, command: commands.Grant) -> None:
         raise invalid("kind", f"{rules.title} has no {command.kind}")
     name = tx.limits.name(command.name, "name")
     modifier = Modifier(name, command.value, rules.grants[command.kind], SITUATIONAL.id)
-    if command.fighter in tx.table.hidden:
-        tx.rule(events.HiddenModifierGranted(command.fighter, modifier))
-    else:
-        tx.rule(events.ModifierGranted(command.fighter, modifier))
+
+    def granted(fighter: str) -> events.Ruling:
+        hidden = fighter in tx.table.hidden
+        return (events.HiddenModifierGranted if hidden else events.ModifierGranted)(
+            fighter, modifier
+        )
+
+    _rule_on_each(tx, command, granted)
 
 
 def take_back(tx: Transaction, command: commands.TakeBack) -> None:
@@ -153,3 +171,17 @@ def publish(tx: Transaction, command: commands.Publish) -> None:
 
 def _reason(tx: Transaction, command: commands.Reasoned) -> str | None:
     return tx.limits.optional_text(command.reason, "reason")
+
+
+def _rule_on_each(tx: Transaction, command: Any, ruling: Callable[[str], events.Ruling]) -> None:
+    reason = tx.limits.optional_text(getattr(command, "reason", None), "reason")
+    fighters = one_or_several(command.fighter, command.fighters)
+    tx.rule_together([replace(ruling(fighter), reason=reason) for fighter in fighters])
+
+
+def _rule_with_dice(
+    tx: Transaction, command: Any, deals: Literal["damage", "healing"], dice: str, *how: Any
+) -> None:
+    fighters = tuple(one_or_several(command.fighter, command.fighters))
+    dice = require_dice(dice, "amount", MOST_RULED_DICE)
+    tx.rule(events.DiceRuled(fighters, deals, dice, *how, reason=_reason(tx, command)))

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from functools import partial
-from typing import Literal, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from haymaker.kernel.board import Hex
+from haymaker.kernel.improvising import effects
 from haymaker.kernel.procedures import Procedure, check
 from haymaker.kernel.rolls import Modifier, Roll
 from haymaker.kernel.state import FighterId
@@ -18,6 +19,7 @@ from haymaker.rules.aftermath.position import Arc, arc
 from haymaker.rules.aftermath.state import (
     DAZED,
     DEFENDING,
+    GRANTS,
     LEAPING,
     OPEN,
     PRONE,
@@ -99,7 +101,7 @@ def attack_roll(
         side, shot = side_of(state, attack), attack.action == "shoot"
         chance += [*_circumstances(attacker, target, side), *_defence(state, target, side, shot)]
         action, sheets = attack.action, (attacker.id, target.id)
-        return _d20(attacker, action, action, chance, _strike, target.id, sheets, detail)
+        return _d20(state, attacker, action, action, chance, _strike, target.id, sheets, detail)
 
     strike = yield from check(attack.attacker, d20)
     if strike is Strike.MISS and not attack.riposte:
@@ -129,7 +131,7 @@ def skill_roll(
 
 def saving_throw(
     fighter: FighterId,
-    attribute: Literal["str", "dft", "hlh"],
+    attribute: str,
     purpose: str,
     rule: str,
     still_called_for: Callable[[AftermathState], bool] = lambda _: True,
@@ -151,7 +153,7 @@ def _succeed_or_fail(
         terms = None if roller.out else chance(state)
         if terms is None:
             return None
-        return _d20(roller, purpose, rule, terms, _result, None, (fighter,), None)
+        return _d20(state, roller, purpose, rule, terms, _result, None, (fighter,), None)
 
     return check(fighter, d20)
 
@@ -200,6 +202,7 @@ def _defence(
 
 
 def _d20(
+    state: AftermathState,
     roller: AftermathFighter,
     purpose: str,
     rule: str,
@@ -210,7 +213,8 @@ def _d20(
     detail: str | None,
 ) -> Roll[T]:
     base, *rest = chance
-    terms = (base, *[each for each in rest if each.value], *roller.granted)
+    improvised = effects.modifiers(state, roller.id, GRANTS)
+    terms = (base, *[each for each in rest if each.value], *improvised)
     needed = total(terms)
     return Roll(
         fighter=roller.id,

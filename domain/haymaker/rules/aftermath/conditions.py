@@ -4,6 +4,7 @@ from typing import Any
 
 from haymaker.kernel.effects import end_condition
 from haymaker.kernel.events import ConditionBegan, ConditionEnded
+from haymaker.kernel.improvising.surprise import SURPRISED
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.state import Condition, FighterId
 from haymaker.rules.aftermath.events import ActionAborted, WalkEnded
@@ -38,6 +39,15 @@ def daze(fighter: FighterId, cause: str) -> Procedure[None]:
     already = state.fighters[fighter].condition(DAZED)
     if already is None or already.until != state.round + 1:
         yield ConditionBegan(fighter, DAZED, cause, until=state.round + 1)
+
+
+def surprise(fighter: FighterId, cause: str) -> Procedure[None]:
+    """They lose what is left of this Combat Turn, or the whole of the first."""
+    state = yield from look()
+    if not state.fighters[fighter].has(SURPRISED):
+        yield ConditionBegan(fighter, SURPRISED, cause, until=max(state.round, 1))
+        yield from abort_action(fighter, SURPRISED)
+        yield from stop_walking(fighter, SURPRISED)
 
 
 def leave_open(fighter: FighterId, cause: str) -> Procedure[None]:
@@ -111,7 +121,7 @@ def end_what_cannot_last() -> Procedure[None]:
 
 
 def can_strike_freely(state: AftermathState, fighter: FighterId, target: FighterId) -> bool:
-    if not state.is_able(fighter):
+    if not state.is_able(fighter) or state.fighters[fighter].has(SURPRISED):
         return False
     if state.rules_version == 1:
         # With no weapons to look for, a hidden sheet need not be read.

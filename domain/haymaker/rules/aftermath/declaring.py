@@ -7,6 +7,7 @@ from haymaker.kernel import moves
 from haymaker.kernel.arms import handling
 from haymaker.kernel.board import distance
 from haymaker.kernel.effects import check_for_end
+from haymaker.kernel.improvising.surprise import SURPRISED
 from haymaker.kernel.procedures import Procedure, ask
 from haymaker.kernel.prompts import SOMETHING_ELSE, Extras, Option, plain
 from haymaker.kernel.state import FighterId
@@ -16,6 +17,7 @@ from haymaker.rules.aftermath.attacks import ATTACKS, routes
 from haymaker.rules.aftermath.conditions import end_what_cannot_last, stop_walking
 from haymaker.rules.aftermath.defend import can_defend
 from haymaker.rules.aftermath.events import TurnPassed
+from haymaker.rules.aftermath.something_else import something_else
 from haymaker.rules.aftermath.stand import can_stand
 from haymaker.rules.aftermath.state import AftermathFighter, AftermathState, Heading, look
 from haymaker.rules.aftermath.tighten import can_tighten
@@ -27,7 +29,7 @@ WAIT = plain("wait", "Wait a phase")
 
 
 def is_idle(fighter: AftermathFighter, phase: int) -> bool:
-    busy = fighter.declared is not None or fighter.finished_in == phase
+    busy = fighter.declared is not None or fighter.finished_in == phase or fighter.has(SURPRISED)
     return not (busy or fighter.passed) and fighter.can_act and phase <= fighter.sheet.pace.bap
 
 
@@ -76,8 +78,18 @@ def take_phase(fighter: FighterId) -> Procedure[None]:
         yield from moves.flee(fighter)
         yield from end_what_cannot_last()
         yield from check_for_end(still_in)
-    else:
+    elif choice.action == "something_else" and not (
+        yield from something_else(fighter, choice.text)
+    ):
+        yield from take_phase(fighter)
+    elif _may_declare((yield from look()), fighter):
         yield from declare(fighter, choice)
+
+
+def _may_declare(state: AftermathState, fighter: FighterId) -> bool:
+    """While the GM ruled on something else, the fighter may have been stopped or slowed."""
+    actor = state.fighters[fighter]
+    return is_idle(actor, state.phase) and has_time_for_an_action(actor, state.phase)
 
 
 def _options(fighter: FighterId, state: AftermathState) -> list[Option]:

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 
 from haymaker.kernel.effects import check_for_end, check_round_limit
+from haymaker.kernel.improvising import effects
+from haymaker.kernel.improvising.surprise import caught_unawares
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.state import FighterId
-from haymaker.rules.aftermath import conditions
+from haymaker.rules.aftermath import conditions, rulings
 from haymaker.rules.aftermath.actions import is_due, resolve, still_in
 from haymaker.rules.aftermath.declaring import is_asked, is_idle, take_phase
 from haymaker.rules.aftermath.events import PhaseBegan
@@ -16,6 +18,8 @@ from haymaker.rules.aftermath.state import BOOKKEEPING, AftermathState, look
 def play() -> Procedure[None]:
     state = yield from look()
     if state.round == 0:
+        for unready in caught_unawares(state):
+            yield from conditions.surprise(unready, "surprise")
         yield from check_for_end(still_in)
         yield from _begin_combat_turn()
     elif state.phase == BOOKKEEPING:
@@ -34,6 +38,8 @@ def _action_phase() -> Procedure[None]:
 
 def _bookkeeping() -> Procedure[None]:
     yield from _each_in_order(_has_a_limblock_due, _wrench)
+    for bearer in (*(yield from look()).fighters, None):
+        yield from effects.pass_round(bearer, rulings.tidy)
     yield from conditions.close_phase()
     yield from conditions.run_out((yield from look()))
     yield from check_for_end(still_in)
@@ -73,7 +79,8 @@ def _count_down() -> Procedure[None]:
             ):
                 yield PhaseBegan(state.round, phase)
                 return
-    if conditions.run_out(state) or any(limblocked_earlier(state, each) for each in fighting):
+    wrenches = any(limblocked_earlier(state, each) for each in fighting)
+    if wrenches or conditions.run_out(state) or effects.any_to_pass(state):
         yield PhaseBegan(state.round, BOOKKEEPING)
     else:
         yield from _begin_combat_turn()

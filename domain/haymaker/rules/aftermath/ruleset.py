@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from haymaker.kernel.events import ConditionImposed, DamageRuled, PlayEvent, Ruling
+from haymaker.kernel.events import ConditionImposed, DamageRuled, Event, Ruling
 from haymaker.kernel.menu import Menu
 from haymaker.kernel.procedures import Procedure, nothing
 from haymaker.kernel.prompts import Option
@@ -15,7 +15,7 @@ from haymaker.rules.aftermath.demo import DEMO_FIGHTERS
 from haymaker.rules.aftermath.display import DISPLAY
 from haymaker.rules.aftermath.events import EVENTS
 from haymaker.rules.aftermath.odds import AftermathStudy
-from haymaker.rules.aftermath.state import LETHAL, SUBDUAL, AftermathFighter, AftermathState
+from haymaker.rules.aftermath.state import GRANTS, LETHAL, SUBDUAL, AftermathFighter, AftermathState
 from haymaker.rules.aftermath.wording import WORDING
 
 
@@ -25,9 +25,9 @@ class Aftermath(RuleSet):
     version = 1
     workings_since = 2
     state_type: ClassVar[type[State]] = AftermathState
-    events: ClassVar[tuple[type[PlayEvent], ...]] = EVENTS
+    events: ClassVar[tuple[type[Event], ...]] = EVENTS
     wound_kinds = (SUBDUAL, LETHAL)
-    grants: ClassVar = {"modifier": "chance"}
+    grants: ClassVar = GRANTS
     rules: ClassVar[tuple[Rule, ...]] = book.RULES
     actions: ClassVar[tuple[Action, ...]] = book.ACTIONS
     conditions: ClassVar[tuple[ConditionKind, ...]] = book.CONDITIONS

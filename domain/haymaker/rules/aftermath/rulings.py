@@ -3,6 +3,7 @@
 from haymaker.kernel.adjudication import heal
 from haymaker.kernel.effects import end_condition
 from haymaker.kernel.events import ConditionBegan, ConditionImposed, DamageRuled
+from haymaker.kernel.improvising.surprise import SURPRISED
 from haymaker.kernel.moves import FLED
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.refusals import invalid
@@ -60,6 +61,8 @@ def impose(
         yield from conditions.leave_open(fighter, cause)
     elif condition == DAZED:
         yield from conditions.daze(fighter, cause)
+    elif condition == SURPRISED:
+        yield from conditions.surprise(fighter, cause)
     elif condition == UNCONSCIOUS:
         yield from harm.knock_out(fighter, cause)
     elif condition == DEAD:

@@ -1,7 +1,7 @@
 """Aftermath's state, and what can be read off it."""
 
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from msgspec import Struct, field
 
@@ -29,6 +29,8 @@ HOLDS = (CHOKED, PINNED, LIMBLOCKED)
 
 SUBDUAL = "subdual"
 LETHAL = "lethal"
+
+GRANTS: Mapping[str, Any] = {"modifier": "chance"}
 
 BOOKKEEPING = 0
 """The last phase of a Combat Turn."""

@@ -1,4 +1,4 @@
-"""What version 2 adds to Aftermath: weapons, shields, Defend, ground, and health below 0."""
+"""What version 2 adds to Aftermath: weapons, ground, effects, surprise, and health below 0."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,7 +12,10 @@ from haymaker.kernel.arms import handling
 from haymaker.kernel.arms.sheets import ArmedSheet, Body, Holding, weapons_field
 from haymaker.kernel.events.arms import ARMS_EVENTS
 from haymaker.kernel.events.doors import DoorMoved, DoorRuled
+from haymaker.kernel.events.effects import EFFECT_EVENTS, EffectPrepared
 from haymaker.kernel.forms import MappedOptions
+from haymaker.kernel.improvising import effects, something_else, surprise
+from haymaker.kernel.improvising.forms import Sides
 from haymaker.kernel.ruleset import Action, ConditionKind, PromptKind, Rule
 from haymaker.kernel.state import FighterId
 from haymaker.kernel.terrain import Terrain
@@ -87,6 +90,9 @@ DEFENDING_KIND = ConditionKind(
     DEFENDING, "Defending", "Their defence is half as much again, until their Action's phase ends."
 )
 SECOND_STRIKE = PromptKind("second_strike", "A strike that missed", ("try_again", "decline"))
+SURPRISED = ConditionKind(
+    surprise.SURPRISED, "Surprised", "They do nothing, even for free, until the Combat Turn closes."
+)
 MORE_ORDERS = {
     "turn": ("strike", "shoot", "ready", "reload", "defend", "flee"),
     "counterattack": ("strike",),
@@ -134,6 +140,7 @@ class AftermathSheetV2(ArmedSheet, AftermathSheet):
 @dataclass(frozen=True)
 class AftermathOptionsV2(MappedOptions, AftermathOptions):
     terrain: Terrain = ()
+    surprised: Sides = ()
 
 
 class AftermathFighterV2(AftermathFighter, frozen=True, kw_only=True):
@@ -163,10 +170,20 @@ class AftermathV2(Aftermath):
         DoorMoved,
         DoorRuled,
         FighterSlowed,
+        *EFFECT_EVENTS,
+        EffectPrepared,
     )
-    rules = (*Aftermath.rules, *RULES, *handling.RULES, *moves.RULES)
+    rules = (
+        *Aftermath.rules,
+        *RULES,
+        *handling.RULES,
+        *moves.RULES,
+        effects.RULE,
+        surprise.RULE,
+        something_else.RULE,
+    )
     actions = (*Aftermath.actions, *handling.ACTIONS, DEFEND, *moves.ACTIONS)
-    conditions = (*Aftermath.conditions, DEFENDING_KIND, *moves.CONDITIONS)
+    conditions = (*Aftermath.conditions, DEFENDING_KIND, *moves.CONDITIONS, SURPRISED)
     prompts = (
         *[
             PromptKind(kind.id, kind.name, (*kind.orders, *MORE_ORDERS.get(kind.id, ())))
@@ -183,4 +200,4 @@ class AftermathV2(Aftermath):
         }
 
     def warnings(self, state: AftermathState) -> list[str]:
-        return [*super().warnings(state), *handling.warnings(state)]
+        return [*super().warnings(state), *handling.warnings(state), *surprise.warnings(state)]

@@ -112,6 +112,7 @@ TOWARDS = {"tighten": "on", "escape": "from"}
 INTERRUPTIONS = {
     "no_longer_possible": ": it can no longer be done",
     "held": ": they are held",
+    "surprised": ": they are surprised",
     "pressed": ": a foe is too close for them to aim",
     "motionless": ": they cannot move",
     "throw": ": the throw upsets them",

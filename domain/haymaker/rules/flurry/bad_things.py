@@ -8,6 +8,7 @@ from haymaker.kernel.state import FighterId
 from haymaker.rules.flurry.blows import self_damage
 from haymaker.rules.flurry.conditions import leave_open
 from haymaker.rules.flurry.counterattack import can_counterattack, counterattack
+from haymaker.rules.flurry.own_things import own_options, own_thing
 from haymaker.rules.flurry.state import OPEN, FlurryState
 
 BE_OPEN = plain("open", "Be Open until your next turn")
@@ -24,7 +25,7 @@ def bad_thing(attacker: FighterId, foe: FighterId, weapon: str | None = None) ->
             offered.append(BE_OPEN)
         if can_counterattack(state, foe, attacker):
             offered.append(PROVOKE)
-        return [*offered, SELF_DAMAGE]
+        return [*offered, SELF_DAMAGE, *own_options(state, "bad_things", attacker, foe)]
 
     choice = yield from ask(attacker, "bad_thing", "Choose a Bad Thing.", options)
     match choice and choice.action:
@@ -34,3 +35,5 @@ def bad_thing(attacker: FighterId, foe: FighterId, weapon: str | None = None) ->
             yield from counterattack(foe, attacker, "bad_thing")
         case "self_damage":
             yield from self_damage(attacker, weapon)
+        case "own" if choice and choice.key:
+            yield from own_thing("bad_things", choice.key, attacker, foe)

@@ -8,12 +8,13 @@ from functools import partial
 
 from haymaker.kernel.arms.aim import cover
 from haymaker.kernel.board import distance
+from haymaker.kernel.improvising import effects
 from haymaker.kernel.places import what_is_at
 from haymaker.kernel.procedures import Procedure, check
 from haymaker.kernel.rolls import Modifier, Roll
 from haymaker.kernel.state import FighterId
 from haymaker.rules.flurry.forms import FlurryOptions
-from haymaker.rules.flurry.state import DAZED, OPEN, PRONE, FlurryFighter, FlurryState
+from haymaker.rules.flurry.state import DAZED, GRANTS, OPEN, PRONE, FlurryFighter, FlurryState
 from haymaker.rules.flurry.weapons import FlurryWeapon
 
 
@@ -58,6 +59,15 @@ def escape_check(fighter: FighterId, grabber: FighterId) -> Procedure[Outcome | 
     return check(fighter, dice)
 
 
+def plain_check(fighter: FighterId, purpose: str) -> Procedure[Outcome | None]:
+    def dice(state: FlurryState) -> Roll[Outcome] | None:
+        if state.fighters[fighter].out:
+            return None
+        return _check(state, fighter, None, purpose, (), sheets=(fighter,))
+
+    return check(fighter, dice)
+
+
 def _attack_favours(
     attacker: FlurryFighter, target: FlurryFighter, weapon: FlurryWeapon | None
 ) -> Iterator[Modifier]:
@@ -97,7 +107,7 @@ def _weapon_terms(
 def _check(
     state: FlurryState,
     fighter: FighterId,
-    foe: FighterId,
+    foe: FighterId | None,
     action: str,
     favours: Iterable[Modifier],
     sheets: tuple[FighterId, ...],
@@ -107,6 +117,7 @@ def _check(
     modifiers = [Modifier("BOD", roller.sheet.bod, "bonus", "check"), *favours]
     if roller.has(DAZED):
         modifiers.append(Modifier("Dazed", -1, "favour", "dazed"))
+    improvised = effects.modifiers(state, fighter, GRANTS)
     count, sides = options.check_count_and_sides
     return Roll(
         fighter=fighter,
@@ -114,7 +125,7 @@ def _check(
         rule=action,
         count=count,
         sides=sides,
-        modifiers=as_the_table_plays(options, (*modifiers, *roller.granted)),
+        modifiers=as_the_table_plays(options, (*modifiers, *improvised)),
         needed=options.bands[2],
         read=partial(outcome, options.bands),
         target=foe,

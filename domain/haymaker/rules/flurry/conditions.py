@@ -2,6 +2,7 @@
 
 from haymaker.kernel.effects import end_condition
 from haymaker.kernel.events import ConditionBegan, ConditionEnded
+from haymaker.kernel.improvising.surprise import SURPRISED
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.state import FighterId
 from haymaker.rules.flurry.state import DAZED, FALLEN, GRABBED, OPEN, look
@@ -31,6 +32,19 @@ def expire_at_end_of_turn(fighter: FighterId, round_number: int) -> Procedure[No
     dazed = (yield from look()).fighters[fighter].condition(DAZED)
     if dazed and (dazed.until or 0) <= round_number:
         yield ConditionEnded(fighter, DAZED, "turn_ended")
+    yield from end_condition(fighter, SURPRISED, "recovered")
+
+
+def surprise(fighter: FighterId) -> Procedure[None]:
+    """They lose their next turn, and have no Counterattack until it has passed."""
+    if not (yield from look()).fighters[fighter].has(SURPRISED):
+        yield ConditionBegan(fighter, SURPRISED, "surprise")
+
+
+def tidy() -> Procedure[None]:
+    """Let those fall who have no health left."""
+    for fighter in (yield from look()).fighters:
+        yield from fall_if_spent(fighter)
 
 
 def fall_if_spent(fighter: FighterId) -> Procedure[None]:

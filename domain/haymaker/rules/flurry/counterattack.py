@@ -5,6 +5,7 @@ from __future__ import annotations
 from haymaker.kernel.arms.handling import attack_option
 from haymaker.kernel.effects import end_condition
 from haymaker.kernel.events import ConditionBegan
+from haymaker.kernel.improvising.surprise import SURPRISED
 from haymaker.kernel.procedures import Procedure, ask
 from haymaker.kernel.prompts import Option, plain
 from haymaker.kernel.state import FighterId
@@ -16,7 +17,7 @@ DECLINE = plain("decline", "Keep your reaction")
 
 def can_counterattack(state: FlurryState, fighter: FighterId, provoker: FighterId) -> bool:
     owed = state.fighters[fighter]
-    if not owed.reaction or owed.has(PRONE):
+    if not owed.reaction or owed.has(PRONE) or owed.has(SURPRISED):
         return False
     if state.rules_version == 1:
         # With no weapons to look for, a hidden sheet need not be read.

@@ -2,8 +2,6 @@
 
 from typing import ClassVar
 
-from msgspec.structs import replace
-
 from haymaker.kernel.events import Names, PlayEvent
 from haymaker.rules.flurry.state import FlurryState
 
@@ -17,14 +15,30 @@ class InitiativeTaken(PlayEvent, frozen=True, tag="initiative_taken"):
     total: int | None = None
 
     def apply(self, state: FlurryState) -> FlurryState:
-        order = (*state.order[: self.place], self.fighter, *state.order[self.place :])
-        return replace(state.altering(self.fighter, initiative=self.total), order=order)
+        return _with_total(state, self.fighter, self.total).joined_at(self.fighter, self.place)
 
     def narrate(self, name: Names) -> str:
         if self.place == 0:
             return f"{name(self.fighter)} is first in the turn order so far."
         others = "one other" if self.place == 1 else f"{self.place} others"
         return f"{name(self.fighter)} comes after {others} in the turn order so far."
+
+
+class InitiativeChanged(InitiativeTaken, frozen=True, tag="initiative_changed"):
+    """The sheet's `initiative` was edited, and their total and place follow it."""
+
+    def apply(self, state: FlurryState) -> FlurryState:
+        order = [each for each in state.order if each != self.fighter]
+        order.insert(self.place, self.fighter)
+        return _with_total(state, self.fighter, self.total).reordered(tuple(order))
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.fighter)} is now number {self.place + 1} in the turn order."
+
+
+def _with_total(state: FlurryState, fighter: str, total: int | None) -> FlurryState:
+    sheet = state.fighters[fighter].known_sheet
+    return state.altering(fighter, initiative=total, initiative_bonus=sheet and sheet.initiative)
 
 
 class TurnBegan(PlayEvent, frozen=True, tag="turn_began"):
@@ -36,7 +50,7 @@ class TurnBegan(PlayEvent, frozen=True, tag="turn_began"):
     def apply(self, state: FlurryState) -> FlurryState:
         if not state.fighters[self.fighter].reaction:
             state = state.altering(self.fighter, reaction=True)
-        return replace(state, turn=self.fighter, round=self.round)
+        return state.turn_of(self.fighter, self.round)
 
     def narrate(self, name: Names) -> str:
         return f"Round {self.round}: it is {name(self.fighter)}'s turn."

@@ -9,6 +9,7 @@ from haymaker.rules.flurry.bad_things import bad_thing
 from haymaker.rules.flurry.blows import blows
 from haymaker.rules.flurry.checks import Outcome, attack_roll
 from haymaker.rules.flurry.grab import can_grab, grab
+from haymaker.rules.flurry.own_things import own_options, own_thing
 from haymaker.rules.flurry.shove import can_shove, shove
 from haymaker.rules.flurry.state import FlurryState
 from haymaker.rules.flurry.trip import can_trip, trip
@@ -67,6 +68,7 @@ def good_thing(
             offered.append(SHOVE)
         if can_trip(state, attacker, foe):
             offered.append(TRIP)
+        offered += own_options(state, "good_things", attacker, foe)
         if optional:
             offered.append(NONE)
         return offered
@@ -81,3 +83,5 @@ def good_thing(
             yield from shove(attacker, foe)
         case "trip":
             yield from trip(attacker, foe)
+        case "own" if choice and choice.key:
+            yield from own_thing("good_things", choice.key, attacker, foe)

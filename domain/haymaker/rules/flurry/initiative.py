@@ -5,7 +5,7 @@ from __future__ import annotations
 from haymaker.kernel.procedures import Procedure, roll
 from haymaker.kernel.rolls import Modifier, Roll, as_total
 from haymaker.kernel.state import FighterId
-from haymaker.rules.flurry.events import InitiativeTaken
+from haymaker.rules.flurry.events import InitiativeChanged, InitiativeTaken
 from haymaker.rules.flurry.state import FlurryState, look
 
 
@@ -38,6 +38,16 @@ def roll_initiative(fighter: FighterId) -> Procedure[None]:
         yield InitiativeTaken(fighter, _place((yield from look()), fighter, total), total)
 
 
+def follow_edits() -> Procedure[None]:
+    """Move anyone whose `initiative` has been edited since they rolled."""
+    for fighter in (yield from look()).fighters:
+        state = yield from look()
+        own = state.fighters[fighter]
+        if own.initiative is not None and own.initiative_bonus != own.sheet.initiative:
+            total = own.initiative - (own.initiative_bonus or 0) + own.sheet.initiative
+            yield InitiativeChanged(fighter, _place(state, fighter, total), total)
+
+
 def _place(state: FlurryState, newcomer: FighterId, total: int) -> int:
     """Equal totals are parted by the sheet's `initiative`, and then by order of joining."""
     joined = {fighter: number for number, fighter in enumerate(state.fighters)}
@@ -46,4 +56,6 @@ def _place(state: FlurryState, newcomer: FighterId, total: int) -> int:
         return (rolled or 0, state.fighters[fighter].sheet.initiative, -joined[fighter])
 
     own = rank(newcomer, total)
-    return sum(rank(other, state.fighters[other].initiative) > own for other in state.order)
+    others = [state.fighters[each] for each in state.order if each != newcomer]
+    # Those whom the GM placed before any roll stay ahead.
+    return sum(each.initiative is None or rank(each.id, each.initiative) > own for each in others)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from haymaker.kernel import moves
 from haymaker.kernel.arms import handling
+from haymaker.kernel.improvising.surprise import SURPRISED
 from haymaker.kernel.prompts import SOMETHING_ELSE, Extras, Option, plain
 from haymaker.kernel.state import FighterId
 from haymaker.rules.flurry import movement
@@ -34,7 +35,7 @@ class Left(NamedTuple):
 
 def turn_options(state: FlurryState, fighter: FighterId, left: Left) -> list[Option]:
     own = state.fighters[fighter]
-    if own.out:
+    if own.out or own.has(SURPRISED):
         return []
     may_move, may_act, spent = left.may_move, left.may_act, left.spent or 0
     allows = MAY_KEEP_MOVEMENT if may_move else None

@@ -5,7 +5,13 @@ from typing import ClassVar
 from haymaker.kernel.adjudication import heal
 from haymaker.kernel.adjustments import at_least, plus
 from haymaker.kernel.effects import end_condition, wound
-from haymaker.kernel.events import ConditionBegan, ConditionImposed, DamageRuled, PlayEvent, Ruling
+from haymaker.kernel.events import (
+    ConditionBegan,
+    ConditionImposed,
+    DamageRuled,
+    Event,
+    Ruling,
+)
 from haymaker.kernel.events.base import title
 from haymaker.kernel.menu import Menu
 from haymaker.kernel.moves import FLED
@@ -35,6 +41,7 @@ from haymaker.rules.flurry.state import (
     DAZED,
     FALLEN,
     GRABBED,
+    GRANTS,
     OPEN,
     FlurryState,
     look,
@@ -48,9 +55,9 @@ class Flurry(RuleSet):
     version = 1
     workings_since = 2
     state_type: ClassVar[type[State]] = FlurryState
-    events: ClassVar[tuple[type[PlayEvent], ...]] = (InitiativeTaken, TurnBegan, ReactionSpent)
+    events: ClassVar[tuple[type[Event], ...]] = (InitiativeTaken, TurnBegan, ReactionSpent)
     wound_kinds = (DAMAGE,)
-    grants: ClassVar = {"modifier": "bonus", "favour": "favour"}
+    grants: ClassVar = GRANTS
     rules: ClassVar[tuple[Rule, ...]] = book.RULES
     actions: ClassVar[tuple[Action, ...]] = book.ACTIONS
     conditions: ClassVar[tuple[ConditionKind, ...]] = book.CONDITIONS
@@ -100,8 +107,7 @@ class Flurry(RuleSet):
             yield from end_condition(fighter, FALLEN, "healed")
 
     def tidy(self) -> Procedure[None]:
-        for fighter in (yield from look()).fighters:
-            yield from conditions.fall_if_spent(fighter)
+        yield from conditions.tidy()
         yield from conditions.end_broken_grabs()
         yield from end_lost_counterattacks()
 

@@ -1,14 +1,15 @@
 """Flurry's state, and what can be read off it."""
 
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from msgspec import field
 
 from haymaker.kernel.arms.aim import in_range
 from haymaker.kernel.board import distance
 from haymaker.kernel.procedures import LOOK, Procedure
-from haymaker.kernel.state import Concealed, Fighter, FighterId, State
+from haymaker.kernel.state import Concealed, Fighter, FighterId
+from haymaker.kernel.turn_order import OrderedState
 from haymaker.rules.flurry.forms import FlurryOptions, FlurrySheet
 
 OPEN = "open"
@@ -20,11 +21,15 @@ FALLEN = "fallen"
 
 DAMAGE = "damage"
 
+GRANTS: Mapping[str, Any] = {"modifier": "bonus", "favour": "favour"}
+
 
 class FlurryFighter(Fighter, frozen=True, kw_only=True):
     known_sheet: FlurrySheet | None = field(name="sheet")
     reaction: bool = True
     initiative: int | None = None
+    initiative_bonus: int | None = None
+    """What the sheet added to that total."""
 
     @property
     def sheet(self) -> FlurrySheet:
@@ -33,16 +38,13 @@ class FlurryFighter(Fighter, frozen=True, kw_only=True):
         return self.known_sheet
 
 
-class FlurryState(State, frozen=True, kw_only=True):
+class FlurryState(OrderedState, frozen=True, kw_only=True):
     fighter_type: ClassVar[type[Fighter]] = FlurryFighter
     sheet_type: ClassVar = FlurrySheet
     options_type: ClassVar = FlurryOptions
 
     options: FlurryOptions
     fighters: Mapping[FighterId, FlurryFighter] = {}
-    order: tuple[FighterId, ...] = ()
-    """Those who are out keep their place, so that nobody is skipped or goes twice."""
-    turn: FighterId | None = None
 
     def both_in(self, fighter: FighterId, foe: FighterId) -> bool:
         return not (self.fighters[fighter].out or self.fighters[foe].out)
@@ -73,12 +75,6 @@ class FlurryState(State, frozen=True, kw_only=True):
             if fighter.conditions and self.grabber_of(fighter.id) == grabber:
                 return fighter.id
         return None
-
-    def round_of_next_turn(self, fighter: FighterId) -> int:
-        if self.turn is None or fighter not in self.order:
-            return self.round + 1
-        still_to_come = self.order.index(fighter) > self.order.index(self.turn)
-        return self.round if still_to_come else self.round + 1
 
 
 def look() -> Procedure[FlurryState]:

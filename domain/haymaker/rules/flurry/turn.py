@@ -7,6 +7,8 @@ from haymaker.kernel import moves
 from haymaker.kernel.arms import handling
 from haymaker.kernel.effects import check_for_end, check_round_limit
 from haymaker.kernel.events import ConditionEnded
+from haymaker.kernel.improvising import effects
+from haymaker.kernel.improvising.surprise import caught_unawares
 from haymaker.kernel.procedures import Procedure, ask, self_contained
 from haymaker.kernel.prompts import Choice
 from haymaker.kernel.state import Fighter, FighterId
@@ -20,6 +22,7 @@ from haymaker.rules.flurry.initiative import next_without_a_place, roll_initiati
 from haymaker.rules.flurry.offers import Left, ground_options, turn_options
 from haymaker.rules.flurry.shoot import shoot
 from haymaker.rules.flurry.shove import shove
+from haymaker.rules.flurry.something_else import something_else
 from haymaker.rules.flurry.state import PRONE, look
 from haymaker.rules.flurry.trip import trip
 
@@ -41,12 +44,19 @@ def play() -> Procedure[None]:
     state = yield from look()
     if state.turn is not None:
         yield from take_turn(state.turn)
+    else:
+        for unready in caught_unawares(state):
+            yield from conditions.surprise(unready)
     yield from check_for_end(still_in)
-    # Everyone, at the start. Later, anyone who was out then and whom the GM has brought back.
+    yield from roll_for_places()
+    yield from begin_next_turn()
+
+
+def roll_for_places() -> Procedure[None]:
+    """Everyone rolls at the start. Later, so does anyone who was out then and has come back."""
     while fighter := next_without_a_place((yield from look())):
         yield from roll_initiative(fighter)
         yield from check_for_end(still_in)
-    yield from begin_next_turn()
 
 
 def take_turn(fighter: FighterId) -> Procedure[None]:
@@ -59,7 +69,12 @@ def take_turn(fighter: FighterId) -> Procedure[None]:
             break
         left = yield from _carry_out(fighter, choice, left)
         yield from check_for_end(still_in)
-    yield from conditions.expire_at_end_of_turn(fighter, (yield from look()).round)
+    yield from end_turn(fighter, (yield from look()).round)
+
+
+def end_turn(fighter: FighterId, round_number: int) -> Procedure[None]:
+    yield from conditions.expire_at_end_of_turn(fighter, round_number)
+    yield from effects.pass_round(fighter, conditions.tidy)
 
 
 def _has_ground_to_use(fighter: FighterId, left: Left) -> Procedure[bool]:
@@ -87,6 +102,8 @@ def _carry_out(fighter: FighterId, choice: Choice, left: Left) -> Procedure[Left
         case Choice("stand" | "ready" | "reload"):
             yield from _use_up_movement(fighter, choice)
             return left._replace(may_move=False, spent=None)
+        case Choice("something_else") if not (yield from something_else(fighter, choice.text)):
+            pass
         case _:
             yield from act(fighter, choice)
             return Left(choice.keep_movement, False, spent if choice.keep_movement else None)
@@ -128,15 +145,20 @@ def _use_up_movement(fighter: FighterId, choice: Choice) -> Procedure[None]:
 
 def begin_next_turn() -> Procedure[None]:
     state = yield from look()
-    place = 0 if state.turn is None else state.order.index(state.turn) + 1
-    this_round = [(each, max(state.round, 1)) for each in state.order[place:]]
-    next_round = [(each, state.round + 1) for each in state.order]
-    for fighter, round_number in this_round + next_round:
-        if round_number > state.round:
-            yield from check_round_limit()
-        if not state.fighters[fighter].out:
-            yield TurnBegan(fighter, round_number)
-            return
-        # They cannot act, but their conditions still run out on time.
-        yield from conditions.expire_at_start_of_turn(fighter)
-        yield from conditions.expire_at_end_of_turn(fighter, round_number)
+    for fighter in state.still_to_come():
+        yield from _begin_turn(fighter, max(state.round, 1))
+    yield from effects.pass_round(None, conditions.tidy)
+    yield from check_for_end(still_in)
+    yield from roll_for_places()
+    yield from check_round_limit()
+    for fighter in (yield from look()).order:
+        yield from _begin_turn(fighter, state.round + 1)
+
+
+def _begin_turn(fighter: FighterId, round_number: int) -> Procedure[None]:
+    """A turn that begins is a restart point, so this returns only for someone who is out."""
+    if not (yield from look()).fighters[fighter].out:
+        yield TurnBegan(fighter, round_number)
+    # They cannot act, but their conditions and effects still run out on time.
+    yield from conditions.expire_at_start_of_turn(fighter)
+    yield from end_turn(fighter, round_number)

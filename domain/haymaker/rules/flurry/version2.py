@@ -1,4 +1,4 @@
-"""What version 2 adds to Flurry: weapons, ground, and health that stops at 0."""
+"""What version 2 adds to Flurry: weapons, ground, effects, surprise, and a floor to health."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,12 +11,20 @@ from haymaker.kernel.arms import handling
 from haymaker.kernel.arms.sheets import ArmedSheet, Body, Holding, weapons_field
 from haymaker.kernel.events.arms import ARMS_EVENTS
 from haymaker.kernel.events.doors import DoorMoved, DoorRuled
+from haymaker.kernel.events.effects import EFFECT_EVENTS, EffectBegan, EffectPrepared
 from haymaker.kernel.forms import MappedOptions
-from haymaker.kernel.ruleset import Action, PromptKind, Rule
+from haymaker.kernel.improvising import effects, something_else, surprise
+from haymaker.kernel.improvising.forms import Sides
+from haymaker.kernel.procedures import Procedure
+from haymaker.kernel.ruleset import Action, ConditionKind, PromptKind, Rule
 from haymaker.kernel.state import FighterId
 from haymaker.kernel.terrain import Terrain
+from haymaker.kernel.turn_order import OrderSet
+from haymaker.rules.flurry.events import InitiativeChanged
 from haymaker.rules.flurry.forms import FlurryOptions, FlurrySheet
+from haymaker.rules.flurry.initiative import follow_edits
 from haymaker.rules.flurry.odds import FlurryStudy
+from haymaker.rules.flurry.own_things import OwnThings
 from haymaker.rules.flurry.ruleset import Flurry
 from haymaker.rules.flurry.state import DAMAGE, FlurryFighter, FlurryState
 from haymaker.rules.flurry.weapons import FlurryWeapon
@@ -48,6 +56,11 @@ RULES = (
     Rule("rest", "House", "Eight hours of rest heal half of the most health, rounded up."),
 )
 DISARM = Action("disarm", "Disarm", "Make a foe drop what they hold.")
+SURPRISED = ConditionKind(
+    surprise.SURPRISED,
+    "Surprised",
+    "They lose their next turn, and cannot Counterattack until then.",
+)
 MORE_ORDERS = {
     "turn": ("strike", "shoot", "disarm", "ready", "reload", "flee"),
     "counterattack": ("strike",),
@@ -78,6 +91,9 @@ class FlurrySheetV2(ArmedSheet, FlurrySheet):
 @dataclass(frozen=True)
 class FlurryOptionsV2(MappedOptions, FlurryOptions):
     terrain: Terrain = ()
+    surprised: Sides = ()
+    good_things: OwnThings = ()
+    bad_things: OwnThings = ()
 
 
 class FlurryFighterV2(FlurryFighter, frozen=True, kw_only=True):
@@ -101,18 +117,40 @@ class FlurryV2(Flurry):
     version = 2
     state_type = FlurryStateV2
     study = FlurryStudyV2
-    events = (*Flurry.events, *ARMS_EVENTS, DoorMoved, DoorRuled)
-    rules = (*Flurry.rules, *RULES, *handling.RULES, *moves.RULES)
+    events = (
+        *Flurry.events,
+        *ARMS_EVENTS,
+        DoorMoved,
+        DoorRuled,
+        *EFFECT_EVENTS,
+        EffectBegan,
+        EffectPrepared,
+        OrderSet,
+        InitiativeChanged,
+    )
+    rules = (
+        *Flurry.rules,
+        *RULES,
+        *handling.RULES,
+        *moves.RULES,
+        effects.RULE,
+        surprise.RULE,
+        something_else.RULE,
+    )
     actions = (*Flurry.actions, *handling.ACTIONS, DISARM, *moves.ACTIONS)
-    conditions = (*Flurry.conditions, *moves.CONDITIONS)
+    conditions = (*Flurry.conditions, *moves.CONDITIONS, SURPRISED)
     prompts = tuple(
         PromptKind(kind.id, kind.name, (*kind.orders, *MORE_ORDERS.get(kind.id, ())))
         for kind in Flurry.prompts
     )
+
+    def tidy(self) -> Procedure[None]:
+        yield from super().tidy()
+        yield from follow_edits()
 
     def rested(self, sheet: Any, wounds: Mapping[str, int], minutes: int) -> dict[str, int]:
         nights = minutes // (8 * 60)
         return {DAMAGE: max(0, wounds[DAMAGE] - nights * ((sheet.health + 1) // 2))}
 
     def warnings(self, state: FlurryState) -> list[str]:
-        return [*super().warnings(state), *handling.warnings(state)]
+        return [*super().warnings(state), *handling.warnings(state), *surprise.warnings(state)]

@@ -1,0 +1,1 @@
+"""What a GM improvises, in any rule set that takes it up: effects, surprise and free actions."""
