@@ -38,7 +38,7 @@ def signed_head(data):
     return header | {"records": sha256(msgpack.packb(records)).digest()}
 
 
-async def as_gm(fight, kind, **fields):
+async def as_gm(fight, kind, /, **fields):
     """Send a command under a new id, since a recorded fight remembers those that it was sent."""
     return await fight.command("gm", {"type": kind, **fields}, uuid4().hex)
 

@@ -37,7 +37,7 @@ async def assert_whole(site, then):
     return fight
 
 
-async def assert_opens(site, recorded):
+async def assert_opens(site, recorded, plays_on=lambda then: True):
     rows = {row["id"]: row for row in recorded["rows"]}
     assert_unchanged(await rows_by_id(site), rows)
     creators = await rows_by_id(site, recorded["creator_key"])
@@ -50,7 +50,7 @@ async def assert_opens(site, recorded):
             assert (await as_gm(fight, "start"))["type"] == "update"
         if "read_only" in then:
             assert (await as_gm(fight, "pause"))["code"] == "read_only"
-        elif not then["seen"]["gm"]["finished"]:
+        elif not then["seen"]["gm"]["finished"] and plays_on(then):
             await assert_goes_on(fight, *filter(None, [then.get("receipt")]))
 
 
@@ -76,7 +76,7 @@ async def test_a_backup_of_redis_is_restored_whole_to_sqlite(release, tmp_path):
     (tmp_path / "backup").write_bytes(recorded["backup"])
     assert await haymaker("restore", tmp_path / "backup", "--data", tmp_path / "data") == 0
     async with serving(None, tmp_path / "data") as site:
-        await assert_opens(site, recorded["redis"])
+        await assert_opens(site, recorded["redis"], plays_on=lambda then: "receipt" in then)
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "redis"])

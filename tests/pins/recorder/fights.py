@@ -11,14 +11,12 @@ from haymaker.kernel.signing import Signer
 from haymaker.kernel.table import GM
 from tests.pins.corpus import RecordedFight
 from tests.pins.features import features
+from tests.pins.recorder.edges import EDGES
 from tests.support.random_play import EVERYTHING, RandomPlay, random_encounter
 
 CANDIDATES = 700
 MOST_EVENTS = 350
 SIGNER = Signer(bytes(range(32)))
-
-ALSO_KEPT = {}
-"""Seeds that reach nothing new by name, but catch a mutant that the others let through."""
 
 _MEDDLING = [(), (), (), {"rulings"}, {"rulings", "orders", "yields"}, EVERYTHING]
 _ATTRIBUTES = ("wt", "wl", "str", "dft", "spd", "hlh")
@@ -95,5 +93,9 @@ def chosen_fights(rules):
         best = max(reach, key=lambda s: len(reach[s] & unreached) / (len(played[s]["parts"]) + 50))
         kept.append(best)
         unreached -= reach[best]
-    also = set(ALSO_KEPT.get((rules.name, rules.version), ())) - set(kept)
-    return [played[seed] for seed in kept] + list(candidates(rules.name, sorted(also)).values())
+    return [played[seed] for seed in kept] + scripted_fights(rules.name)
+
+
+def scripted_fights(ruleset):
+    tables = {script.__name__: script() for script in EDGES.get(ruleset, ())}
+    return [saved(name, table.fight, table.records) for name, table in tables.items()]
