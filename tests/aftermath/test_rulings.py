@@ -169,12 +169,12 @@ def test_a_blow_in_the_lobby_rolls_nothing_and_so_may_need_its_location():
     ring = duel({"armour": 2}, VEST, start=False)
     ring.gm("damage", fighter="ana", amount=20, as_blow=True)
     assert ring.damage_to("ana") == [18]
-    with pytest.raises(Refusal, match="location: is required"):
+    with pytest.raises(Refusal, match="Location is required"):
         ring.gm("damage", fighter="bo", amount=5, as_blow=True)
 
 
 def test_there_is_no_location_past_thirty():
-    with pytest.raises(Refusal, match="location: should be from 1 to 30"):
+    with pytest.raises(Refusal, match="Location should be from 1 to 30"):
         duel().gm("damage", fighter="bo", amount=5, location=31)
 
 

@@ -221,7 +221,7 @@ def test_a_pair_of_locations_splits_its_range_evenly(lowest, highest, locations,
         ([[1, 50, 4], [50, 100, 5]], "50 is in 2 rows"),
         ([[1, 100, 4], [9, 8, 5]], "runs backwards"),
         ([], "1 is in no row"),
-        ([[1, 100, 31]], "less than or equal to 30"),
+        ([[1, 100, 31]], "should be at most 30"),
     ],
 )
 def test_a_location_table_must_cover_each_roll_once(table, complaint):

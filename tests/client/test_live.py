@@ -165,5 +165,5 @@ def test_a_link_is_read_as_it_is_pasted(text, link):
     "text", ["", "f1", "http://host/#key", "ftp://host/fights/f1", "http://host:x/fights/f1"]
 )
 def test_what_is_no_link_is_refused(text):
-    with pytest.raises(Refusal, match="link: should"):
+    with pytest.raises(Refusal, match="Link should"):
         Link.parse(text)

@@ -121,11 +121,11 @@ def test_options_that_make_no_sense_are_refused_by_name(options, field):
 
 def test_dice_changed_in_mid_fight_need_their_bands_too():
     fight = duel()
-    with pytest.raises(Refusal, match=r"options\.bands: must be given with 1d20"):
+    with pytest.raises(Refusal, match="Bands must be given with 1d20"):
         fight.gm("edit_options", options={"check_dice": "1d20"})
     fight.gm("edit_options", options={"check_dice": "1d20", "bands": [24, 20, 13, 9]})
     fight.gm("edit_options", options={"favour_step": 1})
-    with pytest.raises(Refusal, match=r"options\.bands: must be given with 2d10"):
+    with pytest.raises(Refusal, match="Bands must be given with 2d10"):
         fight.gm("edit_options", options={"check_dice": "2d10"})
 
 
@@ -153,6 +153,6 @@ def test_a_sheet_has_its_defaults_and_ranges(field, default, least, most):
     assert getattr(FlurrySheet.read({}, ""), field) == default
     for value in (least, most):
         assert getattr(FlurrySheet.read({field: value}, ""), field) == value
-    for value in (least - 1, most + 1):
-        with pytest.raises(Refusal, match=f"^{field}: "):
+    for value, limit in ((least - 1, f"least {least}"), (most + 1, f"most {most}")):
+        with pytest.raises(Refusal, match=f"(?i)^{field.replace('_', ' ')} should be at {limit}$"):
             FlurrySheet.read({field: value}, "")

@@ -20,26 +20,35 @@ def test_a_whole_float_is_taken_for_its_integer():
 
 
 @pytest.mark.parametrize(
-    ("data", "message"),
+    ("data", "field", "message"),
     [
-        ([], "command: should be a map"),
-        ({}, "command.type: is required"),
-        ({"type": "anser"}, "command.type: 'anser' is not a command; did you mean answer?"),
-        ({"type": "answer"}, "command.prompt: is required"),
-        (ANSWER | {"promt": 1}, "command.promt: is not a known key; did you mean prompt?"),
+        ([], "command", "Command should be a map"),
+        ({}, "command.type", "Type is required"),
+        ({"type": "anser"}, "command.type", "Type: 'anser' is not a command; did you mean answer?"),
+        ({"type": "answer"}, "command.prompt", "Prompt is required"),
+        (
+            ANSWER | {"promt": 1},
+            "command.promt",
+            "'promt' is not a known key; did you mean prompt?",
+        ),
         *[
-            (ANSWER | {"prompt": bad}, "command.prompt: ")
+            (ANSWER | {"prompt": bad}, "command.prompt", "Prompt should be ")
             for bad in (9.5, "9", True, -1, 2**53, float("nan"), float("inf"))
         ],
-        (ANSWER | {"hex": [1, "2"]}, "command.hex[1]: "),
-        (ANSWER | {"hex": 3}, "command.hex: should be a list"),
-        (ANSWER | {"text": "\ud800"}, "command: holds text that is not valid Unicode"),
-        ({"type": "enlist", "commitment": "zz"}, "command.commitment: should be 32 bytes"),
+        (ANSWER | {"hex": [1, "2"]}, "command.hex[1]", "Hex should be a whole number"),
+        (ANSWER | {"hex": 3}, "command.hex", "Hex should be a list"),
+        (ANSWER | {"text": "\ud800"}, "command", "Command holds text that is not valid Unicode"),
+        (
+            {"type": "enlist", "commitment": "zz"},
+            "command.commitment",
+            "Commitment should be 32 bytes",
+        ),
     ],
 )
-def test_a_refusal_names_the_field_and_the_problem(data, message):
+def test_a_refusal_names_the_field_and_the_problem(data, field, message):
     with pytest.raises(Refusal) as refused:
         read_command(data)
+    assert refused.value.field == field
     assert refused.value.message.startswith(message)
 
 

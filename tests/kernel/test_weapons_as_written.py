@@ -62,20 +62,20 @@ def test_an_aftermath_weapon_in_brief(text, read):
 @pytest.mark.parametrize(
     ("ruleset", "given", "said"),
     [
-        ("flurry", "Spear 1d8, Knife 1d4", "semicolon"),
+        ("flurry", "Spear 1d8, Knife", "semicolon"),
         ("flurry", "Spear 1d8 raech 2", "did you mean reach"),
         ("flurry", "Spear 1d8 reach", "no value after 'reach'"),
         ("flurry", "Spear", "Spear"),
         ("flurry", "1d8", "needs a name"),
         ("flurry", "Spear 1d8 2", "not understood"),
-        ("flurry", [{"name": "Spear", "damage": "1d8 2"}], r"1d8\+2.*Spear"),
-        ("flurry", "Dart 1d4 thrown", "is thrown.*Dart"),
+        ("flurry", [{"name": "Spear", "damage": "1d8 2"}], r"^Spear: .*1d8\+2"),
+        ("flurry", "Dart 1d4 thrown", "Dart: .*is thrown"),
         ("flurry", "; ".join(["Dart 1d4"] * 9), "8 at most"),
         ("aftermath", "Knife 60", "name the figure"),
         ("aftermath", "Club, Knife", "two weapons"),
-        ("aftermath", "Knife 1d4", "wdm instead.*Knife"),
-        ("aftermath", "Bow range 20", "required.*Bow"),
-        ("aftermath", [{"name": "Axe", "wdm": 0}], "above 0.*Axe"),
+        ("aftermath", "Knife 1d4", "Knife: .*wdm instead"),
+        ("aftermath", "Bow range 20", "Bow: Damage is required"),
+        ("aftermath", [{"name": "Axe", "wdm": 0}], "Axe: WDM .*above 0"),
     ],
 )
 def test_a_weapon_that_could_be_misread_is_refused(ruleset, given, said):

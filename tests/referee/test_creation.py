@@ -94,8 +94,9 @@ def test_players_join_a_lobby_and_edit_their_own_sheets_until_the_gm_starts():
 
 
 def test_a_joiners_mistake_is_named_as_they_sent_it():
-    with pytest.raises(Refusal, match=r"^sheet\.bod: "):
+    with pytest.raises(Refusal, match=r"^Ana: BOD should be at most 15$") as refused:
         join(lobby(), "Ana", sheet={"bod": 99})
+    assert refused.value.field == "sheet.bod"
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_a_side_is_the_same_side_in_any_letter_case():
 def test_lifting_a_condition_that_is_not_there_names_those_that_are():
     fight = duel()
     fight.gm("apply_condition", fighter="bo", condition="prone")
-    with pytest.raises(Refusal, match="bo is not Prone; their conditions: prone"):
+    with pytest.raises(Refusal, match="Bo is not Prone; their conditions: Prone"):
         fight.gm("lift_condition", fighter="bo", condition="Prone")
 
 

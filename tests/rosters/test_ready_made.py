@@ -49,7 +49,7 @@ def test_an_argument_is_a_path_a_dash_or_an_id(monkeypatch):
 
 def test_a_refusal_names_the_file(tmp_path):
     (tmp_path / "party.csv").write_text("name,bod\nAna,lots\n")
-    with pytest.raises(Refusal, match=r"party\.csv: row 2, bod"):
+    with pytest.raises(Refusal, match=r"party\.csv: row 2: Ana: BOD should be a whole number"):
         load_encounter(str(tmp_path / "party.csv"))
 
 

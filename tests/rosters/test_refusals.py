@@ -19,29 +19,27 @@ MERGES = "a0: &a0 {x: 1}\n" + "".join(
 @pytest.mark.parametrize(
     ("text", "place", "cause"),
     [
-        (HEADER + "Bo,blue,three,no", "row 5, bod", "'three' should be a whole number"),
-        (HEADER + "Bo,blue,2.5,no", "row 5, bod", "whole number"),
-        (HEADER + 'Bo,blue,"1,000",no', "row 5, bod", "whole number"),
-        (HEADER + "Bo,blue,#N/A,no", "row 5, bod", "whole number"),
-        (HEADER + "Bo,blue,n/a,no", "row 5, bod", "whole number"),
-        (HEADER + "Bo,blue,99,no", "row 5, bod", "'99' should be less than or equal to 15"),
-        (HEADER + "Bo,blue,1,knife", "row 5, weapon", "damage: is required (the weapon 'knife')"),
-        (HEADER + "Bo,,1,no", "row 5, side", "is blank"),
-        (HEADER + ",blue,1,no", "row 5, name", "is required"),
+        (HEADER + "Bo,blue,three,no", "row 5: Bo: BOD", "a whole number, not 'three'"),
+        (HEADER + "Bo,blue,2.5,no", "row 5: Bo: BOD", "whole number"),
+        (HEADER + 'Bo,blue,"1,000",no', "row 5: Bo: BOD", "whole number"),
+        (HEADER + "Bo,blue,#N/A,no", "row 5: the cell under 'bod'", "holds #N/A"),
+        (HEADER + "Bo,blue,n/a,no", "row 5: Bo: BOD", "whole number"),
+        (HEADER + "Bo,blue,99,no", "row 5: Bo: BOD", "should be at most 15, not 99"),
+        (HEADER + "Bo,blue,1,knife", "row 5: Bo: knife", "Damage is required"),
+        (HEADER + "Bo,,1,no", "row 5: Side", "is blank"),
+        (HEADER + ",blue,1,no", "row 5: Fighter 2: Name", "is required"),
         (HEADER + "Bo,blue,1,no,7", "row 5", "column 5, which has no heading"),
         (HEADER + '"Bo,blue,1,no\nCy,blue,1,no', "row 5", "quotation mark"),
-        ("name,bod\nAna,1\nTotal,1", "row 3", "row of sums"),
-        ("name,bod,health\nAna,1,9\nPrinted on Friday", "row 3", "a note"),
-        ("name,bod,helth\nAna,1,", "row 1", "did you mean health?"),
-        ("name,dft,Strenght\nAna,1,2", "row 1", "did you mean str?"),
+        ("name,bod,helth\nAna,1,", "row 1", "did you mean Health?"),
+        ("name,dft,Strenght\nAna,1,2", "row 1", "did you mean Strength?"),
         ("name,bod,Health (current)\nAna,1,2", "row 1", "not a column of Flurry"),
         ("name,bod,armor,Armour\nAna,1,2,2", "row 1", "'Armour' repeats 'armor'"),
-        ("name,bod,damage\nAna,1,1d8\nBo,1,6", "row 3, damage", "is among dice"),
-        ("name,damage die\nAna,2d6", "row 2, damage_die", "should be one die"),
-        ("name,str,armour\nAna,9,31: 2", "row 2, armour", "not a location"),
-        ('name,bod,at\nAna,1,"0,0"\nBo,1,"0,0"', "row 3, at", "is taken"),
-        ("id,bod\nana,1\nana,2", "row 3, id", "is taken"),
-        ("name,bod,conditions\nAna,1,pron", "row 2, conditions[0]", "did you mean prone?"),
+        ("name,bod,damage\nAna,1,1d8\nBo,1,6", "row 3: Damage", "is among dice"),
+        ("name,damage die\nAna,2d6", "row 2: Ana: Damage die", "should be one die"),
+        ("name,str,armour\nAna,9,31: 2", "row 2: Ana: Armour", "not a location"),
+        ('name,bod,at\nAna,1,"0,0"\nBo,1,"0,0"', "row 3: Bo: Position", "is taken"),
+        ("id,bod\nana,1\nana,2", "row 3: ", "Id: 'ana' is taken"),
+        ("name,bod,conditions\nAna,1,pron", "row 2: Ana: Conditions", "did you mean prone?"),
         ("Cy,red,2\nname,side,bod\nAna,red,1", "row 1", "above the header"),
         ("name,side,bod\n\n", "row 1", "no fighters"),
         ("Ana,red,1\n", "No fighters", "header row"),
@@ -49,10 +47,10 @@ MERGES = "a0: &a0 {x: 1}\n" + "".join(
         ("fighters:\n- name: Ana\n  bod: 1\n  BOD: 2", "line 4", "'BOD' repeats 'bod' of line 3"),
         ("fighters:\n- name: Ana\n  bod: 1\n  sheet: {bod: 2}", "line 3", "also under sheet"),
         ("ruleset: flurry\nfighters: []\nfighters: []", "line 3", "repeats"),
-        ("ruleset: flurry\noptions:\n  time_limit: 1:30", "line 3, options.time_limit", "whole"),
+        ("ruleset: flurry\noptions:\n  time_limit: 1:30", "line 3: Time limit", "whole"),
         ("ruleset: flurry\noptions:\n  round_limt: 3", "line 3", "did you mean round_limit?"),
-        ("ruleset: flurry\noptions:\n  bands: [1, 2, 3, 4]", "line 3, options.bands", "highest"),
-        ("ruleset: flury\nfighters: []", "line 1, ruleset", "did you mean flurry?"),
+        ("ruleset: flurry\noptions:\n  bands: [1, 2, 3, 4]", "line 3: Bands", "highest"),
+        ("ruleset: flury\nfighters: []", "line 1: Rule set", "did you mean flurry?"),
         ("ruleset: flurry\nfigthers: []", "line 2", "did you mean fighters?"),
         ("fighters:\n\t- name: Ana", "line 2", "not tabs"),
         ("fighters: !!python/object:os.system []", "line 1", "YAML tag"),
@@ -76,29 +74,15 @@ def test_the_place_and_the_cause_are_named(text, place, cause):
     assert cause in refused.value.message
 
 
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [
-        ("Ярослав", "cp1251"),
-        ("武蔵", "shift_jis"),
-        ("Zoë", "mac_roman"),
-        ("Paweł Wałęsa", "cp1250"),
-    ],
-)
-def test_another_code_page_is_not_read_as_gibberish(name, encoding):
-    with pytest.raises(Refusal, match=r"line 2: .*save the file as UTF-8"):
-        read_encounter(f"name,bod\n{name},1\n".encode(encoding))
-
-
-def test_a_workbook_or_a_huge_file_is_turned_away():
-    with pytest.raises(Refusal, match="save it as CSV"):
+def test_a_damaged_workbook_or_a_huge_file_is_turned_away():
+    with pytest.raises(Refusal, match="damaged workbook"):
         read_encounter(b"PK\x03\x04\x14\x00", "party.xlsx")
     with pytest.raises(Refusal, match="larger than"):
         read_encounter(b"x" * (LARGEST_FILE + 1))
 
 
 def test_a_file_cannot_be_read_under_another_rule_set_than_its_own():
-    with pytest.raises(Refusal, match="line 1, ruleset: is Flurry, but the fight is Aftermath"):
+    with pytest.raises(Refusal, match="line 1: Rule set is Flurry, but the fight is Aftermath"):
         read_encounter(b"ruleset: flurry\nfighters: []", ruleset="aftermath")
 
 

@@ -83,21 +83,21 @@ def with_ana(**changes):
 
 
 async def test_a_bad_encounter_names_its_field_and_leaves_no_fight(site):
-    for encounter, field in [
-        ([], "input"),
-        ({}, "ruleset"),
-        (DUEL | {"ruleset": "flury"}, "ruleset"),
-        (DUEL | {"options": {"board_radius": 0}}, "options.board_radius"),
-        (DUEL | {"fighters": DUEL["fighters"][:1]}, "fighters"),
-        (with_ana(sheet={"bod": 99}), "fighters[0].sheet.bod"),
-        (with_ana(sheet={"armor": 1}), "fighters[0].sheet.armor"),
-        (with_ana(id="bo"), "fighters[1].id"),
-        (with_ana(at=[50, 50]), "fighters[0].at"),
-        (with_ana(name="A\x1b[2J"), "fighters[0].name"),
+    for encounter, field, words in [
+        ([], "input", "Input should be a map"),
+        ({}, "ruleset", "Rule set is required"),
+        (DUEL | {"ruleset": "flury"}, "ruleset", "did you mean flurry?"),
+        (DUEL | {"options": {"board_radius": 0}}, "options.board_radius", "Board radius should"),
+        (DUEL | {"fighters": DUEL["fighters"][:1]}, "fighters", "two sides"),
+        (with_ana(sheet={"bod": 99}), "fighters[0].sheet.bod", "Ana: BOD should be at most 15"),
+        (with_ana(sheet={"armor": 1}), "fighters[0].sheet.armor", "Ana: 'armor' is not"),
+        (with_ana(id="bo"), "fighters[1].id", "Id: 'bo' is taken"),
+        (with_ana(at=[50, 50]), "fighters[0].at", "Ana: Position"),
+        (with_ana(name="A\x1b[2J"), "fighters[0].name", "Name should be one line"),
     ]:
         response = await site.request("POST", "/v1/fights", json=encounter)
         assert (response.status_code, response.json()["field"]) == (422, field), response.text
-        assert field in response.json()["message"]
+        assert words in response.json()["message"]
     assert [each async for each in site.service.store.logs.fights()] == []
 
 

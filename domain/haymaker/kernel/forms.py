@@ -13,8 +13,8 @@ import msgspec
 from pydantic import Field, StrictBool, StrictInt
 
 from haymaker.kernel.hexes import CENTRE, distance, show
-from haymaker.kernel.parsing import NO_UNKNOWN_KEYS, HexField, parse, within
-from haymaker.kernel.refusals import invalid
+from haymaker.kernel.parsing import NO_UNKNOWN_KEYS, HexField, parse, titled, within
+from haymaker.kernel.refusals import Refusal, invalid
 from haymaker.kernel.terrain import BARE, Feature, Layout, check_terrain
 
 HANDS = 2
@@ -28,8 +28,11 @@ class Form:
     @classmethod
     def read(cls, data: object, where: str) -> Self:
         form = parse(cls, data, where)
-        form.check(where)
-        form.check_given(data if isinstance(data, dict) else (), None, where)
+        try:
+            form.check(where)
+            form.check_given(data if isinstance(data, dict) else (), None, where)
+        except Refusal as refusal:
+            raise titled(refusal, cls, where) from None
         return form
 
     def amended(self, changes: Mapping[str, Any], where: str) -> Self:

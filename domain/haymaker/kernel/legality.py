@@ -1,5 +1,6 @@
 """Whether a ruling makes sense. Live play and the audit both ask here."""
 
+from difflib import get_close_matches
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,8 +12,7 @@ from haymaker.kernel.events.effects import EffectApplied, EffectLifted
 from haymaker.kernel.events.rulings import Departure, SheetRuling
 from haymaker.kernel.forms import Sheet
 from haymaker.kernel.improvising.legality import check_application, check_lifting, require_dice
-from haymaker.kernel.parsing import nearest
-from haymaker.kernel.refusals import Code, Refusal, invalid
+from haymaker.kernel.refusals import Code, Refusal, invalid, label_for
 from haymaker.kernel.rolls import Modifier
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import Fighter, State, shape_of
@@ -25,7 +25,9 @@ MOST_RULED_DICE = 100
 
 def find_fighter(state: State, fighter: str, field: str = "fighter") -> Fighter:
     if fighter not in state.fighters:
-        raise invalid(field, f"nobody has the id {fighter!r}{nearest(fighter, state.fighters)}")
+        near = get_close_matches(fighter.lower(), state.fighters, n=1)
+        hint = "".join(f"; did you mean {state.fighters[key].name} ({key})?" for key in near)
+        raise Refusal(Code.INVALID, f"{fighter!r} is not in this fight{hint}", field)
     return state.fighters[fighter]
 
 
@@ -176,12 +178,13 @@ def _check_condition(
 ) -> None:
     kinds = {kind.id: kind for kind in rules.conditions}
     if name not in kinds:
-        raise invalid(field, f"{name!r} is not one of {', '.join(kinds)}")
+        raise invalid(field, f"{name!r} is not one of {', '.join(map(label_for, kinds))}")
     if not kinds[name].needs_source:
         if source is not None:
-            raise invalid("source", f"{name} does not take one")
+            raise invalid("source", f"{kinds[name].name} does not take one")
     elif source is None:
-        raise invalid(field, f"{name} needs a source, so apply it once both fighters are there")
+        problem = "needs a source, so apply it once both fighters are there"
+        raise invalid(field, f"{kinds[name].name} {problem}")
     elif source == fighter or find_fighter(state, source, "source").out:
         raise invalid("source", "should be another fighter who is still in the fight")
     elif state.fighters[fighter].out or state.status == "finished":
@@ -189,8 +192,9 @@ def _check_condition(
 
 
 def _not_borne(fighter: Fighter, condition: str) -> Refusal:
-    borne = ", ".join(each.name for each in fighter.conditions) or "none"
-    return invalid("condition", f"{fighter.id} is not {condition}; their conditions: {borne}")
+    borne = ", ".join(label_for(each.name) for each in fighter.conditions) or "none"
+    message = f"{fighter.name} is not {condition}; their conditions: {borne}"
+    return Refusal(Code.INVALID, message, "condition")
 
 
 def _check_grant(rules: RuleSet, state: State, fighter: str, term: Modifier | None) -> None:

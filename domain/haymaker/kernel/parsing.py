@@ -1,15 +1,15 @@
 """Turns untrusted data into a typed value, or into a refusal that names the field."""
 
-import difflib
 import re
-from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from haymaker.kernel.refusals import Code, Refusal, invalid
+from haymaker.kernel.refusals import Code, Refusal, invalid, label_for
+from haymaker.kernel.validation_errors import describe
+from haymaker.kernel.validation_errors import nearest as nearest
 
 T = TypeVar("T")
 
@@ -33,19 +33,13 @@ def parse(shape: type[T], data: object, where: str = "", depth: int = DEEPEST_NE
     try:
         value: T = adapter(shape).validate_python(_plain(data, where, depth))  # type: ignore[arg-type]
     except ValidationError as error:
-        raise _refusal(shape, error.errors(include_url=False)[0], where) from None
+        raise _refusal(shape, data, error.errors(include_url=False)[0], where) from None
     return value
 
 
 @cache
 def adapter(shape: type) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
-
-
-def nearest(word: str, known: Iterable[str]) -> str:
-    """A hint to append to a message about an unknown word."""
-    matches = difflib.get_close_matches(word[:80].lower(), list(known), n=1)
-    return f"; did you mean {matches[0]}?" if matches else ""
 
 
 def within(where: str, field: str) -> str:
@@ -63,7 +57,9 @@ def _plain(data: object, where: str, depth: int) -> object:
     if not isinstance(data, _CONTAINERS):
         return data
     if depth == 0:
-        raise Refusal(Code.TOO_LARGE, f"{where or 'input'}: is nested too deeply", where or None)
+        raise Refusal(
+            Code.TOO_LARGE, f"{label_for(where or 'input')} is nested too deeply", where or None
+        )
     if isinstance(data, dict):
         if _is_flat_ascii(data):
             return data
@@ -72,32 +68,32 @@ def _plain(data: object, where: str, depth: int) -> object:
 
 
 def _is_flat_ascii(data: dict[Any, Any]) -> bool:
-    """As nearly every command is."""
+    """Say whether a map holds only ASCII text and whole numbers, as nearly every command does."""
     for part in (*data, *data.values()):
         if not (part.isascii() if type(part) is str else type(part) in (int, bytes, bool)):
             return False
     return True
 
 
-def _refusal(shape: type, error: ErrorDetails, where: str) -> Refusal:
+def titled(refusal: Refusal, shape: type, where: str) -> Refusal:
+    """Give a refusal about one of this shape's own fields the title that its schema has."""
+    key = (refusal.field or "").removeprefix(within(where, "")).partition("[")[0]
+    field = _schema(shape).get("properties", {}).get(key)
+    if field is None or not refusal.wording.label or refusal.wording.subjects:
+        return refusal
+    return refusal.labelled(label_for(key, field.get("title")))
+
+
+@cache
+def _schema(shape: type) -> dict[str, Any]:
+    return adapter(shape).json_schema()
+
+
+def _refusal(shape: type, data: object, error: ErrorDetails, where: str) -> Refusal:
     field = where
     for step in error["loc"]:
         field = f"{field}[{step}]" if isinstance(step, int) else within(field, step[:80])
-    match error["type"]:
-        case "extra_forbidden" | "unexpected_keyword_argument":
-            known = _keys(adapter(shape).json_schema())
-            problem = "is not a known key" + nearest(str(error["loc"][-1]), known)
-        case "missing" | "missing_argument":
-            problem = "is required"
-        case "model_type" | "dataclass_type" | "dict_type":
-            problem = "should be a map of keys to values"
-        case "tuple_type" | "list_type":
-            problem = "should be a list"
-        case _:
-            problem = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
-    return invalid(field or "input", problem)
-
-
-def _keys(schema: dict[str, Any]) -> Iterator[str]:
-    for part in (schema, *schema.get("$defs", {}).values()):
-        yield from part.get("properties", ())
+    wording = describe(error, _schema(shape), data)
+    if not wording.label:
+        wording = wording._replace(label=label_for(where or "input"))
+    return Refusal(Code.INVALID, wording, field or "input")

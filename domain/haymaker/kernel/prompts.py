@@ -106,7 +106,7 @@ def chosen(options: Sequence[Option], answer: Answer) -> Option:
             if option.needs or answer != Answer(answer.option):
                 _check_extras(option, answer)
             return option
-    offered = ", ".join(option.id for option in options[:20])
+    offered = ", ".join(f"{option.label} ({option.id})" for option in options[:20])
     raise _illegal("option", f"{answer.option!r} is not on offer; choose from {offered}")
 
 
@@ -115,9 +115,9 @@ def _check_extras(option: Option, answer: Answer) -> None:
     for name in Extras.__struct_fields__:
         given = getattr(answer, name)
         if getattr(needs, name) and not given:
-            raise _illegal(name, f"{option.id} needs it")
+            raise _illegal(name, f"is needed for {option.label}")
         if given and not (getattr(needs, name) or getattr(allows, name)):
-            raise _illegal(name, f"{option.id} does not take it")
+            raise _illegal(name, f"is not for {option.label}")
     if answer.hex and answer.hex not in (needs.hex or allows.hex or ()):
         raise _illegal("hex", f"{show(answer.hex)} is not among the hexes on offer")
     if answer.faces and needs.faces:

@@ -10,7 +10,7 @@ from haymaker.kernel.table import Controller, Policy
 from haymaker.kernel.terrain import Kind
 from haymaker.referee.morale import WrittenMorale
 
-Id = Annotated[StrictStr, Field(pattern=r"^\w[\w-]*$", max_length=48)]
+Id = Annotated[StrictStr, Field(pattern=r"^\w[\w-]*$", max_length=48, examples=["ana", "thug-2"])]
 Facing = Annotated[StrictInt, Field(ge=0, le=5)]
 Amount = Annotated[StrictInt, Field(ge=0, le=100_000)]
 

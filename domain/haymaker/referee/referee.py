@@ -82,11 +82,17 @@ def dispatch(command: commands.Command) -> Act:
         if seat != GM and seat not in tx.table.seats:
             raise Refusal(Code.FORBIDDEN, "This link is for watching; it has no seat at the table")
         if seat != GM and command.gm_only:
-            raise Refusal(Code.FORBIDDEN, f"Only the GM can use {command.type}")
+            raise Refusal(Code.FORBIDDEN, "Only the GM can do that")
         if tx.fight.seq >= tx.limits.events and not isinstance(command, _ALLOWED_WHEN_FULL):
             message = f"A fight holds {tx.limits.events} events at most; end it and start another"
             raise Refusal(Code.LIMIT_REACHED, message)
-        _HANDLERS[type(command)](tx, command)
+        try:
+            _HANDLERS[type(command)](tx, command)
+        except Refusal as refusal:
+            fighter = tx.state.fighters.get(getattr(command, "fighter", None) or "")
+            if fighter and (refusal.field or "").startswith("sheet."):
+                raise refusal.about(fighter.name) from None
+            raise
 
     return act
 

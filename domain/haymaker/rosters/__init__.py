@@ -1,4 +1,4 @@
-"""Encounters as people keep them: YAML, JSON, or a table saved from a spreadsheet."""
+"""Reads encounters as people keep them: in YAML, JSON, CSV or a workbook."""
 
 from haymaker.rosters.reading import read_encounter, read_form
 from haymaker.rosters.text import LARGEST_FILE

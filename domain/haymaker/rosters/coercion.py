@@ -6,14 +6,16 @@ from enum import Enum
 from typing import Any
 
 from haymaker.kernel.parsing import within
-from haymaker.kernel.refusals import Refusal
+from haymaker.kernel.refusals import Refusal, label_for
 from haymaker.rosters import scalars
 from haymaker.rosters.documents import read_document
-from haymaker.rosters.nodes import List, Map, Node, Null, Text, quoted, short
+from haymaker.rosters.nodes import List, Map, Node, Null, Text, quoted
 from haymaker.rosters.schemas import Schema
 from haymaker.rosters.vocabulary import Vocabulary
 
 _BETWEEN_ITEMS = re.compile(r"[,;|\n]")
+_NAMES = Vocabulary(("name", "id"))
+_RANGE = re.compile(r"should be at (most|least) -?\d+")
 _BETWEEN_NUMBERS = re.compile(r"[,;|/\s]")
 
 
@@ -33,15 +35,16 @@ class Coercer:
 
     def located(self, refusal: Refusal) -> Refusal:
         """Add its field's line or row to a refusal."""
-        path = field = refusal.field or ""
+        path = refusal.field or ""
         while path and path not in self._places:
             path = path[: max(path.rfind("."), path.rfind("["), 0)]
         if not path:
             return refusal
-        node, problem = self._places[path], refusal.message.removeprefix(f"{field}: ")
-        if isinstance(node, Text) and problem.startswith("should"):
-            problem = f"{quoted(node.text)} {problem}"
-        return Refusal(refusal.code, f"{node.where}, {short(field)}: {problem}", field)
+        node, problem = self._places[path], refusal.wording.problem
+        if isinstance(node, Text) and path == refusal.field and _RANGE.fullmatch(problem):
+            problem += f", not {scalars.trimmed(node.text)[:60]}"
+        wording = refusal.wording._replace(place=node.where, problem=problem)
+        return Refusal(refusal.code, wording, refusal.field)
 
     def value(self, node: Node, schema: Schema, path: str) -> object:
         self.note(path, node)
@@ -60,6 +63,10 @@ class Coercer:
                     return None
                 if not schema.get("default"):
                     return Left.OUT
+        if isinstance(node, Text) and all("properties" in shape for shape in filled):
+            if nullable and scalars.tick(node.text) is False:
+                return None
+            node = _from_brief(node, filled[0], path)
         if any(shape.get("type") in ("object", "array") for shape in filled):
             node = unfolded(node)
         if isinstance(node, Text) and len(filled) > 1:
@@ -73,9 +80,16 @@ class Coercer:
         raise refusals[-1]
 
     def fields(self, given: Mapping[str, Node], schemas: Schema, path: str) -> dict[str, Any]:
-        values = {
-            key: self.value(node, schemas[key], within(path, key)) for key, node in given.items()
-        }
+        values = {}
+        for key, node in given.items():
+            try:
+                values[key] = self.value(node, schemas[key], within(path, key))
+            except Refusal as refusal:
+                label = label_for(key, schemas[key].get("title"))
+                if refusal.field == within(path, key):
+                    raise refusal.labelled(label) from None
+                nested = path and (refusal.field or "").startswith(f"{path}.{key}.")
+                raise (refusal.about(label) if nested else refusal) from None
         return {key: value for key, value in values.items() if value is not Left.OUT}
 
     def _shaped(self, node: Node, schema: Schema, path: str) -> object:
@@ -92,7 +106,7 @@ class Coercer:
             return _integer(node, path)
         if kind == "boolean":
             if (ticked := scalars.tick(node.text)) is None:
-                raise node.refusal(path, f"{quoted(node.text)} should be yes or no")
+                raise node.refusal(path, f"should be yes or no, not {quoted(node.text)}")
             return ticked
         return _text(node, schema)
 
@@ -142,6 +156,16 @@ def keyed(node: Node, meaning: Callable[[Text, Node], str], path: str) -> dict[s
     return given
 
 
+def named(refusal: Refusal, owner: Node) -> Refusal:
+    """Say which fighter or weapon a refusal is about, if the map that it came from has a name."""
+    entries = owner.entries + owner.inherited if isinstance(owner, Map) else ()
+    for wanted in ("name", "id"):
+        for key, name in entries:
+            if _NAMES.find(key.text) == wanted and isinstance(name, Text) and name.text.strip():
+                return refusal.about(name.text)
+    return refusal
+
+
 def known_key(key: Text, known: Vocabulary) -> str:
     if found := known.find(key.text):
         return found
@@ -161,6 +185,23 @@ def unfolded(node: Node) -> Node:
     return node
 
 
+def _from_brief(node: Text, schema: Schema, path: str) -> Node:
+    """Read a pair of fields, a number and what it is for, from a cell such as `4-9: 3`."""
+    fields = schema["properties"]
+    numbers = [key for key, each in fields.items() if each.get("type") == "integer"]
+    what, colon, number = node.text.rpartition(":")
+    if node.text.lstrip().startswith("{") or len(fields) != 2 or len(numbers) != 1:
+        return node
+    (other,) = set(fields) - set(numbers)
+    if not colon:
+        problem = f"should give its {other}, a colon and its {numbers[0]}, not {quoted(node.text)}"
+        raise node.refusal(path, problem)
+    pair = {other: what, numbers[0]: number}
+    return Map(
+        node.where, tuple((Text(node.where, k), Text(node.where, v)) for k, v in pair.items())
+    )
+
+
 def _pieces(node: Text, numbers: bool) -> Iterator[Node]:
     text = node.text.strip("() ") if numbers else node.text
     for piece in (_BETWEEN_NUMBERS if numbers else _BETWEEN_ITEMS).split(text):
@@ -172,10 +213,10 @@ def _integer(node: Text, path: str) -> int:
     if (number := scalars.whole_number(node.text)) is not None:
         return number
     if not path.endswith("_die"):
-        raise node.refusal(path, f"{quoted(node.text)} should be a whole number")
+        raise node.refusal(path, f"should be a whole number, not {quoted(node.text)}")
     count, sides = scalars.dice(node.text) or (0, 0)
     if count != 1:
-        raise node.refusal(path, f"{quoted(node.text)} should be one die, such as 1d8")
+        raise node.refusal(path, f"should be one die, such as 1d8, not {quoted(node.text)}")
     return sides
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.rosters import scalars
-from haymaker.rosters.coercion import Coercer, Left, keyed, known_key, unfolded
+from haymaker.rosters.coercion import Coercer, Left, keyed, known_key, named, unfolded
 from haymaker.rosters.nodes import List, Map, Node, Null, Text, quoted
 from haymaker.rosters.schemas import FighterKeys, keys_of
 from haymaker.rosters.weapons import is_empty_handed, read_weapons
@@ -37,7 +38,12 @@ def _a_map(node: Node) -> Map:
 
 def entrants(coercer: Coercer, fighters: Sequence[Map], ruleset: RuleSet) -> list[dict[str, Any]]:
     keys = keys_of(ruleset)
-    read = [_entrant(coercer, each, keys, f"fighters[{n}]") for n, each in enumerate(fighters)]
+    read = []
+    for index, fighter in enumerate(fighters):
+        try:
+            read.append(_entrant(coercer, fighter, keys, f"fighters[{index}]"))
+        except Refusal as refusal:
+            raise named(refusal, fighter) from None
     # "Red" and "red" are one side, or allies would be set on each other.
     sides: dict[str, str] = {}
     for entrant in read:

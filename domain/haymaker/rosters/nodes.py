@@ -1,12 +1,13 @@
-"""What a file says before anything is made of it: text, lists and maps, each with its place.
+"""Holds what a file says before it is converted: text, lists and maps, each with its place.
 
 Every scalar stays text until a schema says what it should be. So `no` can be a name, `010` is
 ten, and `1:30` is never ninety.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.refusals import Code, Refusal, Wording, label_for
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,8 +16,8 @@ class Node:
     """Such as "line 4" or "row 4"."""
 
     def refusal(self, path: str, problem: str) -> Refusal:
-        about = f"{self.where}, {short(path)}" if path else self.where
-        return Refusal(Code.INVALID, f"{about}: {problem}", path or None)
+        wording = Wording(problem, label_for(path), place=self.where)
+        return Refusal(Code.INVALID, wording, path or None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,12 +45,11 @@ class Map(Node):
     """From YAML's `<<`. They give way to the map's own entries, and to earlier ones."""
 
 
-def short(path: str) -> str:
-    """A line or row already says which fighter is meant."""
-    if path.startswith("fighters[") and "]." in path:
-        return path.partition("].")[2].removeprefix("sheet.")
-    return path
-
-
 def quoted(text: str) -> str:
     return repr(text if len(text) <= 60 else f"{text[:60]}...")
+
+
+def listing(texts: Sequence[str]) -> str:
+    """Quote the first several texts, as in: 'a', 'b' and 'c'."""
+    shown = [*map(quoted, texts[:12]), *([f"{len(texts) - 12} more"] if len(texts) > 12 else [])]
+    return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))

@@ -4,20 +4,23 @@ import re
 from typing import Any, Literal
 
 from haymaker.kernel.parsing import parse
-from haymaker.kernel.refusals import Refusal
+from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.referee.encounters import Encounter
 from haymaker.referee.in_memory import InMemoryFight
 from haymaker.referee.limits import Limits
 from haymaker.referee.maps import lay_out
-from haymaker.rosters import fighters, rule_sets, scalars, tables
+from haymaker.rosters import fighters, rule_sets, scalars, tables, workbooks
 from haymaker.rosters.coercion import Coercer, keyed, known_key
+from haymaker.rosters.columns import select_columns
 from haymaker.rosters.documents import read_document
+from haymaker.rosters.grids import Table, read_separated
 from haymaker.rosters.nodes import List, Map, Node, Null, Text
 from haymaker.rosters.schemas import form_schema, keys_of, schema_of
-from haymaker.rosters.text import decode
+from haymaker.rosters.text import check_size, decode
 from haymaker.rosters.vocabulary import Vocabulary
 
+_MOST_WARNINGS = 30
 _DRAWN = ("map", "legend")
 _DOCUMENT = re.compile(
     r"""\A(\s|//.*+)*+(\{|\[\s*+[{"'\]])|^ *+- +(&\w+ +)?\{"""
@@ -27,29 +30,42 @@ _DOCUMENT = re.compile(
 
 
 def read_encounter(
-    data: bytes, name: str = "", ruleset: str | None = None, limits: Limits | None = None
+    data: bytes,
+    name: str = "",
+    ruleset: str | None = None,
+    limits: Limits | None = None,
+    sheet: str | None = None,
 ) -> Encounter:
     """Read a file, or raise a refusal that names the line or row.
 
-    The file's name is only a hint at its format. `ruleset` is for files that do not name their own.
+    The file's name is only a hint at its format. `ruleset` is for files that do not name their own,
+    and `sheet` chooses among a workbook's. What was skipped or guessed is in the `warnings`.
     """
-    text = decode(data)
-    is_table = _is_table(text, name.lower())
-    given = {} if is_table else _top_level(read_document(text))
-    listed = tables.read_table(text) if is_table else fighters.listed(given.pop("fighters", None))
+    warnings: list[str] = []
+    check_size(data)
+    content = _content(data, name.lower(), sheet, warnings)
+    if isinstance(content, Table):
+        given, listed = {}, tables.read_table(content, warnings)
+    else:
+        given = _top_level(content)
+        listed = fighters.listed(given.pop("fighters", None))
     rules = rule_sets.named(ruleset, given.pop("ruleset", None), listed)
 
     def read_as(rules: RuleSet) -> Encounter:
-        if is_table:
-            tables.check_columns(listed, rules)
-        return _encounter(given, listed, rules, limits)
+        selected, noticed = listed, list(warnings)
+        if isinstance(content, Table):
+            selected = select_columns(listed, rules, "row" if content.turned else "column", noticed)
+        encounter = _encounter(given, selected, rules, limits)
+        if len(noticed) > _MOST_WARNINGS:
+            noticed[_MOST_WARNINGS - 1 : -1] = ["More rows were skipped or in doubt."]
+        return encounter.model_copy(update={"warnings": tuple(noticed)}) if noticed else encounter
 
     return read_as(rules) if rules else rule_sets.read_as_inferred(listed, read_as)
 
 
 def read_form(data: bytes, rules: RuleSet, form: Literal["sheet", "options"]) -> dict[str, Any]:
     """Read one sheet, or a fight's options, from JSON or YAML with the same spellings."""
-    node, coercer, kinds = read_document(decode(data)), Coercer(), rules.state_type
+    node, coercer, kinds = read_document(decode(data, [])), Coercer(), rules.state_type
     shape = kinds.sheet_type if form == "sheet" else kinds.options_type
     if not isinstance(node, Map):
         raise node.refusal(form, "should be a map of keys to values")
@@ -63,6 +79,15 @@ def read_form(data: bytes, rules: RuleSet, form: Literal["sheet", "options"]) ->
     except Refusal as refusal:
         raise coercer.located(refusal) from None
     return dict(written)
+
+
+def _content(data: bytes, name: str, sheet: str | None, warnings: list[str]) -> Table | Node:
+    if workbooks.is_workbook(data):
+        return workbooks.read_workbook(data, sheet, warnings)
+    if sheet:
+        raise Refusal(Code.INVALID, "Only an .xlsx or .ods file has sheets to choose from", "sheet")
+    text = decode(data, warnings)
+    return read_separated(text) if _is_table(text, name) else read_document(text)
 
 
 def _is_table(text: str, name: str) -> bool:

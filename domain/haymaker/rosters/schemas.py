@@ -6,6 +6,7 @@ from typing import Any
 
 from haymaker.kernel.arms.sheets import ArmedSheet
 from haymaker.kernel.parsing import adapter
+from haymaker.kernel.refusals import label_for
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.referee.encounters import Entrant
 from haymaker.rosters import scalars
@@ -66,6 +67,9 @@ class FighterKeys:
         """Find the key that a word names. Exports write a nested key as `sheet.bod`."""
         outer, dot, inner = word.partition(".")
         return self.anywhere.find(inner if dot and fold(outer) in ("sheet", "wounds") else word)
+
+    def label(self, key: str) -> str:
+        return label_for(key, self.sheet.get(key, {}).get("title"))
 
     def die_meant(self, word: str, value: Node) -> str | None:
         """Take `damage: 1d8` for the damage die, where `damage: 8` is damage already taken."""

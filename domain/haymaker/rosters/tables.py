@@ -1,143 +1,92 @@
-"""CSV and TSV as spreadsheets save them: a fighter a row, under a header somewhere near the top."""
+"""Reads a table's rows as fighters, each a map from the headings to its cells."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import islice
-from typing import NamedTuple
 
-from haymaker import rules
-from haymaker.kernel.refusals import Code, Refusal
-from haymaker.kernel.ruleset import RuleSet
 from haymaker.rosters import scalars
-from haymaker.rosters.documents import MOST_VALUES
-from haymaker.rosters.nodes import Map, Node, Text, quoted
-from haymaker.rosters.schemas import keys_of
-from haymaker.rosters.vocabulary import fold
+from haymaker.rosters.columns import is_key
+from haymaker.rosters.grids import Continued, Date, Row, Table, check_size
+from haymaker.rosters.nodes import Map, Text, quoted
+from haymaker.rosters.rows import RowSorter, is_layout, name_column
 
-_SEPARATORS = ",;\t|"
-_ROWS_ABOVE_HEADER = 50
-_MOST_COLUMNS = 200
-_RULE = re.compile(r":?[-=]{3,}:?")
-_SUMS = frozenset({"total", "totals", "grandtotal", "subtotal", "sum", "average"})
+_HOW_MANY = re.compile(r"#(\s*(of|app|in)\b.*|\s*appearing)?", re.IGNORECASE)
+_NUMBERED_WEAPON = re.compile(r"weapon[ _#]*[0-9]", re.IGNORECASE)
+_SPREADSHEET_ERROR = re.compile(r"#(REF!|NAME\?|VALUE!|DIV/0!|NUM!|N/A|ERROR!|NOT CALCULATED)")
 
 
-class _Row(NamedTuple):
-    number: int
-    cells: list[str]
-
-    @property
-    def place(self) -> Node:
-        return Node(f"row {self.number}")
-
-    @property
-    def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
-
-
-def read_table(text: str) -> list[Map]:
-    separator, header = _find_header(text)
-    rows: list[_Row] = []
-    for row in _rows(text, separator):
-        if row.number < header.number and len(row.filled) >= max(3, len(header.filled)):
-            raise row.place.refusal("", f"is above the header, which is row {header.number}")
-        if row.number > header.number and not _is_furniture(row, header):
-            rows.append(row)
-        if len(rows) * len(header.cells) > MOST_VALUES:
-            raise Refusal(Code.TOO_LARGE, f"row {row.number}: the table passes {MOST_VALUES} cells")
+def read_table(table: Table, warnings: list[str]) -> list[Map]:
+    check_size(table)
+    header = table.header
+    for row in table.above:
+        if len(row.filled) >= max(3, len(header.filled)):
+            raise row.place.refusal("", f"is above the header, which is {header.where}")
+    rows = [row for row in table.below if not is_layout(row, header)]
+    header, rows = _with_weapons_joined(header, rows)
+    rows = RowSorter(header, rows, warnings).fighters()
     if not rows:
         raise header.place.refusal("", "no fighters follow the header")
     _check_unheaded_cells(header, rows)
-    last = rows[-1]
-    if len(last.filled) == 1 and " " in last.filled[0] and _stands_out(last, rows[:-1]):
-        problem = f"{quoted(last.filled[0])} could be a note or a fighter"
-        raise last.place.refusal("", f"{problem}; start it with '# ', or fill in another cell")
+    _check_spreadsheet_cells(header, rows)
+    for column, heading in enumerate(header.cells):
+        numbers = [scalars.whole_number(row.cell(column)) or 0 for row in rows]
+        if _HOW_MANY.fullmatch(heading) and max(numbers) > 1 and not _is_numbering(numbers):
+            advice = "If it says how many there are of each fighter, head it Count"
+            warnings.append(f"Skipped the numbers under {quoted(heading)}. {advice}.")
     return [_fighter(header, row) for row in rows]
 
 
-def check_columns(fighters: Sequence[Map], ruleset: RuleSet) -> None:
-    """Refuse what a table leaves open to two readings."""
-    keys = keys_of(ruleset)
-    for column, (heading, _) in enumerate(fighters[0].entries):
-        key = keys.find(heading.text)
-        if key is None:
-            hint = f"{keys.anywhere.hint(heading.text)} To skip a column, start its heading with #"
-            problem = f"{quoted(heading.text)} is not a column of {ruleset.title}; {hint}"
-            raise heading.refusal("", problem)
-        cells = [cell for each in fighters if isinstance(cell := each.entries[column][1], Text)]
-        filled = [cell for cell in cells if not scalars.is_blank(cell.text)]
-        if key == "side" and filled and (blanks := [cell for cell in cells if not cell.text]):
-            raise blanks[0].refusal("side", "is blank; give every row a side, or none of them")
-        plain = [cell for cell in filled if not keys.die_meant(heading.text, cell)]
-        if plain and len(plain) < len(filled):
-            problem = f"{quoted(plain[0].text)} is among dice; write it as one, such as 1d8"
-            raise plain[0].refusal(key, problem)
-        if key == "name" and (sums := [cell for cell in cells[1:] if fold(cell.text) in _SUMS]):
-            problem = f"{quoted(sums[0].text)} looks like a row of sums, not a fighter; remove it"
-            raise sums[0].refusal("", problem)
+def _with_weapons_joined(header: Row, rows: list[Row]) -> tuple[Row, list[Row]]:
+    """Turn columns such as Weapon 1 and Weapon 2 into one column of weapons."""
+    columns = [n for n, heading in enumerate(header.cells) if _NUMBERED_WEAPON.fullmatch(heading)]
+
+    def joined(row: Row, text: str) -> Row:
+        cells = ["" if n in columns else row.cell(n) for n in range(len(header.cells))]
+        cells[columns[0]] = text
+        return Row(row.where, cells + row.cells[len(cells) :])
+
+    def weapons(row: Row) -> str:
+        return "; ".join(cell for cell in map(row.cell, columns) if not scalars.is_absent(cell))
+
+    if not columns:
+        return header, rows
+    return joined(header, "Weapons"), [joined(row, weapons(row)) for row in rows]
 
 
-def _rows(text: str, separator: str) -> Iterator[_Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    number = 0
-    try:
-        for number, cells in enumerate(reader, start=1):
-            while cells and not scalars.trimmed(cells[-1]):
-                cells.pop()
-            if len(cells) > _MOST_COLUMNS:
-                raise Refusal(Code.TOO_LARGE, f"row {number}: has over {_MOST_COLUMNS} columns")
-            yield _Row(number, [scalars.trimmed(cell) for cell in cells])
-    except csv.Error:
-        problem = 'has a quotation mark out of place; write "Mad" Max as """Mad"" Max"'
-        raise Refusal(Code.MALFORMED, f"row {number + 1}: {problem}") from None
+def _is_numbering(numbers: list[int]) -> bool:
+    return numbers in (list(range(len(numbers))), list(range(1, len(numbers) + 1)))
 
 
-def _find_header(text: str) -> tuple[str, _Row]:
-    """The row, under any separator, that names the most known columns."""
-    vocabularies = [keys_of(each) for each in rules.current().values()]
-    best: tuple[int, str, _Row] | None = None
-    for separator in _SEPARATORS:
-        # A wrong separator trips over quotes; the right one's trouble is reported later.
-        with suppress(Refusal):
-            for row in islice(_rows(text, separator), _ROWS_ABOVE_HEADER):
-                known = max(len(set(map(keys.find, row.filled)) - {None}) for keys in vocabularies)
-                if known > (best[0] if best else 0):
-                    best = (known, separator, row)
-    if best is None:
-        wanted = "a header row such as name,side, with commas, semicolons or tabs between"
-        raise Refusal(Code.MALFORMED, f"No fighters were found: a table needs {wanted}")
-    return best[1:]
-
-
-def _is_furniture(row: _Row, header: _Row) -> bool:
-    """A blank row, a ruled line, a comment, or the header again at the top of a page."""
-    if all(_RULE.fullmatch(cell) for cell in row.filled):
-        return True
-    return row.cells[0].startswith("# ") or row.cells == header.cells
-
-
-def _stands_out(row: _Row, others: list[_Row]) -> bool:
-    return bool(others) and all(len(other.filled) > len(row.filled) for other in others)
-
-
-def _check_unheaded_cells(header: _Row, rows: list[_Row]) -> None:
+def _check_unheaded_cells(header: Row, rows: list[Row]) -> None:
     firsts = [scalars.whole_number(row.cells[0]) for row in rows]
-    row_numbers = firsts in (list(range(len(rows))), list(range(1, len(rows) + 1)))
+    numbered = _is_numbering([-1 if each is None else each for each in firsts])
     for row in rows:
         for column, cell in enumerate(row.cells):
-            headed = column < len(header.cells) and header.cells[column]
-            if cell and not headed and not (column == 0 and row_numbers):
+            if cell and not header.cell(column) and not (column == 0 and numbered):
                 problem = f"{quoted(cell)} is in column {column + 1}, which has no heading"
-                raise row.place.refusal("", f"{problem}; is a separator out of place?")
+                raise row.place.refusal("", f"{problem}; give it one, or check the separators")
 
 
-def _fighter(header: _Row, row: _Row) -> Map:
-    cells = row.cells + [""] * len(header.cells)
+def _check_spreadsheet_cells(header: Row, rows: list[Row]) -> None:
+    """Refuse cells that a spreadsheet has changed from what was typed, or could not work out."""
+    read = [(n, h) for n, h in enumerate(header.cells) if not h.startswith("#") and is_key(h)]
+    name = name_column(header)
+    for row in rows:
+        for column, heading in read:
+            cell = row.cell(column)
+            if isinstance(cell, Date):
+                problem = f"holds a date or a time, {cell}; format it as text, and type it again"
+            elif _SPREADSHEET_ERROR.fullmatch(cell):
+                problem = f"holds {cell}; mend its formula, and save it from a spreadsheet"
+            elif isinstance(cell, Continued) and column == name:
+                problem = "is merged with the cell above; keep each fighter to one row"
+            else:
+                continue
+            raise row.place.refusal("", f"the cell under {quoted(heading)} {problem}")
+
+
+def _fighter(header: Row, row: Row) -> Map:
     entries = [
-        (Text(header.place.where, heading), Text(row.place.where, cell))
-        for heading, cell in zip(header.cells, cells, strict=False)
+        (Text(header.where, str(heading)), Text(row.where, str(row.cell(column))))
+        for column, heading in enumerate(header.cells)
         if heading and not heading.startswith("#")
     ]
-    return Map(row.place.where, tuple(entries))
+    return Map(row.where, tuple(entries))

@@ -41,8 +41,8 @@ class Vocabulary:
         self.keys = tuple(keys)
         aliases = [(key, alias) for key in self.keys for alias in ALIASES.get(key, ())]
         spellings = (*aliases, *titles, *zip(self.keys, self.keys, strict=True))
-        self._keys = {fold(spelling): key for key, spelling in spellings}
-        self._spellings = {(fold(spelling), key) for key, spelling in spellings}
+        self.spellings = {fold(spelling): key for key, spelling in spellings}
+        self._pairs = {(fold(spelling), key) for key, spelling in spellings}
 
     @classmethod
     def of(cls, properties: Mapping[str, Any]) -> "Vocabulary":
@@ -55,18 +55,18 @@ class Vocabulary:
         return cls(properties, names)
 
     def find(self, word: str) -> str | None:
-        if key := self._keys.get(fold(word)):
+        if key := self.spellings.get(fold(word)):
             return key
         if glossed := _GLOSSED.fullmatch(word[:200].strip()):
             # "Strength (STR)" says one thing twice, but "Health (current)" says something new.
             name, gloss = fold(glossed[1]), fold(glossed[2])
             if gloss in _UNITS:
-                return self._keys.get(name)
-            both = (key for key in self.keys if {(name, key), (gloss, key)} <= self._spellings)
+                return self.spellings.get(name)
+            both = (key for key in self.keys if {(name, key), (gloss, key)} <= self._pairs)
             return next(both, None)
         return None
 
     def hint(self, word: str) -> str:
-        if near := difflib.get_close_matches(fold(word), list(self._keys), n=1, cutoff=0.65):
-            return f"did you mean {self._keys[near[0]]}?"
+        if near := difflib.get_close_matches(fold(word), list(self.spellings), n=1, cutoff=0.65):
+            return f"did you mean {self.spellings[near[0]]}?"
         return f"choose from {', '.join(self.keys)}."

@@ -5,7 +5,7 @@ from typing import Any
 
 from haymaker.kernel.refusals import Refusal
 from haymaker.rosters import scalars
-from haymaker.rosters.coercion import Coercer, Left, unfolded
+from haymaker.rosters.coercion import Coercer, Left, named, unfolded
 from haymaker.rosters.nodes import List, Map, Node, Null, Text, quoted
 from haymaker.rosters.schemas import Schema
 from haymaker.rosters.vocabulary import Vocabulary, fold
@@ -33,7 +33,7 @@ def read_weapons(coercer: Coercer, node: Node, schema: Schema, path: str) -> obj
         if not isinstance(item, Text):
             weapons.append(_figures(coercer, item, weapon, field))
         elif scalars.tick(item.text):
-            raise item.refusal(path, f"{quoted(item.text)} should be a weapon's name and figures")
+            raise item.refusal(path, f"should give a name and figures, not {quoted(item.text)}")
         elif not (scalars.is_absent(item.text) or is_empty_handed(item)):
             coercer.note(field, item)
             weapons += [] if scalars.tick(item.text) is False else [scalars.trimmed(item.text)]
@@ -64,9 +64,4 @@ def _figures(coercer: Coercer, node: Node, schema: Schema, path: str) -> object:
     try:
         return coercer.value(node, schema, path)
     except Refusal as refusal:
-        entries = node.entries if isinstance(node, Map) else ()
-        for key, name in entries:
-            if fold(key.text) == "name" and isinstance(name, Text):
-                message = f"{refusal.message} (the weapon {quoted(name.text)})"
-                raise Refusal(refusal.code, message, refusal.field) from None
-        raise
+        raise named(refusal, node) from None

@@ -21,7 +21,7 @@ _WHERE_FROM = (
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("encounter", metavar="ENCOUNTER", help=ENCOUNTER_HELP)
-    parser.add_argument("--ruleset", help=f"for a CSV or TSV file: {' or '.join(rules.current())}")
+    parser.add_argument("--ruleset", help=f"for a spreadsheet: {' or '.join(rules.current())}")
     parser.add_argument(
         "--lobby", action="store_true", help="wait for players, with an invite link"
     )
@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> None:
     encounter = load_encounter(arguments.encounter, arguments.ruleset and arguments.ruleset.lower())
     if not arguments.host_key:
         raise Failure(f"creating a fight takes the server's host key. {_WHERE_FROM}")
-    body = encounter.model_dump(mode="json", exclude_defaults=True)
+    body = encounter.model_dump(mode="json", exclude_defaults=True, exclude={"warnings"})
     body |= {"start": False} if arguments.lobby else {}
     try:
         created = asyncio.run(Server(arguments.server, arguments.host_key).create(body))

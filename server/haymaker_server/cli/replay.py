@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 class _Playback:
-    """The fight's events, and a place among them."""
+    """Holds the fight's events, and a place among them."""
 
     def __init__(self, log: MemoryLog, everything: bool) -> None:
         self._frames = [
@@ -73,7 +73,7 @@ class _Playback:
         self.head, self.at = len(self._frames), 0
 
     def where(self, types: frozenset[str]) -> list[int]:
-        """The last event is a stop too."""
+        """List the places to stop at: each event of these types, and the last event."""
         found = [seq for seq, frame in enumerate(self._frames[:-1], 1) if frame.type in types]
         return [*found, self.head]
 
@@ -95,7 +95,7 @@ class _Playback:
 
 
 def _step(playback: _Playback, ends: list[int], waiting: bool) -> bool:
-    """Whether it was watched to the end."""
+    """Step through the fight, and return whether it was watched to the end."""
     key = _ask(playback) if waiting else ""
     while key != "q":
         if key == "":

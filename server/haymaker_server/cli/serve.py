@@ -138,7 +138,7 @@ def _config(arguments: argparse.Namespace) -> Config:
 
 
 def _fitted_to_open_files(limits: ServerLimits) -> ServerLimits:
-    """A server with no file to spare could neither refuse a socket nor reach its store."""
+    """Fit the limits to the open files allowed, so that some are left for the store."""
     room = web_server.allow_sockets(limits.sockets)
     if room < limits.sockets:
         level = logging.INFO if limits.sockets == ServerLimits.sockets else logging.WARNING
@@ -215,7 +215,7 @@ def _url(host: str, port: int) -> str:
 
 
 def _lan_address() -> str:
-    """Connecting a UDP socket sends nothing. It only asks which interface leads outwards."""
+    """Find the address that leads outwards. Connecting a UDP socket sends nothing."""
     with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
         probe.connect(("192.0.2.1", 9))
         return str(probe.getsockname()[0])

@@ -92,7 +92,7 @@ def _batches(encounter: Encounter, seed: str, arguments: argparse.Namespace) -> 
 
 
 def _play(encounter: Encounter, policy: Policy, seed: str, numbers: range) -> Tally:
-    """Each fight has dice of its own, so it makes no difference which process plays it."""
+    """Play some of the fights. Each has its own dice, whichever process plays it."""
     simulation, tally = Simulation(encounter, policy), Tally()
     for number in numbers:
         dice = random.Random(f"{seed}/{number}".encode(errors="replace"))

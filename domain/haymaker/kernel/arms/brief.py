@@ -14,6 +14,9 @@ _BETWEEN_WEAPONS = re.compile(r"[;|\n]")
 _QUOTED_NAME = re.compile(r'\s*["\u201c]([^"\u201d]+)["\u201d]')
 _POOL = r"[0-9]*d(?:[0-9]+|%|f)!?(?:k[hl]?[0-9]*|d[hl][0-9]*)?!?"
 _DICE = rf"{_POOL}(?:\s*[-+*/x]\s*(?:{_POOL}|[0-9]+))*"
+_BEFORE_A_NAME_AND_DICE = re.compile(
+    rf",(?=\s*(?!damage|dmg)[^\W\d][^,\d]*[\s(:]{_POOL})", re.IGNORECASE
+)
 _NUMBER = r"[-+]?[0-9]+(?:[.,][0-9]+)?"
 _PHRASES: dict[str, dict[str, Any]] = {
     r"(?:two|2)[- ]?hand(?:ed|s)|2h": {"hands": 2},
@@ -35,7 +38,15 @@ _GAP = " \t,():"
 def items(text: str) -> list[str]:
     if text.strip().casefold() in _NONE:
         return []
-    return [item.strip() for item in _BETWEEN_WEAPONS.split(text) if item.strip()]
+    parts = [part for item in _BETWEEN_WEAPONS.split(text) for part in _at_commas(item)]
+    return [part.strip() for part in parts if part.strip()]
+
+
+def _at_commas(text: str) -> list[str]:
+    """Part `Spear 1d8, Knife 1d4` at its comma, since a weapon has only one set of dice."""
+    parts = _BEFORE_A_NAME_AND_DICE.split(text) if len(text) <= 400 else [text]
+    armed = all(re.search(rf"\b{_POOL}", part, re.IGNORECASE) for part in parts)
+    return parts if armed else [text]
 
 
 def read_brief(text: str, kind: type[Weapon], where: str) -> dict[str, Any]:

@@ -152,7 +152,4 @@ def _as_listed(held: Iterable[Any], weapons: list[Weapon], names: list[str]) -> 
 
 def _naming(given: object, refusal: Refusal) -> Refusal:
     name = given.get("name") if isinstance(given, dict) else None
-    if not isinstance(name, str) or refusal.field is None:
-        return refusal
-    problem = refusal.message.removeprefix(f"{refusal.field}: ")
-    return invalid(refusal.field, f"{problem} (the weapon {name[:LONGEST_NAME]!r})")
+    return refusal.about(name) if isinstance(name, str) else refusal

@@ -25,7 +25,7 @@ def canonical_dice(text: str, most: int = MOST_DAMAGE_DICE) -> str:
     try:
         expression = dice_of(text)
     except Refusal as refusal:
-        raise ValueError(refusal.message.removeprefix("damage: ")) from None
+        raise ValueError(refusal.wording.problem) from None
     if sum(pool.count for pool in expression.pools) > most:
         raise ValueError(f"should have {most} dice at most")
     return str(expression)

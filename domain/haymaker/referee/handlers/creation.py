@@ -57,7 +57,7 @@ def join(tx: Transaction, joining: Joining) -> None:
         muster(tx, [entrant], "player")
     except Refusal as refusal:
         field = refusal.field and refusal.field.removeprefix("fighters[0].")
-        raise Refusal(refusal.code, refusal.message.removeprefix("fighters[0]."), field) from None
+        raise refusal.pointing_at(field) from None
 
 
 def sequel(fight: Fight, plan: Sequel) -> Encounter:

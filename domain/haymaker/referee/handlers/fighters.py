@@ -63,8 +63,8 @@ def muster(
         except Refusal as refusal:
             if refusal.field is None:
                 raise
-            field, message = within(recruit.where, refusal.field), refusal.message
-            raise Refusal(refusal.code, within(recruit.where, message), field) from None
+            field = within(recruit.where, refusal.field)
+            raise refusal.about(recruit.name).pointing_at(field) from None
     tx.deal()
 
 
@@ -189,7 +189,7 @@ def _recruits(
     for index, entrant in enumerate(entrants):
         where = f"party[{index}]" if index < party else f"fighters[{index - party}]"
         if entrant.name is None and entrant.id is None:
-            raise invalid(within(where, "name"), "is required")
+            raise invalid(within(where, "name"), "is required").about(f"Fighter {index + 1}")
         name = tx.limits.name(entrant.name or entrant.id or "", within(where, "name"))
         if not (entrant.id or entrant.count) and (before := absent.pop(name.casefold(), None)):
             entrant = _returning(tx, entrant, before, control)
@@ -219,11 +219,12 @@ def _positions(ground: Ground, recruits: list[_Recruit], sides: list[str]) -> di
         wanted = recruit.entrant.at
         if wanted and recruit.first and not ground.is_free(wanted):
             problem = f"{show(wanted)} is taken, blocked or off the board"
-            raise invalid(within(recruit.where, "at"), problem)
+            raise invalid(within(recruit.where, "at"), problem).about(recruit.name)
         side = sides.index(recruit.side)
         at = ground.nearest_free(wanted) if wanted else placement.place(ground, side)
         if at is None:
-            raise invalid(recruit.where, "the board is full; raise the option board_radius")
+            full = f"There is no room on the board for {recruit.name}; raise the board radius"
+            raise Refusal(Code.INVALID, full, recruit.where)
         hexes[recruit.id] = at
         ground = ground._replace(taken=ground.taken | {at})
     return hexes

@@ -22,7 +22,7 @@ def free_roll(tx: Transaction, command: commands.Roll) -> None:
     tx.require_no_draw()
     typed = entered_faces(command)
     if typed is not None and tx.state.options.dice != "table":
-        raise invalid("faces", 'real dice need the option dice: "table"')
+        raise invalid("faces", "real dice need the option Dice to be set to table")
     throws = None if typed is None else read_faces(typed, expression.pools)
     # Only the events of an expression can seal a bonus.
     if fighter not in tx.table.hidden and (plain := _as_plain(expression)):

@@ -55,4 +55,4 @@ def require_revocable(table: Table, seat: str) -> None:
 
 def require_no_sequel(table: Table) -> None:
     if table.next is not None:
-        raise Refusal(Code.NOT_NOW, f"This party has already gone on to the fight {table.next}")
+        raise Refusal(Code.NOT_NOW, "This party has already gone on to its next fight")

@@ -36,4 +36,4 @@ def one_or_several(fighter: str | None, fighters: Sequence[str]) -> list[str]:
 def within_refusal(where: str, refusal: Refusal) -> Refusal:
     if refusal.field is None:
         return refusal
-    return Refusal(refusal.code, within(where, refusal.message), within(where, refusal.field))
+    return refusal.pointing_at(within(where, refusal.field))

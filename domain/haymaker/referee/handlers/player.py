@@ -18,8 +18,7 @@ REAL_DICE = PromptKind(DICE_PROMPT, "Real dice", ("roll",))
 def answer(tx: Transaction, command: commands.Answer) -> None:
     prompt = tx.fight.prompt
     if prompt is None or prompt.id != command.prompt:
-        now = f"prompt {prompt.id} is" if prompt else "none is"
-        raise Refusal(Code.STALE_PROMPT, f"Prompt {command.prompt} is not open; {now}", "prompt")
+        raise Refusal(Code.STALE_PROMPT, "That choice is no longer open", "prompt")
     if not tx.table.runs(tx.context.by, prompt.whole.fighter):
         raise Refusal(Code.FORBIDDEN, "That prompt is for someone else")
     text = tx.limits.optional_text(command.text, "text")
@@ -31,7 +30,7 @@ def answer(tx: Transaction, command: commands.Answer) -> None:
 
 def entered_faces(command: commands.Answer | commands.Roll) -> str | tuple[int, ...] | None:
     if command.faces is not None and command.typed_faces is not None:
-        raise invalid("faces", "give either faces or typed_faces")
+        raise invalid("faces", "should be given as numbers or as typed, and not both")
     return command.faces if command.typed_faces is None else command.typed_faces
 
 
@@ -39,7 +38,7 @@ def _read_typed(typed: str, prompt: events.PromptOpened, option: str) -> tuple[i
     for offered in prompt.options or ():
         if offered.id == option and offered.needs and (dice := offered.needs.faces):
             return read_faces(typed, [Pool(dice.count, dice.sides)])[0]
-    raise Refusal(Code.ILLEGAL_CHOICE, f"faces: {option} does not take it", "faces")
+    raise Refusal(Code.ILLEGAL_CHOICE, "That choice takes no real dice", "faces")
 
 
 def choose(tx: Transaction, given: Answer, how: How = "answered") -> None:

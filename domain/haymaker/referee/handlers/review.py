@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from haymaker.kernel import events, rolls
 from haymaker.kernel.codec import envelope, wire_name
 from haymaker.kernel.events.keeping import Opened
+from haymaker.kernel.legality import find_fighter
 from haymaker.kernel.records import Record
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.referee import commands
@@ -68,7 +69,8 @@ def unseal(tx: Transaction, command: commands.Unseal) -> None:
         tx.write(events.Unsealed(opened))
     elif command.fighter is not None and command.roll is None:
         if command.fighter not in tx.table.hidden:
-            raise invalid("fighter", f"{command.fighter!r} is not hidden")
+            name = find_fighter(tx.state, command.fighter).name
+            raise Refusal(Code.INVALID, f"{name} is not hidden", "fighter")
         unseal_fighters(tx, (command.fighter,))
     else:
         raise invalid("roll", "give either a roll or a fighter")

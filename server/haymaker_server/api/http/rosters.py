@@ -31,7 +31,7 @@ class ReadyMadeEncounters(Struct):
 
 @router.get("", **described(ReadyMadeEncounters))
 async def list_encounters() -> Response:
-    """The ready-made encounters."""
+    """List the ready-made encounters."""
     listed = [
         ReadyMadeEncounter(key, made.title or key, made.ruleset, description, _written(made))
         for key, description, made in (await asyncio.to_thread(ready_made)).values()
@@ -46,14 +46,18 @@ async def read_encounter_file(
     _: AnyKeyHolder,
     name: Annotated[str, Query(description="The file's name, as a hint at its format")] = "",
     ruleset: Annotated[str, Query(description="For a file that does not name its own")] = "",
+    sheet: Annotated[str, Query(description="A workbook's sheet; by default the likeliest")] = "",
 ) -> Response:
-    """Takes a YAML, JSON, CSV or TSV file as it is, and gives the body for `POST /v1/fights`."""
+    """Read a YAML, JSON, CSV, TSV, .xlsx or .ods file as the body for `POST /v1/fights`.
+
+    If anything was skipped or guessed, the body has `warnings` to show to the GM.
+    """
     data = await read_bytes(request, LARGEST_FILE)
-    return reply(await service.jobs.run(_job, data, name, ruleset, service.limits))
+    return reply(await service.jobs.run(_job, data, name, ruleset, sheet, service.limits))
 
 
-def _job(data: bytes, name: str, ruleset: str, limits: Limits) -> dict[str, Any]:
-    return _written(read_encounter(data, name, ruleset or None, limits))
+def _job(data: bytes, name: str, ruleset: str, sheet: str, limits: Limits) -> dict[str, Any]:
+    return _written(read_encounter(data, name, ruleset or None, limits, sheet or None))
 
 
 def _written(encounter: Encounter) -> dict[str, Any]:

@@ -43,7 +43,7 @@ def evidence(arguments: argparse.Namespace) -> dict[str, Any]:
 
 @contextmanager
 def before_any_verdict() -> Iterator[None]:
-    """Status 1 says that something is false, so nothing else that goes wrong may end with it."""
+    """Give other failures a status of their own, since 1 says that something is false."""
     try:
         yield
     except (Failure, Refusal) as error:
@@ -51,7 +51,7 @@ def before_any_verdict() -> Iterator[None]:
 
 
 def as_json(value: object) -> str:
-    """In ASCII, so that no user's text can act on a terminal."""
+    """Write JSON in ASCII, so that no user's text can act on a terminal."""
     return json.dumps(msgspec.to_builtins(value), indent=2)
 
 

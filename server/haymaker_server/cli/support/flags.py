@@ -28,7 +28,7 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
 
 
 def one_of(choices: Sequence[str]) -> Callable[[str], str]:
-    """argparse's own `choices` would let a variable's value through unchecked."""
+    """Check a value against a list. argparse's `choices` would not check a variable's."""
 
     def read(text: str) -> str:
         if text not in choices:
@@ -66,7 +66,7 @@ def add_store_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def add_server_flags(parser: argparse.ArgumentParser) -> None:
-    """For subcommands that speak to a running server as its host."""
+    """Add the flags of subcommands that speak to a running server as its host."""
     here = f"http://127.0.0.1:{variable('port') or DEFAULT_PORT}"
     flag(parser, "--server", default=here, metavar="URL", help="default %(default)s")
     flag(

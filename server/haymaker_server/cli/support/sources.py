@@ -41,7 +41,7 @@ def as_host(arguments: argparse.Namespace) -> Server:
 
 
 def fetch(arguments: argparse.Namespace) -> Fetched:
-    """Its `.fight` file, which may yet be false."""
+    """Fetch a fight's `.fight` file, without checking it."""
     named = arguments.fight
     if is_link(named):
         return _download(Link.parse(named))
@@ -55,7 +55,7 @@ def fetch(arguments: argparse.Namespace) -> Fetched:
 
 
 def fetch_intact(arguments: argparse.Namespace) -> Fetched:
-    """With the chain and the signature checked."""
+    """Fetch a fight's `.fight` file, and check its chain and its signature."""
     found = fetch(arguments)
     for check in (check_log(found.file).check, check_signature(found.file.header, None)):
         if check.verdict == "fail":

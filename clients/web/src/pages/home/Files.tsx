@@ -26,8 +26,8 @@ export function Files({ site, rulesets, onRoster }: Props) {
     setReading(file.name);
     try {
       if (roster) {
-        const encounter = await site.readEncounter(file, file.name, ruleset);
-        onRoster({ file: file.name, encounter, warnings: [] });
+        const { warnings = [], ...encounter } = await site.readEncounter(file, file.name, ruleset);
+        onRoster({ file: file.name, encounter, warnings });
       } else {
         const shelved = await site.import(file);
         storage.rememberCreated(shelved);
@@ -82,7 +82,7 @@ export function Files({ site, rulesets, onRoster }: Props) {
         <p role="status">
           {reading
             ? `Reading ${reading}…`
-            : "Drop a roster (CSV, YAML or JSON) or an exported .fight file here."}
+            : "Drop a roster (a spreadsheet, YAML or JSON) or an exported .fight file here."}
         </p>
       </div>
       <div class="row">

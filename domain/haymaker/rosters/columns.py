@@ -1,0 +1,71 @@
+"""Decides which of a table's columns to read, to skip with a warning, or to refuse."""
+
+import difflib
+import re
+from collections.abc import Sequence
+
+from haymaker import rules
+from haymaker.kernel.ruleset import RuleSet
+from haymaker.rosters import scalars
+from haymaker.rosters.nodes import Map, Text, listing, quoted
+from haymaker.rosters.schemas import FighterKeys, keys_of
+from haymaker.rosters.vocabulary import fold
+
+_BOOKKEEPING = re.compile(
+    r"players?|notes?|comments?|description|xp|level|race|class|size|status|gold|loot|treasure"
+    r"|source|page|tactics|background|portrait|type|role|date|done"
+)
+"""Common headings that are no slip for a key, however alike they are, as Size is to Side."""
+_NEAR = 0.75
+
+
+def is_key(heading: str) -> bool:
+    """Say whether any rule set has this column."""
+    return any(keys_of(each).find(heading) for each in rules.current().values())
+
+
+def select_columns(
+    fighters: Sequence[Map], ruleset: RuleSet, noun: str, warnings: list[str]
+) -> list[Map]:
+    """Return the fighters without the columns that mean nothing to the rule set."""
+    keys = keys_of(ruleset)
+    kept, skipped = [], []
+    for column, (heading, _) in enumerate(fighters[0].entries):
+        cells = [cell for each in fighters if isinstance(cell := each.entries[column][1], Text)]
+        if key := keys.find(heading.text):
+            _check_cells(keys, key, heading, cells)
+            kept.append(column)
+        elif (meant := _near_miss(heading.text, keys)) or is_key(heading.text):
+            hint = f"; did you mean {meant}?" if meant else "."
+            problem = f"{quoted(heading.text)} is not a {noun} of {ruleset.title}{hint}"
+            raise heading.refusal("", f"{problem} To skip a {noun}, start its heading with #")
+        else:
+            skipped.append(heading.text)
+    if skipped:
+        which = f"{noun}{'s' * (len(skipped) > 1)} {listing(skipped)}"
+        warnings.append(f"Skipped the {which}, which {ruleset.title} has no use for.")
+    return [Map(each.where, tuple(each.entries[column] for column in kept)) for each in fighters]
+
+
+def _near_miss(heading: str, keys: FighterKeys) -> str | None:
+    """Find the key that a heading misspells, or qualifies as `Current HP` does."""
+    words, folded = re.findall(r"[^\W\d_]+", heading[:200].lower()), fold(heading)
+    qualified = [key for word in words if word != "at" and (key := keys.find(word))]
+    if any(map(_BOOKKEEPING.fullmatch, words)) and not (qualified and "type" in words):
+        return None
+    spellings = keys.anywhere.spellings
+    swapped = [each for each in spellings if sorted(each) == sorted(folded)]
+    near = swapped or difflib.get_close_matches(folded, list(spellings), n=1, cutoff=_NEAR)
+    key = spellings[near[0]] if near else next(iter(qualified), None)
+    return key and keys.label(key)
+
+
+def _check_cells(keys: FighterKeys, key: str, heading: Text, cells: list[Text]) -> None:
+    """Refuse a column that could be read in two ways."""
+    filled = [cell for cell in cells if not scalars.is_blank(cell.text)]
+    if key == "side" and filled and (blanks := [cell for cell in cells if not cell.text]):
+        raise blanks[0].refusal("side", "is blank; give every fighter a side, or none of them")
+    plain = [cell for cell in filled if not keys.die_meant(heading.text, cell)]
+    if plain and len(plain) < len(filled):
+        problem = f"{quoted(plain[0].text)} is among dice; write it as one, such as 1d8"
+        raise plain[0].refusal(key, problem)
