@@ -1,6 +1,6 @@
 """Calls a server's HTTP API."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
@@ -82,6 +82,15 @@ class Server:
     async def export(self, fight: str) -> bytes:
         """Download the signed `.fight` file, which holds what this token may see."""
         return (await self.request("GET", f"{fight_path(fight)}/export")).content
+
+    async def reach(self, fight: str, fighter: str) -> Any:
+        """Ask what each of a fighter's weapons can hit from where they stand, and if not, why."""
+        return await self.json("GET", f"{fight_path(fight)}/reach", params={"fighter": fighter})
+
+    async def place(self, fight: str, where: Sequence[int], fighter: str | None = None) -> Any:
+        """Ask for a hex in words, as it would be for this fighter to stand there."""
+        query = {"q": where[0], "r": where[1], **({"fighter": fighter} if fighter else {})}
+        return await self.json("GET", f"{fight_path(fight)}/place", params=query)
 
     async def join(self, fight: str, name: str, **more: Any) -> Link:
         """With a lobby's invite token, take a seat. Takes `side`, `sheet` and `hidden`."""

@@ -81,6 +81,8 @@ class Display(Struct, frozen=True, kw_only=True):
     body: BodyHint | None = None
     conditions: Mapping[str, ConditionHint] = {}
     flags: tuple[FlagHint, ...] = ()
+    gear: Mapping[str, str] = {}
+    """The labels of the sheet's fields that are listed with what is in hand, while they are set."""
     derived: Mapping[str, str] = {}
     """The labels of the figures that are worked out from a sheet."""
     outcomes: Mapping[str, Tone] = {}

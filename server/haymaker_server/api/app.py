@@ -16,6 +16,7 @@ from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker_server.api.http import (
     archive,
     audit,
+    board,
     catalogue,
     exports,
     fights,
@@ -53,6 +54,7 @@ ROUTERS = (
     forks.router,
     audit.router,
     odds.router,
+    board.router,
     rosters.router,
     pages.router,
 )

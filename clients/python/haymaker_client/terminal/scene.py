@@ -10,6 +10,8 @@ from haymaker.kernel.board import CENTRE, Hex, distance, show
 from haymaker.kernel.display import Display
 from haymaker.kernel.events.base import title, words
 from haymaker.kernel.plaintext import printable
+from haymaker_client.terminal.arms import carried
+from haymaker_client.terminal.ground import Ground
 from haymaker_client.terminal.lines import BAD, BOLD, DIM, GOOD, WARNING, Line, Piece, said
 
 State = Mapping[str, Any]
@@ -56,22 +58,38 @@ def roster(state: State, acting: str | None, display: Display) -> Iterator[Line]
             (DIM, f" {show(fighter['at']):<8} {_FACINGS[fighter['facing'] % 6]:<2}  "),
             (WARNING, ", ".join(_circumstances(state, fighter, display))),
         ]
+        if not fighter.get("out") and (arms := "; ".join(carried(fighter, display))):
+            yield said(f"      {arms}", DIM)
 
 
-def board(state: State, focus: str | None, offered: Sequence[Hex] = ()) -> Iterator[Line]:
-    """Draw the map with east to the right and a row for each `r`, numbering offered hexes."""
-    options, marks = state["options"], _marks(state)
-    blocked = [(q, r) for q, r in options.get("blocked", ())]
-    cells: dict[Hex, Piece] = dict.fromkeys(blocked, ("", "###"))
+def board(
+    state: State,
+    focus: str | Hex | None,
+    offered: Sequence[Hex] = (),
+    floor: Mapping[Hex, Piece] | None = None,
+) -> Iterator[Line]:
+    """Draw the map with east to the right and a row for each `r`, and then its legend.
+
+    Offered hexes are numbered, and `floor` marks hexes on which there is nothing else to show.
+    """
+    options, marks, ground = state["options"], _marks(state), Ground(state)
+    terrain = ground.cells()
+    cells = {**(floor or {}), **terrain}
     fighters = sorted(_present(state), key=lambda fighter: not fighter.get("out"))
     places = {fighter["id"]: (fighter["at"][0], fighter["at"][1]) for fighter in fighters}
     cells |= {where: marks[key] for key, where in places.items()}
     cells |= {where: (GOOD, str(number)) for number, where in enumerate(offered, start=1)}
-    shown, centre = [*places.values(), *offered], places.get(focus or "", CENTRE)
+    shown, centre = [*places.values(), *offered, *terrain], focus or CENTRE
+    if isinstance(centre, str):
+        centre = places.get(centre, CENTRE)
+    elif focus:
+        shown.append(centre)
     rows = _span([r for _, r in shown], 1, centre[1], _MOST_ROWS)
     columns = _span([2 * q + r for q, r in shown], 4, 2 * centre[0] + centre[1], _MOST_COLUMNS)
+    drawn: set[Hex] = set()
     for r in rows:
         row = [((x - r) // 2, r) for x in columns if (x - r) % 2 == 0]
+        drawn.update(row)
         pieces = [
             cells.get(
                 where, (DIM, "." if distance(CENTRE, where) <= options["board_radius"] else "")
@@ -81,6 +99,9 @@ def board(state: State, focus: str | None, offered: Sequence[Hex] = ()) -> Itera
         if any(text for _, text in pieces):
             indent = "    " if (columns[0] - r) % 2 else "  "
             yield [("", indent), *((style, _centred(text)) for style, text in pieces)]
+    yield from ground.legend(drawn)
+    if not drawn.issuperset(shown):
+        yield said("  The map goes on; /where 12,-3 shows the part round that hex.", DIM)
 
 
 def _span(values: list[int], margin: int, centre: int, most: int) -> range:
@@ -132,7 +153,7 @@ def _health(fighter: Fighter) -> Piece:
     health, most = fighter.get("health"), fighter.get("max_health")
     text = words(fighter["shape"])
     if health is not None and most:
-        filled = -(-health * _BAR // most)
+        filled = -(-max(0, health) * _BAR // most)
         text = f"[{'=' * filled:<{_BAR}}] {health}/{most}"
     return _SHAPES.get(fighter["shape"], BAD), f"{text:<{_BAR + 8}}"
 

@@ -42,6 +42,9 @@ export class Api {
     return {
       read: (at?: number) => get<Wire.Moment>(search({ at })),
       odds: () => get<Wire.PromptOdds>("/odds"),
+      reach: (fighter: string) => get<Wire.Reach>(`/reach${search({ fighter })}`),
+      place: ([q, r]: [number, number], fighter?: string) =>
+        get<Wire.Place>(`/place${search({ q, r, fighter })}`),
       audit: () => get<Wire.Report>("/audit"),
       explain: (roll: number) => get<Wire.Explanation>(`/rolls/${roll}`),
       timeline: () => get<Wire.Timeline>("/timeline"),

@@ -54,10 +54,11 @@ DISPLAY = Display(
             HOLDS, ConditionHint(drawn="held", source_label="Held by", remedy="escape")
         ),
     },
+    gear={"shield": "Shield"},
     derived={figure: figure.replace("_", " ").upper() for figure in _ABBREVIATIONS}
     | {"average_bcs": "Average BCS", "brawling_bcs": "Brawling BCS", "str_group": "STR group"},
     outcomes={"critical": "good", "hit": "good", "miss": "bad"},
     headings=("phase_began",),
-    bookkeeping=("walk_ended",),
-    consequences=("hit_located",),
+    bookkeeping=("walk_ended", "fighter_slowed"),
+    consequences=("hit_located", "item_dropped", "shot_spent"),
 )

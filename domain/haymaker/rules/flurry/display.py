@@ -15,8 +15,10 @@ DISPLAY = Display(
             "reaction", False, "No reaction", "They cannot Counterattack until their next turn."
         ),
     ),
+    gear={"shield": "Shield"},
     outcomes={"complete_success": "good", "partial_success": "warn", "complete_failure": "bad"},
     suited_to={"bands": "check_dice"},
     headings=("turn_began",),
     bookkeeping=("initiative_taken", "reaction_spent"),
+    consequences=("item_dropped", "shot_spent"),
 )

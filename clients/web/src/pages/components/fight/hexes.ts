@@ -50,3 +50,38 @@ export function framing(hexes: Hex[], spare: number): Box {
 
 export const encloses = ([left, top, width, height]: Box, [x, y, across, down]: Box) =>
   left <= x && top <= y && x + across <= left + width && y + down <= top + height;
+
+export const hexOf = (key: string) => key.split(",").map(Number) as Hex;
+
+const STEPS: Hex[] = [[1, 0], [1, -1], [0, -1], [-1, 0], [-1, 1], [0, 1]];
+
+export const neighbours = ([q, r]: Hex) => STEPS.map(([dq, dr]): Hex => [q + dq, r + dr]);
+
+/** Gives the six corners of a board. */
+export const rim = (radius: number) => STEPS.map(([q, r]): Hex => [q * radius, r * radius]);
+
+/** Finds the hex that holds a point whose coordinates need not be whole. */
+function rounded([q, r]: Hex): Hex {
+  const [x, y] = centreOf([q, r]);
+  const gap = (hex: Hex) => Math.hypot(centreOf(hex)[0] - x, centreOf(hex)[1] - y);
+  const guess: Hex = [Math.round(q) || 0, Math.round(r) || 0];
+  return neighbours(guess).reduce((best, hex) => (gap(hex) < gap(best) ? hex : best), guess);
+}
+
+/** Lists an unbroken line of hexes, with both its ends. */
+export function lineBetween(from: Hex, to: Hex): Hex[] {
+  const steps = distance(from, to);
+  const along = (axis: 0 | 1, step: number) =>
+    from[axis] + 1e-6 + ((to[axis] - from[axis]) * step) / (steps || 1);
+  return Array.from({ length: steps + 1 }, (_, step) => rounded([along(0, step), along(1, step)]));
+}
+
+/** Finds the hex under a pointer, if the pointer is over the drawing. */
+export function hexUnder(svg: SVGSVGElement | null, { clientX, clientY }: MouseEvent) {
+  const [toScreen, edges] = [svg?.getScreenCTM(), svg?.getBoundingClientRect()];
+  if (!toScreen || !edges || clientX < edges.left || clientX > edges.right) return undefined;
+  if (clientY < edges.top || clientY > edges.bottom) return undefined;
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toScreen.inverse());
+  const r = y / (SIZE * 1.5);
+  return rounded([x / WIDTH - r / 2, r]);
+}

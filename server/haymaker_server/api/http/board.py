@@ -1,0 +1,57 @@
+"""What the board means to one fighter: how far their weapons reach, and what a place is called."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from msgspec import Struct
+
+from haymaker.kernel.arms.aim import WeaponReach, reach_of
+from haymaker.kernel.hexes import CENTRE, Hex, distance, show
+from haymaker.kernel.legality import find_fighter
+from haymaker.kernel.places import place
+from haymaker.kernel.refusals import Code, Refusal, invalid
+from haymaker_server.api.http.access import Reader, TheService
+from haymaker_server.api.http.exchange import described, reply
+
+router = APIRouter(prefix="/v1/fights/{id}", tags=["fights"])
+
+
+class Reach(Struct):
+    head: int
+    fighter: str
+    weapons: list[WeaponReach]
+
+
+class Place(Struct):
+    hex: Hex
+    words: str | None
+    """Such as "behind the bar, two metres from Marla". Null where nothing is there to go by."""
+
+
+@router.get("/reach", **described(Reach))
+async def read_reach(service: TheService, caller: Reader, fighter: str) -> Response:
+    """What each of a fighter's weapons can hit from where they stand, and if not, why."""
+    fight = caller.live.fight
+    head, state = fight.seq, caller.viewer.play(fight)
+    bearer = find_fighter(state, fighter)
+    if bearer.known_sheet is None:
+        raise Refusal(Code.FORBIDDEN, f"The sheet of {bearer.name} is hidden from you")
+    # A long shot traces a line to every hex of the board, which would hold up other fights.
+    weapons = await service.jobs.run(reach_of, state, fighter) if bearer.sheet.arms else []
+    return reply(Reach(head, fighter, weapons))
+
+
+@router.get("/place", **described(Place))
+async def read_place(
+    caller: Reader,
+    q: int,
+    r: int,
+    fighter: Annotated[str | None, Query(description="Who would stand there")] = None,
+) -> Response:
+    """A hex in words, from the terrain's labels and the nearest fighter."""
+    state = caller.viewer.play(caller.live.fight)
+    if fighter is not None:
+        find_fighter(state, fighter)
+    if distance(CENTRE, (q, r)) > state.options.board_radius:
+        raise invalid("hex", f"{show((q, r))} is off the board")
+    return reply(Place((q, r), place(state, (q, r), fighter)))
