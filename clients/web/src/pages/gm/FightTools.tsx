@@ -4,6 +4,8 @@ import { useEntrants } from "../components/forms/entrants";
 import { changedValues, type Choice } from "../components/forms/fields";
 import { optionFields } from "../components/forms/schemas";
 import { Fold } from "../components/Fold";
+import { hasMaps } from "../components/map/MapFields";
+import { MapTools } from "./MapTools";
 import { NextFight } from "./NextFight";
 import { Rewind } from "./Rewind";
 import { REASON, Ruling } from "../components/fight/Ruling";
@@ -11,7 +13,7 @@ import { Seats } from "./Seats";
 import { Webhook } from "./Webhook";
 
 export function FightTools() {
-  const { state, finished } = useFight();
+  const { state, rules, finished } = useFight();
   return (
     <>
       <Fold title="Rewind">
@@ -20,6 +22,11 @@ export function FightTools() {
       {!finished && (
         <Fold title="Add fighters">
           <Adding />
+        </Fold>
+      )}
+      {!finished && hasMaps(rules) && (
+        <Fold title="Map and doors">
+          <MapTools />
         </Fold>
       )}
       <Fold title="Options and timer">

@@ -3,6 +3,11 @@ import { fightersOf, useFight } from "../context/fight";
 import { useEntrants } from "../components/forms/entrants";
 import { type Field, readFields } from "../components/forms/fields";
 import { Fields, Form } from "../components/forms/Form";
+import { optionFields } from "../components/forms/schemas";
+import type { Entries } from "../components/forms/Control";
+import type { MapOptions } from "../components/map/cells";
+import { useMapEdits } from "../components/map/edits";
+import { hasMaps, isSize, MapFields, withMap } from "../components/map/MapFields";
 import { storage } from "../storage";
 
 export function NextFight() {
@@ -12,6 +17,19 @@ export function NextFight() {
     const initial = state.control[id]?.by === "player" && out !== "removed";
     return { name: id, label: name, kind: "switch", initial };
   });
+  const options: MapOptions = state.options;
+  const size = hasMaps(rules) ? optionFields(rules, options).find(isSize) : undefined;
+  const edits = useMapEdits(options.terrain);
+  const pieces = (entries: Entries) => [
+    ...party
+      .filter(({ name, initial }) => entries[`party.${name}`] ?? initial)
+      .map(({ name: id, label: name }) => ({
+        key: `party.${id}`,
+        name,
+        side: state.fighters[id]?.side ?? name,
+      })),
+    ...foes.pieces(entries),
+  ];
 
   /** Makes the fight. The party's tokens carry over, so the links known here do too. */
   async function begin(sequel: Wire.Sequel) {
@@ -31,7 +49,16 @@ export function NextFight() {
       onSubmit={(values, form) => {
         const ticked = readFields(form, party, "party.");
         const going = Object.keys(ticked).filter((id) => ticked[id]);
-        return stayFor(begin({ ...values, party: going, fighters: foes.read(form) }));
+        const places = going.map((id) => [id, edits.places[`party.${id}`]]).filter(([, at]) => at);
+        return stayFor(
+          begin({
+            ...values,
+            party: going,
+            places: Object.fromEntries(places),
+            options: size && withMap(readFields(form, [size], "options."), edits),
+            fighters: foes.read(form, edits.places),
+          }),
+        );
       }}
     >
       <fieldset class="entrant">
@@ -40,6 +67,7 @@ export function NextFight() {
       </fieldset>
       <p>And whom they meet:</p>
       {foes.list}
+      {size && <MapFields {...{ edits, size, options, pieces }} />}
     </Form>
   );
 }

@@ -6,6 +6,9 @@ import { useEntrants } from "../components/forms/entrants";
 import { type Field, readFields } from "../components/forms/fields";
 import { Form, MoreFields } from "../components/forms/Form";
 import { optionFields } from "../components/forms/schemas";
+import { useMapEdits } from "../components/map/edits";
+import { hasMaps, isSize, MapFields, withMap } from "../components/map/MapFields";
+import type { MapOptions } from "../components/map/cells";
 import { useDraft } from "../context/drafts";
 import { counted } from "../wording";
 
@@ -31,7 +34,10 @@ export function Builder({ rules, base, roster, onMerged, onDiscard, create }: Pr
   // Where two files disagree on the title or an option, the earlier one stands.
   const layers = [...files.map(({ encounter }) => encounter).reverse(), base];
   const encounter: Wire.Encounter = Object.assign({}, ...layers.map(withoutNulls));
-  const options = optionFields(rules, Object.assign({}, ...layers.map((each) => each.options)));
+  const given: MapOptions = Object.assign({}, ...layers.map((each) => each.options));
+  const options = optionFields(rules, given);
+  const size = hasMaps(rules) ? options.find(isSize) : undefined;
+  const edits = useMapEdits(given.terrain);
   const entrants = useEntrants(rules, base.fighters ?? []);
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -64,15 +70,16 @@ export function Builder({ rules, base, roster, onMerged, onDiscard, create }: Pr
             ...encounter,
             title: title as string | undefined,
             start: !lobby,
-            options: readFields(form, options, "options."),
-            fighters: entrants.read(form),
+            options: withMap(readFields(form, options, "options."), size && edits),
+            fighters: entrants.read(form, edits.places),
           })
         }
       >
         {entrants.list}
+        {size && <MapFields {...{ edits, size }} options={given} pieces={entrants.pieces} />}
         <MoreFields
           title="Options: timer, real dice, house rules"
-          fields={options}
+          fields={options.filter((field) => field !== size)}
           prefix="options."
         />
       </Form>

@@ -4,7 +4,8 @@ import type { Wire } from "../../client";
 import { fightersOf, type Hex, useFight } from "../context/fight";
 import type { Field } from "../components/forms/fields";
 import { Form } from "../components/forms/Form";
-import { bearing, distance, keyOf } from "../components/fight/hexes";
+import { bearing, distance, keyOf, neighbours } from "../components/fight/hexes";
+import { featuresOf, toCells } from "../components/map/cells";
 import { type ChoiceState, hexesOf } from "./useChoice";
 
 interface Props {
@@ -22,12 +23,15 @@ export function Details({ prompt, option, choice }: Props) {
 
   const from = state.fighters[prompt.fighter ?? ""]?.at ?? [0, 0];
   const hexes = [...(hexesOf(option) ?? [])].sort((a, b) => distance(from, a) - distance(from, b));
+  const cells = toCells(featuresOf(state.options));
   function describe(hex: Hex): string {
     const beside = fightersOf(state).filter(
       (other) => other.id !== prompt.fighter && !other.out && distance(other.at, hex) === 1,
     );
     const near = beside.length ? `, next to ${beside.map((each) => each.name).join(" and ")}` : "";
-    return `${distance(from, hex)} ${bearing(from, hex)}${near} [${keyOf(hex)}]`;
+    const landmark = [hex, ...neighbours(hex)].map((at) => cells.get(keyOf(at))?.label).find(Boolean);
+    const by = landmark ? ` (${landmark})` : "";
+    return `${distance(from, hex)} ${bearing(from, hex)}${by}${near} [${keyOf(hex)}]`;
   }
 
   const dice = Array.from({ length: needs?.faces?.count ?? 0 }, (_, index): Field => {

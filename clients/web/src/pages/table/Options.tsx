@@ -2,6 +2,8 @@ import type { Wire } from "../../client";
 import { nameOf, useFight } from "../context/fight";
 import { useLoaded } from "../components/hooks";
 import { fraction, percent, words } from "../wording";
+import { fold } from "./arrange";
+import { Reach } from "./Reach";
 import type { ChoiceState } from "./useChoice";
 
 interface Props {
@@ -14,25 +16,9 @@ export function Options({ prompt, choice }: Props) {
   const { draft, targets, target, amend, answer, ready, shown, waitingFor } = choice;
   const { value: reckoned, loading } = useLoaded(api.odds, prompt.id);
   const odds = reckoned?.prompt === prompt.id ? reckoned.options : [];
-  return (
-    <>
-      {target && (
-        <div class="chips targets" role="group" aria-label="Target">
-          <small>Target</small>
-          {targets.map((id) => (
-            <button
-              key={id}
-              class="chip"
-              aria-pressed={id === target}
-              onClick={() => amend({ target: id })}
-            >
-              {nameOf(state, id)}
-            </button>
-          ))}
-        </div>
-      )}
-      <div class="options">
-        {shown.map((option) => {
+  const { loose, menus } = fold(shown, prompt.default);
+  const opened = menus.find(({ label }) => label === draft.menu);
+        function draw(option: Wire.Option) {
           const meaning = rules.actions.find(({ id }) => id === option.action)?.text;
           return (
             <div class="choice" key={`${prompt.id} ${option.id}`}>
@@ -64,8 +50,44 @@ export function Options({ prompt, choice }: Props) {
               )}
             </div>
           );
-        })}
+        }
+  return (
+    <>
+      {target && (
+        <div class="chips targets" role="group" aria-label="Target">
+          <small>Target</small>
+          {targets.map((id) => (
+            <button
+              key={id}
+              class="chip"
+              aria-pressed={id === target}
+              onClick={() => amend({ target: id })}
+            >
+              {nameOf(state, id)}
+            </button>
+          ))}
+        </div>
+      )}
+      <div class="options">
+        {loose.map(draw)}
+        {menus.map(({ label, members }) => (
+          <button
+            key={label}
+            class="option"
+            aria-expanded={label === draft.menu}
+            onClick={() => amend({ menu: label === draft.menu ? undefined : label })}
+          >
+            <b>{label}</b>
+            <small>{members.length} choices</small>
+          </button>
+        ))}
       </div>
+      {opened && (
+        <div class="options submenu" role="group" aria-label={opened.label} ref={bringIntoView}>
+          {opened.members.map(draw)}
+        </div>
+      )}
+      <Reach choice={choice} />
       {shown.some((option) => option.allows?.keep_movement) && (
         <label class="tick">
           <input
@@ -79,6 +101,8 @@ export function Options({ prompt, choice }: Props) {
     </>
   );
 }
+
+const bringIntoView = (menu: HTMLElement | null) => menu?.scrollIntoView({ block: "nearest" });
 
 /** So that the buttons do not move under a finger when the odds arrive. */
 const RoomForOdds = () => (

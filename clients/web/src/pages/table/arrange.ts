@@ -27,3 +27,24 @@ export function arrange(
   );
   return { targets, target, shown: [...options.filter(isRemedy), ...rest] };
 }
+
+/** Gives the label of the group that an option may be folded into. */
+function menuOf({ action, target, weapon, item }: Wire.Option): string | undefined {
+  if (action === "head_for") return "Head for a place";
+  const handles = !target && action !== "reload" && (!!weapon || typeof item === "number");
+  return handles ? "Weapons" : undefined;
+}
+
+/** Folds the options that are seldom wanted into menus, where there are two or more of a kind. */
+export function fold(options: Wire.Option[], usual: string | null) {
+  const menus = new Map<string | undefined, Wire.Option[]>();
+  for (const option of options) {
+    const label = option.id === usual ? undefined : menuOf(option);
+    menus.set(label, [...(menus.get(label) ?? []), option]);
+  }
+  const folded = [...menus].flatMap(([label, members]) =>
+    label && members.length > 1 ? { label, members } : [],
+  );
+  const loose = options.filter((option) => !folded.some(({ members }) => members.includes(option)));
+  return { loose, menus: folded };
+}

@@ -7,6 +7,7 @@ import type { Offer } from "../components/fight/Board";
 import { distance, keyOf } from "../components/fight/hexes";
 import { useDraft } from "../context/drafts";
 import { arrange } from "./arrange";
+import { useReach } from "./useReach";
 
 type Extras = Omit<Wire.AnswerCommand, "type" | "prompt" | "option">;
 
@@ -18,6 +19,8 @@ interface Draft {
   /** The GM has chosen to answer for a player who is here. */
   steppedIn?: boolean;
   keepMovement?: boolean;
+  /** The label of the group of options that is open. */
+  menu?: string;
 }
 
 export type ChoiceState = ReturnType<typeof useChoice>;
@@ -105,7 +108,9 @@ export function useChoice() {
 
   const options = prompt?.options ?? [];
   const fighter = state.fighters[prompt?.fighter ?? ""];
+  const reach = useReach(offered ? prompt : null);
   return {
+    reach,
     ...{ prompt, question, draft, amend, send, answer, offer, mine, offered, ready, waitingFor },
     ...arrange(options, draft.target, fighter, rules.display),
     hexes: offered && fighter ? worthShowing(options, fighter.at) : [],

@@ -1,11 +1,16 @@
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Wire } from "../../../client";
 import { type Fighter, fightersOf, type Hex } from "../../context/fight";
 import { words } from "../../wording";
 import { useDisplay } from "../../context/display";
 import { useCamera } from "./useCamera";
 import { healthShare } from "./Fighters";
-import { centreOf, COMPASS, keyOf, outline, within } from "./hexes";
+import { describeCell, featuresOf, toCells } from "../map/cells";
+import { Ground, Labels, Terrain } from "../map/Terrain";
+import { Caption } from "./Caption";
+import { centreOf, COMPASS, distance, hexUnder, keyOf, outline } from "./hexes";
+import { LyingThings, nameOfLying } from "./Lying";
+import { Zoom } from "./Zoom";
 import { lookOf, Token } from "./Token";
 
 /** Describes the hexes that can be clicked. */
@@ -27,26 +32,60 @@ interface Props {
   offer?: Offer;
   /** Every hex that the open prompt may ask this viewer for. */
   choices?: Hex[];
+  reach?: Wire.WeaponReach;
+  /** It shows the present, and not a replay. */
+  live?: boolean;
   onFighter?(id: string): void;
 }
 
-export function Board({ state, acting, target, offer, choices = [], onFighter }: Props) {
-  const { board_radius: radius = 8, blocked = [] } = state.options;
-  const hexes = useMemo(() => within(radius), [radius]);
-  const ground = useMemo(() => hexes.map(outline).join(""), [hexes]);
+export function Board(props: Props) {
+  const { state, acting, target, offer, choices = [], reach, live, onFighter } = props;
+  const radius = state.options.board_radius ?? 8;
+  const features = useMemo(() => featuresOf(state.options), [state.options]);
+  const terrain = useMemo(() => <Terrain features={features} />, [features]);
   const present = fightersOf(state).filter((each) => each.out !== "removed");
-  const camera = useCamera({ board: hexes, fighters: present.map(({ at }) => at), choices });
-  const described = present.map(
-    ({ name, at, facing }) => `${name} at ${keyOf(at)}, facing ${COMPASS[facing]}`,
-  );
+  const camera = useCamera({
+    ...{ radius, choices },
+    fighters: present.map(({ at }) => at),
+    terrain: features.flatMap(({ hexes }) => hexes),
+    focus: state.fighters[acting ?? ""]?.at,
+  });
+  const chosenKey = offer?.chosen && keyOf(offer.chosen);
+  const [tapped, setTapped] = useState<{ hex: Hex; during?: string | null }>();
+  const picked = (tapped?.during === acting ? tapped?.hex : undefined) ?? offer?.chosen;
+  useEffect(() => setTapped(undefined), [chosenKey]);
+  function onTap(event: MouseEvent) {
+    if (camera.panning.end().moved) return event.stopPropagation();
+    const hex = hexUnder(camera.svg.current, event);
+    const again = !!hex && !!picked && keyOf(hex) === keyOf(picked);
+    const wanted = hex && !again && distance(hex, [0, 0]) <= radius;
+    setTapped(wanted ? { hex, during: acting } : undefined);
+  }
+  const described = [
+    ...present.map(({ name, at, facing }) => `${name} at ${keyOf(at)}, facing ${COMPASS[facing]}`),
+    ...features
+      .filter(({ kind, label }) => label || kind === "door" || kind === "exit")
+      .map((each) => `${describeCell(each)} at ${keyOf(each.hexes[0] ?? [0, 0])}`),
+    ...(state.lying ?? []).map((it) => `${nameOfLying(state, it)} lies at ${keyOf(it.hex)}`),
+  ];
   return (
-    <div class="board">
-      <svg viewBox={camera.viewBox} role="img" aria-label={`The board: ${described.join("; ")}`}>
-        <path class="ground" d={ground} />
-        <path class="blocked" d={blocked.map(outline).join("")} />
+    <div class={camera.cropped ? "board cropped" : "board"}>
+      <svg
+        ref={camera.svg}
+        viewBox={camera.viewBox}
+        role="img"
+        aria-label={`The board: ${described.join("; ")}`}
+        onPointerDown={camera.panning.onPointerDown}
+        onPointerMove={camera.panning.onPointerMove}
+        onClickCapture={onTap}
+      >
+        <Ground radius={radius} />
+        {terrain}
+        {reach && <InReach reach={reach} />}
         {offer?.hexes.map((hex) => (
           <Legal key={keyOf(hex)} hex={hex} offer={offer} />
         ))}
+        <Labels features={features} scale={camera.scale} />
         {[...present.filter((each) => each.out), ...present.filter((each) => !each.out)].map(
           (fighter) => (
             <Piece
@@ -57,19 +96,35 @@ export function Board({ state, acting, target, offer, choices = [], onFighter }:
             />
           ),
         )}
+        <LyingThings state={state} />
         {present.map((fighter) => (
           <Holds key={fighter.id} {...{ state, fighter }} />
         ))}
+        {picked && <path class="picked" d={outline(picked)} />}
       </svg>
-      <div class="zoom" data-repeatable>
-        <button aria-label="Zoom in" aria-disabled={!camera.zoomIn} onClick={camera.zoomIn}>
-          +
-        </button>
-        <button aria-label="Zoom out" aria-disabled={!camera.zoomOut} onClick={camera.zoomOut}>
-          −
-        </button>
-      </div>
+      <p class="caption" aria-live="polite">
+        {picked && (
+          <Caption
+            {...{ state, acting, reach, live }}
+            hex={picked}
+            cell={toCells(features).get(keyOf(picked))}
+          />
+        )}
+      </p>
+      <Zoom zoomIn={camera.zoomIn} zoomOut={camera.zoomOut} />
     </div>
+  );
+}
+
+/** Shades what a weapon can reach. A hex with cover is paler, and its edge is broken. */
+function InReach({ reach: { hexes, covered } }: { reach: Wire.WeaponReach }) {
+  const sheltered = new Set(covered.map(keyOf));
+  const open = hexes.filter((hex) => !sheltered.has(keyOf(hex)));
+  return (
+    <g class="reach">
+      <path d={open.map(outline).join("")} />
+      <path class="covered" d={covered.map(outline).join("")} />
+    </g>
   );
 }
 

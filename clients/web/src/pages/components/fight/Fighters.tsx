@@ -2,7 +2,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isVoided, type Wire } from "../../../client";
 import { fieldOf } from "../../context/display";
 import { type Fighter, fightersOf, runs, useFight } from "../../context/fight";
-import { phrase } from "../../wording";
+import { phrase, signed } from "../../wording";
+import { Arms } from "./Arms";
 import { Body } from "./Body";
 import { Conditions } from "./Conditions";
 import { SheetDialog } from "./SheetDialog";
@@ -95,7 +96,7 @@ function Card({ state, fighter, acting, hits, upTo }: CardProps) {
           </div>
           <span class="health">
             <span class="unseen">Health </span>
-            {health === null ? <small>{phrase(fighter.shape)}</small> : <b>{health}</b>}
+            {health === null ? <small>{phrase(fighter.shape)}</small> : <b>{health < 0 ? signed(health) : health}</b>}
             {health !== null && <small>/{max_health}</small>}
           </span>
         </div>
@@ -105,6 +106,7 @@ function Card({ state, fighter, acting, hits, upTo }: CardProps) {
         {kinds.length > 0 && (
           <small>{kinds.map(([kind, taken]) => `${taken} ${kind}`).join(" · ")}</small>
         )}
+        {!fighter.out && <Arms fighter={fighter} />}
         <Conditions {...{ state, fighter }} />
       </div>
       {display.body && <Body parts={display.body.parts} hits={hits} />}

@@ -21,12 +21,20 @@ export function SheetDialog({ fighter, hits, onClose }: Props) {
       {!fighter.sheet && <p>This sheet is hidden from you. They look {words(fighter.shape)}.</p>}
       <Figures
         rows={given
-          .filter(({ initial }) => initial !== null && initial !== "")
+          .filter(({ initial, records }) => !records && initial !== null && initial !== "")
           .map(({ name, label, initial }) => [
             label,
             shown(fieldOf(fighter.sheet ?? {}, name), initial),
           ])}
       />
+      {given
+        .filter(({ summary }) => summary?.length)
+        .map(({ label, summary }) => (
+          <section key={label}>
+            <h3>{label}</h3>
+            {summary?.map((line) => <p key={line}>{line}</p>)}
+          </section>
+        ))}
       {derived.length > 0 && <h3>Worked out from the sheet</h3>}
       <Figures rows={derived.map(([key, value]) => [labels?.[key] ?? phrase(key), `${value}`])} />
       {body && (

@@ -13,8 +13,11 @@ const SHAPES = [
   "M-7-11H7L13 11H-13z",
 ];
 
-export function lookOf(state: Wire.State, side: string): { colour: string; shape: string } {
-  const sides = [...new Set(fightersOf(state).map((each) => each.side.toLowerCase()))];
+export const lookOf = (state: Wire.State, side: string) =>
+  lookAmong(fightersOf(state).map((each) => each.side), side);
+
+export function lookAmong(all: string[], side: string): { colour: string; shape: string } {
+  const sides = [...new Set(all.map((each) => each.toLowerCase()))];
   const own = side.toLowerCase();
   const spare = COLOURS.filter((colour) => !sides.includes(colour));
   const place = sides.filter((each) => !COLOURS.includes(each)).indexOf(own);

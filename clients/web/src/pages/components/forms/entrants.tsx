@@ -1,6 +1,9 @@
 /** Lists fighters within a form: for a new fight, for latecomers and for a party's next foes. */
 import type { Wire } from "../../../client";
 import { useDraft } from "../../context/drafts";
+import type { Hex } from "../../context/fight";
+import type { Piece } from "../map/tools";
+import type { Entries } from "./Control";
 import { type Choice, type Field, readFields } from "./fields";
 import { Fields, MoreFields } from "./Form";
 import { fieldsOf } from "./schemas";
@@ -84,13 +87,23 @@ export function useEntrants(rules: Wire.RuleSetDescription, given: Wire.Entrant[
   }
 
   /** Reads the rows. What the form does not ask, such as a roster's placings, is kept. */
-  const read = (form: HTMLFormElement): Wire.Entrant[] =>
+  const read = (form: HTMLFormElement, places: Record<string, Hex | null> = {}): Wire.Entrant[] =>
     rows.map(({ key, entrant }) => {
       const { hidden, ...figures } = readFields(form, sheet(entrant), `${key}.sheet.`);
       const basic = readFields(form, basics(entrant), `${key}.`);
       const kept = basic.control === (entrant.control ?? "player");
       const runner = kept ? {} : { seat: null, policy: null };
-      return { ...entrant, side: null, ...basic, ...runner, hidden: !!hidden, sheet: figures };
+      const moved = key in places ? { at: places[key], facing: null } : {};
+      const rest = { ...runner, ...moved, hidden: !!hidden, sheet: figures };
+      return { ...entrant, side: null, ...basic, ...rest };
+    });
+
+  /** Gives the rows as pieces for the map. Of several alike, the others gather round the first. */
+  const pieces = (entries: Entries): Piece[] =>
+    rows.map(({ key, entrant }, place) => {
+      const now = (name: "name" | "side") => `${entries[`${key}.${name}`] ?? entrant[name] ?? ""}`;
+      const name = now("name").trim() || entrant.id || `Fighter ${place + 1}`;
+      return { key: `${key}`, name, side: now("side") || name, at: entrant.at };
     });
 
   const list = (
@@ -125,7 +138,7 @@ export function useEntrants(rules: Wire.RuleSetDescription, given: Wire.Entrant[
       </div>
     </div>
   );
-  return { list, read, restart, merge };
+  return { list, read, pieces, restart, merge };
 }
 
 /** Two files may use one id or one hex. The form asks for neither, so the server picks anew. */

@@ -14,13 +14,20 @@ export function locate(error: unknown, form: HTMLFormElement): FormProblem {
   const path = error instanceof Refusal || error instanceof FieldError ? error.field : null;
   const control = path ? controlAt(path, form) : undefined;
   if (!path || !control) return { message: messageOf(error) };
-  const fold = control.closest("details");
-  if (fold) fold.open = true;
+  for (const fold of form.querySelectorAll("details")) fold.open ||= fold.contains(control);
   control.focus();
   const label = control.labels?.[0]?.textContent ?? "";
   const problem = withoutPath((error as Error).message, path);
   const named = problem.toLowerCase().includes(`${label.toLowerCase()}:`);
-  return { name: control.name, message: sentence(named ? problem : `${label}: ${problem}`) };
+  const message = named ? problem : `${label}: ${problem}`;
+  return { name: control.name, message: sentence(withOwner(message, control)) };
+}
+
+/** A weapon's row lies far below its fighter's name, so its problem says whose it is. */
+function withOwner(message: string, control: HTMLInputElement): string {
+  const row = control.closest(".records")?.closest<HTMLElement>("[data-prefix]");
+  const name = row && control.form && new FormData(control.form).get(`${row.dataset.prefix}name`);
+  return name && !message.includes(`${name}`) ? `For ${name}. ${sentence(message)}` : message;
 }
 
 /** A row of a list gives its place as `data-path`, and its controls' names start with `data-prefix`. */
@@ -36,5 +43,5 @@ function controlAt(path: string, form: HTMLFormElement): HTMLInputElement | unde
       (whole) =>
         whole.startsWith(control.name) && /^($|[.[])/.test(whole.slice(control.name.length)),
     );
-  return [...form.querySelectorAll<HTMLInputElement>("input[name], select[name]")].find(holds);
+  return [...form.querySelectorAll<HTMLInputElement>("[name]:not([type=hidden])")].find(holds);
 }

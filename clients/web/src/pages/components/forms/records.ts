@@ -52,6 +52,6 @@ export function recordsField(fields: Field[], many: boolean, value: unknown): Pa
     if (many) return now.brief.trim() ? [...records, now.brief] : records;
     return Object.keys(records[0] ?? {}).length ? records[0] : null;
   }
-  const summary = [...rows.map((row) => summarise(fields, row)), brief].filter(Boolean).join("; ");
+  const summary = [...rows.map((row) => summarise(fields, row)), brief].filter(Boolean);
   return { records: { fields, many }, initial, summary, read };
 }

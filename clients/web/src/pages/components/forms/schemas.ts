@@ -2,10 +2,10 @@
 import type { Wire } from "../../../client";
 import { phrase } from "../../wording";
 import { choicesOf, type Field, integers, type Values } from "./fields";
+import { recordsField } from "./records";
 
 interface Schema {
   type?: string;
-  $ref?: string;
   title?: string;
   description?: string;
   default?: unknown;
@@ -15,25 +15,77 @@ interface Schema {
   anyOf?: Schema[];
   items?: Schema;
   properties?: Record<string, Schema>;
+  required?: string[];
+  $ref?: string;
+  $defs?: Record<string, Schema>;
 }
 
 export function fieldsOf(schema: object, current?: object | null): Field[] {
-  return Object.entries((schema as Schema).properties ?? {}).map(([name, property]) => {
-    const value = current && name in current ? (current as Values)[name] : property.default;
-    const hint = property.description?.replace(/\bnull\b/, "blank");
-    const label = (property.title ?? phrase(name)).replace(/\bGm\b/, "GM");
-    return { name, label, hint, initial: written(value), ...control(property) };
+  const { properties = {}, $defs = {} } = schema as Schema;
+  return Object.entries(properties).map(([name, property]) => {
+    const given = (current as Values | undefined)?.[name];
+    const value = given === undefined ? property.default : given;
+    const special =
+      name === "holding" ? holding(given, current) : records(property, value, $defs);
+    return { ...named(name, property), initial: written(value), ...(special ?? control(property)) };
   });
 }
 
+const named = (name: string, { title, description }: Schema): Field => ({
+  name,
+  label: (title ?? phrase(name)).replace(/\bGm\b/, "GM"),
+  hint: description?.replace(/\bnull\b/, "blank"),
+});
+
+const kindsOf = (schema?: Schema) =>
+  (schema?.anyOf ?? [schema ?? {}]).filter((each) => each.type !== "null");
+
+/** Recognises a record that may be null, and a list of records that may also be written briefly. */
+function records(property: Schema, value: unknown, defined: Record<string, Schema>) {
+  const kinds = kindsOf(property);
+  const listed = kindsOf(kinds.find(({ type }) => type === "array")?.items)[0]?.$ref;
+  const target = listed ?? (kinds.length === 1 ? kinds[0]?.$ref : undefined);
+  const { properties, required = [] } = defined[target?.split("/").at(-1) ?? ""] ?? {};
+  if (!properties) return undefined;
+  const fields = Object.entries(properties).map(([name, part]): Field => {
+    const [only, ...others] = kindsOf(part);
+    const usual = part.default === null ? undefined : part.default?.toString();
+    const choices = only?.enum && choicesOf(only.enum);
+    return {
+      ...named(name, part),
+      ...(others.length || choices ? {} : control(part)),
+      choices: usual ? choices : choices && [["", "None"], ...choices],
+      initial: choices && usual,
+      placeholder: usual,
+      required: !!listed && required.includes(name),
+    };
+  });
+  fields.sort((a, b) => Number(b.required) - Number(a.required));
+  return recordsField(fields, !!listed, value);
+}
+
+const EMPTY_HANDS = "nothing";
+
+/** Left blank, `holding` is not sent, and so the first weapon is in hand. */
+function holding(given: unknown, sheet?: object | null): Partial<Field> {
+  const armed = [(sheet as Values | undefined)?.weapons ?? []].flat().length > 0;
+  const initial = written(given ?? []) || (given && armed ? EMPTY_HANDS : "");
+  function read(text: string) {
+    if (text === initial) return given ?? undefined;
+    return text.toLowerCase() === EMPTY_HANDS ? [] : parts(text, ",");
+  }
+  return { initial, read, wide: true, placeholder: `Names with commas between, or: ${EMPTY_HANDS}` };
+}
+
+/** Leaves out `terrain`, which the map editor makes. */
 export const optionFields = (rules: Wire.RuleSetDescription, current?: object | null): Field[] =>
-  fieldsOf(rules.options, current).map((field) => ({
+  fieldsOf(rules.options, current).filter(({ name }) => name !== "terrain").map((field) => ({
     ...field,
     suitedTo: rules.display.suited_to?.[field.name],
   }));
 
 function control(property: Schema): Partial<Field> {
-  const kinds = (property.anyOf ?? [property]).filter((each) => each.type !== "null");
+  const kinds = kindsOf(property);
   const nullable = property.anyOf?.some((each) => each.type === "null");
   const [only] = kinds;
   if (!only || kinds.length > 1 || only.$ref || only.items?.$ref) {

@@ -3,7 +3,7 @@ import { useContext } from "preact/hooks";
 import type { Wire } from "../../../client";
 import { Fold } from "../Fold";
 import { type Entries, FormContext } from "../forms/Control";
-import type { Field } from "../forms/fields";
+import type { Field, Values } from "../forms/fields";
 import { Fields } from "../forms/Form";
 import type { MapOptions } from "./cells";
 import type { MapEdits } from "./edits";
@@ -14,6 +14,10 @@ export const hasMaps = (rules: Wire.RuleSetDescription) =>
   "terrain" in ((rules.options as { properties?: object }).properties ?? {});
 
 export const isSize = ({ name }: Field) => name === "board_radius";
+
+/** Adds the map to the options that a form has read. */
+export const withMap = (options: Values, edits?: MapEdits): Values =>
+  edits ? { ...options, terrain: edits.terrain(Number(options.board_radius)) } : options;
 
 interface Props {
   edits: MapEdits;
