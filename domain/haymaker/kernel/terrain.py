@@ -113,6 +113,16 @@ def with_door(
     return tuple(changed)
 
 
+def with_doors_of(old: Layout, new: Layout, doors: Iterable[Hex]) -> tuple[Feature, ...]:
+    """Give the new terrain, with these doors open, shut or locked as they are in the old."""
+    terrain = new.features
+    for door in sorted(old.doors.intersection(new.doors, doors)):
+        was, now = old.at[door], new.at[door]
+        if (was.open, was.locked) != (now.open, now.locked):
+            terrain = with_door(terrain, door, was.open, was.locked)
+    return terrain
+
+
 def check_terrain(
     terrain: tuple[Feature, ...], radius: int, blocked: Iterable[Hex], where: str
 ) -> None:

@@ -100,7 +100,10 @@ function Doors() {
                   {DEEDS[state]}
                 </button>
               ) : (
-                <ActionButton key={state} onPress={() => rule(fight, { type: "set_door", hex, state })}>
+                <ActionButton
+                  key={state}
+                  onPress={() => rule(fight, { type: "set_door", hex, state })}
+                >
                   {state === "shut" && now === "locked" ? "Unlock" : DEEDS[state]}
                 </ActionButton>
               ),

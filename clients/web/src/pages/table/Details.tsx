@@ -29,7 +29,9 @@ export function Details({ prompt, option, choice }: Props) {
       (other) => other.id !== prompt.fighter && !other.out && distance(other.at, hex) === 1,
     );
     const near = beside.length ? `, next to ${beside.map((each) => each.name).join(" and ")}` : "";
-    const landmark = [hex, ...neighbours(hex)].map((at) => cells.get(keyOf(at))?.label).find(Boolean);
+    const landmark = [hex, ...neighbours(hex)]
+      .map((at) => cells.get(keyOf(at))?.label)
+      .find(Boolean);
     const by = landmark ? ` (${landmark})` : "";
     return `${distance(from, hex)} ${bearing(from, hex)}${by}${near} [${keyOf(hex)}]`;
   }

@@ -18,39 +18,39 @@ export function Options({ prompt, choice }: Props) {
   const odds = reckoned?.prompt === prompt.id ? reckoned.options : [];
   const { loose, menus } = fold(shown, prompt.default);
   const opened = menus.find(({ label }) => label === draft.menu);
-        function draw(option: Wire.Option) {
-          const meaning = rules.actions.find(({ id }) => id === option.action)?.text;
-          return (
-            <div class="choice" key={`${prompt.id} ${option.id}`}>
-              <button
-                class={option.id === prompt.default ? "option default" : "option"}
-                data-option={option.id}
-                title={meaning}
-                aria-disabled={!ready}
-                aria-busy={waitingFor === option.id}
-                onClick={() => (option.needs ? amend({ option: option.id }) : answer(option))}
-              >
-                <b>
-                  {option.label}
-                  {option.needs && "…"}
-                </b>
-                {loading && option.target && <RoomForOdds />}
-                <Odds odds={odds.find(({ id }) => id === option.id)} {...{ prompt, option }} />
-                {prompt.deadline && option.id === prompt.default && <small>if time runs out</small>}
-              </button>
-              {!option.needs && (option.allows?.hex?.length ?? 0) > 1 && (
-                <button
-                  class="more"
-                  aria-label={`${option.label}: choose the hex`}
-                  title="Choose the hex"
-                  onClick={() => amend({ option: option.id })}
-                >
-                  ⋯
-                </button>
-              )}
-            </div>
-          );
-        }
+  function draw(option: Wire.Option) {
+    const meaning = rules.actions.find(({ id }) => id === option.action)?.text;
+    return (
+      <div class="choice" key={`${prompt.id} ${option.id}`}>
+        <button
+          class={option.id === prompt.default ? "option default" : "option"}
+          data-option={option.id}
+          title={meaning}
+          aria-disabled={!ready}
+          aria-busy={waitingFor === option.id}
+          onClick={() => (option.needs ? amend({ option: option.id }) : answer(option))}
+        >
+          <b>
+            {option.label}
+            {option.needs && "…"}
+          </b>
+          {loading && option.target && <RoomForOdds />}
+          <Odds odds={odds.find(({ id }) => id === option.id)} {...{ prompt, option }} />
+          {prompt.deadline && option.id === prompt.default && <small>if time runs out</small>}
+        </button>
+        {!option.needs && (option.allows?.hex?.length ?? 0) > 1 && (
+          <button
+            class="more"
+            aria-label={`${option.label}: choose the hex`}
+            title="Choose the hex"
+            onClick={() => amend({ option: option.id })}
+          >
+            ⋯
+          </button>
+        )}
+      </div>
+    );
+  }
   return (
     <>
       {target && (

@@ -45,6 +45,8 @@ export function TableView({ unreadChat }: Props) {
             target={choice.offered ? choice.target : undefined}
             offer={placing ?? choice.offer}
             choices={choice.hexes}
+            reach={choice.reach.shown}
+            live
             onFighter={(target) => choice.amend({ target })}
           />
           <div class="strip" ref={strip}>

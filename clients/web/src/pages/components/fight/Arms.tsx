@@ -22,7 +22,10 @@ export function Arms({ fighter }: { fighter: Fighter }) {
   }
   const natural = weapons.filter(({ hands }) => hands === 0).map(({ name }) => name);
   const held = [...(fieldOf<string[]>(sheet, "holding") ?? []), ...natural];
-  const ready = [...held.map(named), ...gear.flatMap(([field, label]) => (fieldOf(sheet, field) ? label : []))];
+  const ready = [
+    ...held.map(named),
+    ...gear.flatMap(([field, label]) => (fieldOf(sheet, field) ? label : [])),
+  ];
   const away = weapons.filter(({ name }) => !held.includes(name)).map(({ name }) => named(name));
   if (!ready.length && !away.length) return null;
   return (

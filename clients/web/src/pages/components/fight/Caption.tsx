@@ -40,7 +40,8 @@ export function Caption({ state, hex, cell, acting, reach, live }: Props) {
   ];
   return (
     <>
-      <small>[{keyOf(hex)}]</small> {parts.flatMap((part) => (part ? sentence(part) : [])).join(" ")}
+      <small>[{keyOf(hex)}]</small>{" "}
+      {parts.flatMap((part) => (part ? sentence(part) : [])).join(" ")}
     </>
   );
 }

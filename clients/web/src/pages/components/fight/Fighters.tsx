@@ -96,7 +96,11 @@ function Card({ state, fighter, acting, hits, upTo }: CardProps) {
           </div>
           <span class="health">
             <span class="unseen">Health </span>
-            {health === null ? <small>{phrase(fighter.shape)}</small> : <b>{health < 0 ? signed(health) : health}</b>}
+            {health === null ? (
+              <small>{phrase(fighter.shape)}</small>
+            ) : (
+              <b>{health < 0 ? signed(health) : health}</b>
+            )}
             {health !== null && <small>/{max_health}</small>}
           </span>
         </div>

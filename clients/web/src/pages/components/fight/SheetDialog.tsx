@@ -32,7 +32,9 @@ export function SheetDialog({ fighter, hits, onClose }: Props) {
         .map(({ label, summary }) => (
           <section key={label}>
             <h3>{label}</h3>
-            {summary?.map((line) => <p key={line}>{line}</p>)}
+            {summary?.map((line) => (
+              <p key={line}>{line}</p>
+            ))}
           </section>
         ))}
       {derived.length > 0 && <h3>Worked out from the sheet</h3>}

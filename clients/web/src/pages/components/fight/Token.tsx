@@ -14,7 +14,10 @@ const SHAPES = [
 ];
 
 export const lookOf = (state: Wire.State, side: string) =>
-  lookAmong(fightersOf(state).map((each) => each.side), side);
+  lookAmong(
+    fightersOf(state).map((each) => each.side),
+    side,
+  );
 
 export function lookAmong(all: string[], side: string): { colour: string; shape: string } {
   const sides = [...new Set(all.map((each) => each.toLowerCase()))];

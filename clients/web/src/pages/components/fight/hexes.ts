@@ -53,7 +53,14 @@ export const encloses = ([left, top, width, height]: Box, [x, y, across, down]: 
 
 export const hexOf = (key: string) => key.split(",").map(Number) as Hex;
 
-const STEPS: Hex[] = [[1, 0], [1, -1], [0, -1], [-1, 0], [-1, 1], [0, 1]];
+const STEPS: Hex[] = [
+  [1, 0],
+  [1, -1],
+  [0, -1],
+  [-1, 0],
+  [-1, 1],
+  [0, 1],
+];
 
 export const neighbours = ([q, r]: Hex) => STEPS.map(([dq, dr]): Hex => [q + dq, r + dr]);
 

@@ -29,7 +29,9 @@ export function useSize(svg: RefObject<SVGSVGElement | null>): Pair {
 export function boxAround(point: Pair, size: Pair, scale: number, limits: Box): Box {
   const [width, height] = [size[0] / scale, size[1] / scale];
   const start = (middle: number, span: number, low: number, room: number) =>
-    span > room ? low + (room - span) / 2 : Math.min(low + room - span, Math.max(low, middle - span / 2));
+    span > room
+      ? low + (room - span) / 2
+      : Math.min(low + room - span, Math.max(low, middle - span / 2));
   return [
     start(point[0], width, limits[0], limits[2]),
     start(point[1], height, limits[1], limits[3]),

@@ -7,6 +7,7 @@ import { Problem } from "../Frame";
 import { Control, type Entries, FormContext } from "./Control";
 import { type Choice, type Field, readFields, type Values } from "./fields";
 import { type FormProblem, locate } from "./problems";
+import { RecordsControl } from "./RecordsControl";
 
 /** Tells whether the command with some id has taken effect. A fight's page provides it. */
 export const TookEffectContext = createContext<(id: string) => boolean>(() => false);
@@ -87,9 +88,13 @@ export function Form({ fields = [], submit, draft = submit, danger, onSubmit, ch
 export function Fields({ fields, prefix = "" }: { fields: Field[]; prefix?: string }) {
   return (
     <div class="fields">
-      {fields.map((field) => (
-        <Control key={field.name} {...{ field, prefix }} siblings={fields} />
-      ))}
+      {fields.map((field) =>
+        field.records ? (
+          <RecordsControl key={field.name} {...{ field, prefix }} />
+        ) : (
+          <Control key={field.name} {...{ field, prefix }} siblings={fields} />
+        ),
+      )}
     </div>
   );
 }

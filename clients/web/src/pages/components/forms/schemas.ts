@@ -25,8 +25,7 @@ export function fieldsOf(schema: object, current?: object | null): Field[] {
   return Object.entries(properties).map(([name, property]) => {
     const given = (current as Values | undefined)?.[name];
     const value = given === undefined ? property.default : given;
-    const special =
-      name === "holding" ? holding(given, current) : records(property, value, $defs);
+    const special = name === "holding" ? holding(given, current) : records(property, value, $defs);
     return { ...named(name, property), initial: written(value), ...(special ?? control(property)) };
   });
 }
@@ -74,15 +73,22 @@ function holding(given: unknown, sheet?: object | null): Partial<Field> {
     if (text === initial) return given ?? undefined;
     return text.toLowerCase() === EMPTY_HANDS ? [] : parts(text, ",");
   }
-  return { initial, read, wide: true, placeholder: `Names with commas between, or: ${EMPTY_HANDS}` };
+  return {
+    initial,
+    read,
+    wide: true,
+    placeholder: `Names with commas between, or: ${EMPTY_HANDS}`,
+  };
 }
 
 /** Leaves out `terrain`, which the map editor makes. */
 export const optionFields = (rules: Wire.RuleSetDescription, current?: object | null): Field[] =>
-  fieldsOf(rules.options, current).filter(({ name }) => name !== "terrain").map((field) => ({
-    ...field,
-    suitedTo: rules.display.suited_to?.[field.name],
-  }));
+  fieldsOf(rules.options, current)
+    .filter(({ name }) => name !== "terrain")
+    .map((field) => ({
+      ...field,
+      suitedTo: rules.display.suited_to?.[field.name],
+    }));
 
 function control(property: Schema): Partial<Field> {
   const kinds = kindsOf(property);

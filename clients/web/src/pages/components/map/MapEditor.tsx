@@ -55,7 +55,9 @@ export function MapEditor({ edits, radius, blocked = [], pieces }: Props) {
   return (
     <div class="map-editor">
       <div class="map-tools" role="group" aria-label="Tools" data-repeatable>
-        {(Object.keys(LOOK_NAMES) as Look[]).map((look) => toolButton(look, LOOK_NAMES[look], look))}
+        {(Object.keys(LOOK_NAMES) as Look[]).map((look) =>
+          toolButton(look, LOOK_NAMES[look], look),
+        )}
         {OTHER_TOOLS.map(([tool, name]) => toolButton(tool, name))}
       </div>
       <div class="map-label">
@@ -72,10 +74,19 @@ export function MapEditor({ edits, radius, blocked = [], pieces }: Props) {
           // Enter would send the whole form.
           onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
         />
-        <button type="button" data-repeatable aria-disabled={!edits.strokes.length} onClick={edits.undo}>
+        <button
+          type="button"
+          data-repeatable
+          aria-disabled={!edits.strokes.length}
+          onClick={edits.undo}
+        >
           Undo
         </button>
-        <button type="button" aria-disabled={!scene.cells.size} onClick={() => scene.cells.size && clear()}>
+        <button
+          type="button"
+          aria-disabled={!scene.cells.size}
+          onClick={() => scene.cells.size && clear()}
+        >
           Clear
         </button>
       </div>
