@@ -15,13 +15,15 @@ from haymaker.kernel.table import GM
 from haymaker.referee.commands import COMMANDS
 from haymaker_client.live import LiveFight
 from haymaker_client.server import Server
-from haymaker_client.terminal import command_parser, event_log, free_roll, queries, rewinding
+from haymaker_client.terminal import aiming, command_parser, event_log, free_roll, queries, rewinding
 from haymaker_client.terminal.lines import BOLD, DIM, Line, said
 
 _HELP = {
     "/say TEXT": "talk to the table",
     "/roll DICE [LABEL]": "roll 2d6+1 or 4d6kh3; add needed=8, or faces=3,4 for real dice",
     "/odds": "the chances of each choice",
+    "/reach [WHO] [WEAPON]": "what each weapon can hit from here, and if not, why",
+    "/where [HEX|WHO]": "a place in words, such as /where 2,-1",
     "/explain [ROLL]": "how a roll came about, and what proves it",
     "/dispute ROLL REASON": "ask the GM to rule on a roll",
     "/orders [KIND CHOICE]": "standing orders",
@@ -70,6 +72,10 @@ async def run_command(
             await fight.send("chat", text=text)
         case "odds":
             return await queries.odds(fight)
+        case "reach":
+            return await aiming.reach(fight, text)
+        case "where":
+            return aiming.where(fight, text)
         case "explain":
             latest = next((event.seq for event in reversed(fight.events) if event.level), None)
             return await queries.explain(fight, _number(text, latest, "/explain ROLL"))

@@ -36,9 +36,10 @@ async def read_reach(service: TheService, caller: Reader, fighter: str) -> Respo
     bearer = find_fighter(state, fighter)
     if bearer.known_sheet is None:
         raise Refusal(Code.FORBIDDEN, f"The sheet of {bearer.name} is hidden from you")
-    # A long shot traces a line to every hex of the board, which would hold up other fights.
-    weapons = await service.jobs.run(reach_of, state, fighter) if bearer.sheet.arms else []
-    return reply(Reach(head, fighter, weapons))
+    if any(weapon.shoots for weapon in bearer.sheet.arms):
+        # A long shot traces a line to every hex of the board, which would hold up other fights.
+        return reply(Reach(head, fighter, await service.jobs.run(reach_of, state, fighter)))
+    return reply(Reach(head, fighter, reach_of(state, fighter)))
 
 
 @router.get("/place", **described(Place))

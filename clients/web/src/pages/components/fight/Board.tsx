@@ -5,7 +5,7 @@ import { words } from "../../wording";
 import { useDisplay } from "../../context/display";
 import { useCamera } from "./useCamera";
 import { healthShare } from "./Fighters";
-import { describeCell, featuresOf, toCells } from "../map/cells";
+import { describeCell, featuresOf, landmarks, toCells } from "../map/cells";
 import { Ground, Labels, Terrain } from "../map/Terrain";
 import { Caption } from "./Caption";
 import { centreOf, COMPASS, distance, hexUnder, keyOf, outline } from "./hexes";
@@ -47,7 +47,7 @@ export function Board(props: Props) {
   const camera = useCamera({
     ...{ radius, choices },
     fighters: present.map(({ at }) => at),
-    terrain: features.flatMap(({ hexes }) => hexes),
+    terrain: useMemo(() => landmarks(features, radius), [features, radius]),
     focus: state.fighters[acting ?? ""]?.at,
   });
   const chosenKey = offer?.chosen && keyOf(offer.chosen);

@@ -19,6 +19,8 @@ type Level = "near" | "close" | "usual" | "mapped" | "whole";
 
 /** In pixels to a unit of the board: a hex that can just be read, and one that suits a finger. */
 const [READABLE, TOUCHABLE] = [0.45, 0.8];
+/** Terrain and its labels need more room than tokens do. */
+const READABLE_ON_A_MAP = 0.6;
 
 /** Gives a box round the hexes, and keeps it until one of them falls outside. */
 function useSteadyBox(needed: Hex[], wanted: () => Box, key = ""): Box {
@@ -41,7 +43,7 @@ export function useCamera({ radius, fighters, terrain, choices, focus }: Subject
     const wide = framing(needed, 0.3);
     return encloses(close, wide) ? close : wide;
   });
-  const mapped = useSteadyBox([...needed, ...terrain], () => framing([...needed, ...terrain], 0.3));
+  const mapped = useSteadyBox([...needed, ...terrain], () => framing([...needed, ...terrain], 0));
   const lastFocus = useRef(fighters[0] ?? [0, 0]) as { current: Hex };
   const spot = (lastFocus.current = focus ?? lastFocus.current);
   const near = useSteadyBox(
@@ -54,9 +56,10 @@ export function useCamera({ radius, fighters, terrain, choices, focus }: Subject
   );
   const boxes: Record<Level, Box> = { near, close, usual, mapped, whole };
   const readable: Level[] = terrain.length ? ["mapped", "usual"] : ["usual"];
+  const least = terrain.length ? READABLE_ON_A_MAP : READABLE;
   const scaleAt = (level: Level) => Math.max(scaleOf(boxes[level]), scaleOf(whole));
   const [asked, setAsked] = useDraft<Level | undefined>("zoom", undefined);
-  const level = asked ?? readable.find((each) => scaleAt(each) >= READABLE) ?? "near";
+  const level = asked ?? readable.find((each) => scaleAt(each) >= least) ?? "near";
   const scale = scaleAt(level);
 
   // A drag holds until the action moves on.

@@ -101,11 +101,11 @@ export function MapEditor({ edits, radius, blocked = [], pieces }: Props) {
               key={piece.key}
               type="button"
               class={`chip ${lookAmong(sides, piece.side).colour}${piece.at ? " placed" : ""}`}
+              aria-label={`${piece.name}, ${piece.at ? `at ${keyOf(piece.at)}` : "not placed"}`}
               aria-pressed={held === piece.key}
               {...painting.trayHandlers(piece)}
             >
               {piece.name}
-              <span class="unseen">{piece.at ? `, at ${keyOf(piece.at)}` : ", not placed"}</span>
             </button>
           ))}
         </div>

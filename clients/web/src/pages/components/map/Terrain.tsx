@@ -2,7 +2,7 @@
 import { useMemo } from "preact/hooks";
 import type { Wire } from "../../../client";
 import type { Hex } from "../../context/fight";
-import { centreOf, distance, keyOf, outline, within } from "../fight/hexes";
+import { centreOf, distance, outline, within } from "../fight/hexes";
 import { type Look, lookOfCell, toCells, toPatches } from "./cells";
 
 const FRAME = "m-8 11v-22h16v22";
@@ -54,18 +54,29 @@ export function Labels({ features, scale }: { features: Wire.Feature[]; scale: n
     () => toPatches(toCells(features.filter(({ label }) => label))),
     [features],
   );
+  const size = Math.min(20, Math.max(9, 10 / scale));
+  const written: { text: string; x: number; y: number; width: number }[] = [];
+  for (const { label, hexes } of patches) {
+    const letters = [...(label ?? "")];
+    const text =
+      letters.slice(0, LONGEST_LABEL).join("") + (letters.length > LONGEST_LABEL ? "…" : "");
+    const [[x, middle], width] = [centreOf(middleOf(hexes)), 0.6 * size * text.length];
+    const isClear = (y: number) =>
+      written.every(
+        (other) =>
+          Math.abs(other.y - y) > size || Math.abs(other.x - x) > (other.width + width) / 2,
+      );
+    // One that has no room below its hex or above is left out. A tap still tells it.
+    const y = [middle + 10 + size / 2, middle - 10 - size / 2].find(isClear);
+    if (y !== undefined) written.push({ text, x, y, width });
+  }
   return (
-    <g class="labels" font-size={Math.min(22, Math.max(9, 10.5 / scale))}>
-      {patches.map(({ label, hexes }) => {
-        const at = middleOf(hexes);
-        const [x, y] = centreOf(at);
-        const letters = [...(label ?? "")];
-        return (
-          <text key={keyOf(at)} x={x} y={y + 12} dy="0.7em">
-            {letters.slice(0, LONGEST_LABEL).join("") + (letters.length > LONGEST_LABEL ? "…" : "")}
-          </text>
-        );
-      })}
+    <g class="labels" font-size={size}>
+      {written.map(({ text, x, y }) => (
+        <text key={`${x} ${y}`} x={x} y={y} dy="0.35em">
+          {text}
+        </text>
+      ))}
     </g>
   );
 }

@@ -1,7 +1,7 @@
 /** Turns a list of features into one cell for each hex, which can be painted, and back again. */
 import type { Wire } from "../../../client";
 import type { Hex } from "../../context/fight";
-import { hexOf, keyOf, neighbours } from "../fight/hexes";
+import { distance, hexOf, keyOf, neighbours } from "../fight/hexes";
 
 export type Cell = Omit<Wire.Feature, "hexes">;
 /** The keys are those of `keyOf`. */
@@ -58,6 +58,15 @@ export function patchAt(cells: Cells, start: Hex): Hex[] {
     }
   }
   return [...found.values()];
+}
+
+/** Lists the hexes of terrain that are worth keeping in view, which solid rock is not. */
+export function landmarks(features: Wire.Feature[], radius: number): Hex[] {
+  const cells = toCells(features);
+  const isFloor = (hex: Hex) =>
+    distance(hex, [0, 0]) <= radius && cells.get(keyOf(hex))?.kind !== "wall";
+  const all = features.flatMap(({ hexes }) => hexes);
+  return all.filter((hex) => isFloor(hex) || neighbours(hex).some(isFloor));
 }
 
 /** Gives a feature for each patch. */
