@@ -81,8 +81,6 @@ class Display(Struct, frozen=True, kw_only=True):
     body: BodyHint | None = None
     conditions: Mapping[str, ConditionHint] = {}
     flags: tuple[FlagHint, ...] = ()
-    gear: Mapping[str, str] = {}
-    """The labels of the sheet's fields that are listed with what is in hand, while they are set."""
     derived: Mapping[str, str] = {}
     """The labels of the figures that are worked out from a sheet."""
     outcomes: Mapping[str, Tone] = {}
@@ -95,3 +93,5 @@ class Display(Struct, frozen=True, kw_only=True):
     """The types of event that the log leaves out, unless it is asked for all."""
     consequences: tuple[str, ...] = ()
     """The types of event that are told beside the last roll, as damage and conditions are."""
+    gear: Mapping[str, str] = {}
+    """The labels of the sheet's fields that are listed with what is in hand, while they are set."""

@@ -18,6 +18,7 @@ from haymaker.kernel.events.keeping import Verdict
 from haymaker.kernel.expressions.parser import LONGEST_TEXT
 from haymaker.kernel.parsing import DEEPEST_NESTING, HexField, Model, Seq, nearest, parse
 from haymaker.kernel.refusals import invalid
+from haymaker.kernel.terrain import MOST_FEATURES
 from haymaker.kernel.table import Controller, Policy
 from haymaker.referee.encounters import Entrant, Facing, Id, NamedEffect
 from haymaker.referee.morale import WrittenMorale
@@ -251,6 +252,13 @@ class SetDoor(Reasoned):
 class EditOptions(Reasoned):
     type: Literal["edit_options"]
     options: dict[str, Any]
+    keep_doors: Annotated[
+        tuple[HexField, ...],
+        Field(
+            max_length=MOST_FEATURES,
+            description="Doors that stay as they now are, whatever the new `terrain` says of them",
+        ),
+    ] = ()
 
 
 class Grant(GmCommand):

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
+import msgspec
+
 from haymaker.kernel import events
 from haymaker.kernel.effects import sides_in
 from haymaker.kernel.events.doors import DoorRuled
@@ -15,6 +17,7 @@ from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.rolls import Modifier
 from haymaker.kernel.ruleset import SITUATIONAL
 from haymaker.kernel.table import GM
+from haymaker.kernel.terrain import with_doors_of
 from haymaker.referee import commands
 from haymaker.referee.handlers.fighters import muster, side_meant
 from haymaker.referee.handlers.naming import one_or_several
@@ -127,7 +130,11 @@ def edit_sheet(tx: Transaction, command: commands.EditSheet) -> None:
 
 def edit_options(tx: Transaction, command: commands.EditOptions) -> None:
     before = tx.state.options.written()
-    after = tx.state.options.amended(command.options, "options").written()
+    edited = tx.state.options.amended(command.options, "options")
+    terrain = with_doors_of(tx.state.options.layout, edited.layout, command.keep_doors)
+    after = edited.written()
+    if terrain != edited.layout.features:
+        after = edited.amended({"terrain": msgspec.to_builtins(terrain)}, "options").written()
     changed = tuple(key for key, value in after.items() if value != before[key])
     if not changed:
         raise invalid("options", "these are the options already")
