@@ -172,7 +172,10 @@ async def test_the_gm_changes_the_map_and_a_weapon_in_mid_fight_and_maps_the_nex
     await fill(await unfold(sheet, "Knife: damage 1d4"), {"Bonus": 2})
     await button(sheet, "Save the sheet").click()
     saved = (await logged(fight, "sheet_edited"))["sheet"]
-    assert ([each["bonus"] for each in saved["weapons"]], saved["holding"]) == ([0, 2], ["Crossbow"])
+    assert ([each["bonus"] for each in saved["weapons"]], saved["holding"]) == (
+        [0, 2],
+        ["Crossbow"],
+    )
 
     await unfold(gm, "Map and doors")
     await button(gm, "Change the map…").click()

@@ -18,8 +18,8 @@ from haymaker.kernel.events.keeping import Verdict
 from haymaker.kernel.expressions.parser import LONGEST_TEXT
 from haymaker.kernel.parsing import DEEPEST_NESTING, HexField, Model, Seq, nearest, parse
 from haymaker.kernel.refusals import invalid
-from haymaker.kernel.terrain import MOST_FEATURES
 from haymaker.kernel.table import Controller, Policy
+from haymaker.kernel.terrain import MOST_FEATURES
 from haymaker.referee.encounters import Entrant, Facing, Id, NamedEffect
 from haymaker.referee.morale import WrittenMorale
 

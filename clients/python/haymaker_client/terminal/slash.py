@@ -15,7 +15,14 @@ from haymaker.kernel.table import GM
 from haymaker.referee.commands import COMMANDS
 from haymaker_client.live import LiveFight
 from haymaker_client.server import Server
-from haymaker_client.terminal import aiming, command_parser, event_log, free_roll, queries, rewinding
+from haymaker_client.terminal import (
+    aiming,
+    command_parser,
+    event_log,
+    free_roll,
+    queries,
+    rewinding,
+)
 from haymaker_client.terminal.lines import BOLD, DIM, Line, said
 
 _HELP = {

@@ -280,6 +280,10 @@ export interface Schemas {
   Testimony?: Testimony;
   Word?: Word;
   LuckReport?: LuckReport;
+  Reach?: Reach;
+  WeaponReach?: WeaponReach;
+  Aim?: Aim;
+  Place?: Place;
   RuleSets?: RuleSets;
   RuleSetDescription?: RuleSetDescription;
   Action?: Action;
@@ -2608,6 +2612,36 @@ export interface Word {
 export interface LuckReport {
   luck: Luck[];
 }
+export interface Reach {
+  head: number;
+  fighter: string;
+  weapons: WeaponReach[];
+}
+export interface WeaponReach {
+  weapon: string;
+  ready: boolean;
+  hexes: [number, number][];
+  covered: [number, number][];
+  targets: {
+    [k: string]: Aim;
+  };
+}
+/**
+ * How one target stands to one weapon.
+ */
+export interface Aim {
+  distance: number;
+  prevented: string | null;
+  cover: string | null;
+}
+export interface Place {
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  hex: [number, number];
+  words: string | null;
+}
 export interface RuleSets {
   rulesets: RuleSetDescription[];
 }
@@ -2667,6 +2701,9 @@ export interface Display {
   headings?: string[];
   bookkeeping?: string[];
   consequences?: string[];
+  gear?: {
+    [k: string]: string;
+  };
 }
 /**
  * The fighters take turns, in an order that the state holds.
@@ -3159,6 +3196,10 @@ export interface EditOptionsCommand {
   options: {
     [k: string]: unknown;
   };
+  /**
+   * Doors that stay as they now are, whatever the new `terrain` says of them
+   */
+  keep_doors?: [number, number][];
 }
 /**
  * Give a named modifier or favour to a fighter's next check.

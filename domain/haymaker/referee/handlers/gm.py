@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-from msgspec.structs import replace
-
 import msgspec
+from msgspec.structs import replace
 
 from haymaker.kernel import events
 from haymaker.kernel.effects import sides_in
