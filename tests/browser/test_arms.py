@@ -89,7 +89,6 @@ async def test_a_player_on_a_phone_sees_the_map_picks_a_target_and_swaps_weapons
     await expect(ana.locator(".caption")).to_contain_text("out of sight behind the cellar door")
     await ana.mouse.click(**await spot(board(ana), 2, 0))
     await expect(ana.locator(".caption")).to_contain_text("Bo: behind the bar, two metres from Ana")
-    await ana.screenshot(path="/tmp/board_shots/ed5.png", full_page=True)  # SHOT
     await button(prompt(ana), "Knife").click()
     await expect(why).to_have_text("Bo is two metres away, and Knife reaches one metre.")
     shaded = await ana.locator(".reach path").first.get_attribute("d")
@@ -143,12 +142,10 @@ async def test_the_gm_arms_fighters_and_paints_a_map_by_touch_and_keyboard(site,
     await gm.touchscreen.tap(**await spot(canvas(gm), 0, -2))
     await expect(gm.get_by_role("status", name="On the map")).to_have_text("[0, -2] Bare ground.")
 
-    await gm.screenshot(path="/tmp/board_shots/ed1.png")  # SHOT
     await gm.reload()
     await button(gm, "Create the fight").click()
     await expect(first.get_by_role("alert")).to_have_text(re.compile("Marla.*above 0.*Machete"))
     await expect(first.get_by_label("WDM")).to_be_focused()
-    await gm.screenshot(path="/tmp/board_shots/ed2.png")  # SHOT
     await fill(first, {"WDM": "1.5"})
     await button(gm, "Create the fight").click()
     await button(gm, "To the table").click()
@@ -182,7 +179,6 @@ async def test_the_gm_changes_the_map_and_a_weapon_in_mid_fight_and_maps_the_nex
     await drag(gm, await spot(canvas(gm), -1, 0), await spot(canvas(gm), 0, 0))
     await expect(gm.get_by_role("status", name="On the map")).to_have_text("Ana stands there.")
     await fight.do("gm", "set_door", hex=[0, -2], state="open")
-    await gm.screenshot(path="/tmp/board_shots/ed3.png")  # SHOT
     await button(gm, "Save the map").click()
     await expect(dialog(gm)).to_have_count(0)
     assert [-1, 0] in hexes_of((await fight.read())["state"], "wall")
@@ -190,7 +186,6 @@ async def test_the_gm_changes_the_map_and_a_weapon_in_mid_fight_and_maps_the_nex
     await expect(door).to_contain_text("is open")
     await button(door, "Lock").click()
     await expect(board(gm)).to_have_accessible_name(re.compile("Locked door: cellar door"))
-    await gm.screenshot(path="/tmp/board_shots/ed4.png")  # SHOT
     await button(gm, "Log").click()
     await expect(log(gm)).to_contain_text("changes the map")
 
@@ -199,7 +194,7 @@ async def test_the_gm_changes_the_map_and_a_weapon_in_mid_fight_and_maps_the_nex
     await fill(following, {"Name": "Ogre"})
     await unfold(following, "Map")
     await button(following, "Clear").click()
-    await button(following, "Bo, not placed").click()
+    await button(following, "Ogre, not placed").click()
     await gm.mouse.click(**await spot(canvas(gm), -1, -2))
     await button(following, "Open its lobby").click()
-    await expect(board(gm)).to_have_accessible_name(re.compile("Bo at -1, -2.*Ogre[^;]*$"))
+    await expect(board(gm)).to_have_accessible_name(re.compile("Ogre at -1, -2[^;]*$"))
