@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from haymaker.kernel.records import Record
 
-Level = Literal["witnessed", "committed", "degraded", "entered"]
+Level = Literal["witnessed", "committed", "degraded", "entered", "sealed"]
 NoticeKind = Literal["degraded", "dropped", "skipped", "not_witnessing", "anchored", "receipt"]
 
 

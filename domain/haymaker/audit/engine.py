@@ -31,7 +31,8 @@ class AuditRun:
         """Audit records whose hashes hold. Unless `whole`, they are only the start of the log."""
         self.logged: list[Logged] = []
         self.draws, self.seals = Draws(), SealChecker()
-        self.index = AuditIndex(self.draws.sources)
+        self.secret_rolls = self.draws.secret_rolls
+        self.index = AuditIndex(self.draws.sources, self.secret_rolls.levels)
         self.rules: RulesChecker | None = None
         self.fight: Fight | None = None
         self._found: dict[str, list[Check]] = {name: [] for name in ("log", *CHECK_NAMES)}
@@ -174,7 +175,8 @@ def _read_or_skip(log: MemoryLog, record: Record, lacking: str | None) -> Logged
 def _size(fight: Fight) -> int:
     table = fight.table
     parts = (table.seats, table.control, table.witnesses, table.disputes, table.hidden)
-    return len(fight.state.fighters) + sum(map(len, parts))
+    secrets = len(table.shut) + len(table.reserves or ())
+    return len(fight.state.fighters) + sum(map(len, parts)) + secrets
 
 
 def _as_fault(seq: int, error: Exception) -> BrokenLog:

@@ -28,13 +28,14 @@ _CHANGES = (
     events.Ruling, events.ControlGiven, events.FighterConcealed, events.Unsealed,
     events.FightPaused, events.FightResumed, events.FightPublished, events.FightContinued,
     events.LinkIssued, events.LinkRevoked, events.SeatReadmitted, events.WebhookChanged,
+    events.SecretKept, events.ReserveRevealed,
 )  # fmt: skip
 
 
 class AuditIndex:
     """Collects the entries of a report, an event at a time. It judges nothing."""
 
-    def __init__(self, sources: Mapping[int, Source]) -> None:
+    def __init__(self, sources: Mapping[int, Source], secret: Mapping[int, Level]) -> None:
         self.rolls: dict[int, RollEntry] = {}
         self.anchors: list[AnchorEntry] = []
         self.changes: list[Change] = []
@@ -48,6 +49,8 @@ class AuditIndex:
         """For each re-roll, the earliest prompt from which play was being gone over again."""
         self.wording = PLAIN
         self._sources = sources
+        self._secret = secret
+        self._laid_in_lobby: set[int] = set()
         self._seats: dict[str, str] = {}
         self._voidable: list[Change] = []
         self._setting_up = False
@@ -85,6 +88,10 @@ class AuditIndex:
         match event:
             case events.DiceRolled():
                 self._roll(now, event)
+            case events.SecretRolled():
+                self._secret_roll(now, event)
+            case events.SecretKept() if now.state.status == "lobby":
+                self._laid_in_lobby.add(now.seq)
             case events.PromptOpened():
                 self._in_force.add_prompt(now.seq)
             case events.FighterJoined() | events.SheetEdited():
@@ -109,12 +116,16 @@ class AuditIndex:
                 change.reason = event.reason
             if isinstance(event, events.SheetEdited) and (edits := _edits(now, event.fighter)):
                 change.text += f" ({'; '.join(edits)})"
+            if isinstance(event, events.ReserveRevealed):
+                when = "before" if event.laid in self._laid_in_lobby else "after"
+                change.text += f" That was {when} the fight began."
             self.changes.append(change)
             if isinstance(event, events.PlayEvent):
                 self._voidable.append(change)
 
     def mark_voided(self, voided: Sequence[tuple[int, int]]) -> None:
-        entries: list[RollEntry | Change] = [*self.rolls.values(), *self._voidable]
+        entries: list[RollEntry | Change] = [r for r in self.rolls.values() if not r.secret]
+        entries += self._voidable
         for entry in entries:
             entry.voided = lies_within(voided, entry.seq)
 
@@ -142,6 +153,22 @@ class AuditIndex:
         self._in_force.add_roll(now.seq, is_free_roll(roll))
         if not is_free_roll(roll):
             self._furthest, self._rolled_again = max(self._furthest, self._in_force.depth), True
+
+    def _secret_roll(self, now: EventContext, roll: events.SecretRolled) -> None:
+        sizes = {throw.sides for throw in roll.throws or ()}
+        self.rolls[now.seq] = RollEntry(
+            seq=now.seq,
+            fighter=roll.fighter,
+            purpose="secret",
+            sides=sizes.pop() if len(sizes) == 1 else 0,
+            faces=tuple([face for throw in roll.throws or () for face in throw.faces]),
+            level=self._secret.get(now.seq, "unproved"),
+            draw=None,
+            witnesses=(),
+            reroll=False,
+            sealed=now.withheld,
+            secret=True,
+        )
 
     def _rewind(self, now: EventContext, event: events.Rewound) -> None:
         voided, restored = self._in_force.rewind(event.prompt)

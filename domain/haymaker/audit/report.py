@@ -8,8 +8,8 @@ from msgspec import Struct
 from haymaker.audit.luck import Luck
 
 Verdict = Literal["pass", "fail", "unchecked"]
-Level = Literal["witnessed", "committed", "degraded", "entered", "unproved"]
-"""`unproved` is for a roll at or after a fault in the dice."""
+Level = Literal["witnessed", "committed", "degraded", "entered", "unproved", "sealed"]
+"""`unproved` is for a roll at or after a fault in the dice; `sealed`, a secret roll not in view."""
 
 _EXIT_STATUS = {"pass": 0, "fail": 1, "unchecked": 3}
 
@@ -46,6 +46,8 @@ class RollEntry(Struct):
     """A receipt shows that its holder's own client saw the draw through."""
     voided_by: int | None = None
     """The number of the rewind or fork that last voided it, while it is voided."""
+    secret: bool = False
+    """It is a secret roll. With dice of several sizes, `sides` is 0."""
 
 
 class AnchorEntry(Struct, frozen=True):

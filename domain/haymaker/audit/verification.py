@@ -93,6 +93,11 @@ def _warnings(run: AuditRun) -> Iterator[str]:
             f"The server changed its dice at event {some(restored)}, citing a restore. "
             "Nothing in the log can prove that there was one."
         )
+    if late := run.secret_rolls.late:
+        yield (
+            f"The commitment for secret roll {some(late)} was logged only just before it, as in a "
+            "fight that began without one. The host may already have known what was to be rolled."
+        )
     yield from run.index.fork_caveats
     if run.fight and run.fight.table.draw:
         yield f"Draw {run.fight.table.draw.id} is still waiting for its witnesses."

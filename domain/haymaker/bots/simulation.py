@@ -15,7 +15,7 @@ from haymaker.kernel.fight import Fight
 from haymaker.kernel.legality import check_ruling
 from haymaker.kernel.runner import Runner
 from haymaker.kernel.state import State
-from haymaker.kernel.table import Policy
+from haymaker.kernel.table import GM, Policy
 from haymaker.kernel.views import Prompt, Viewer
 from haymaker.referee.encounters import Encounter
 from haymaker.referee.in_memory import InMemoryFight
@@ -72,7 +72,11 @@ class Simulation:
         """`policy` plays everyone who is not a bot already. Nobody waits for real dice or a GM."""
         options = encounter.options | {"dice": "server", "gm_ends": False}
         unstarted = encounter.model_copy(update={"start": False, "options": options})
-        self._lobby = lobby = InMemoryFight(unstarted, bytes).fight
+        table = InMemoryFight(unstarted, bytes)
+        self._reserves = [each.reserve.id for each in table.fight.table.reserves or ()]
+        if self._reserves:
+            table.send(GM, {"type": "send_in", "fighters": self._reserves})
+        self._lobby = lobby = table.fight
         check_ruling(lobby.rules, lobby.state, events.FightStarted())
         self._players: dict[str | None, tuple[Policy, Viewer]] = {
             fighter: (control.policy or policy, Viewer.as_fighter(fighter, lobby.table))
@@ -118,6 +122,7 @@ class Simulation:
             "ruleset": lobby.rules.name,
             "fights": fights,
             "sides": {side: _share(tally.winners[side], fights) for side in sides},
+            **({"reserves": self._reserves} if self._reserves else {}),
             "draws": _share(tally.winners[None], fights),
             "rounds": {
                 "mean": round(total_rounds / fights, 2),

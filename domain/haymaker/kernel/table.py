@@ -1,10 +1,11 @@
 """The state of the table: seats, the dice chain, disputes. A rewind leaves all of it alone."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Literal
 
 from msgspec import Struct
 
+from haymaker.kernel.reserves import Laid
 from haymaker.kernel.rolls import FREE_PART, FREE_ROLL, Modifier, Roll, made_or_missed
 
 GM = "gm"
@@ -21,6 +22,11 @@ STRIKES_TO_BAR = 2
 
 Controller = Literal["player", "gm", "bot"]
 Policy = Literal["sensible", "random"]
+
+
+def for_seat(seat: str) -> str:
+    """Return what `sealed_for` holds for a seat. No fighter's id can have a colon in it."""
+    return f"seat:{seat}"
 
 
 class Seat(Struct, frozen=True):
@@ -48,6 +54,14 @@ class Chain(Struct, frozen=True):
     nonce: bytes
     length: int
     used: int
+
+
+class SecretDice(Struct, frozen=True):
+    """The commitment that the next secret roll will spend."""
+
+    commitment: bytes
+    nonce: bytes
+    used: int = 0
 
 
 class Witness(Struct, frozen=True):
@@ -143,6 +157,15 @@ class Table(Struct, frozen=True, kw_only=True):
     free_roll: FreeRoll | None = None
     """One that has been called for and not yet rolled."""
     free_expression: FreeExpression | None = None
+    secret_dice: SecretDice | None = None
+    reserves: tuple[Laid, ...] | None = None
+    """Every reserve, whether waiting or sent in. None, unless the sealed parts tell of any."""
+    shut: tuple[int, ...] = ()
+    """The `secret_rolled` and `secret_kept` events that have not been unsealed."""
+
+    def waiting(self, present: Container[str | None]) -> list[Laid]:
+        """List the reserves who are not among those present. A rewind puts one back in wait."""
+        return [each for each in self.reserves or () if each.joined_as not in present]
 
     def runs(self, seat: str, fighter: str | None) -> bool:
         """Whether a seat may act for a fighter, and see their secrets."""

@@ -12,8 +12,9 @@ from haymaker.kernel.events import Event, Names
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.prompts import Prompt as Prompt
 from haymaker.kernel.records import Record
+from haymaker.kernel.reserves import Reserve
 from haymaker.kernel.state import State
-from haymaker.kernel.table import GM, Pledge, Table
+from haymaker.kernel.table import GM, Pledge, Table, for_seat
 
 TABLE_KEYS = (
     "fight", "title", "created", "parent", "next", "public", "seats", "control", "orders",
@@ -35,7 +36,7 @@ class Viewer(NamedTuple):
 
     all_seeing: bool = False
     own: frozenset[str] = frozenset()
-    """The fighters whose sealed records are theirs to read."""
+    """The fighters, and the seat, whose sealed records are theirs to read."""
     barred: frozenset[str] = frozenset()
     """The fighters who are hidden from them."""
 
@@ -45,7 +46,7 @@ class Viewer(NamedTuple):
         if seat == GM:
             return EVERYTHING
         own = frozenset(fighter for fighter in table.control if table.runs(seat, fighter))
-        return cls(False, own, frozenset(table.hidden) - own)
+        return cls(False, own | {for_seat(seat)}, frozenset(table.hidden) - own)
 
     @classmethod
     def as_fighter(cls, fighter: str, table: Table) -> "Viewer":
@@ -78,13 +79,21 @@ class Viewer(NamedTuple):
         }
         return replace(fight.public, fighters=fighters)
 
+    def reserves(self, fight: Fight) -> list[Reserve] | None:
+        """List those who lie in wait. Return None if the viewer knows of no reserves at all."""
+        if not self.all_seeing or fight.table.reserves is None:
+            return None
+        return [each.reserve for each in fight.table.waiting(fight.state.fighters)]
+
     def state(self, fight: Fight) -> dict[str, Any]:
+        reserves = self.reserves(fight)
         return {
             "ruleset": fight.rules.name,
             "rules_version": fight.rules_version,
             "voided": fight.voided,
             **{key: getattr(fight.table, key) for key in TABLE_KEYS},
             **asdict(self.play(fight)),
+            **({} if reserves is None else {"reserves": reserves}),
         }
 
     def prompt(self, fight: Fight) -> Prompt | None:
@@ -123,6 +132,8 @@ def changes(was: Viewer, before: Fight, now: Viewer, after: Fight) -> dict[str, 
         changed.update(_differing(before.table, after.table, TABLE_KEYS))
     if before.voided is not after.voided:
         changed["voided"] = after.voided
+    if (reserves := now.reserves(after)) != was.reserves(before):
+        changed["reserves"] = reserves
     return changed
 
 

@@ -129,6 +129,8 @@ def _count(summary: Summary, tallies: Mapping[str, Tally], event: events.Event) 
             summary.rolls += 1
             if event.fighter and event.outcome and _is_attack(event):
                 _count_attack(tallies[event.fighter], event.outcome)
+        case events.SecretRolled():
+            summary.rolls += 1
         case events.FightForked():
             summary.rewinds = 0
         case events.Rewound():

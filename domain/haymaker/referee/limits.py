@@ -13,6 +13,7 @@ class Limits:
     name_length: int = 120
     text_length: int = 2000
     open_disputes: int = 100
+    secrets: int = 2000
 
     def name(self, text: str, field: str) -> str:
         name = _fitted(text, self.name_length, field)

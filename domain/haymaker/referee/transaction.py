@@ -1,5 +1,6 @@
 """Stamps, seals, chains and applies one command's events, and deals its dice."""
 
+import hmac
 from collections.abc import Callable, Collection, Sequence
 
 from msgspec import Struct
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 
 from haymaker.kernel import events
 from haymaker.kernel.codec import SALT_BYTES, Logged, encode, seal
-from haymaker.kernel.dice import CHAIN_LENGTH, Draw, SecretChain
+from haymaker.kernel.dice import CHAIN_LENGTH, Draw, SecretChain, commitment
 from haymaker.kernel.events.drawing import AnchorReason
 from haymaker.kernel.events.free_rolls import roll_called
 from haymaker.kernel.fight import Fight, History
@@ -17,7 +18,7 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.rerun import rerun
 from haymaker.kernel.runner import Runner
 from haymaker.kernel.state import State
-from haymaker.kernel.table import Pledge, Table
+from haymaker.kernel.table import Pledge, SecretDice, Table
 from haymaker.referee.limits import Limits
 
 Entropy = Callable[[int], bytes]
@@ -50,7 +51,17 @@ class DiceSource:
 
     def anchor(self, reason: AnchorReason) -> events.DiceAnchored:
         self._chain = SecretChain(self._key, self.entropy(_NONCE_BYTES), self._length)
-        return events.DiceAnchored(self._chain.link(0), self._length, reason, self._chain.nonce)
+        nonce = self._chain.nonce
+        secret = commitment(self.secret_link(nonce, 0))
+        return events.DiceAnchored(self._chain.link(0), self._length, reason, nonce, secret)
+
+    def secret_link(self, nonce: bytes, number: int) -> bytes:
+        """Return the link of one secret roll. It tells nothing of any other link."""
+        return hmac.digest(self._key, b"haymaker/secret/1" + nonce + number.to_bytes(8), "sha256")
+
+    def secret_dice(self) -> SecretDice:
+        nonce = self.entropy(_NONCE_BYTES)
+        return SecretDice(commitment(self.secret_link(nonce, 0)), nonce)
 
     def next_link(self, table: Table) -> bytes:
         chain = table.chain
@@ -102,10 +113,8 @@ class Transaction:
         else:
             event = replace(event, at=context.at)
         public, sealed = event, None
-        if fight.table.hidden and event.private:
-            concealed = tuple([each for each in event.concerns() if each in fight.table.hidden])
-            if concealed:
-                event, public, sealed = seal(event, concealed, self.dice_source.entropy(SALT_BYTES))
+        if event.private and (readers := event.readers(fight.table.hidden)):
+            event, public, sealed = seal(event, readers, self.dice_source.entropy(SALT_BYTES))
         body = encode(public)
         record = Record(fight.seq + 1, body, chain_hash(fight.hash, body), sealed)
         logged = Logged(record, event, public)

@@ -83,8 +83,8 @@ async def fork(
             if any(event.sealed_for and record.sealed is None for event, record in read):
                 raise Refusal(
                     Code.READ_ONLY,
-                    "This copy lacks its hidden fighters' sheets, so it cannot be played; "
-                    "import the GM's export and fork that",
+                    "This copy lacks its hidden fighters' sheets or other secrets, so it cannot "
+                    "be played; import the GM's export and fork that",
                 )
             yield [Entry(event.type, record) for event, record in read]
         yield entries(logged)

@@ -12,7 +12,10 @@ from haymaker.kernel.table import BOT, GM, Table
 from haymaker.referee.scheduled import next_scheduled
 
 _UNTOLD = (events.PromptOpened, events.PromptWithdrawn)
-_TOLD_FROM_THE_TABLE = (events.ChatPosted, events.Rewound, events.RollDisputed, events.DisputeRuled)
+_TOLD_FROM_THE_TABLE = (
+    events.ChatPosted, events.Rewound, events.RollDisputed, events.DisputeRuled,
+    events.SecretRolled, events.Whispered,
+)  # fmt: skip
 
 
 class Turn(Struct):

@@ -26,7 +26,10 @@ class Change(Struct, frozen=True):
 
     @property
     def has_secrets(self) -> bool:
-        return bool(self.before.table.hidden or self.after.table.hidden)
+        table = self.after.table
+        if self.before.table.hidden or table.hidden or table.reserves is not None:
+            return True
+        return any(each.record.sealed is not None for each in self.logged)
 
     def viewers(self, seat: str) -> tuple[Viewer, Viewer]:
         """Return the seat's viewer before and after, since a hidden fighter may change hands."""

@@ -57,6 +57,7 @@ def definitions(more: Iterable[type] = ()) -> tuple[Schema, dict[type, Schema]]:
         return {"anyOf": [refs[kind] for kind in kinds]}
 
     table = defined.pop("Table")["properties"]
+    del defined["Laid"], defined["SecretDice"]
     defined |= {
         "TableState": _object(
             {key: table[key] for key in TABLE_KEYS}
@@ -77,6 +78,8 @@ def definitions(more: Iterable[type] = ()) -> tuple[Schema, dict[type, Schema]]:
         "ClientFrame": {"anyOf": [ref("Hello"), ref("CommandFrame")]},
         "ServerFrame": any_of(SERVER_FRAMES),
     }
+    # Only the GM is sent this, and only in a fight that has had reserves.
+    defined["TableState"]["properties"]["reserves"] = {"type": "array", "items": ref("Reserve")}
     return _as_on_the_wire(defined), refs
 
 

@@ -10,12 +10,14 @@ from haymaker_client.terminal.lines import BAD, BOLD, DIM, GOOD, TALK, WARNING, 
 _BOOKKEEPING = {
     "dice_anchored", "witness_enlisted", "witness_returned", "witness_left", "draw_opened",
     "secret_revealed", "draw_revealed", "seat_opened", "prompt_opened", "prompt_withdrawn",
+    "secret_dice_committed",
 }  # fmt: skip
 _NEVER_VOID = {kind.wire_name() for kind in KERNEL_EVENTS if issubclass(kind, TableEvent)}
 _RULINGS = {kind.wire_name() for kind in KERNEL_EVENTS if issubclass(kind, Ruling)}
 _STYLES = {
     "fight_ended": BOLD,
     "chat_posted": TALK,
+    "whispered": TALK,
     "damage_taken": BAD,
     "draw_degraded": WARNING,
     "rewound": WARNING,

@@ -3,6 +3,9 @@ import { digest, utf8 } from "./bytes.js";
 
 const WORDS = 2 ** 32;
 
+export const isDigest = (value: unknown) =>
+  typeof value === "string" && /^[0-9a-f]{64}$/.test(value);
+
 export const seedOf = (link: string, secrets: readonly string[]) =>
   digest(utf8("haymaker/draw/1"), link, ...secrets);
 

@@ -4,10 +4,11 @@
  * An event of an unknown type is skipped.
  */
 import { digest } from "./bytes.js";
-import { DiceStream, seedOf } from "./dice.js";
+import { DiceStream, isDigest, seedOf } from "./dice.js";
 import { Fault } from "./errors.js";
 import type { EventOf } from "./history.js";
 import { EVENT_KINDS, type LoggedEvent, type RollEntry } from "./schema.js";
+import { SecretRollCheck } from "./secrets.js";
 
 export type Level = RollEntry["level"];
 
@@ -48,7 +49,6 @@ const CLOSINGS = ["prompt_opened", "fight_ended", "expression_rolled"];
 const STEPS_OF_A_DRAW = ["draw_opened", "secret_revealed", "draw_degraded", "draw_revealed"];
 
 const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
-const isDigest = (value: unknown) => typeof value === "string" && /^[0-9a-f]{64}$/.test(value);
 
 export const silentIn = (draw: OpenedDraw) =>
   draw.witnesses.filter(({ id }) => !draw.secrets.has(id));
@@ -67,6 +67,7 @@ export class DiceCheck {
   private dealing?: { draw: RevealedDraw; stream: DiceStream };
   /** The call for a free roll whose first dice have yet to come. */
   private call?: EventOf<"free_roll_called" | "expression_called">;
+  private readonly secretRolls = new SecretRollCheck(this.proofs);
   private realDice = false;
   private realDiceAt = new Map<number, boolean>();
   private previous?: LoggedEvent;
@@ -80,7 +81,7 @@ export class DiceCheck {
       const unreadable = new Fault("dice", event.seq, `it lacks the fields of ${event.type}`);
       this.fault = error instanceof Fault ? error : unreadable;
     }
-    if (this.fault && event.type === "dice_rolled") {
+    if (this.fault && (event.type === "dice_rolled" || event.type === "secret_rolled")) {
       this.proofs.set(event.seq, { level: "unproved" });
     }
   }
@@ -106,6 +107,7 @@ export class DiceCheck {
     this.checkOrder(event.type, kind);
     this.followCause(event, kind);
     this.apply(event);
+    this.secretRolls.see(event, !!this.open, this.realDice);
     this.previous = event;
   }
 

@@ -13,13 +13,16 @@ from haymaker.referee.handlers.player import REAL_DICE
 from haymaker.referee.handlers.witnesses import WITNESSES_A_SEAT
 
 _IN_CHARGE = (GM, HOST)
-_JOINING = (events.SeatOpened, events.ControlGiven, events.FighterConcealed, events.FighterJoined)
+_JOINING = (
+    events.SeatOpened, events.ControlGiven, events.FighterConcealed, events.ReserveRevealed,
+    events.FighterJoined,
+)  # fmt: skip
 _GM_ONLY = (
     events.Ruling, events.Rewound, events.FightPaused, events.FightResumed, events.FightPublished,
     events.FightContinued, events.DisputeRuled, events.SeatReadmitted, events.LinkIssued,
     events.LinkRevoked, events.Unsealed, events.FightCreated, events.WebhookChanged,
     EffectPrepared,
-    *_JOINING,
+    events.SecretKept, *_JOINING,
 )  # fmt: skip
 
 
@@ -44,6 +47,8 @@ class ConductChecker:
             self._check_table_event(now)
             _check_seating(now)
             self._check_witnessing(now)
+            if isinstance(now.event, events.SecretRolled):
+                self._prompt_before[now.seq] = now.after.last_prompt
         elif isinstance(now.event, events.OptionChosen):
             _check_answer(now, now.event)
         elif isinstance(now.event, events.DiceRolled):
@@ -108,6 +113,12 @@ class ConductChecker:
                 return actor == BOT and bool(table.control[event.fighter].morale)
             case events.FighterYielded() | events.OrdersSet():
                 return _runs(now, event.fighter)
+            case events.Whispered():
+                return event.seat in table.seats and actor in (GM, event.seat)
+            case events.SecretRolled(fighter=who):
+                return seated and actor == event.seat and (who is None or _runs(now, who))
+            case events.SecretDiceCommitted():
+                return actor == SERVER
             case events.WitnessEnlisted() | events.WitnessReturned():
                 return seated and actor == event.seat
             case events.SecretRevealed():

@@ -8,6 +8,7 @@ from haymaker.audit.report import Check, counted
 from haymaker.kernel import events
 from haymaker.kernel.events.opaque import OPAQUE
 from haymaker.log.dice_checker import DiceChecker, Drawn, Source
+from haymaker.log.secret_roll_checker import SecretRollChecker
 
 __all__ = ["Drawn", "Draws", "Source"]
 
@@ -17,6 +18,7 @@ class Draws(DiceChecker):
         super().__init__()
         self._free_roll: events.FreeRollCalled | None = None
         self._expressions = ExpressionChecker()
+        self.secret_rolls = SecretRollChecker()
 
     def see(self, now: EventContext) -> None:
         event = now.event
@@ -34,6 +36,8 @@ class Draws(DiceChecker):
                 del self.sources[now.seq]
             now.require(event.bare() == due, "it is not the free roll that was called for")
         self._expressions.see(now)
+        waiting, real = now.table.draw is not None, now.state.options.dice == "table"
+        self.secret_rolls.check(now.event.wire_name(), now.logged.record, waiting, real)
 
     def conclude(self, last: EventContext, whole: bool) -> Check:
         if whole:
@@ -42,4 +46,6 @@ class Draws(DiceChecker):
         entered = sum(source.draw is None for source in self.sources.values())
         rolls, draws = counted(len(self.sources) - entered, "roll"), len(self.draws)
         detail = f"{rolls} from {counted(draws, 'draw')}, with no link, draw or witness skipped"
+        if secret := len(self.secret_rolls.levels):
+            detail += f"; {counted(secret, 'secret roll')}"
         return Check("pass", detail + (f"; {entered} entered from real dice" if entered else ""))

@@ -1,13 +1,18 @@
-"""Checks that just the hidden fighters' numbers are sealed, and are opened when promised."""
+"""Checks that just what should be is sealed, and that it is opened when promised."""
 
 from collections import defaultdict
 
+from haymaker.audit.checks.reserves import ReserveChecker
 from haymaker.audit.context import EventContext
 from haymaker.audit.report import Check, Sealed, counted, some
 from haymaker.kernel import events
 from haymaker.kernel.codec import SALT_BYTES
 from haymaker.kernel.records import BrokenLog
+from haymaker.kernel.table import GM, for_seat
 from haymaker.log.bodies import contract_map
+
+# Nothing in the fight turns on these, so a copy that lacks them can still be checked in full.
+_INERT = (events.Whispered, events.SecretKept)
 
 
 class SealChecker:
@@ -16,6 +21,10 @@ class SealChecker:
         """The events that nothing has opened yet, by the fighters whom they concern."""
         self._sealed_for: dict[int, tuple[str, ...]] = {}
         self._withheld: list[int] = []
+        self._unchecked: dict[int, tuple[str, ...]] = {}
+        """The withheld events that matter, with what each is about."""
+        self._reserves = ReserveChecker()
+        self._secrets: tuple[int, ...] = ()
         self._hidden: tuple[str, ...] = ()
         self._promised = False
         self._ended_at: int | None = None
@@ -28,8 +37,9 @@ class SealChecker:
     def see(self, now: EventContext) -> None:
         if now.begins_command:
             self._check_promise()
-        self._hidden = now.after.table.hidden
+        self._hidden, self._secrets = now.after.table.hidden, now.after.table.shut
         self._check_seal(now)
+        self._reserves.see(now)
         match event := now.event:
             case events.FightCreated():
                 self._promised = now.after.state.options.unseal_at_end
@@ -41,11 +51,15 @@ class SealChecker:
     def conclude(self, last: EventContext, whole: bool) -> Check:
         if whole:
             self._check_promise()
-        shut, withheld = self.sealed.events, self._withheld
+        self._reserves.conclude(last, whole)
+        shut, withheld = self.sealed.events, list(self._unchecked)
         if withheld:
-            whose = some(dict.fromkeys(f for seq in withheld for f in self._sealed_for[seq]))
+            whose = some(dict.fromkeys(f for about in self._unchecked.values() for f in about))
             detail = f"this copy lacks the sealed part of {counted(len(withheld), 'event')}"
             return Check("unchecked", f"{detail}, about {whose}", withheld[0])
+        if self._withheld:
+            lacks = f"this copy lacks the sealed part of {counted(len(self._withheld), 'event')}"
+            return Check("pass", f"{lacks}, on which nothing in the fight turns; the rest match")
         if shut:
             still = f"{counted(len(shut), 'event')} still sealed to others"
             return Check("pass", f"{still}; this copy holds each sealed part, and each matches")
@@ -56,10 +70,13 @@ class SealChecker:
         if ended is not None and self._promised and self._hidden:
             hidden = some(self._hidden)
             raise BrokenLog(ended, f"unseal_at_end was promised, but {hidden} stayed hidden")
+        if ended is not None and self._promised and self._secrets:
+            secrets = f"event {some(self._secrets)}"
+            raise BrokenLog(ended, f"unseal_at_end was promised, but {secrets} stayed sealed")
 
     def _check_seal(self, now: EventContext) -> None:
         public, hidden = now.logged.public, now.table.hidden
-        due = tuple([f for f in public.concerns() if f in hidden]) if public.private else ()
+        due = public.readers(hidden) if public.private else ()
         if public.sealed_for != due or (public.seal is not None) != bool(due):
             problem = (
                 f"it should be sealed for {some(due)}" if due else "it has no cause for a seal"
@@ -73,6 +90,10 @@ class SealChecker:
         self._sealed_for[now.seq] = due
         if now.logged.record.sealed is None:
             self._withheld.append(now.seq)
+            if isinstance(public, events.SecretRolled):
+                self._unchecked[now.seq] = (f"secret roll {now.seq}",)
+            elif not isinstance(public, _INERT):
+                self._unchecked[now.seq] = due
             return
         salt = contract_map(now.seq, now.logged.record.sealed, "its sealed part").get("salt")
         now.require(type(salt) is bytes and len(salt) == SALT_BYTES, "its sealed part has no salt")
@@ -85,7 +106,7 @@ class SealChecker:
             now.require(event.opened, "it opens nothing")
             return
         now.require(set(event.fighters) <= set(now.table.hidden), "it names a fighter not hidden")
-        hidden = set(self._hidden)
+        hidden = {*self._hidden, *map(for_seat, (GM, *now.table.seats))}
         for fighters in [group for group in self._shut if hidden.isdisjoint(group)]:
             left = sorted(self._shut.pop(fighters))
             now.require(not left, f"it claims to unseal {some(fighters)}, yet leaves {some(left)}")

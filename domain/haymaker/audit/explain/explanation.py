@@ -8,6 +8,7 @@ from haymaker.audit.checks.evidence import Fingerprint
 from haymaker.audit.context import is_withheld
 from haymaker.audit.engine import AuditRun
 from haymaker.audit.explain.related_events import consequences, declared, voided_attempts
+from haymaker.audit.explain.secret_roll import HOLDS, doubt_about, secret_workings
 from haymaker.audit.explain.workings import Workings, workings
 from haymaker.audit.report import Change, DisputeEntry, Level, Report, RollEntry, Verdict, some
 from haymaker.audit.verification import run_audit
@@ -32,6 +33,7 @@ _MEANINGS: dict[Level, str] = {
     "degraded": "A witness did not answer. The host knew these dice and could have preferred them.",
     "entered": "These are real dice, typed in. Only the record of them is protected.",
     "unproved": "Nothing is proved of these dice.",
+    "sealed": "The server was committed to these dice. They can be checked once they are unsealed.",
 }
 
 
@@ -100,6 +102,8 @@ def explain(
     if entry is None or run.fight is None:
         raise Refusal(Code.NOT_FOUND, _why_not(report, run, seq), "seq")
     record, roll, _ = run.logged[seq - 1]
+    if isinstance(roll, events.SecretRolled):
+        return _explain_secret(report, run, entry, roll)
     assert isinstance(roll, events.DiceRolled)
     rulebook = run.fight.rules.rulebook if run.rules else {}
     followed = list(consequences(run, seq))
@@ -142,6 +146,26 @@ def explain(
     )
 
 
+def _explain_secret(
+    report: Report, run: AuditRun, entry: RollEntry, roll: events.SecretRolled
+) -> Explanation:
+    seq = entry.seq
+    verdict, conclusion = _judge(report, run, entry, [])
+    return Explanation(
+        verdict=verdict, conclusion=conclusion, fight=report.fight, seq=seq, key=report.key,
+        fingerprint=Head(seq, run.logged[seq - 1].record.hash).fingerprint,
+        text=_told(run, seq).text, fighter=roll.fighter, purpose=entry.purpose, target=None,
+        declared=[], sides=entry.sides, faces=entry.faces, kept=tuple(range(len(entry.faces))),
+        sealed=entry.sealed, modifiers=None if entry.sealed else [], total=roll.total,
+        needed=roll.needed, outcome=roll.outcome, rule=None, followed=[], level=entry.level,
+        level_means=_MEANINGS[entry.level], seen_by_you=False,
+        workings=secret_workings(run, seq, roll), reroll=False, voided=False, voided_attempts=[],
+        changes=[change for change in report.changes if change.seq < seq],
+        disputes=[dispute for dispute in report.disputes if dispute.roll == seq],
+        warnings=report.warnings,
+    )  # fmt: skip
+
+
 def _why_not(report: Report, run: AuditRun, seq: int) -> str:
     followed = run.fight.seq if run.fight else 0
     if seq > followed and not run.whole:
@@ -162,6 +186,9 @@ def _judge(
             return "fail", f"It does not hold. Event {bad.event} is false: {bad.problem}."
         where = "" if bad.event is None else f" at event {bad.event}"
         return "unchecked", f"It cannot be checked: the record fails{where} ({bad.problem})."
+    if roll.secret:
+        doubt = doubt_about(roll)
+        return ("unchecked", doubt) if doubt else ("pass", HOLDS)
     if doubt := _doubt(report, run, roll, followed):
         return "unchecked", doubt
     return "pass", (

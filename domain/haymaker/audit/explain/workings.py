@@ -25,6 +25,7 @@ class Word(Struct, frozen=True):
     word: int
     face: int | None
     """None where the word is skipped, to keep the die fair."""
+    sides: int = 0
 
 
 class Workings(Struct, frozen=True, kw_only=True):
@@ -50,9 +51,7 @@ def workings(run: AuditRun, seq: int, sides: int) -> Workings | None:
     anchored = run.logged[drawn.anchored - 1].event
     assert isinstance(anchored, events.DiceAnchored)
     given = {witness: answer.secret.hex() for witness, answer in drawn.answers.items()}
-    # A die with as many sides as there are words shows the word itself, plus one.
-    shown = dice.Draw(drawn.link, drawn.secrets).faces(_WORDS, source.first_word + source.words)
-    fair_below = _WORDS - _WORDS % sides
+    draw = dice.Draw(drawn.link, drawn.secrets)
     return Workings(
         anchored=drawn.anchored,
         anchor=anchored.anchor.hex(),
@@ -65,8 +64,16 @@ def workings(run: AuditRun, seq: int, sides: int) -> Workings | None:
         ],
         secrets=[secret.hex() for secret in drawn.secrets],
         seed=dice.seed(drawn.link, drawn.secrets).hex(),
-        words=[
-            Word(nth // 8, nth % 8, word, word % sides + 1 if word < fair_below else None)
-            for nth, word in islice(enumerate(face - 1 for face in shown), source.first_word, None)
-        ],
+        words=words_read(draw, source.first_word, source.first_word + source.words, sides),
     )
+
+
+def words_read(fresh: dice.Draw, first: int, end: int, sides: int) -> list[Word]:
+    """List some of the words of a draw that has dealt nothing yet, with the face of each."""
+    # A die with as many sides as there are words shows the word itself, plus one.
+    shown = fresh.faces(_WORDS, end)
+    fair_below = _WORDS - _WORDS % sides
+    return [
+        Word(nth // 8, nth % 8, word, word % sides + 1 if word < fair_below else None, sides)
+        for nth, word in islice(enumerate(face - 1 for face in shown), first, None)
+    ]

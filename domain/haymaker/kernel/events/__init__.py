@@ -65,6 +65,13 @@ from haymaker.kernel.events.seating import (
     SeatOpened,
     WebhookChanged,
 )
+from haymaker.kernel.events.secrets import (
+    ReserveRevealed,
+    SecretDiceCommitted,
+    SecretKept,
+    SecretRolled,
+    Whispered,
+)
 from haymaker.kernel.events.wording import Wording
 
 __all__ = [
@@ -120,16 +127,21 @@ __all__ = [
     "PlayEvent",
     "PromptOpened",
     "PromptWithdrawn",
+    "ReserveRevealed",
     "Rewound",
     "RollDisputed",
     "Ruling",
     "SeatOpened",
     "SeatReadmitted",
+    "SecretDiceCommitted",
+    "SecretKept",
     "SecretRevealed",
+    "SecretRolled",
     "SheetEdited",
     "TableEvent",
     "Unsealed",
     "WebhookChanged",
+    "Whispered",
     "WitnessEnlisted",
     "WitnessLeft",
     "WitnessReturned",
@@ -198,4 +210,9 @@ KERNEL_EVENTS: tuple[type[Event], ...] = (
     ControlGiven,
     OrdersSet,
     ChatPosted,
+    ReserveRevealed,
+    SecretDiceCommitted,
+    SecretKept,
+    SecretRolled,
+    Whispered,
 )

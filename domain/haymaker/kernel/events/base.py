@@ -67,6 +67,10 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ty
         fighter = getattr(self, "fighter", None)
         return () if fighter is None else (fighter,)
 
+    def readers(self, hidden: Container[str]) -> tuple[str, ...]:
+        """Return what its private fields must be sealed for. With nothing, they are public."""
+        return tuple([each for each in self.concerns() if each in hidden]) if hidden else ()
+
     def bare(self) -> Self:
         """What happened, without when, at whose command or under what seal."""
         return replace(self, at=0, by=None, command=None, seal=None, sealed_for=())

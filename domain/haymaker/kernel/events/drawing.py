@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from haymaker.kernel.events.base import Names, TableEvent
-from haymaker.kernel.table import Chain, FreeRoll, OpenDraw, Pledge, Table, Witness
+from haymaker.kernel.table import Chain, FreeRoll, OpenDraw, Pledge, SecretDice, Table, Witness
 
 AnchorReason = Literal["start", "used_up", "fork", "restore"]
 Parting = Literal["withdrew", "closed", "lost", "silent", "barred", "dropped"]
@@ -31,9 +31,13 @@ class DiceAnchored(TableEvent, frozen=True, tag="dice_anchored"):
     length: int
     reason: AnchorReason
     nonce: bytes
+    secret_commitment: bytes | None = None
+    """What the next secret roll will spend. It has nothing to do with the chain."""
 
     def enter(self, table: Table, seq: int) -> Table:
-        return replace(table, chain=Chain(self.nonce, self.length, 0))
+        promised = self.secret_commitment
+        secret_dice = None if promised is None else SecretDice(promised, self.nonce)
+        return replace(table, chain=Chain(self.nonce, self.length, 0), secret_dice=secret_dice)
 
     def narrate(self, name: Names) -> str:
         return _ANCHOR_REASONS[self.reason]

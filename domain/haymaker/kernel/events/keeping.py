@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from haymaker.kernel.events.base import Names, TableEvent, because
+from haymaker.kernel.events.secrets import secret_roll_in
 from haymaker.kernel.table import Dispute, Table
 
 Verdict = Literal["stands", "upheld", "rewound"]
@@ -92,6 +93,8 @@ class FightForked(Rewound, frozen=True, kw_only=True, tag="fight_forked"):
             created=self.at,
             parent=self.parent,
             hidden=table.hidden,
+            reserves=table.reserves,
+            shut=table.shut,
         )
 
     def narrate(self, name: Names) -> str:
@@ -156,9 +159,23 @@ class Unsealed(TableEvent, frozen=True, tag="unsealed"):
     """Hidden no longer. Many seals take several events, and the last of them names these."""
 
     def enter(self, table: Table, seq: int) -> Table:
-        return replace(table, hidden=tuple(f for f in table.hidden if f not in self.fighters))
+        opened = {each.seq for each in self.opened}
+        return replace(
+            table,
+            hidden=tuple(f for f in table.hidden if f not in self.fighters),
+            shut=tuple([each for each in table.shut if each not in opened]),
+        )
 
     def narrate(self, name: Names) -> str:
+        rolls = [
+            f"Secret roll {each.seq} is unsealed. It was a roll{roll.result(name)}"
+            for each in self.opened
+            if (roll := secret_roll_in(each.sealed))
+        ]
+        only_rolls = rolls and len(rolls) == len(self.opened) and not self.fighters
+        return " ".join(rolls if only_rolls else [self._in_brief(name), *rolls])
+
+    def _in_brief(self, name: Names) -> str:
         if self.fighters:
             return f"The sheet of {' and '.join(name(each) for each in self.fighters)} is unsealed."
         if len(self.opened) == 1:

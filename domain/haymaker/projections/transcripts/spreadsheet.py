@@ -45,6 +45,8 @@ def _rows(log: MemoryLog) -> list[Row]:
                 latest[event.fighter] = _row(line, event, caller if is_free_roll(event) else None)
                 rows.append(latest[event.fighter])
                 _add_working(rows[-1], event.implied_working(line.names))
+            case events.SecretRolled():
+                rows += _secret_rows(line, event)
             case events.WorkedOut() if event.fighter and event.fighter in latest:
                 _add_working(latest[event.fighter], event)
             case events.ExpressionRolled() if event.fighter in latest:
@@ -80,6 +82,31 @@ def _row(line: Line, roll: events.DiceRolled, caller: str | None) -> Row:
         "called_by": caller,
         "result": roll.total if whole else None,
     }
+
+
+def _secret_rows(line: Line, roll: events.SecretRolled) -> list[Row]:
+    """Make a row for each throw, or one with no dice if they are sealed. The last has the total."""
+    shared: Row = {
+        "seq": line.fight.seq,
+        "time_utc": utc(roll.at),
+        "round": line.fight.state.round,
+        "fighter": roll.fighter,
+        "name": roll.fighter and line.names(roll.fighter),
+        "purpose": "secret",
+        "entered": roll.next is None,
+        "sealed": _is_sealed(line),
+        "voided": False,
+        "called_by": line.names.seat(roll.seat),
+    }
+    rows = [
+        {**shared, "sides": throw.sides, "faces": " ".join(map(str, throw.faces))}
+        for throw in roll.throws or ()
+    ] or [shared]
+    rows[-1].update(
+        detail=roll.label, needed=roll.needed, outcome=roll.outcome, working=roll.working,
+        result=roll.total,
+    )  # fmt: skip
+    return rows
 
 
 def _add_working(row: Row, working: events.WorkedOut | None) -> None:

@@ -14,7 +14,7 @@ _BOOKKEEPING = (
     events.WitnessEnlisted, events.WitnessLeft, events.DrawOpened, events.SecretRevealed,
     events.DrawRevealed, events.DiceAnchored, events.SeatOpened, events.ControlGiven,
     events.LinkIssued, events.LinkRevoked, events.PromptOpened, events.PromptWithdrawn,
-    events.WitnessReturned,
+    events.WitnessReturned, events.SecretDiceCommitted,
 )  # fmt: skip
 _EPOCH = datetime(1970, 1, 1)
 

@@ -5,6 +5,7 @@ import { Problem } from "../components/Frame";
 import { useLoaded } from "../components/hooks";
 import { Panel } from "../components/Panel";
 import { LEVELS, LevelMark, RollButton } from "../components/fight/Roll";
+import { SecretRollButton } from "../components/fight/SecretRoll";
 import { Checks, Verdict } from "./Checks";
 import { Evidence } from "./Evidence";
 import { Interventions, isIntervention } from "./Interventions";
@@ -51,7 +52,9 @@ function Rolls() {
   const { client, state } = useFight();
   const [only, setOnly] = useState<Level>();
   const [length, setLength] = useState(PAGE);
-  const all = client.history.events.filter((event) => event.type === "dice_rolled").reverse();
+  const all = client.history.events
+    .filter((event) => event.type === "dice_rolled" || event.type === "secret_rolled")
+    .reverse();
   const at = (level: Level) => all.filter(({ seq }) => client.proofs.get(seq)?.level === level);
   const rolls = only ? at(only) : all;
   return (
@@ -75,7 +78,11 @@ function Rolls() {
       <div class="rolls">
         {rolls.slice(0, length).map((roll) => (
           <div key={roll.seq} class={isVoided(roll, state.voided) ? "entry voided" : "entry"}>
-            <RollButton roll={roll} />
+            {roll.type === "secret_rolled" ? (
+              <SecretRollButton roll={roll} />
+            ) : (
+              <RollButton roll={roll} />
+            )}
           </div>
         ))}
       </div>

@@ -11,6 +11,7 @@ import { Disputed, ToldList } from "./Findings";
 // prettier-ignore
 const LISTED = [
   "rewound", "fight_forked", "draw_degraded", "roll_disputed", "dispute_ruled", "unsealed",
+  "secret_kept",
 ];
 const ROLLS_AT_FIRST = 4;
 

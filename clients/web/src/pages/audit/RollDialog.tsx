@@ -21,9 +21,10 @@ export function RollDialog({ seq, onClose }: { seq: number; onClose(): void }) {
   const open = state.disputes.filter((dispute) => dispute.roll === seq);
   const unseals = client.history.events.filter((event) => event.type === "unsealed");
   const explained = useLoaded(() => api.explain(seq), `${open.length} ${unseals.length}`);
-  if (roll?.type !== "dice_rolled") return null;
+  if (roll?.type !== "dice_rolled" && roll?.type !== "secret_rolled") return null;
   // The numbers of a free roll's expression are sealed in the event that called for it.
-  const sealed = roll.purpose === "free_part" ? callOf(fight, roll) : roll;
+  const sealed =
+    roll.type === "dice_rolled" && roll.purpose === "free_part" ? callOf(fight, roll) : roll;
   const isOpened = (each: Wire.Opened) => each.seq === sealed?.seq;
   const shut = sealed?.seal && !unseals.some(({ opened }) => opened.some(isOpened));
   return (

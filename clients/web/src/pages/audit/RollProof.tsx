@@ -1,5 +1,6 @@
 /** Shows what this browser has worked out of one roll for itself. */
 import { Dice, LEVELS, LevelMark, purposeOf } from "../components/fight/Roll";
+import { SecretDice, secretPurposeOf } from "../components/fight/SecretRoll";
 import { Fold } from "../components/Fold";
 import { seatName, useFight } from "../context/fight";
 
@@ -7,13 +8,14 @@ export function Proved({ seq }: { seq: number }) {
   const fight = useFight();
   const { client } = fight;
   const roll = client.history.at(seq);
-  if (roll?.type !== "dice_rolled") return null;
+  if (roll?.type !== "dice_rolled" && roll?.type !== "secret_rolled") return null;
+  const secret = roll.type === "secret_rolled";
   const proof = client.proofs.get(seq) ?? { level: "unproved" };
   return (
     <>
       <div class="big-roll">
-        <h3>{purposeOf(fight, roll)}</h3>
-        <Dice roll={roll} />
+        <h3>{secret ? secretPurposeOf(fight, roll) : purposeOf(fight, roll)}</h3>
+        {secret ? <SecretDice roll={roll} /> : <Dice roll={roll} />}
       </div>
       <div class={`note ${LEVELS[proof.level].tone}`}>
         <p>

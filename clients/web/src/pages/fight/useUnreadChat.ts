@@ -24,8 +24,10 @@ export function useUnreadChat(client: FightClient) {
       const { view, history, connection } = client;
       if (!view || connection !== "live") return;
       for (const event of seen === undefined ? [] : history.events.slice(seen)) {
-        if (event.type !== "chat_posted" || event.by === view.seat || logIsInSight()) continue;
-        toast(`${seatName(view.state, event.by)}: ${event.text}`, SHOWN_MS);
+        if (event.type !== "chat_posted" && event.type !== "whispered") continue;
+        if (!event.text || event.by === view.seat || logIsInSight()) continue;
+        const how = event.type === "whispered" ? " whispers" : "";
+        toast(`${seatName(view.state, event.by)}${how}: ${event.text}`, SHOWN_MS);
         setCount((now) => now + 1);
       }
       seen = history.head.seq;

@@ -2,6 +2,7 @@
 import { fingerprint } from "../../client/signing";
 import { type Finding, some } from "./findings";
 import { Rolls } from "./Rolls";
+import { SecretRolls } from "./SecretRolls";
 import type { Rewind } from "./story";
 import type { Report } from "./verify";
 
@@ -60,6 +61,7 @@ export function Results({ report }: { report: Report }) {
       <NotChecked report={report} />
       <Rewinds report={report} />
       <Rolls report={report} />
+      <SecretRolls report={report} />
     </>
   );
 }

@@ -16,6 +16,7 @@ const MEANINGS: Record<Level, string> = {
     "These dice were fixed before the action was declared. The host could have looked ahead.",
   degraded: "A witness did not answer. The host knew these dice, and could have preferred them.",
   entered: "These are real dice, typed in. Only the record of them is protected.",
+  sealed: "This roll is secret. Its dice can be checked once it is unsealed.",
   unproved: "This roll comes at or after a fault, so nothing is proved of it.",
 };
 

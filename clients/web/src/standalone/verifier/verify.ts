@@ -29,7 +29,9 @@ export function checkFight(file: FightFile): CheckedFight {
   const stopped = broken
     ? [doubt(`not from event ${broken.seq} on, where the chain breaks`, broken.seq)]
     : [];
-  const levels = [...dice.proofs.values()].map(({ level }) => level);
+  const levels = [...dice.proofs.values()]
+    .map(({ level }) => level)
+    .filter((each) => each !== "sealed");
   const entered = levels.filter((level) => level === "entered").length;
   const dealt = `${counted(levels.length - entered, "roll")} worked out again, with no link, draw or witness skipped`;
   const checks = {
@@ -77,6 +79,13 @@ function* warningsOf({ history: { events } }: CheckedLog): Iterable<string> {
   );
   if (restored.length) {
     yield `The server changed its dice at event ${some(restored.map(({ seq }) => seq))}, citing a restore. Nothing in the log can prove that there was one.`;
+  }
+  const late = events.filter(
+    ({ type, seq }) =>
+      type === "secret_rolled" && events[seq - 2]?.type === "secret_dice_committed",
+  );
+  if (late.length) {
+    yield `The commitment for secret roll ${some(late.map(({ seq }) => seq))} was logged only just before it. The host may already have known what was to be rolled.`;
   }
   const lost = events.filter((each) => each.type === "witness_left" && each.reason === "lost");
   if (lost.length) {

@@ -3,6 +3,7 @@ import { isVoided, type Wire } from "../../../client";
 import { seatName, useFight } from "../../context/fight";
 import { phrase } from "../../wording";
 import { RollButton } from "./Roll";
+import { SecretRollButton } from "./SecretRoll";
 
 type Event = Wire.LoggedEvent;
 
@@ -11,6 +12,7 @@ const BOOKKEEPING = new Set<Event["type"]>([
   "witness_enlisted", "witness_returned", "witness_left", "draw_opened", "secret_revealed",
   "draw_revealed", "prompt_opened", "prompt_withdrawn", "seat_opened", "modifiers_spent",
   "free_roll_called", "expression_called", "link_issued", "fight_created", "fighter_concealed",
+  "secret_dice_committed",
 ]);
 const PAGE = 150;
 
@@ -84,6 +86,7 @@ function isLeftBehind(dispute: Event, events: readonly Event[]): boolean {
 function Entry({ event }: { event: Event }) {
   const { state, client } = useFight();
   if (event.type === "dice_rolled") return <RollButton roll={event} />;
+  if (event.type === "secret_rolled") return <SecretRollButton roll={event} />;
   if (event.type === "roll_disputed" && isLeftBehind(event, client.history.events)) {
     return <span>{narrated(event)} (Left behind in the parent fight.)</span>;
   }

@@ -29,6 +29,11 @@ export const LEVELS: Record<Level, { mark: string; tone: string; means: string }
     tone: "",
     means: "Typed in from real dice. Only the record of them is protected.",
   },
+  sealed: {
+    mark: "…",
+    tone: "",
+    means: "A secret roll. The server was committed to its dice, which are checked once unsealed.",
+  },
   unproved: {
     mark: "✕",
     tone: "bad",

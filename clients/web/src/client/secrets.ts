@@ -1,0 +1,94 @@
+/**
+ * Checks that each secret roll spends the commitment that was logged for it, and no other dice.
+ * It mirrors domain/haymaker/log/secret_roll_checker.py, which also checks the sum.
+ */
+import { digest, fromHex, unpack } from "./bytes.js";
+import { DiceStream, isDigest, seedOf } from "./dice.js";
+import type { Proof } from "./draws.js";
+import { Fault } from "./errors.js";
+import type { EventOf } from "./history.js";
+import type { LoggedEvent } from "./schema.js";
+
+type Dice = Pick<EventOf<"secret_rolled">, "link" | "throws">;
+
+const MOST_SIDES = 1000;
+
+function demand(seq: number, holds: unknown, problem: string): asserts holds {
+  if (!holds) throw new Fault("dice", seq, problem);
+}
+
+export class SecretRollCheck {
+  private standing?: string;
+  private readonly spent = new Map<number, string>();
+  private readonly promised = new Set<string>();
+  private readonly links = new Set<string>();
+
+  /** It grades each secret roll in `proofs`, and again when the roll is unsealed. */
+  constructor(private readonly proofs: Map<number, Proof>) {}
+
+  see(event: LoggedEvent, drawOpen: boolean, realDice: boolean): void {
+    const { type, seq } = event;
+    if (type === "dice_anchored") {
+      this.seeLink(seq, event.anchor);
+      this.commit(seq, event.secret_commitment ?? undefined);
+    } else if (type === "draw_revealed") this.seeLink(seq, event.link);
+    else if (type === "unsealed") {
+      for (const opened of event.opened) {
+        if (this.proofs.get(opened.seq)?.level !== "sealed") continue;
+        this.read(opened.seq, unpack(fromHex(opened.sealed)));
+      }
+    } else if (type === "secret_dice_committed" || type === "secret_rolled") {
+      demand(seq, !drawOpen, `it is ${type}, inside an open draw`);
+      if (type === "secret_rolled") return this.roll(event, realDice);
+      demand(seq, !this.standing, "it replaces the secret dice without cause");
+      this.commit(seq, event.commitment ?? "");
+    }
+  }
+
+  private seeLink(seq: number, link: string): void {
+    demand(seq, !this.promised.has(link), "its link was also promised for a secret roll");
+    this.links.add(link);
+  }
+
+  private commit(seq: number, commitment?: string): void {
+    this.standing = commitment;
+    if (commitment === undefined) return;
+    demand(seq, isDigest(commitment), "its commitment for secret dice is no hash");
+    const fresh = !this.promised.has(commitment) && !this.links.has(commitment);
+    demand(seq, fresh, "it commits again to dice that were already promised");
+    this.promised.add(commitment);
+  }
+
+  private roll(roll: EventOf<"secret_rolled">, realDice: boolean): void {
+    const { seq, next } = roll;
+    demand(seq, roll.command, "it is a secret roll that nobody called for");
+    if (next) {
+      demand(seq, this.standing, "no commitment was logged before this secret roll");
+      this.spent.set(seq, this.standing);
+      this.commit(seq, next);
+    } else demand(seq, realDice, "it is marked as real dice, but the fight does not use them");
+    this.proofs.set(seq, { level: "sealed" });
+    if (roll.throws) this.read(seq, roll);
+  }
+
+  private read(seq: number, { link, throws }: Dice): void {
+    this.proofs.set(seq, { level: "unproved" });
+    const possible = throws?.every(
+      ({ sides, faces }) =>
+        Number.isInteger(sides) &&
+        sides <= MOST_SIDES &&
+        faces.every((face) => 1 <= face && face <= sides),
+    );
+    demand(seq, throws?.length && possible, "its sealed part is not a roll");
+    const previous = this.spent.get(seq);
+    if (!previous) return void this.proofs.set(seq, { level: "entered" });
+    const kept = link && isDigest(link) && digest(link) === previous;
+    demand(seq, kept, "its link does not hash to the commitment that was logged for it");
+    const stream = new DiceStream(seedOf(link, []));
+    for (const { sides, faces } of throws) {
+      const [shown, due] = [faces.join(", "), stream.faces(sides, faces.length).join(", ")];
+      demand(seq, shown === due, `it shows ${shown}, but its link gives ${due}`);
+    }
+    this.proofs.set(seq, { level: "committed", draw: { seq, previous, link, seed: stream.seed } });
+  }
+}
