@@ -71,6 +71,11 @@ export type Event =
   | ControlGiven
   | OrdersSet
   | ChatPosted
+  | ReserveRevealed
+  | SecretDiceCommitted
+  | SecretKept
+  | SecretRolled
+  | Whispered
   | InitiativeTaken
   | TurnBegan
   | ReactionSpent
@@ -174,6 +179,7 @@ export interface Schemas {
   OpenDraw?: OpenDraw;
   FreeRoll?: FreeRoll;
   FreeExpression?: FreeExpression;
+  Reserve?: Reserve;
   Welcome?: Welcome;
   Prompt?: Prompt;
   Option?: Option;
@@ -253,6 +259,12 @@ export interface Schemas {
   ControlGiven?: ControlGiven;
   OrdersSet?: OrdersSet;
   ChatPosted?: ChatPosted;
+  ReserveRevealed?: ReserveRevealed;
+  SecretDiceCommitted?: SecretDiceCommitted;
+  SecretKept?: SecretKept;
+  SecretRolled?: SecretRolled;
+  SecretThrow?: SecretThrow;
+  Whispered?: Whispered;
   Linked?: Linked;
   Link?: Link;
   Created?: Created;
@@ -491,6 +503,31 @@ export interface FreeExpression {
   needed: number | null;
   under: boolean;
 }
+/**
+ * A fighter who lies in wait, as only the GM sees them.
+ */
+export interface Reserve {
+  id: string;
+  name: string;
+  side: string;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  hex: [number, number];
+  facing: number | null;
+  conditions: string[];
+  hidden: boolean;
+  sheet: {
+    [k: string]: unknown;
+  };
+  wounds: {
+    [k: string]: number;
+  };
+  running: {
+    [k: string]: unknown;
+  };
+}
 export interface Welcome {
   type: "welcome";
   fight: string;
@@ -531,6 +568,7 @@ export interface TableState {
   ruleset: string;
   rules_version: number;
   voided: [number, number][];
+  reserves?: Reserve[];
 }
 export interface FlurryState {
   options: FlurryOptions;
@@ -1087,6 +1125,7 @@ export interface DiceAnchored {
   length: number;
   reason: "fork" | "restore" | "start" | "used_up";
   nonce: string;
+  secret_commitment?: string | null;
   at?: number;
   by?: string | null;
   command?: string | null;
@@ -1871,6 +1910,95 @@ export interface ChatPosted {
   seal?: string | null;
   sealed_for?: string[];
 }
+/**
+ * Shows that the fighter who joins next was sealed in event `laid`.
+ */
+export interface ReserveRevealed {
+  type: "reserve_revealed";
+  fighter: string;
+  reserve: string;
+  laid: number;
+  leaf: string;
+  path: string[];
+  numbers?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+/**
+ * The first commitment for secret rolls, in a fight whose anchor came without one.
+ */
+export interface SecretDiceCommitted {
+  type: "secret_dice_committed";
+  commitment: string;
+  nonce: string;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+/**
+ * The GM lays reserves, moves one or calls one off. Others cannot tell which, nor how many.
+ */
+export interface SecretKept {
+  type: "secret_kept";
+  root: string;
+  reserves?: Reserve[] | null;
+  seed?: string | null;
+  called_off?: string | null;
+  reason?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+/**
+ * A roll that only `seat` and the GM can read. No rewind voids it.
+ */
+export interface SecretRolled {
+  type: "secret_rolled";
+  seat: string;
+  next?: string | null;
+  fighter?: string | null;
+  expression?: string | null;
+  label?: string | null;
+  needed?: number | null;
+  under?: boolean | null;
+  link?: string | null;
+  throws?: SecretThrow[] | null;
+  working?: string | null;
+  total?: number | null;
+  outcome?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+/**
+ * One pool of a secret roll, or one wave of its explosions.
+ */
+export interface SecretThrow {
+  sides: number;
+  faces: number[];
+}
+/**
+ * Words between the GM and `seat`, from whichever of them `by` names.
+ */
+export interface Whispered {
+  type: "whispered";
+  seat: string;
+  text?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
 export interface InitiativeTaken {
   type: "initiative_taken";
   fighter: string;
@@ -2455,7 +2583,7 @@ export interface RollEntry {
   purpose: string;
   sides: number;
   faces: number[];
-  level: "committed" | "degraded" | "entered" | "unproved" | "witnessed";
+  level: "committed" | "degraded" | "entered" | "sealed" | "unproved" | "witnessed";
   draw: number | null;
   witnesses: string[];
   reroll: boolean;
@@ -2463,6 +2591,7 @@ export interface RollEntry {
   voided?: boolean;
   seen_by_you?: boolean;
   voided_by?: number | null;
+  secret?: boolean;
 }
 export interface AnchorEntry {
   seq: number;
@@ -2557,7 +2686,7 @@ export interface Explanation {
   outcome: string | null;
   rule: Rule | null;
   followed: Told[];
-  level: "committed" | "degraded" | "entered" | "unproved" | "witnessed";
+  level: "committed" | "degraded" | "entered" | "sealed" | "unproved" | "witnessed";
   level_means: string;
   seen_by_you: boolean;
   workings: Workings | null;
@@ -2608,6 +2737,7 @@ export interface Word {
   place: number;
   word: number;
   face: number | null;
+  sides?: number;
 }
 export interface LuckReport {
   luck: Luck[];
@@ -3468,13 +3598,18 @@ export const TABLE_EVENTS: Event["type"][] = [
   "link_issued",
   "link_revoked",
   "orders_set",
+  "reserve_revealed",
   "rewound",
   "roll_disputed",
   "seat_opened",
   "seat_readmitted",
+  "secret_dice_committed",
+  "secret_kept",
   "secret_revealed",
+  "secret_rolled",
   "unsealed",
   "webhook_changed",
+  "whispered",
   "witness_enlisted",
   "witness_left",
   "witness_returned"
@@ -3554,11 +3689,15 @@ export const EVENT_KINDS: Record<string, "table" | "play" | "ruling"> = {
   "prompt_opened": "play",
   "prompt_withdrawn": "play",
   "reaction_spent": "play",
+  "reserve_revealed": "table",
   "rewound": "table",
   "roll_disputed": "table",
   "seat_opened": "table",
   "seat_readmitted": "table",
+  "secret_dice_committed": "table",
+  "secret_kept": "table",
   "secret_revealed": "table",
+  "secret_rolled": "table",
   "sheet_edited": "ruling",
   "shot_spent": "play",
   "throw_resolved": "play",
@@ -3570,6 +3709,7 @@ export const EVENT_KINDS: Record<string, "table" | "play" | "ruling"> = {
   "weapon_readied": "play",
   "weapon_reloaded": "play",
   "webhook_changed": "table",
+  "whispered": "table",
   "witness_enlisted": "table",
   "witness_left": "table",
   "witness_returned": "table",
