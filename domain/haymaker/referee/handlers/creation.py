@@ -76,6 +76,7 @@ def sequel(fight: Fight, plan: Sequel) -> Encounter:
                 id=fighter.id,
                 name=fighter.name,
                 side=fighter.side,
+                at=plan.places.get(member),
                 sheet=gathered(fighter),
                 wounds=dict(fighter.known_wounds),
                 hidden=member in table.hidden,
@@ -86,6 +87,8 @@ def sequel(fight: Fight, plan: Sequel) -> Encounter:
         )
     # A side is surprised only once.
     once: dict[str, Any] = {"surprised": []} if hasattr(state.options, "surprised") else {}
+    if strangers := plan.places.keys() - {member.id for member in party}:
+        raise invalid("places", f"{min(strangers)!r} is not in the party")
     return Encounter(
         ruleset=fight.rules.name,
         title=plan.title,
