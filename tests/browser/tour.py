@@ -18,7 +18,7 @@ LOOKS = {
     "desktop-dark": (DESKTOP, "dark"),
     "phone-light": (PHONE, "light"),
 }
-TOUGH = {"tavern-brawl": {"health": 60}, "water-rights": {"drt": 300, "shock_factor": 99}}
+TOUGH = {"last-orders": {"health": 60}, "water-rights": {"drt": 300, "shock_factor": 99}}
 
 
 async def under_way(site, name, answers):
@@ -45,7 +45,7 @@ async def tour(site, page):
         await page.goto(on_home_network(link))
         await expect(connection(page)).to_have_text("Live")
 
-    brawl, brawler = await under_way(site, "tavern-brawl", 30)
+    brawl, brawler = await under_way(site, "last-orders", 9)
     duel, duellist = await under_way(site, "water-rights", 12)
     await page.goto(on_home_network(site.url))
     await expect(button(page, "Unlock")).to_be_visible()
@@ -77,6 +77,10 @@ async def tour(site, page):
     await button(page, "GM").click()
     await unfold(page, "Damage")
     yield "gm"
+    await unfold(page, "Map and doors")
+    await button(page, "Change the map…").click()
+    yield "map"
+    await button(dialog(page), "Close").click()
     await show(page, "Replay")
     await page.get_by_role("slider").fill(str((await brawl.read())["head"] * 3 // 4))
     await expect(page.get_by_role("img", name="Health")).to_be_visible()

@@ -132,7 +132,7 @@ class Sequel(Model):
     title: StrictStr | None = None
     start: StrictBool = False
     party: tuple[Id, ...] | None = Field(None, description="By default, the players' fighters")
-    places: dict[Id, HexField] = Field({}, description="Where any of the party stand, by id")
     options: dict[str, Any] = Field({}, description="Changes to the last fight's options")
     fighters: tuple[Entrant, ...] = Field((), description="Those whom the party meets")
+    places: dict[Id, HexField] = Field({}, description="Where any of the party stand, by id")
     effects: Effects = ()

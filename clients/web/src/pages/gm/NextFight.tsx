@@ -4,6 +4,7 @@ import { useEntrants } from "../components/forms/entrants";
 import { type Field, readFields } from "../components/forms/fields";
 import { Fields, Form } from "../components/forms/Form";
 import { optionFields } from "../components/forms/schemas";
+import type { Entries } from "../components/forms/Control";
 import type { MapOptions } from "../components/map/cells";
 import { useMapEdits } from "../components/map/edits";
 import { hasMaps, isSize, MapFields, withMap } from "../components/map/MapFields";
@@ -19,7 +20,16 @@ export function NextFight() {
   const options: MapOptions = state.options;
   const size = hasMaps(rules) ? optionFields(rules, options).find(isSize) : undefined;
   const edits = useMapEdits(options.terrain);
-  const { pieces } = foes;
+  const pieces = (entries: Entries) => [
+    ...party
+      .filter(({ name, initial }) => entries[`party.${name}`] ?? initial)
+      .map(({ name: id, label: name }) => ({
+        key: `party.${id}`,
+        name,
+        side: state.fighters[id]?.side ?? name,
+      })),
+    ...foes.pieces(entries),
+  ];
 
   /** Makes the fight. The party's tokens carry over, so the links known here do too. */
   async function begin(sequel: Wire.Sequel) {
@@ -39,10 +49,12 @@ export function NextFight() {
       onSubmit={(values, form) => {
         const ticked = readFields(form, party, "party.");
         const going = Object.keys(ticked).filter((id) => ticked[id]);
+        const places = going.map((id) => [id, edits.places[`party.${id}`]]).filter(([, at]) => at);
         return stayFor(
           begin({
             ...values,
             party: going,
+            places: Object.fromEntries(places),
             options: size && withMap(readFields(form, [size], "options."), edits),
             fighters: foes.read(form, edits.places),
           }),
