@@ -11,7 +11,7 @@ from haymaker.kernel.codec import Logged, encode
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.legality import find_fighter
 from haymaker.kernel.records import GENESIS, Record, chain_hash
-from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.state import REMOVED
 from haymaker.kernel.table import Table
 from haymaker.log.fork_point import ForkPoint
