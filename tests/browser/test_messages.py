@@ -10,7 +10,7 @@ from tests.browser.table import at_home, button, dialog, fill, unfold, use
 async def refused_at(within, label, words):
     box = within.get_by_label(label, exact=True)
     await expect(box).to_be_focused()
-    await expect(box).to_have_accessible_description(re.compile(f"^{label}: .*{words}"))
+    await expect(box).to_have_accessible_description(re.compile(f"^{label}:? .*{words}"))
     assert not re.search(r"\w\[\d|\w[._]\w", await within.get_by_role("alert").inner_text())
 
 
@@ -23,7 +23,7 @@ async def test_refusals_stand_by_their_fields_and_warnings_follow_the_fight(site
     await fill(first, {"Name": "Ana", "Side": "red"})
     await fill(second, {"Name": "B" * 500})
     await button(gm, "Create the fight").click()
-    await refused_at(second, "Name", "")
+    await refused_at(second, "Name", "longer than 120 characters")
     await fill(second, {"Name": "Bo"})
 
     options = await unfold(gm, "Options: timer, real dice, house rules")

@@ -41,6 +41,8 @@ MERGES = "a0: &a0 {x: 1}\n" + "".join(
         ("id,bod\nana,1\nana,2", "row 3: ", "Id: 'ana' is taken"),
         ("name,bod,conditions\nAna,1,pron", "row 2: Ana: Conditions", "did you mean prone?"),
         ("Cy,red,2\nname,side,bod\nAna,red,1", "row 1", "above the header"),
+        ("Who,bod\nAna,1", "row 1: Name is required", "the headings are 'Who' and 'bod'"),
+        ("name,weapons\nAna,Knife", "These fighters", "Flurry or Aftermath"),
         ("name,side,bod\n\n", "row 1", "no fighters"),
         ("Ana,red,1\n", "No fighters", "header row"),
         ("name,side,health\nAna,red,9", "These fighters", "Flurry or Aftermath"),

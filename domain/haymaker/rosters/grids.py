@@ -138,6 +138,8 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     number = filled = 0
     try:
         for number, cells in enumerate(reader, start=1):
+            if not cells and number > _ROWS_ABOVE_HEADER:
+                continue
             row = row_of(f"row {number}", [cell and scalars.trimmed(cell) for cell in cells])
             if len(row.cells) > _MOST_COLUMNS:
                 raise Refusal(Code.TOO_LARGE, f"{row.where}: has over {_MOST_COLUMNS} columns")

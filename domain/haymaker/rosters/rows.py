@@ -1,6 +1,7 @@
 """Tells fighters from a table's other rows: totals, notes and section headings."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from haymaker.rosters import scalars
@@ -31,9 +32,11 @@ def name_column(header: Row) -> int | None:
 
 
 class RowSorter:
+    """Picks out the fighters, with a warning for each row that it skips or doubts."""
+
     def __init__(self, header: Row, rows: Sequence[Row], warnings: list[str]) -> None:
         self._rows, self._warnings = rows, warnings
-        self._name = name_column(header)
+        self._totals = Counter[int]()
         self._read = [column for column, heading in enumerate(header.cells) if is_key(heading)]
         keys = {column: _KEYS.find(header.cells[column]) for column in self._read}
         self._naming = [column for column, key in keys.items() if key in ("name", "id")]
@@ -57,6 +60,7 @@ class RowSorter:
                 elif self._sums(row, fighters) > 1:
                     self._warnings.append(f"Read {said} as a fighter, though it sums the others.")
                 fighters.append(row)
+                self._totals.update(self._numbers(row))
         return fighters
 
     def _name_of(self, row: Row) -> str:
@@ -79,7 +83,7 @@ class RowSorter:
     def _is_note(self, row: Row) -> bool:
         name = self._name_of(row)
         if not any(map(row.cell, self._read)) or _NOTE.fullmatch(row.filled[0].lower()):
-            return bool(self._naming) and (not name or bool(_NOTE.fullmatch(name.lower())))
+            return not name or bool(_NOTE.fullmatch(name.lower()))
         if len(row.filled) > 1 or not self._lone_rows_stand_out:
             return False
         if not name or self._sides or _HEADING.fullmatch(name):
@@ -89,12 +93,9 @@ class RowSorter:
 
     def _sums(self, row: Row, above: list[Row]) -> int:
         """Count the row's numbers, if each is the sum of the numbers above it."""
-        if not 2 <= len(above) <= 200:
-            return 0
-        sums = 0
-        for column in self._read:
-            if number := scalars.whole_number(row.cell(column)):
-                if number != sum(scalars.whole_number(each.cell(column)) or 0 for each in above):
-                    return 0
-                sums += 1
-        return sums
+        numbers = self._numbers(row)
+        adds_up = len(above) > 1 and all(self._totals[at] == n for at, n in numbers.items())
+        return len(numbers) if adds_up else 0
+
+    def _numbers(self, row: Row) -> dict[int, int]:
+        return {at: n for at in self._read if (n := scalars.whole_number(row.cell(at)))}

@@ -82,7 +82,9 @@ def _is_armed(entry: Entry, ruleset: RuleSet) -> bool:
     if not isinstance(value, Text):
         return True
     plain = scalars.tick(value.text) is not None or scalars.whole_number(value.text) is not None
-    return not (plain or scalars.is_absent(value.text))
+    # A weapon with no figures says nothing about its rule set.
+    telling = found == "body" or any(map(str.isdecimal, value.text))
+    return telling and not (plain or scalars.is_absent(value.text))
 
 
 def _unsure(candidates: list[RuleSet], more: str = "") -> Refusal:

@@ -5,7 +5,7 @@ import re
 from haymaker.rosters import scalars
 from haymaker.rosters.columns import is_key
 from haymaker.rosters.grids import Continued, Date, Row, Table, check_size
-from haymaker.rosters.nodes import Map, Text, quoted
+from haymaker.rosters.nodes import Map, Text, listing, quoted
 from haymaker.rosters.rows import RowSorter, is_layout, name_column
 
 _HOW_MANY = re.compile(r"#(\s*(of|app|in)\b.*|\s*appearing)?", re.IGNORECASE)
@@ -19,6 +19,9 @@ def read_table(table: Table, warnings: list[str]) -> list[Map]:
     for row in table.above:
         if len(row.filled) >= max(3, len(header.filled)):
             raise row.place.refusal("", f"is above the header, which is {header.where}")
+    if name_column(header) is None:
+        problem = f"is required, but the headings are {listing(header.filled)}"
+        raise header.place.refusal("fighters[0].name", problem)
     rows = [row for row in table.below if not is_layout(row, header)]
     header, rows = _with_weapons_joined(header, rows)
     rows = RowSorter(header, rows, warnings).fighters()

@@ -18,9 +18,16 @@ export function locate(error: unknown, form: HTMLFormElement): FormProblem {
   control.focus();
   const label = control.labels?.[0]?.textContent ?? "";
   const problem = withoutPath((error as Error).message, path);
-  const named = problem.toLowerCase().includes(`${label.toLowerCase()}:`);
-  const message = named ? problem : `${label}: ${problem}`;
+  const message = labelled(problem, label);
   return { name: control.name, message: sentence(withOwner(message, control)) };
+}
+
+/** Starts a problem at its label. The names that the server puts first are plain from the form. */
+function labelled(problem: string, label: string): string {
+  const parts = problem.split(": ");
+  const own = `${label.toLowerCase()} `;
+  const at = parts.findIndex((part) => `${part.toLowerCase()} `.startsWith(own));
+  return at < 0 ? `${label}: ${problem}` : label + parts.slice(at).join(": ").slice(label.length);
 }
 
 /** A weapon's row lies far below its fighter's name, so its problem says whose it is. */
