@@ -1,12 +1,16 @@
 import asyncio
 import re
 import subprocess
+from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.async_api import expect
 
+from haymaker import audit
+from haymaker.log import fightfile, receipts
+from tests.browser.chromium import PHONE
 from tests.browser.table import (
     button,
     card,
@@ -24,6 +28,7 @@ from tests.browser.table import (
     use,
 )
 from tests.client.dishonest import DishonestHost
+from tests.disturbances.devices import FILL_STORAGE
 from tests.support.server import HAYMAKER
 
 TOUGH = {"health": 999}
@@ -136,3 +141,20 @@ async def test_a_hidden_sheet_shows_only_as_the_gm_unseals_it(site, people):
     await button(gm, "GM").click()
     await use(gm, "Unseal a sheet", "Show it to everyone")
     await expect(card(bo, "Ana")).to_contain_text("/777")
+
+
+async def test_the_page_says_when_its_storage_was_cleared_or_is_full(site, people):
+    fight = await site.create(duel(ana=TOUGH, bo=TOUGH), start=True)
+    page = await seated(people, fight, "ana", PHONE)
+    await page.goto(page.url.split("/fights/")[0] + "/readyz")
+    await page.evaluate("localStorage.clear()")
+    await page.go_back()
+    await expect(page.get_by_role("alert")).to_contain_text("says nothing against the host")
+
+    await page.evaluate(FILL_STORAGE)
+    await fight.do("gm", "roll", dice="2d6")
+    await expect(page.get_by_role("alert")).to_contain_text("Your receipt cannot be saved")
+    saved = await downloaded(page, "Download my proof")
+    receipt, data = receipts.read_proof(Path(await saved.path()).read_bytes())
+    report = audit.verify(fightfile.read(data), receipts=[receipt])
+    assert (report.verdict, len(receipt.draws)) == ("pass", 1)

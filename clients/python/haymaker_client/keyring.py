@@ -15,10 +15,10 @@ class Keyring:
     def __init__(self) -> None:
         self.own: list[bytes] = []
         """The keys that this client made, oldest first."""
-        self._unused: dict[bytes, bytes] = {}
-        """The keys that no witness has taken yet, by their first commitment."""
-        self._known: set[bytes] = set()
-        self._held: dict[int, bytes] = {}
+        self._by_commitment: dict[bytes, bytes] = {}
+        self._keys: dict[int, bytes] = {}
+        self._enlisted: dict[bytes, int] = {}
+        """The first witness to enlist with each commitment. A later one is a replay."""
         self._last_answered: dict[int, bytes] = {}
 
     def create(self) -> bytes:
@@ -29,24 +29,27 @@ class Keyring:
         return commitment(_secret(key, b""))
 
     def add(self, keys: Iterable[bytes]) -> None:
-        for key in set(keys) - self._known:
-            self._known.add(key)
-            self._unused[commitment(_secret(key, b""))] = key
+        for key in keys:
+            first = commitment(_secret(key, b""))
+            self._by_commitment[first] = key
+            if first in self._enlisted:
+                self._keys[self._enlisted[first]] = key
 
     def bind(self, witness: int, first_commitment: bytes) -> bool:
-        """Give a witness the key of its commitment, if that is here and no other has had it."""
-        if key := self._unused.pop(first_commitment, None):
-            self._held[witness] = key
-        return key is not None
+        """Note an enlistment, whose key may come now or later, and say whether it is here."""
+        first = self._enlisted.setdefault(first_commitment, witness) == witness
+        if first and (key := self._by_commitment.get(first_commitment)):
+            self._keys[witness] = key
+        return self.holds(witness)
 
     def holds(self, witness: int) -> bool:
-        return witness in self._held
+        return witness in self._keys
 
     def secret(self, witness: int) -> bytes:
-        return _secret(self._held[witness], self._last_answered.get(witness, b""))
+        return _secret(self._keys[witness], self._last_answered.get(witness, b""))
 
     def next_commitment(self, witness: int, draw_hash: bytes) -> bytes:
-        return commitment(_secret(self._held[witness], draw_hash))
+        return commitment(_secret(self._keys[witness], draw_hash))
 
     def advance(self, witness: int, draw_hash: bytes) -> None:
         """Move on to the next secret, once the log holds the witness's answer to a draw."""

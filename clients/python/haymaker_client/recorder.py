@@ -112,7 +112,6 @@ class ReceiptRecorder:
         if not self.keyring.bind(own.id, own.commitment) and own.id not in self._enlistments:
             # Another client in this seat may have stored its key just now.
             self._save()
-            self.keyring.bind(own.id, own.commitment)
         if own.id in self._enlistments:
             return
         if self.keyring.holds(own.id):
@@ -123,11 +122,11 @@ class ReceiptRecorder:
     def _see_answer(self, event: Event) -> None:
         witness, draw = event["witness"], self._draw
         noted = self._answers.get((draw.seq, witness))
+        self.keyring.advance(witness, draw.hash)
         if self.keyring.holds(witness):
             # Only a holder of the key could have made this draw's next commitment.
             if not noted and event["next"] == self.keyring.next_commitment(witness, draw.hash):
                 noted = self._note_answer(witness, commitment(event["secret"]))
-            self.keyring.advance(witness, draw.hash)
         elif not noted:
             self._unaccounted = event.seq if witness in self._enlistments else self._unaccounted
             return

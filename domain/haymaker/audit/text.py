@@ -174,7 +174,7 @@ def _summary(report: Report) -> str:
         return f"FAIL ({bad.check}).{where}"
     if report.verdict == "unchecked":
         names = [name for name, check in report.checks.items() if check.verdict == "unchecked"]
-        return f"UNCHECKED. Nothing failed, but these could not be checked: {some(names)}."
+        return f"UNCHECKED. Nothing is proved wrong, but it cannot tell about: {some(names)}."
     if report.checks.keys().isdisjoint({"head", "receipt"}):
         return "PASS. To show that the host has not remade the fight, add --head or --against."
     return "PASS."

@@ -8,10 +8,10 @@ import { digest, randomHex } from "./bytes.js";
 export class Keyring {
   /** The keys that this client made, oldest first. */
   readonly own: string[] = [];
-  /** The keys that no witness has taken yet, by their first commitment. */
-  private unused = new Map<string, string>();
-  private known = new Set<string>();
+  private byCommitment = new Map<string, string>();
   private held = new Map<number, string>();
+  /** The first witness to enlist with each commitment. A later one is a replay. */
+  private enlisted = new Map<string, number>();
   private lastAnswered = new Map<number, string>();
 
   /** Makes a key for a new witness, and returns its first commitment. */
@@ -23,17 +23,22 @@ export class Keyring {
   }
 
   add(keys: readonly string[]): void {
-    for (const key of keys) {
-      if (!this.known.has(key)) this.unused.set(digest(digest(key)), key);
-      this.known.add(key);
+    const known = new Set(this.byCommitment.values());
+    for (const key of keys.filter((each) => !known.has(each))) {
+      const first = digest(digest(key));
+      const witness = this.enlisted.get(first);
+      this.byCommitment.set(first, key);
+      if (witness) this.held.set(witness, key);
     }
   }
 
-  /** Gives a witness the key of its commitment, if that is here and no other has had it. */
+  /** Notes an enlistment, whose key may come now or later, and says whether it is here. */
   bind(witness: number, firstCommitment: string): boolean {
-    const key = this.unused.get(firstCommitment);
+    if (this.enlisted.has(firstCommitment)) return false;
+    this.enlisted.set(firstCommitment, witness);
+    const key = this.byCommitment.get(firstCommitment);
     if (key) this.held.set(witness, key);
-    return this.unused.delete(firstCommitment);
+    return !!key;
   }
 
   holds(witness: number): boolean {

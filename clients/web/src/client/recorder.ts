@@ -111,7 +111,6 @@ export class ReceiptRecorder {
     if (!this.keyring.bind(id, commitment) && !this.enlistments.has(id)) {
       // Another tab may have stored its key just now.
       this.read();
-      this.keyring.bind(id, commitment);
     }
     if (this.enlistments.has(id)) return;
     if (!this.keyring.holds(id)) return void (this.unaccounted = id);
@@ -122,12 +121,12 @@ export class ReceiptRecorder {
   private seeAnswer({ seq, witness, secret, next }: EventOf<"secret_revealed">): void {
     const { keyring, draw } = this;
     let noted = this.answers.get(`${draw.seq} ${witness}`);
+    keyring.advance(witness, draw.hash);
     if (keyring.holds(witness)) {
       // Only a holder of the key could have made this draw's next commitment.
       if (!noted && next === keyring.nextCommitment(witness, draw.hash)) {
         noted = this.noteAnswer(witness, digest(secret)).next;
       }
-      keyring.advance(witness, draw.hash);
     } else if (!noted) {
       if (this.enlistments.has(witness)) this.unaccounted = seq;
       return;

@@ -1,0 +1,16 @@
+"""A short slice of `make disturbances`."""
+
+import pytest
+
+from tests.disturbances.devices import DEVICES
+from tests.disturbances.host import Host
+from tests.disturbances.run import disturb
+
+
+@pytest.mark.parametrize(("client", "count"), [("python", 25), ("typescript", 25), ("page", 9)])
+async def test_an_honest_host_is_not_accused_and_every_proof_passes(tmp_path, client, count):
+    async with Host(tmp_path) as server, DEVICES[client](tmp_path / "kept") as device:
+        tally = await disturb(server, device, count, seed=1)
+    assert tally["all"] == count
+    assert tally["proofs that pass"]
+    assert tally["in an open draw"]
