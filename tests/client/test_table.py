@@ -114,7 +114,7 @@ async def test_the_gm_rules_rewinds_and_leads_the_party_on(site, seated):
     async with seated(hosted.link("ana")) as ana, seated(hosted.link("gm")) as gm:
         first = (await hosted.read())["prompt"]["id"]
         await gm.types("/damage Bo 3 a falling beam", "3 damage to Bo: a falling beam")
-        await gm.types("/damage", "usage: /damage FIGHTER AMOUNT")
+        await gm.types("/damage", "Usage: /damage FIGHTER AMOUNT")
         await gm.types("/move_fighter bo 2,-1", r"\[2, -1\]")
         await gm.types("/apply_condition Bo Prone", "applies Prone to Bo")
         await gm.types("/lift_condition Bo Prone", "Bo is no longer Prone")

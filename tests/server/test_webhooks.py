@@ -174,7 +174,7 @@ async def test_a_mention_finds_its_seat_in_any_case_and_one_with_no_seat_is_poin
         post = await hook.next()
         assert post["mention"] == {"ana": "11", "bo": "22"}[post["turn"]["seat"]]
         refused = (await fight.request("PUT", "/webhook", json=webhook)).json()
-        assert refused["message"] == f"mentions: {stray}"
+        assert refused["message"] == f"Mentions: {stray}"
         lobby = await site.create(webhook=webhook, start=False)
         assert lobby.created["warnings"] == []
         assert (await lobby.request("PUT", "/webhook", json=webhook)).status_code == 204
