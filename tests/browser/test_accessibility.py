@@ -23,7 +23,7 @@ async def test_every_page_passes_axe_and_fits_its_width(site, people, look):
     async for name in tour(site, page):
         found[name] = await page.evaluate(VIOLATIONS)
         found[name] += ["it scrolls sideways"] if await page.evaluate(SIDEWAYS) else []
-    assert len(found) == 12
+    assert len(found) == 13
     assert {name: problems for name, problems in found.items() if problems} == {}
 
 

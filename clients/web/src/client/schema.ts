@@ -3492,6 +3492,12 @@ export interface Sequel {
    * Those whom the party meets
    */
   fighters?: Entrant[];
+  /**
+   * Where any of the party stand, by id
+   */
+  places?: {
+    [k: string]: unknown;
+  };
   effects?: EncounterEffect[];
 }
 export interface DrawnMap {

@@ -15,6 +15,8 @@ from haymaker_server.api.http.exchange import described, reply
 
 router = APIRouter(prefix="/v1/fights/{id}", tags=["fights"])
 
+_LARGEST_SMALL_BOARD = 8
+
 
 class Reach(Struct):
     head: int
@@ -36,8 +38,9 @@ async def read_reach(service: TheService, caller: Reader, fighter: str) -> Respo
     bearer = find_fighter(state, fighter)
     if bearer.known_sheet is None:
         raise Refusal(Code.FORBIDDEN, f"The sheet of {bearer.name} is hidden from you")
-    if any(weapon.shoots for weapon in bearer.sheet.arms):
-        # A long shot traces a line to every hex of the board, which would hold up other fights.
+    shoots = any(weapon.shoots for weapon in bearer.sheet.arms)
+    if shoots and state.options.board_radius > _LARGEST_SMALL_BOARD:
+        # Tracing a line to every hex of a large board would hold up other fights.
         return reply(Reach(head, fighter, await service.jobs.run(reach_of, state, fighter)))
     return reply(Reach(head, fighter, reach_of(state, fighter)))
 

@@ -18,8 +18,11 @@ export function arrange(
   const isAlone = (option: Wire.Option) =>
     options.every((other) => other === option || other.action !== option.action);
   const filtered = options.filter((option) => option.target && !isAlone(option));
-  const targets = [...new Set(filtered.flatMap(({ target }) => target ?? []))];
-  const many = targets.length > 1 && options.length > MOST_UNFILTERED;
+  const rivals = [...new Set(filtered.flatMap(({ target }) => target ?? []))];
+  const many = rivals.length > 1 && options.length > MOST_UNFILTERED;
+  // Were the first button's target left out, another's name would be marked above it.
+  const first = options.find((option) => !isRemedy(option))?.target;
+  const targets = first && !rivals.includes(first) ? [first, ...rivals] : rivals;
   const target = many ? (targets.find((id) => id === picked) ?? targets[0]) : undefined;
   const rest = options.filter(
     (option) =>

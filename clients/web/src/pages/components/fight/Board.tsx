@@ -51,15 +51,15 @@ export function Board(props: Props) {
     focus: state.fighters[acting ?? ""]?.at,
   });
   const chosenKey = offer?.chosen && keyOf(offer.chosen);
-  const [tapped, setTapped] = useState<{ hex: Hex; during?: string | null }>();
-  const picked = (tapped?.during === acting ? tapped?.hex : undefined) ?? offer?.chosen;
-  useEffect(() => setTapped(undefined), [chosenKey]);
+  const [tapped, setTapped] = useState<Hex>();
+  const picked = tapped ?? offer?.chosen;
+  useEffect(() => setTapped(undefined), [chosenKey, acting]);
   function onTap(event: MouseEvent) {
     if (camera.panning.end().moved) return event.stopPropagation();
     const hex = hexUnder(camera.svg.current, event);
     const again = !!hex && !!picked && keyOf(hex) === keyOf(picked);
     const wanted = hex && !again && distance(hex, [0, 0]) <= radius;
-    setTapped(wanted ? { hex, during: acting } : undefined);
+    setTapped(wanted ? hex : undefined);
   }
   const described = [
     ...present.map(({ name, at, facing }) => `${name} at ${keyOf(at)}, facing ${COMPASS[facing]}`),
@@ -102,7 +102,7 @@ export function Board(props: Props) {
         ))}
         {picked && <path class="picked" d={outline(picked)} />}
       </svg>
-      <p class="caption" aria-live="polite">
+      <p class="hex-caption" aria-live="polite">
         {picked && (
           <Caption
             {...{ state, acting, reach, live }}

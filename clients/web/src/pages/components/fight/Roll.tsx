@@ -67,7 +67,10 @@ export function purposeOf(fight: Fight, roll: Rolled): string {
     const dice = call.expression ? ` (dice for ${call.expression})` : "";
     return `${who}: ${call.label ?? "free roll"}${dice}`;
   }
-  const against = target && target !== fighter ? ` on ${nameOf(state, target)}` : "";
+  const against =
+    target && target !== fighter
+      ? ` ${purpose === "shoot" ? "at" : "on"} ${nameOf(state, target)}`
+      : "";
   return `${nameOf(state, fighter)}: ${words(purpose)}${against}`;
 }
 
