@@ -25,18 +25,43 @@ NAMES = {"jackal": "Jackal", "jackal-2": "Jackal 2", "tom": "Old Tom"}
             "apply_condition Jackal 2 Grabbed source=Old Tom",
             {"fighter": "jackal-2", "condition": "grabbed", "source": "tom"},
         ),
+        (
+            "damage Jackal 2 2d6 + 1 fire",
+            {"fighter": "jackal-2", "amount": "2d6+1", "reason": "fire"},
+        ),
+        ("damage Jackal 2, Jackal 2", {"fighters": ["jackal-2", "jackal"], "amount": 2}),
+        (
+            "heal tom,Jackal and Jackal 2 d8",
+            {"fighters": ["tom", "jackal", "jackal-2"], "amount": "d8"},
+        ),
+        ("damage fighters=tom,jackal 3", {"fighters": ["tom", "jackal"], "amount": 3}),
+        (
+            "apply_condition the watch Surprised",
+            {"fighters": ["jackal", "jackal-2"], "condition": "surprised"},
+        ),
+        (
+            "grant Old Tom, Jackal cover -1",
+            {"fighters": ["tom", "jackal"], "name": "cover", "value": -1},
+        ),
+        ("remove_fighter tom and good riddance", {"fighter": "tom", "reason": "and good riddance"}),
+        ("hand_over Jackal, Jackal 2 bot", {"fighters": ["jackal", "jackal-2"], "control": "bot"}),
         ("end The Watch", {"winner": "The Watch"}),
     ],
 )
 def test_a_name_of_several_words_is_not_split(typed, fields):
     command, _, text = typed.partition(" ")
-    assert command_parser.read(command, text, NAMES, ["The Watch"]) == fields
+    assert (
+        command_parser.read(command, text, NAMES, {"The Watch": ["jackal", "jackal-2"]}) == fields
+    )
 
 
 @pytest.mark.parametrize(
     ("text", "question"),
     [
         ("Jackal 2 5 arrows", 'Type /damage "Jackal" 2 5 arrows or /damage "Jackal 2" 5 arrows'),
+        ("Old Tom, Jakal 5", "no fighter or side is called 'Jakal'; did you mean"),
+        ("Old Tom Jackal 5", "put a comma between"),
+        ("Old Tom 2 d6", "write dice as one word, such as 2d6"),
         ("Jackal 3 5", "'5' is left over"),
         ("Old Tom 2 + 5", "'+ 5' is left over"),
     ],

@@ -7,7 +7,9 @@ from msgspec import Struct
 from pydantic import TypeAdapter
 
 from haymaker.kernel.display import Display
+from haymaker.kernel.events.effects import EffectApplied
 from haymaker.kernel.ruleset import Action, ConditionKind, PromptKind, Rule, RuleSet
+from haymaker.kernel.turn_order import OrderSet
 from haymaker.referee.handlers.player import REAL_DICE
 
 
@@ -24,6 +26,10 @@ class RuleSetDescription(Struct):
     grants: tuple[str, ...]
     rules: tuple[Rule, ...]
     display: Display
+    takes_effects: bool = False
+    """The GM can send `apply_effect` and `lift_effect`."""
+    takes_order: bool = False
+    """The GM can send `set_order`, and the state has `order`, `turn` and `to_come`."""
 
 
 @cache
@@ -41,4 +47,6 @@ def describe(ruleset: RuleSet) -> RuleSetDescription:
         grants=tuple(ruleset.grants),
         rules=tuple(ruleset.rulebook.values()),
         display=ruleset.display,
+        takes_effects=EffectApplied in ruleset.codec.classes,
+        takes_order=OrderSet in ruleset.codec.classes,
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 from haymaker.kernel.board import Hex, show
 from haymaker.kernel.expressions import Pool
+from haymaker.kernel.improvising import something_else
 from haymaker.kernel.prompts import NOTHING, Option
 from haymaker.kernel.real_dice import read_faces
 from haymaker.kernel.refusals import Code, Refusal
@@ -58,6 +59,8 @@ class Question:
         who = state["fighters"][prompt.fighter]["name"] if prompt.fighter else "GM"
         names = {key: fighter["name"] for key, fighter in state["fighters"].items()}
         lines = [[], said(f"{who}: {prompt.question}", BOLD), *menu(prompt, names)]
+        if prompt.kind == something_else.PROMPT:
+            lines.append(said("Play waits while you /roll, /damage or /effect; see /gm.", DIM))
         allowed = [(n, each.allows) for n, each in enumerate(prompt.options, 1) if each.allows]
         if keeps := [number for number, allows in allowed if allows.keep_movement]:
             lines.append(said(f'"{keeps[0]} keep" keeps your movement for afterwards.', DIM))

@@ -12,6 +12,7 @@ from haymaker.kernel.events.base import title, words
 from haymaker.kernel.plaintext import printable
 from haymaker_client.terminal.arms import carried
 from haymaker_client.terminal.ground import Ground
+from haymaker_client.terminal.improvising import effects_on
 from haymaker_client.terminal.lines import BAD, BOLD, DIM, GOOD, WARNING, Line, Piece, said
 
 State = Mapping[str, Any]
@@ -28,6 +29,8 @@ _MOST_ROWS, _MOST_COLUMNS = 9, 18
 
 def scene(state: State, acting: str | None, display: Display) -> list[Line]:
     top = [[], said(heading(state, display), BOLD)]
+    if effects := list(effects_on(state)):
+        top.append(said(f"On the scene: {', '.join(effects)}", WARNING))
     if not _present(state):
         return [*top, said("Nobody has joined yet.")]
     return [*top, *roster(state, acting, display), [], *board(state, acting)]
@@ -47,11 +50,12 @@ def roster(state: State, acting: str | None, display: Display) -> Iterator[Line]
     order = state[display.turn_order.order] if display.turn_order else ()
     place = {key: nth for nth, key in enumerate(order)}
     fighters.sort(key=lambda fighter: place.get(fighter["id"], len(place)))
+    gone = _have_gone(state, display)
     names, sides = (_column(fighters, key) for key in ("name", "side"))
     for fighter, name, side in zip(fighters, names, sides, strict=True):
         style, mark = marks[fighter["id"]]
         yield [
-            (BOLD, "> " if fighter["id"] == acting else "  "),
+            (BOLD, "> " if fighter["id"] == acting else "- " if fighter["id"] in gone else "  "),
             (style, f"{set_cell_size(mark, 3)} {name}  "),
             (DIM, f"{side}  "),
             _health(fighter),
@@ -60,6 +64,13 @@ def roster(state: State, acting: str | None, display: Display) -> Iterator[Line]
         ]
         if not fighter.get("out") and (arms := "; ".join(carried(fighter, display))):
             yield said(f"      {arms}", DIM)
+
+
+def _have_gone(state: State, display: Display) -> set[str]:
+    """Find who has had their turn, in a round whose order has changed. Otherwise place tells."""
+    if not display.turn_order or state.get("to_come") is None:
+        return set()
+    return {*state[display.turn_order.order]} - {*state["to_come"], state["turn"]}
 
 
 def board(
@@ -172,5 +183,6 @@ def _circumstances(state: State, fighter: Fighter, display: Display) -> Iterator
         yield from (flag.label for flag in display.flags if fighter.get(flag.field) == flag.value)
     if len(wounds := fighter.get("wounds") or {}) > 1:
         yield from (f"{amount} {kind}" for kind, amount in wounds.items() if amount)
+    yield from effects_on(fighter)
     for granted in fighter.get("granted", ()):
         yield f"{granted['value']:+} {granted['source']}"

@@ -20,6 +20,7 @@ from haymaker_client.terminal import (
     command_parser,
     event_log,
     free_roll,
+    improvising,
     queries,
     rewinding,
 )
@@ -31,6 +32,7 @@ _HELP = {
     "/odds": "the chances of each choice",
     "/reach [WHO] [WEAPON]": "what each weapon can hit from here, and if not, why",
     "/where [HEX|WHO]": "a place in words, such as /where 2,-1",
+    "/effects": "the effects that are in force",
     "/explain [ROLL]": "how a roll came about, and what proves it",
     "/dispute ROLL REASON": "ask the GM to rule on a roll",
     "/orders [KIND CHOICE]": "standing orders",
@@ -45,6 +47,7 @@ _HELP = {
     "/quit": "leave; your link brings you back",
 }
 _GM_HELP = (
+    *improvising.USAGES.values(),
     "/answer  (take the open prompt, whoever it is for)",
     "/link SEAT  (a new link; the old one stops working)",
     "/revoke SEAT",
@@ -58,6 +61,7 @@ _TYPEABLE = [
     *(name for name, command in COMMANDS.items() if command.gm_only),
 ]
 _KNOWN = [*_TYPEABLE, *(entry[1:].split()[0] for entry in (*_HELP, *_GM_HELP)), "help"]
+_SEVERAL = "Rulings take several fighters or a side, and dice: /damage Ana, Bo 2d6"
 _LINES_OF_LOG = 30
 
 
@@ -72,9 +76,14 @@ async def run_command(
             command, _, rest = text.partition(" ")
             return await run_command(fight, command.lower(), rest.strip(), rewinds)
         case "gm":
-            usages = [*(command_parser.usage(each) for each in _TYPEABLE[3:]), *_GM_HELP]
+            plain = [each for each in _TYPEABLE[3:] if each not in improvising.USAGES]
+            usages = [*map(command_parser.usage, plain), *_GM_HELP]
             hint = 'Write a hex as 2,-1, a map as options.time_limit=30, and spaces in "quotes".'
-            return [*(said(f"  {usage}") for usage in usages), said(hint, DIM)]
+            return [*(said(f"  {usage}") for usage in usages), said(hint, DIM), said(_SEVERAL, DIM)]
+        case "effects":
+            return list(improvising.listing(fight))
+        case _ if (whole_name := improvising.SHORT_NAMES.get(name, name)) in improvising.USAGES:
+            await improvising.run(fight, whole_name, text)
         case "say" | "chat":
             await fight.send("chat", text=text)
         case "odds":
@@ -120,7 +129,7 @@ async def run_command(
             return await _over_http(fight, name, text)
         case _ if name in _TYPEABLE:
             text = text.removeprefix("#") if name == "dispute" else text
-            sides = [fighter["side"] for fighter in fight.state["fighters"].values()]
+            sides = improvising.sides_of(fight.state, fallen_too=name == "heal")
             await fight.send(name, **command_parser.read(name, text, _names(fight), sides))
         case _:
             hint = nearest(name, _KNOWN) or "; see /help"

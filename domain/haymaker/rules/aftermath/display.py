@@ -59,6 +59,6 @@ DISPLAY = Display(
     | {"average_bcs": "Average BCS", "brawling_bcs": "Brawling BCS", "str_group": "STR group"},
     outcomes={"critical": "good", "hit": "good", "miss": "bad"},
     headings=("phase_began",),
-    bookkeeping=("walk_ended", "fighter_slowed"),
+    bookkeeping=("walk_ended", "group_ruled", "fighter_slowed"),
     consequences=("hit_located", "item_dropped", "shot_spent"),
 )

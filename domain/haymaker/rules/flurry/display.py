@@ -19,6 +19,6 @@ DISPLAY = Display(
     outcomes={"complete_success": "good", "partial_success": "warn", "complete_failure": "bad"},
     suited_to={"bands": "check_dice"},
     headings=("turn_began",),
-    bookkeeping=("initiative_taken", "reaction_spent"),
-    consequences=("item_dropped", "shot_spent"),
+    bookkeeping=("initiative_taken", "reaction_spent", "group_ruled"),
+    consequences=("item_dropped", "shot_spent", "effect_began"),
 )

@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from haymaker.kernel.table import GM, INVITE, RESERVED_SEATS, SPECTATOR
 from haymaker.referee.encounters import Joining, Sequel
+from haymaker.referee.warnings import warnings_about
 from haymaker_server.api.http.access import GmOrOwner, Reader, TheGm, TheService
 from haymaker_server.api.http.exchange import described, read_model, reply, service_of
 from haymaker_server.application import links
@@ -54,7 +55,7 @@ def link(request: Request, fight: str, token: str) -> str:
 
 def created(request: Request, live: LiveFight, issued: dict[str, str]) -> Created:
     urls = {seat: link(request, live.id, token) for seat, token in issued.items()}
-    warnings = [] if live.read_only else live.fight.rules.warnings(live.fight.state)
+    warnings = [] if live.read_only else warnings_about(live.fight)
     if webhook := webhook_among(live.secrets):
         warnings = [*warnings, *(f"Webhook: {m}" for m in stray_mentions(webhook, live.fight))]
     return Created(live.id, BySeat.of(issued), BySeat.of(urls), warnings)

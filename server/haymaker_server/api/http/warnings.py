@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 from msgspec import Struct
 
+from haymaker.referee.warnings import warnings_about
 from haymaker_server.api.http.access import TheGm
 from haymaker_server.api.http.exchange import described, reply
 
@@ -15,7 +16,7 @@ class Warnings(Struct):
 
 @router.get("/warnings", **described(Warnings))
 async def list_warnings(caller: TheGm) -> Response:
-    """List the rule set's warnings about the present sheets and options, hidden ones included."""
+    """List the warnings about the present sheets, options and bots, hidden ones included."""
     fight = caller.live.fight
     playable = not (caller.live.read_only or fight.finished)
-    return reply(Warnings(fight.rules.warnings(fight.state) if playable else []))
+    return reply(Warnings(warnings_about(fight) if playable else []))

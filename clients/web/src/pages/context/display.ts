@@ -18,3 +18,14 @@ const FREE_ROLL_TONES: Record<string, string> = { success: "good", failure: "bad
 /** Gives the class that colours a roll's outcome. */
 export const toneOf = (outcome: string, display: Wire.Display): string =>
   display.outcomes?.[outcome] ?? FREE_ROLL_TONES[outcome] ?? "";
+
+/** Lists those who have had their turn in this round. After a reordering, place does not tell. */
+export function haveGone(state: Wire.State, display: Wire.Display): string[] {
+  const [order = [], turn] = [
+    fieldOf<string[]>(state, display.turn_order?.order),
+    turnOf(state, display),
+  ];
+  if (!turn || state.status !== "live") return [];
+  const toCome = fieldOf<string[]>(state, "to_come") ?? order.slice(order.indexOf(turn));
+  return order.filter((id) => id !== turn && !toCome.includes(id));
+}

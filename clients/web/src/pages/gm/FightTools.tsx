@@ -2,6 +2,7 @@
 import { fightersOf, nameOf, useFight } from "../context/fight";
 import { useEntrants } from "../components/forms/entrants";
 import { changedValues, type Choice } from "../components/forms/fields";
+import { isSurprise } from "../components/forms/Opening";
 import { optionFields } from "../components/forms/schemas";
 import { Fold } from "../components/Fold";
 import { hasMaps } from "../components/map/MapFields";
@@ -98,7 +99,9 @@ function Adding() {
 
 function Options() {
   const { rules, state } = useFight();
-  const fields = optionFields(rules, state.options).filter(({ name }) => name !== "unseal_at_end");
+  const fields = optionFields(rules, state.options).filter(
+    (field) => field.name !== "unseal_at_end" && (state.status === "lobby" || !isSurprise(field)),
+  );
   return (
     <Ruling
       type="edit_options"

@@ -1,10 +1,11 @@
-/** Offers the GM's rulings on one fighter. What is typed stays when another fighter is picked. */
+/** Offers the GM's rulings on the picked fighter, or on several. What is typed survives a new pick. */
 import { useContext, useEffect, useRef } from "preact/hooks";
-import { type Fighter, fightersOf, useFight } from "../context/fight";
+import { type Fighter, fightersOf, nameOf, useFight } from "../context/fight";
 import { CONTROLLERS } from "../components/forms/entrants";
 import { type Choice, choicesOf, type Field } from "../components/forms/fields";
 import { integers, type Values } from "../components/forms/fields";
 import { FormContext } from "../components/forms/Control";
+import { moraleFields, moraleFrom } from "../components/forms/morale";
 import { Picker } from "../components/forms/Form";
 import { SheetForm } from "../components/fight/SheetForm";
 import { Fold } from "../components/Fold";
@@ -13,6 +14,7 @@ import type { SeekHex } from "../components/fight/Board";
 import { useDraft } from "../context/drafts";
 import { capital } from "../wording";
 import { REASON, Ruling } from "../components/fight/Ruling";
+import { type GroupProps, listed, useGroup } from "./Targets";
 
 interface Props {
   fighter: Fighter;
@@ -20,11 +22,21 @@ interface Props {
 
 const AMOUNT: Field = { name: "amount", label: "Amount", kind: "integer", min: 1, required: true };
 
+const AMOUNT_OR_DICE: Field = {
+  name: "amount",
+  label: "Amount",
+  hint: "A number, or dice such as 2d6",
+  required: true,
+};
+
 const about = (fighter: Fighter) => (values: Values) => ({ ...values, fighter: fighter.id });
 
 export function FighterTools({ fighter, seekHex }: Props & { seekHex: SeekHex }) {
   const { rules, finished } = useFight();
-  const shape = about(fighter);
+  const group = useGroup(fighter);
+  const shape = (values: Values) => group.shape(values);
+  const amount = rules.takes_effects ? AMOUNT_OR_DICE : AMOUNT;
+  const present = group.fighters.filter(({ out }) => out !== "removed");
   const wounds = choicesOf(rules.wound_kinds);
   const kind = (choices: Choice[]): Field[] =>
     wounds.length > 1 ? [{ name: "kind", label: "Kind", choices }] : [];
@@ -37,47 +49,42 @@ export function FighterTools({ fighter, seekHex }: Props & { seekHex: SeekHex })
     ? [{ name: "location", label: "Location", kind: "integer", choices: [["", "None"], ...places] }]
     : [];
   const blow: Field = { name: "as_blow", label: "As a blow, so armour counts", kind: "switch" };
-  const held = [...new Set(fighter.conditions.map(({ name }) => name))];
   return (
     <>
       <Fold title="Damage">
+        {group.picker}
         <Ruling
           type="damage"
-          submit="Deal the damage"
-          fields={[AMOUNT, ...kind(wounds), ...location, blow, REASON]}
+          {...group.button("Deal the damage")}
+          fields={[amount, ...kind(wounds), ...location, blow, REASON]}
           shape={shape}
         />
       </Fold>
       <Fold title="Heal">
+        {group.picker}
         <Ruling
           type="heal"
-          submit="Heal"
-          fields={[AMOUNT, ...kind([["", "Any"], ...wounds]), REASON]}
+          {...group.button("Heal")}
+          fields={[amount, ...kind([["", "Any"], ...wounds]), REASON]}
           shape={shape}
         />
       </Fold>
       <Fold title="Apply a condition">
-        <Applying fighter={fighter} />
+        {group.picker}
+        <Applying group={group} />
       </Fold>
       <Fold title="Lift a condition">
-        {held.length ? (
-          <Ruling
-            type="lift_condition"
-            submit="Lift it"
-            fields={[{ name: "condition", label: "Condition", choices: choicesOf(held) }, REASON]}
-            shape={shape}
-          />
-        ) : (
-          <p>{fighter.name} has none.</p>
-        )}
+        {group.picker}
+        <Lifting group={group} />
       </Fold>
       <Fold title="Move or turn">
         <Moving key={fighter.id} {...{ fighter, seekHex }} />
       </Fold>
       <Fold title="Grant a bonus">
+        {group.picker}
         <Ruling
           type="grant"
-          submit="Grant it"
+          {...group.button("Grant it")}
           fields={[
             { name: "name", label: "For what", required: true, wide: true },
             { name: "value", label: "Value", kind: "integer", required: true, initial: 1 },
@@ -90,17 +97,19 @@ export function FighterTools({ fighter, seekHex }: Props & { seekHex: SeekHex })
         <SheetForm fighter={fighter} />
       </Fold>
       <Fold title="Hand over">
-        <HandingOver fighter={fighter} />
+        {group.picker}
+        <HandingOver {...{ fighter, group }} />
       </Fold>
       {fighter.out !== "removed" && !finished && (
         <Fold title="Remove">
+          {group.picker}
           <Ruling
             danger
             type="remove_fighter"
-            submit={`Remove ${fighter.name}`}
+            submit={`Remove ${listed(present)}`}
             draft="remove"
             fields={[{ ...REASON, hint: "To bring them back, lift the condition Removed" }]}
-            shape={shape}
+            shape={(values) => group.shape(values, present)}
           />
         </Fold>
       )}
@@ -108,11 +117,30 @@ export function FighterTools({ fighter, seekHex }: Props & { seekHex: SeekHex })
   );
 }
 
-function Applying({ fighter }: Props) {
+function Lifting({ group }: GroupProps) {
+  const held = group.fighters.flatMap(({ conditions }) => conditions.map(({ name }) => name));
+  const having = (condition: unknown) =>
+    group.fighters.filter(({ conditions }) => conditions.some(({ name }) => name === condition));
+  if (!held.length) {
+    const [only, ...others] = group.fighters;
+    return <p>{only && !others.length ? `${only.name} has none.` : "None of them has any."}</p>;
+  }
+  const choices = choicesOf([...new Set(held)]);
+  return (
+    <Ruling
+      type="lift_condition"
+      {...group.button("Lift it")}
+      fields={[{ name: "condition", label: "Condition", choices }, REASON]}
+      shape={(values) => group.shape(values, having(values.condition))}
+    />
+  );
+}
+
+function Applying({ group }: GroupProps) {
   const { state, rules } = useFight();
   const [picked, setPicked] = useDraft<string | undefined>("condition", undefined);
   const condition = rules.conditions.find(({ id }) => id === picked) ?? rules.conditions[0];
-  const others = fightersOf(state).filter((each) => each.id !== fighter.id && !each.out);
+  const others = fightersOf(state).filter((each) => !group.fighters.includes(each) && !each.out);
   const source: Field = {
     name: "source",
     label: rules.display.conditions?.[condition?.id ?? ""]?.source_label ?? "Caused by",
@@ -129,9 +157,9 @@ function Applying({ fighter }: Props) {
       <small>{condition?.text}</small>
       <Ruling
         type="apply_condition"
-        submit="Apply it"
+        {...group.button("Apply it")}
         fields={condition?.needs_source ? [source, REASON] : [REASON]}
-        shape={(values) => ({ ...about(fighter)(values), condition: condition?.id })}
+        shape={(values) => group.shape({ ...values, condition: condition?.id })}
       />
     </>
   );
@@ -180,8 +208,11 @@ function HexFromBoard({ field, seekHex }: { field: Field; seekHex: SeekHex }) {
   return null;
 }
 
-function HandingOver({ fighter }: Props) {
-  const { state } = useFight();
+function HandingOver({ fighter, group }: Props & GroupProps) {
+  const { state, rules } = useFight();
+  const { policy, morale } = state.control[fighter.id] ?? {};
+  const leader = morale?.leader && nameOf(state, morale.leader);
+  const nerve = rules.takes_effects ? moraleFields(morale && { ...morale, leader }) : [];
   const [control, setControl] = useDraft<string>(
     `${fighter.id} is run by`,
     state.control[fighter.id]?.by ?? "gm",
@@ -191,16 +222,31 @@ function HandingOver({ fighter }: Props) {
   const hint = "A new seat needs a link, from Links";
   const fields: Record<string, Field[]> = {
     player: [{ name: "seat", label: "Seat", choices: seats, initial: fighter.id, hint }],
-    bot: [{ name: "policy", label: "Style", choices: choicesOf(["sensible", "random"]) }],
+    bot: [
+      {
+        name: "policy",
+        label: "Style",
+        choices: choicesOf(["sensible", "random"]),
+        initial: policy,
+      },
+      ...nerve,
+    ],
   };
   return (
     <>
       <Picker label="Run by" value={control} choices={CONTROLLERS} onPick={setControl} />
       <Ruling
         type="hand_over"
-        submit="Hand over"
+        {...group.button("Hand over")}
         fields={fields[control]}
-        shape={(values) => ({ ...values, control, fighters: [fighter.id] })}
+        shape={(values) =>
+          group.shape({
+            control,
+            seat: values.seat,
+            policy: values.policy,
+            morale: moraleFrom(values),
+          })
+        }
       />
     </>
   );

@@ -4,15 +4,20 @@ import { fightersOf, useFight } from "../context/fight";
 import { Picker } from "../components/forms/Form";
 import type { SeekHex } from "../components/fight/Board";
 import { DisputeRuling } from "../components/fight/Disputes";
+import { Fold } from "../components/Fold";
+import { Effects } from "./Effects";
+import { useKnownEffects } from "./knownEffects";
+import { TurnOrder } from "./TurnOrder";
 import { FighterTools } from "./FighterTools";
 import { FightTools } from "./FightTools";
 import { UndoButton } from "./Rewind";
 
 export function GmPanel({ seekHex }: { seekHex: SeekHex }) {
-  const { state, act, showLinks, showRoll } = useFight();
+  const { state, rules, finished, act, showLinks, showRoll } = useFight();
   const [picked, setPicked] = useDraft<string | undefined>("fighter", undefined);
   const all = fightersOf(state);
   const fighter = all.find(({ id }) => id === picked) ?? all[0];
+  const known = useKnownEffects();
   const paused = state.paused_at !== null;
   return (
     <div class="tools">
@@ -31,6 +36,16 @@ export function GmPanel({ seekHex }: { seekHex: SeekHex }) {
           <button onClick={() => showRoll(dispute.roll)}>Look at the roll</button>
         </div>
       ))}
+      {rules.takes_effects && (
+        <Fold title="Effects">
+          <Effects known={known} />
+        </Fold>
+      )}
+      {rules.takes_order && !finished && (
+        <Fold title="Turn order">
+          <TurnOrder />
+        </Fold>
+      )}
       {fighter && (
         <section aria-label="One fighter">
           <div class="padded">

@@ -3,6 +3,7 @@ import { fightersOf, useFight } from "../context/fight";
 import { useEntrants } from "../components/forms/entrants";
 import { type Field, readFields } from "../components/forms/fields";
 import { Fields, Form } from "../components/forms/Form";
+import { opening } from "../components/forms/Opening";
 import { optionFields } from "../components/forms/schemas";
 import type { Entries } from "../components/forms/Control";
 import type { MapOptions } from "../components/map/cells";
@@ -30,6 +31,7 @@ export function NextFight() {
       })),
     ...foes.pieces(entries),
   ];
+  const start = opening(rules, {}, pieces);
 
   /** Makes the fight. The party's tokens carry over, so the links known here do too. */
   async function begin(sequel: Wire.Sequel) {
@@ -55,7 +57,11 @@ export function NextFight() {
             ...values,
             party: going,
             places: Object.fromEntries(places),
-            options: size && withMap(readFields(form, [size], "options."), edits),
+            options: {
+              ...(size && withMap(readFields(form, [size], "options."), edits)),
+              ...start.options(form),
+            },
+            effects: start.effects(form),
             fighters: foes.read(form, edits.places),
           }),
         );
@@ -68,6 +74,7 @@ export function NextFight() {
       <p>And whom they meet:</p>
       {foes.list}
       {size && <MapFields {...{ edits, size, options, pieces }} />}
+      {start.fold}
     </Form>
   );
 }

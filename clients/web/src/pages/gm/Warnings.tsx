@@ -4,7 +4,14 @@ import { useDraft } from "../context/drafts";
 import { useFight } from "../context/fight";
 import { storage } from "../storage";
 
-const CHANGES = ["fighter_joined", "sheet_edited", "options_edited", "rewound", "fight_ended"];
+const CHANGES = [
+  "fighter_joined",
+  "sheet_edited",
+  "options_edited",
+  "control_given",
+  "rewound",
+  "fight_ended",
+];
 
 /** Lists the warnings that came with the fight's creation, for the dialog that opens on it. */
 export function CreationWarnings() {

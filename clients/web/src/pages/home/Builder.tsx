@@ -5,6 +5,7 @@ import { Confirm } from "../components/Confirm";
 import { useEntrants } from "../components/forms/entrants";
 import { type Field, readFields } from "../components/forms/fields";
 import { Form, MoreFields } from "../components/forms/Form";
+import { isSurprise, opening } from "../components/forms/Opening";
 import { optionFields } from "../components/forms/schemas";
 import { useMapEdits } from "../components/map/edits";
 import { hasMaps, isSize, MapFields, withMap } from "../components/map/MapFields";
@@ -35,10 +36,12 @@ export function Builder({ rules, base, roster, onMerged, onDiscard, create }: Pr
   const layers = [...files.map(({ encounter }) => encounter).reverse(), base];
   const encounter: Wire.Encounter = Object.assign({}, ...layers.map(withoutNulls));
   const given: MapOptions = Object.assign({}, ...layers.map((each) => each.options));
-  const options = optionFields(rules, given);
+  const options = optionFields(rules, given).filter((field) => !isSurprise(field));
   const size = hasMaps(rules) ? options.find(isSize) : undefined;
   const edits = useMapEdits(given.terrain);
   const entrants = useEntrants(rules, base.fighters ?? []);
+  const effects = layers.flatMap((each) => each.effects ?? []);
+  const start = opening(rules, { options: { ...given }, effects }, entrants.pieces);
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const form = box.current?.querySelector("form");
@@ -70,13 +73,18 @@ export function Builder({ rules, base, roster, onMerged, onDiscard, create }: Pr
             ...encounter,
             title: title as string | undefined,
             start: !lobby,
-            options: withMap(readFields(form, options, "options."), size && edits),
+            options: withMap(
+              { ...readFields(form, options, "options."), ...start.options(form) },
+              size && edits,
+            ),
+            effects: start.effects(form),
             fighters: entrants.read(form, edits.places),
           })
         }
       >
         {entrants.list}
         {size && <MapFields {...{ edits, size }} options={given} pieces={entrants.pieces} />}
+        {start.fold}
         <MoreFields
           title="Options: timer, real dice, house rules"
           fields={options.filter((field) => field !== size)}

@@ -10,11 +10,12 @@ import {
 import { useHeldHeight, useRedraw } from "../components/hooks";
 import { ActionButton } from "../components/actions";
 import { duration } from "../wording";
+import { Adjudication, awaitsRuling } from "./Adjudication";
 import { Details } from "./Details";
 import { Options } from "./Options";
 import type { ChoiceState } from "./useChoice";
 
-export function Prompt({ choice }: { choice: ChoiceState }) {
+export function Prompt({ choice, showPanel }: { choice: ChoiceState; showPanel?(): void }) {
   const fight = useFight();
   const { state, finished, isGm, plays, act } = fight;
   const { prompt, draft, mine, offered, amend } = choice;
@@ -60,6 +61,7 @@ export function Prompt({ choice }: { choice: ChoiceState }) {
         ) : (
           <Options {...{ prompt, choice }} />
         ))}
+      {offered && awaitsRuling(prompt) && <Adjudication showPanel={showPanel} />}
     </section>
   );
 }
@@ -74,6 +76,7 @@ function useHeadline({ mine, offered }: ChoiceState): [title: string, line: stri
   if (!prompt) return ["One moment…", ""];
   const { fighter, question } = prompt;
   const name = fighter ? nameOf(state, fighter) : "the GM";
+  if (awaitsRuling(prompt)) return [mine ? "Your ruling" : "The GM is deciding", question];
   if (mine) return [fighter ? `Your turn, ${name}` : "Your turn", question];
   return [`Waiting for ${name}`, offered ? `${question} You can answer for them.` : question];
 }

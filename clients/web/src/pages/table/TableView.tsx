@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { useFight } from "../context/fight";
 import { GmPanel } from "../gm/GmPanel";
 import { Board, type Offer, type SeekHex } from "../components/fight/Board";
@@ -6,6 +6,7 @@ import { Fighters } from "../components/fight/Fighters";
 import { within } from "../components/fight/hexes";
 import { Lobby } from "./Lobby";
 import { useHeldHeight } from "../components/hooks";
+import { awaitsRuling, RulingBanner } from "./Adjudication";
 import { Chat } from "./Chat";
 import { DraftScope, useDraft } from "../context/drafts";
 import { Log } from "../components/fight/Log";
@@ -34,8 +35,15 @@ export function TableView({ unreadChat }: Props) {
     hexes: within(state.options.board_radius ?? 8),
     sought: true,
   };
+  const side = useRef<HTMLElement>(null);
+  function showPanel() {
+    setPanel("GM");
+    side.current?.querySelector<HTMLElement>(".tabs > :last-child")?.focus({ preventScroll: true });
+    requestAnimationFrame(() => side.current?.scrollIntoView({ block: "nearest" }));
+  }
   return (
     <div class="table">
+      {choice.offered && awaitsRuling(choice.prompt) && <RulingBanner />}
       <div class="stage">
         <section class="card arena" aria-label="The board">
           <Track state={state} acting={choice.prompt?.fighter} />
@@ -53,13 +61,13 @@ export function TableView({ unreadChat }: Props) {
             <LastRoll voided={state.voided} />
           </div>
         </section>
-        {state.status === "lobby" ? <Lobby /> : <Prompt choice={choice} />}
+        {state.status === "lobby" ? <Lobby /> : <Prompt {...{ choice, showPanel }} />}
       </div>
       <div class="roster">
         <Fighters state={state} acting={choice.prompt?.fighter} />
         <Presence />
       </div>
-      <section class="card side" aria-label="Log and tools">
+      <section ref={side} class="card side" aria-label="Log and tools">
         {panels.length > 1 && (
           <div class="tabs">
             {panels.map((name) => (

@@ -4,13 +4,14 @@ import type { Wire } from "../../../client";
 import { fieldOf } from "../../context/display";
 import { type Fighter, nameOf, useFight } from "../../context/fight";
 import { phrase, signed } from "../../wording";
+import { describeMorale } from "../forms/morale";
+import { describeEffect, explainEffect } from "./effects";
 
 export const describeGrant = ({ source, value, kind }: Wire.Modifier) =>
   `${signed(value)}${kind === "favour" ? " favour" : ""}: ${source}`;
 
 export function Conditions({ state, fighter }: { state: Wire.State; fighter: Fighter }) {
-  const { rules } = useFight();
-  const [asked, setAsked] = useState<string>();
+  const { rules, isGm } = useFight();
   const chips = new Map<string, string>();
   for (const { name, source, until } of fighter.conditions) {
     const kind = rules.conditions.find((each) => each.id === name);
@@ -33,16 +34,42 @@ export function Conditions({ state, fighter }: { state: Wire.State; fighter: Fig
   for (const { field, value, label, text } of rules.display.flags ?? []) {
     if (!fighter.out && fieldOf(fighter, field) === value) chips.set(label, text);
   }
+  const morale = state.control[fighter.id]?.morale;
+  if (isGm && morale && !fighter.out) {
+    const leader = morale.leader ? nameOf(state, morale.leader) : undefined;
+    chips.set(`May ${morale.then}`, describeMorale(morale, leader));
+  }
   if (state.hidden.includes(fighter.id)) {
     chips.set("Hidden sheet", "Only the GM and their player see their numbers.");
   }
+  return <Chips chips={chips} effects={fighter.effects} sealed={!fighter.sheet} />;
+}
+
+/** Shows the effects that are on the whole scene. */
+export function SceneEffects({ state }: { state: Wire.State }) {
+  return <Chips title="On the scene" effects={state.effects} />;
+}
+
+interface ChipsProps {
+  title?: string;
+  /** Holds each label's meaning. */
+  chips?: Map<string, string>;
+  effects?: Wire.Effect[];
+  sealed?: boolean;
+}
+
+function Chips({ title, chips: others = new Map(), effects = [], sealed }: ChipsProps) {
+  const [asked, setAsked] = useState<string>();
+  const chips = new Map(others);
+  for (const effect of effects) chips.set(describeEffect(effect), explainEffect(effect, sealed));
   if (!chips.size) return null;
   return (
-    <div class="chips">
+    <div class="chips" role={title ? "group" : undefined} aria-label={title}>
+      {title && <small>{title}</small>}
       {[...chips].map(([label, meaning]) => (
         <button
           key={label}
-          class="chip"
+          class={others.has(label) ? "chip" : "chip effect"}
           title={meaning}
           aria-expanded={asked === label}
           onClick={() => setAsked(asked === label ? undefined : label)}

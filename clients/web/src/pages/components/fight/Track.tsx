@@ -1,9 +1,10 @@
 /** Shows whose go it is: a turn order, a countdown, or else just the round and who is in it. */
 import { useEffect, useRef } from "preact/hooks";
 import type { Wire } from "../../../client";
-import { fieldOf, turnOf, useDisplay } from "../../context/display";
+import { fieldOf, haveGone, turnOf, useDisplay } from "../../context/display";
 import { fightersOf, nameOf } from "../../context/fight";
 import { words } from "../../wording";
+import { SceneEffects } from "./Conditions";
 import { Avatar } from "./Token";
 
 interface Props {
@@ -45,18 +46,29 @@ export function Track({ state, acting }: Props) {
         </ol>
       </div>
       {countdown && <Declared {...{ state, countdown }} />}
+      <SceneEffects state={state} />
     </div>
   );
 }
 
 function Order({ state, ids, turn }: { state: Wire.State; ids: string[]; turn?: string | null }) {
+  const gone = haveGone(state, useDisplay());
   return ids
     .flatMap((id) => state.fighters[id] ?? [])
     .filter((fighter) => !fighter.out)
     .map((fighter) => (
-      <li key={fighter.id} aria-current={fighter.id === turn && "step"}>
+      <li
+        key={fighter.id}
+        class={gone.includes(fighter.id) ? "gone" : undefined}
+        aria-current={fighter.id === turn && "step"}
+      >
         <Avatar {...{ state, fighter }} />
         {fighter.name}
+        {gone.includes(fighter.id) && (
+          <small role="img" aria-label="has gone">
+            ✓
+          </small>
+        )}
       </li>
     ));
 }

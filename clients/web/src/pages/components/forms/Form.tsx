@@ -99,8 +99,13 @@ export function Fields({ fields, prefix = "" }: { fields: Field[]; prefix?: stri
   );
 }
 
-/** Folds some fields out of the way, while they stay part of their form. */
-export function MoreFields(props: { title: string; fields: Field[]; prefix: string }) {
+/** Folds some fields out of the way, while they stay part of their form. Children lay them out. */
+export function MoreFields(props: {
+  title: string;
+  fields: Field[];
+  prefix: string;
+  children?: ComponentChildren;
+}) {
   const { entries = {} } = useContext(FormContext) ?? {};
   const [begun] = useState(() => props.fields.some(({ name }) => props.prefix + name in entries));
   return (
@@ -110,9 +115,7 @@ export function MoreFields(props: { title: string; fields: Field[]; prefix: stri
       onInvalidCapture={(event) => (event.currentTarget.open = true)}
     >
       <summary>{props.title}</summary>
-      <div class="fold-body">
-        <Fields {...props} />
-      </div>
+      <div class="fold-body stack">{props.children ?? <Fields {...props} />}</div>
     </details>
   );
 }

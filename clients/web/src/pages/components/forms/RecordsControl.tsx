@@ -6,7 +6,7 @@ import { type Records, summarise } from "./records";
 
 export function RecordsControl({ field, prefix }: { field: Field; prefix: string }) {
   const form = useContext(FormContext);
-  const { fields = [], many } = field.records ?? {};
+  const { fields = [], many, briefly } = field.records ?? {};
   const name = prefix + field.name;
   const text = String(form?.entries[name] ?? field.initial);
   const { rows, brief }: Records = JSON.parse(text);
@@ -69,21 +69,24 @@ export function RecordsControl({ field, prefix }: { field: Field; prefix: string
                 save({ rows: [...rows, {}] });
               }}
             >
-              + Add a {noun}
+              + Add {/^[aeiou]/.test(noun) ? "an" : "a"} {noun}
             </button>
           </div>
-          <FormContext.Provider
-            value={{
-              entries: { [name]: brief },
-              enter: (_, entry) => save({ brief: `${entry}` }),
-              problem: form?.problem,
-            }}
-          >
-            <Control
-              field={{ name: field.name, label: `${field.label}, briefly`, hint: field.hint }}
-              {...{ prefix, siblings: [] }}
-            />
-          </FormContext.Provider>
+          {!briefly && field.hint && <small>{field.hint}</small>}
+          {briefly && (
+            <FormContext.Provider
+              value={{
+                entries: { [name]: brief },
+                enter: (_, entry) => save({ brief: `${entry}` }),
+                problem: form?.problem,
+              }}
+            >
+              <Control
+                field={{ name: field.name, label: `${field.label}, briefly`, hint: field.hint }}
+                {...{ prefix, siblings: [] }}
+              />
+            </FormContext.Provider>
+          )}
         </>
       )}
     </fieldset>

@@ -1,11 +1,13 @@
 /** Lists fighters within a form: for a new fight, for latecomers and for a party's next foes. */
+import { useContext } from "preact/hooks";
 import type { Wire } from "../../../client";
 import { useDraft } from "../../context/drafts";
 import type { Hex } from "../../context/fight";
 import type { Piece } from "../map/tools";
-import type { Entries } from "./Control";
+import { type Entries, FormContext } from "./Control";
 import { type Choice, type Field, readFields } from "./fields";
 import { Fields, MoreFields } from "./Form";
+import { moraleFields, moraleFrom } from "./morale";
 import { fieldsOf } from "./schemas";
 
 export const CONTROLLERS: Choice[] = [
@@ -53,6 +55,8 @@ export function useEntrants(rules: Wire.RuleSetDescription, given: Wire.Entrant[
     ...fieldsOf(rules.sheet, entrant.sheet),
     { ...HIDDEN, initial: entrant.hidden },
   ];
+  const morale = (entrant: Wire.Entrant) =>
+    rules.takes_effects ? moraleFields(entrant.morale) : [];
   const change = (kept: Row[], added: Wire.Entrant[] = [], source?: string) =>
     setList(({ nextKey }) => ({
       rows: [...kept, ...added.map((entrant, nth) => ({ key: nextKey + nth, entrant, source }))],
@@ -94,7 +98,14 @@ export function useEntrants(rules: Wire.RuleSetDescription, given: Wire.Entrant[
       const kept = basic.control === (entrant.control ?? "player");
       const runner = kept ? {} : { seat: null, policy: null };
       const moved = key in places ? { at: places[key], facing: null } : {};
-      const rest = { ...runner, ...moved, hidden: !!hidden, sheet: figures };
+      const nerve = basic.control === "bot" ? readFields(form, morale(entrant), `${key}.`) : {};
+      const rest = {
+        morale: moraleFrom(nerve),
+        ...runner,
+        ...moved,
+        hidden: !!hidden,
+        sheet: figures,
+      };
       return { ...entrant, side: null, ...basic, ...rest };
     });
 
@@ -125,6 +136,7 @@ export function useEntrants(rules: Wire.RuleSetDescription, given: Wire.Entrant[
             ✕
           </button>
           <Fields fields={basics(entrant)} prefix={`${key}.`} />
+          <ForBots entrant={entrant} fields={morale(entrant)} prefix={`${key}.`} />
           <MoreFields title="Sheet" fields={sheet(entrant)} prefix={`${key}.sheet.`} />
         </fieldset>
       ))}
@@ -139,6 +151,12 @@ export function useEntrants(rules: Wire.RuleSetDescription, given: Wire.Entrant[
     </div>
   );
   return { list, read, pieces, restart, merge };
+}
+
+/** Shows a row's morale while a bot runs it. */
+function ForBots({ entrant, ...fold }: { entrant: Wire.Entrant; fields: Field[]; prefix: string }) {
+  const control = useContext(FormContext)?.entries[`${fold.prefix}control`] ?? entrant.control;
+  return control === "bot" && fold.fields.length > 0 && <MoreFields title="Morale" {...fold} />;
 }
 
 /** Two files may use one id or one hex. The form asks for neither, so the server picks anew. */

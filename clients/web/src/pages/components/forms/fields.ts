@@ -18,8 +18,8 @@ export interface Field {
   max?: number;
   /** Names another field, a change to which calls for a change to this one. */
   suitedTo?: string;
-  /** The value has these fields of its own, or is a list of `many` that have. */
-  records?: { fields: Field[]; many: boolean };
+  /** The value has these fields of its own, or is a list of `many`, which may be written `briefly`. */
+  records?: { fields: Field[]; many: boolean; briefly?: boolean };
   /** Tells such a value in words, a line for each record. */
   summary?: string[];
   /** Turns the text into a value, or throws. It also gets the empty text. */

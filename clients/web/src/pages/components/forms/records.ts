@@ -11,6 +11,21 @@ export interface Records {
 
 const isRecord = (value: unknown): value is Values => typeof value === "object" && !!value;
 
+const NAMING = ["name", "label"];
+
+/** A field named `effect.rounds` stands for `rounds` in the record's own `effect`. */
+const figureOf = (record: Values, name: string) =>
+  name.split(".").reduce<unknown>((part, key) => (isRecord(part) ? part[key] : undefined), record);
+
+function nested(figures: [name: string, figure: unknown][]): Values {
+  const record: Values = {};
+  for (const [name, figure] of figures) {
+    const [outer = "", inner] = name.split(".");
+    record[outer] = inner ? { ...(record[outer] as Values), [inner]: figure } : figure;
+  }
+  return record;
+}
+
 const said = ({ label, kind }: Field, entry: Entries[string]) =>
   kind === "switch" ? label.toLowerCase() : `${label.toLowerCase()} ${entry}`;
 
@@ -18,22 +33,27 @@ const said = ({ label, kind }: Field, entry: Entries[string]) =>
 export function summarise(fields: Field[], row: Entries): string {
   const figures = fields.flatMap((field) => {
     const entry = row[field.name];
-    return entry && field.name !== "name" ? said(field, entry) : [];
+    return entry && !NAMING.includes(field.name) ? said(field, entry) : [];
   });
-  return [row.name, figures.join(", ")].filter(Boolean).join(": ");
+  return [row.name || row.label, figures.join(", ")].filter(Boolean).join(": ");
 }
 
 /** Makes the field for a list of records, or for one that may be left blank. */
-export function recordsField(fields: Field[], many: boolean, value: unknown): Partial<Field> {
+export function recordsField(
+  fields: Field[],
+  many: boolean,
+  value: unknown,
+  briefly = false,
+): Partial<Field> {
   const given = [value ?? []].flat();
   // What is left at its default stays blank, so that the server picks what suits the fighter.
   const rows = given.filter(isRecord).map((record): Entries => {
     const set = fields.filter(({ name, placeholder }) => {
-      const figure = record[name] ?? false;
+      const figure = figureOf(record, name) ?? false;
       return figure !== false && `${figure}` !== placeholder;
     });
     const entry = (figure: unknown) => figure === true || [figure].flat().join(", ");
-    return Object.fromEntries(set.map(({ name }) => [name, entry(record[name])]));
+    return Object.fromEntries(set.map(({ name }) => [name, entry(figureOf(record, name))]));
   });
   const brief = given.filter((each) => !isRecord(each)).join("; ");
   const initial = JSON.stringify({ rows: many || rows.length ? rows : [{}], brief });
@@ -41,7 +61,7 @@ export function recordsField(fields: Field[], many: boolean, value: unknown): Pa
   function readRow(row: Entries): Values {
     const text = (entry: Entries[string]) => (entry === true ? "on" : `${entry}`.trim());
     const entered = fields.filter(({ name }) => row[name] && text(row[name]));
-    return Object.fromEntries(
+    return nested(
       entered.map((field) => [field.name, valueOf(field, text(row[field.name] ?? ""))]),
     );
   }
@@ -53,5 +73,5 @@ export function recordsField(fields: Field[], many: boolean, value: unknown): Pa
     return Object.keys(records[0] ?? {}).length ? records[0] : null;
   }
   const summary = [...rows.map((row) => summarise(fields, row)), brief].filter(Boolean);
-  return { records: { fields, many }, initial, summary, read };
+  return { records: { fields, many, briefly }, initial, summary, read };
 }

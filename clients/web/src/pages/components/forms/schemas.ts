@@ -42,11 +42,18 @@ const kindsOf = (schema?: Schema) =>
 /** Recognises a record that may be null, and a list of records that may also be written briefly. */
 function records(property: Schema, value: unknown, defined: Record<string, Schema>) {
   const kinds = kindsOf(property);
-  const listed = kindsOf(kinds.find(({ type }) => type === "array")?.items)[0]?.$ref;
+  const items = kindsOf(kinds.find(({ type }) => type === "array")?.items);
+  const listed = items[0]?.$ref;
+  const definition = (ref?: string) => defined[ref?.split("/").at(-1) ?? ""] ?? {};
   const target = listed ?? (kinds.length === 1 ? kinds[0]?.$ref : undefined);
-  const { properties, required = [] } = defined[target?.split("/").at(-1) ?? ""] ?? {};
+  const { properties, required = [] } = definition(target);
   if (!properties) return undefined;
-  const fields = Object.entries(properties).map(([name, part]): Field => {
+  // A record within a record shows its fields beside the others.
+  const flat = Object.entries(properties).flatMap(([name, part]): [string, Schema][] => {
+    const inner = Object.entries(definition(part.$ref).properties ?? {});
+    return inner.length ? inner.map(([key, each]) => [`${name}.${key}`, each]) : [[name, part]];
+  });
+  const fields = flat.map(([name, part]): Field => {
     const [only, ...others] = kindsOf(part);
     const usual = part.default === null ? undefined : part.default?.toString();
     const choices = only?.enum && choicesOf(only.enum);
@@ -60,7 +67,7 @@ function records(property: Schema, value: unknown, defined: Record<string, Schem
     };
   });
   fields.sort((a, b) => Number(b.required) - Number(a.required));
-  return recordsField(fields, !!listed, value);
+  return recordsField(fields, !!listed, value, kinds.length > 1 || items.length > 1);
 }
 
 const EMPTY_HANDS = "nothing";
@@ -112,7 +119,7 @@ function control(property: Schema): Partial<Field> {
   return { wide: true, placeholder: "Such as 1, 2; 3, -1", read };
 }
 
-const parts = (text: string, between: string) =>
+export const parts = (text: string, between: string) =>
   text
     .split(between)
     .map((part) => part.trim())

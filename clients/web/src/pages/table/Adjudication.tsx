@@ -1,0 +1,75 @@
+/** Helps the GM to rule on "something else", and calls them to it from anywhere on the page. */
+import { useEffect, useState } from "preact/hooks";
+import type { Wire } from "../../client";
+import { Ruling } from "../components/fight/Ruling";
+import { Fold } from "../components/Fold";
+import type { Field } from "../components/forms/fields";
+import { nameOf, useFight } from "../context/fight";
+
+export const awaitsRuling = (prompt?: Wire.Prompt | null) => prompt?.kind === "ruling";
+
+const promptCard = () => document.querySelector<HTMLElement>("[data-prompt]");
+
+/** Offers what the prompt's own options do not: any dice, and the GM's panel. */
+export function Adjudication({ showPanel }: { showPanel?(): void }) {
+  const { state, client } = useFight();
+  const tried = client.history.events.findLast(
+    (event) => event.type === "option_chosen" && event.text,
+  );
+  const fighter = tried?.type === "option_chosen" ? tried.fighter : undefined;
+  const fields: Field[] = [
+    { name: "dice", label: "Dice", required: true, placeholder: "Such as 1d20+2" },
+    { name: "needed", label: "Number needed", kind: "integer" },
+    { name: "label", label: "What for" },
+    { name: "under", label: "Roll at or under it", kind: "switch" },
+  ];
+  if (state.options.dice === "table") {
+    fields.push({ name: "typed_faces", label: "Real dice", hint: "Blank lets the server roll" });
+  }
+  return (
+    <div class="adjudication stack">
+      {showPanel && (
+        <div>
+          <button onClick={showPanel}>Rule on it: damage, conditions, effects…</button>
+        </div>
+      )}
+      <Fold title="Call for a free roll">
+        <Ruling
+          type="roll"
+          draft="roll"
+          submit={`Roll for ${nameOf(state, fighter)}`}
+          fields={fields}
+          shape={(values) => ({ ...values, fighter })}
+        />
+      </Fold>
+    </div>
+  );
+}
+
+/** Floats over the page while a ruling is awaited and the prompt is out of sight. */
+export function RulingBanner({ toTable }: { toTable?(view: "table"): void }) {
+  const { prompt } = useFight();
+  const [inSight, setInSight] = useState(!toTable);
+  const elsewhere = !!toTable;
+  useEffect(() => {
+    const heading = promptCard()?.querySelector("h2");
+    if (!heading) return setInSight(false);
+    const observer = new IntersectionObserver((seen) => setInSight(!!seen.at(-1)?.isIntersecting));
+    observer.observe(heading);
+    return () => observer.disconnect();
+  }, [elsewhere]);
+  function goThere() {
+    toTable?.("table");
+    requestAnimationFrame(() => {
+      promptCard()?.scrollIntoView({ block: "center" });
+      promptCard()?.querySelector("h2")?.focus({ preventScroll: true });
+    });
+  }
+  if (inSight) return null;
+  return (
+    <div class="note good floating awaited" role="status" aria-label="A ruling is awaited">
+      <p>{prompt?.question}</p>
+      <button onClick={goThere}>Decide</button>
+    </div>
+  );
+}

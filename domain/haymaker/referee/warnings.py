@@ -1,0 +1,22 @@
+"""Finds what is legal about a fight, but probably not meant."""
+
+from haymaker.kernel.fight import Fight
+
+
+def warnings_about(fight: Fight) -> list[str]:
+    return [*fight.rules.warnings(fight.state), *_nowhere_to_flee(fight)]
+
+
+def _nowhere_to_flee(fight: Fight) -> list[str]:
+    state, control = fight.state, fight.table.control
+    if state.options.layout.exits:
+        return []
+    names = [
+        fighter.name
+        for fighter in state.fighters.values()
+        if not fighter.out and (morale := control[fighter.id].morale) and morale.then == "flee"
+    ]
+    if len(names) > 4:
+        names[3:] = [f"{len(names) - 3} more"]
+    whom = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return [f"The map has no exit, so {whom} will yield instead of fleeing."] if names else []
