@@ -2792,6 +2792,8 @@ export interface RuleSetDescription {
   grants: string[];
   rules: Rule[];
   display: Display;
+  takes_effects?: boolean;
+  takes_order?: boolean;
 }
 export interface Action {
   id: string;
