@@ -4,7 +4,7 @@ BIN := .venv/bin
 WEB := clients/web
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run test test-firefox check-web lint format web lock random-fights chaos bench bench-quick tools
+.PHONY: run test test-firefox check-web lint format web lock check-wheels check-package random-fights chaos bench bench-quick tools
 
 run: .venv/.runtime
 	$(BIN)/haymaker serve $(FLAGS)
@@ -23,6 +23,10 @@ $(FIREFOX_DRIVER): | .venv/.development
 
 check-web: tools .venv/.development
 	cd $(WEB) && npm run --silent check
+
+# Packs the TypeScript library, installs it in an empty project, and plays a fight with it.
+check-package: tools .venv/.development
+	cd $(WEB) && npm test --silent -- test/package.slow.ts
 
 lint: .venv/.development
 	$(BIN)/ruff check .
@@ -43,6 +47,16 @@ LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-hea
 lock: .venv/.development
 	$(LOCK) pyproject.toml --group dev --output-file requirements-dev.lock
 	$(LOCK) pyproject.toml --constraint requirements-dev.lock --output-file requirements.lock
+	$(MAKE) --no-print-directory check-wheels
+
+# `make run` must need no compiler on any of these.
+PLATFORMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 x86_64-pc-windows-msvc \
+	x86_64-apple-darwin aarch64-apple-darwin
+check-wheels: .venv/.development
+	for platform in $(PLATFORMS); do \
+		$(BIN)/uv pip install --quiet --dry-run --target .tools/no-packages --only-binary :all: \
+			--python-platform $$platform --requirement requirements.lock || exit; \
+	done
 
 random-fights: .venv/.development
 	$(BIN)/python -m tests.properties.many_fights $(FLAGS)
@@ -63,6 +77,7 @@ tools:
 	tests/get_redis.sh
 	tests/get_proxy.sh
 	tests/get_browser.sh
+	tests/get_generator.sh
 	$(MAKE) --no-print-directory $(WEB)/node_modules/.package-lock.json
 
 %/node_modules/.package-lock.json: %/package-lock.json

@@ -10,6 +10,8 @@ from haymaker.referee.limits import Limits
 
 DEFAULT_PORT = 8420
 ANY_ORIGIN = "*"
+LONGEST_HEARTBEAT_SECONDS = 30
+"""Clients give up on a socket that has been silent for 40 seconds."""
 
 
 def default_data_folder() -> Path:

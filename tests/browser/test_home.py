@@ -1,8 +1,11 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from playwright.async_api import expect
 
+from haymaker_server.auth.tokens import digest, new_run_key
+from tests.browser.chromium import on_home_network
 from tests.browser.table import (
     at_home,
     button,
@@ -103,3 +106,35 @@ async def test_a_wrong_host_key_is_refused_and_the_right_one_remembered(site, pe
     await expect(button(gm, "Start Sparring")).to_be_visible()
     await gm.reload()
     await expect(button(gm, "Start Sparring")).to_be_visible()
+
+
+async def test_a_key_for_one_run_says_why_it_expired_or_gives_way_to_the_lasting_one(site, people):
+    run_key, keys = new_run_key(), site.service.keys._given
+    keys.append(digest(run_key))
+    careful, hasty = await at_home(site, people), await people.open(f"{site.url}/#{run_key}")
+    await expect(button(careful, "Start Sparring")).to_be_visible()
+    await careful.goto("about:blank")
+    await careful.goto(on_home_network(f"{site.url}/#{run_key}"))
+    for page in (careful, hasty):
+        await expect(button(page, "Start Sparring")).to_be_visible()
+    keys.pop()
+    await careful.reload()
+    await expect(button(careful, "Start Sparring")).to_be_visible()
+    await expect(careful.get_by_text("No fight")).to_be_visible()
+    await hasty.reload()
+    await expect(hasty.get_by_role("alert")).to_contain_text("only until the server stopped")
+
+
+async def test_after_a_change_of_address_the_gm_is_told_and_given_links_that_work(site, people):
+    config = site.service.config
+    site.service.config = replace(config, public_url="http://old.example")
+    gm = await at_home(site, people)
+    await button(gm, "Start Sparring").click()
+    link = dialog(gm).get_by_label("Link for Ana", exact=True)
+    await expect(link).to_have_value(re.compile("^http://old.example/"))
+    await expect(dialog(gm)).not_to_contain_text("address has changed")
+    site.service.config = config
+    await gm.reload()
+    await button(gm, "Invite").click()
+    await expect(dialog(gm)).to_contain_text(re.compile("address has changed.*old.example"))
+    await expect(prompt(await people.open(await link.input_value()))).to_contain_text("Your turn")

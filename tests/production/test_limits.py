@@ -139,7 +139,7 @@ async def test_a_crowd_of_watchers_keeps_no_player_out_until_the_server_is_full(
 async def test_a_seat_that_sends_too_fast_is_refused_alone_and_still_told_of_repeats(
     node, monkeypatch
 ):
-    monkeypatch.setattr(rate_limits, "now", lambda: 10**12)
+    monkeypatch.setattr(rate_limits, "ticks", lambda: 10**12)
     fight = await (await node(limits={"commands_a_second": 1})).create()
     async with fight.socket("ana") as ana:
         settled = [await ana.command(chat("hi"), str(n)) for n in range(11)]
@@ -147,7 +147,7 @@ async def test_a_seat_that_sends_too_fast_is_refused_alone_and_still_told_of_rep
         assert (await ana.command(chat("hi"), "0"))["type"] == "done"
         assert (await fight.command("ana", chat("by HTTP")))["code"] == "rate_limited"
         await fight.do("bo", "chat", text="unaffected")
-        monkeypatch.setattr(rate_limits, "now", lambda: 10**12 + 1000)
+        monkeypatch.setattr(rate_limits, "ticks", lambda: 10**12 + 1000)
         assert (await ana.command(chat("hi"), "10"))["type"] == "update"
 
 

@@ -4,6 +4,7 @@ import re
 import socket
 import subprocess
 
+from haymaker_server.auth.tokens import new_run_key
 from tests.support.redis_server import free_port
 from tests.support.server import DUEL, HAYMAKER, ServerProcess, clean_environment
 
@@ -38,6 +39,29 @@ async def test_a_public_url_starts_every_link_and_may_come_from_a_variable(tmp_p
         fight = await server.create()
     link = f"https://example.org/fights/{fight.id}#{fight.tokens['ana']}"
     assert fight.created["links"]["seats"]["ana"] == link
+
+
+async def test_a_change_of_address_is_explained_once_there_are_links(tmp_path):
+    async def warned(address):
+        earlier = len(server.output)
+        server._flags = ["--public-url", address]
+        await server.restart()
+        return re.findall("address has changed.*", server.output[earlier:])
+
+    async with ServerProcess(tmp_path, None, "--public-url", "https://old.example") as server:
+        fight = await server.create()
+        (warning,) = await warned("https://new.example")
+        assert re.search("https://old.example .* https://new.example ", warning)
+        assert (await fight.request("GET", "/links")).json()["base"] == "https://new.example"
+        assert await warned("https://new.example") == []
+
+
+async def test_a_key_from_an_earlier_run_is_refused_with_the_reason(site):
+    fight = await site.create()
+    for path in ("/v1/fights", f"/v1/fights/{fight.id}"):
+        refused = await site.request("GET", path, new_run_key())
+        assert refused.status_code == 401
+        assert "only until the server stopped" in refused.json()["message"]
 
 
 async def test_only_sharing_listens_beyond_the_loopback_address(tmp_path):

@@ -212,6 +212,7 @@ async def serve(store, limits=None, **config):
         async with running(settings, store) as service, web_server.in_background(service, listener):
             site = Site()
             site.url, site.service = f"http://127.0.0.1:{listener.getsockname()[1]}", service
+            await eventually(site.ready)
             yield site
 
 

@@ -10,7 +10,8 @@ class Unreachable(Refusal):
     """No Haymaker server answered. A request that was sent may still have taken effect."""
 
     def __init__(self, url: str, reason: str) -> None:
-        super().__init__(Code.UNAVAILABLE, f"cannot reach a Haymaker server at {url}: {reason}")
+        moved = " (if its address has changed, a link works with the new address in its place)"
+        super().__init__(Code.UNAVAILABLE, f"cannot reach a Haymaker server at {url}: {reason}{moved}")
 
 
 class Diverged(Refusal):

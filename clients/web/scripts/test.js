@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { build } from "esbuild";
 
 const { metafile } = await build({
-  entryPoints: ["test/*.test.ts"],
+  entryPoints: [process.argv[2] ?? "test/*.test.ts"],
   outdir: "node_modules/.cache/tests",
   outExtension: { ".js": ".mjs" },
   platform: "node",

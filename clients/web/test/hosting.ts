@@ -5,6 +5,7 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { TestContext } from "node:test";
+import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 import WebSocket from "ws";
 import { Api, FightClient, type FightOptions, type Notice, type Wire } from "../src/client";
@@ -56,6 +57,7 @@ export class Server {
   async start(): Promise<void> {
     const flags = ["--port", new URL(this.origin).port, "--data", join(this.folder, "data")];
     [this.child, this.origin] = await launch("haymaker_server", "serve", ...flags);
+    while (!(await fetch(`${this.origin}/readyz`)).ok) await delay(20);
   }
 
   kill = () => kill(this.child);

@@ -64,9 +64,6 @@ _HANDLERS: dict[type, Callable[[Transaction, Any], None]] = {
     commands.Publish: gm.publish,
 }
 
-# A fight that has reached its limit of events can still finish its draw and be ended.
-_ALLOWED_WHEN_FULL = (commands.Reveal, commands.Withdraw, commands.DropWitness, commands.End)
-
 
 class Decision(NamedTuple):
     logged: list[Logged]
@@ -83,7 +80,7 @@ def dispatch(command: commands.Command) -> Act:
             raise Refusal(Code.FORBIDDEN, "This link is for watching; it has no seat at the table")
         if seat != GM and command.gm_only:
             raise Refusal(Code.FORBIDDEN, "Only the GM can do that")
-        if tx.fight.seq >= tx.limits.events and not isinstance(command, _ALLOWED_WHEN_FULL):
+        if tx.fight.seq >= tx.limits.events and not _winds_up(command, tx.fight):
             message = f"A fight holds {tx.limits.events} events at most; end it and start another"
             raise Refusal(Code.LIMIT_REACHED, message)
         try:
@@ -95,6 +92,18 @@ def dispatch(command: commands.Command) -> Act:
             raise
 
     return act
+
+
+def _winds_up(command: commands.Command, fight: Fight) -> bool:
+    """Return whether a full fight still takes the command. None of these can go on for ever."""
+    match command:
+        case commands.Reveal() | commands.Withdraw() | commands.DropWitness() | commands.End():
+            return True
+        case commands.Publish(public=False):
+            return fight.table.public
+        case commands.Unseal(roll=None):
+            return True
+    return False
 
 
 class Referee:

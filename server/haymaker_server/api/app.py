@@ -1,13 +1,10 @@
 """Builds the ASGI application from the HTTP routes and the WebSocket."""
 
-import json
 from functools import cache
 from importlib.metadata import version
-from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.openapi.utils import get_openapi
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -31,14 +28,13 @@ from haymaker_server.api.http import (
     warnings,
     webhooks,
 )
-from haymaker_server.api.http.exchange import SHAPE_KEY, SHAPES, refuse
+from haymaker_server.api.http.exchange import refuse, service_of
 from haymaker_server.api.http.origins import guarded
 from haymaker_server.api.http.queueing import queueing_for
+from haymaker_server.api.openapi import openapi_document
 from haymaker_server.api.websocket import serve_socket
 from haymaker_server.application.service import Service
 from haymaker_server.stores.contract import StoreUnavailable
-from haymaker_server.wire import schemas
-from haymaker_server.wire.errors import as_refusal
 
 ROUTERS = (
     health.router,
@@ -88,7 +84,7 @@ def make_api() -> FastAPI:
     for failure in (Refusal, BrokenLog, StoreUnavailable, RequestValidationError, HTTPException):
         api.add_exception_handler(failure, _refuse)
     api.add_exception_handler(Exception, _refuse)
-    api.openapi = cache(lambda: _openapi(api))  # type: ignore[method-assign]
+    api.openapi = cache(lambda: openapi_document(api))  # type: ignore[method-assign]
     return api
 
 
@@ -102,17 +98,4 @@ async def _refuse(request: Request, error: Exception) -> Response:
         response.status_code = error.status_code
         response.headers.update(error.headers or {})
         return response
-    return refuse(as_refusal(error, request.path_params.get("id")))
-
-
-def _openapi(api: FastAPI) -> dict[str, Any]:
-    document = get_openapi(
-        title=api.title, version=api.version, description=api.description, routes=api.routes
-    )
-    definitions, refs = schemas.definitions(SHAPES)
-    document.setdefault("components", {})["schemas"] = definitions
-    text = json.dumps(document)
-    for number, shape in enumerate(SHAPES):
-        text = text.replace(json.dumps({SHAPE_KEY: number}), json.dumps(refs[shape]))
-    resolved: dict[str, Any] = json.loads(text.replace("#/$defs/", "#/components/schemas/"))
-    return resolved
+    return refuse(service_of(request).node.refusal_for(error, request.path_params.get("id")))

@@ -17,13 +17,12 @@ from haymaker.referee.handlers.automatic import dismiss_disconnected
 from haymaker.referee.transaction import Transaction
 from haymaker_server.application.service import Service, stopping
 from haymaker_server.auth.access import Access, revoked, system_access
-from haymaker_server.clock import now
+from haymaker_server.clock import now, ticks
 from haymaker_server.live.fight import LiveFight
 from haymaker_server.live.outbox import Encoded, Outbox
 from haymaker_server.live.writer import Repeat, submit
 from haymaker_server.wire import building
 from haymaker_server.wire.encodings import JSON, MSGPACK, Dialect, from_json, from_msgpack
-from haymaker_server.wire.errors import as_refusal
 from haymaker_server.wire.frames import Done, Hello, Pulse, Refused, Welcome
 
 TRY_AGAIN_LATER = 1013
@@ -91,7 +90,7 @@ class Connection:
             if not isinstance(error, TimeoutError):
                 return None
         except Exception as error:
-            self._refusal = self._refusal or as_refusal(error, fight)
+            self._refusal = self._refusal or self._service.node.refusal_for(error, fight)
         finally:
             self._leave()
         return self._refusal or Refusal(Code.UNAVAILABLE, "The socket has stalled")
@@ -175,7 +174,7 @@ class Connection:
                 live, self.access, command_id, body, True
             )
         except Exception as error:
-            self._put(Refused.of(as_refusal(error, live.id), command_id))
+            self._put(Refused.of(live.node.refusal_for(error, live.id), command_id))
             # A refusal may not have waited for anything, and a flood must let others have a turn.
             await asyncio.sleep(0)
             return
@@ -203,7 +202,7 @@ class Connection:
         self.outbox.close()
         live, self._live = self._live, None
         if live is not None:
-            live.last_used = now()
+            live.last_used = ticks()
             if (witnesses := live.subscribers.remove(self)) and live.ended_by is None:
                 live.node.spawn(_dismiss_witnesses(live, witnesses))
 

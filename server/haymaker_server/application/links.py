@@ -8,8 +8,9 @@ from haymaker.referee.encounters import Joining, Sequel
 from haymaker.referee.handlers import creation, links
 from haymaker_server.application.service import Service
 from haymaker_server.auth import tokens
-from haymaker_server.auth.access import Access, system_access
-from haymaker_server.live.fight import LiveFight
+from haymaker_server.auth.access import Access, revoked, system_access
+from haymaker_server.live.fight import LiveFight, Secrets
+from haymaker_server.live.follower import catch_up
 from haymaker_server.live.writer import submit
 
 __all__ = ["issue_link", "join", "next_fight", "require_invite", "revoke_link"]
@@ -18,13 +19,21 @@ __all__ = ["issue_link", "join", "next_fight", "require_invite", "revoke_link"]
 async def issue_link(live: LiveFight, access: Access, seat: str) -> str:
     """Replace the seat's token, and return the new one."""
     issued, hashes = tokens.issue([seat])
-    await submit(live, _as_author(access), None, partial(links.issue_link, seat=seat), hashes)
+    if live.read_only:
+        links.require_seat(live.fight.table, seat)
+        await _change_unlogged(live, access, hashes)
+    else:
+        await submit(live, _as_author(access), None, partial(links.issue_link, seat=seat), hashes)
     return issued[seat]
 
 
 async def revoke_link(live: LiveFight, access: Access, seat: str) -> None:
     removal = {tokens.token_name(seat): None}
-    await submit(live, _as_author(access), None, partial(links.revoke_link, seat=seat), removal)
+    if live.read_only:
+        links.require_revocable(live.fight.table, seat)
+        await _change_unlogged(live, access, removal)
+    else:
+        await submit(live, _as_author(access), None, partial(links.revoke_link, seat=seat), removal)
 
 
 def require_invite(access: Access) -> None:
@@ -58,6 +67,16 @@ async def next_fight(
         await service.delete(sequel.id)
         raise
     return sequel, issued
+
+
+async def _change_unlogged(live: LiveFight, access: Access, changes: Secrets) -> None:
+    """Change an imported fight's links. Its log keeps its own signature, so gets no event."""
+    async with live.lock:
+        await catch_up(live)
+        if not live.admits(access):
+            raise revoked()
+        await live.node.store.logs.set_secrets(live.id, changes)
+        await catch_up(live)
 
 
 def _as_author(access: Access) -> Access:

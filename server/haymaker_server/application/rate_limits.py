@@ -3,7 +3,7 @@
 from weakref import WeakKeyDictionary
 
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker_server.clock import now
+from haymaker_server.clock import ticks
 
 _SAVED_UP_MS = 10_000
 
@@ -14,7 +14,7 @@ class RateLimiter:
         self._paid_until: WeakKeyDictionary[object, dict[str, float]] = WeakKeyDictionary()
 
     def charge(self, fight: object, seat: str) -> None:
-        seats, moment = self._paid_until.get(fight), now()
+        seats, moment = self._paid_until.get(fight), ticks()
         if seats is None:
             seats = self._paid_until[fight] = {}
         paid_until = max(seats.get(seat, 0), moment - _SAVED_UP_MS) + 1000 / self._a_second

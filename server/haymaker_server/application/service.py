@@ -17,7 +17,8 @@ from haymaker.referee.transaction import CommandContext, DiceSource
 from haymaker_server.application.rate_limits import RateLimiter
 from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access, revoked
-from haymaker_server.auth.keys import Keys, load_signer
+from haymaker_server.auth.keys import Keys, expired_run_key
+from haymaker_server.auth.signing_key import SigningKey
 from haymaker_server.clock import now
 from haymaker_server.config import Config
 from haymaker_server.jobs.pool import JobPool
@@ -32,7 +33,6 @@ from haymaker_server.stores.contract import Append, Store
 from haymaker_server.stores.log_reader import StoredLog, command_key, entries, no_such_fight
 from haymaker_server.webhooks.delivery import WebhookDelivery
 from haymaker_server.wire.building import Change
-from haymaker_server.wire.errors import as_refusal
 
 log = logging.getLogger("haymaker")
 
@@ -64,6 +64,8 @@ class Service:
             return live, Access(SPECTATOR, by_key=True, key=tokens.digest(token or ""))
         if not token and live.admits(Access(SPECTATOR)):
             return live, Access(SPECTATOR)
+        if token and holder is None and tokens.is_run_key(token):
+            raise expired_run_key()
         problem = "That token is not for this fight" if token else "This fight needs a token"
         raise Refusal(Code.UNAUTHORIZED, f"{problem}; use the whole link that the GM gave you")
 
@@ -72,16 +74,16 @@ class Service:
     ) -> tuple[Command | None, Change | Repeat]:
         began = perf_counter()
         try:
-            settled = await self._settle(live, access, command_id, body, by_socket)
+            settled = await self._run_command(live, access, command_id, body, by_socket)
         except Exception as error:
-            refusal = as_refusal(error, live.id)
+            refusal = self.node.refusal_for(error, live.id)
             self.metrics.settled(refusal.code, perf_counter() - began)
             raise refusal from None
         outcome = "repeat" if isinstance(settled[1], Repeat) else "stored"
         self.metrics.settled(outcome, perf_counter() - began)
         return settled
 
-    async def _settle(
+    async def _run_command(
         self, live: LiveFight, access: Access, command_id: str, body: object, by_socket: bool
     ) -> tuple[Command | None, Change | Repeat]:
         command: Command | None = None
@@ -141,6 +143,8 @@ class Service:
         return deleted
 
     async def fresh_secrets(self, creator: str | None) -> dict[str, bytes]:
+        """Return the secrets of a new fight. A fork or sequel counts as its parent's creator's."""
+        await self.keys.require_active(creator)
         secrets = {tokens.DICE_KEY: os.urandom(32), tokens.EPOCH: await self.node.epoch()}
         return secrets if creator is None else secrets | {tokens.CREATOR: creator.encode()}
 
@@ -182,7 +186,7 @@ def stopping() -> Refusal:
 
 @asynccontextmanager
 async def running(config: Config, store: Store) -> AsyncIterator[Service]:
-    node = Node(config, store, await load_signer(store.settings))
+    node = Node(config, store, await SigningKey.load(store))
     service = Service(node)
     periodic = PeriodicTasks(service.registry, service.delivery.consider)
     periodic.start(service.disconnect_revoked_keys)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from haymaker.kernel.signing import Signer
+from haymaker.kernel.refusals import Code, Refusal
 from haymaker_server.auth.tokens import digest, new_token
 from haymaker_server.clock import now
 from haymaker_server.config import Config
@@ -41,8 +41,12 @@ class KeyHolder(NamedTuple):
         return self.creator is None or self.creator == creator
 
 
-async def load_signer(settings: Settings) -> Signer:
-    return Signer(await settings.setdefault(SIGNING_KEY, secrets.token_bytes(32)))
+def expired_run_key() -> Refusal:
+    return Refusal(
+        Code.UNAUTHORIZED,
+        "That host key lasted only until the server stopped, and it has been restarted since. "
+        "Open the link that it printed at this start, or use the lasting host key",
+    )
 
 
 async def make_host_key_once(settings: Settings) -> str | None:
@@ -84,6 +88,15 @@ class Keys:
 
     async def creators(self) -> list[Creator]:
         return sorted((await self._by_setting()).values(), key=lambda each: each.created)
+
+    async def require_active(self, creator: str | None) -> None:
+        """Refuse to make a fight on behalf of a creator key that has been revoked."""
+        if creator is not None and all(each.id != creator for each in await self.creators()):
+            raise Refusal(
+                Code.FORBIDDEN,
+                "The key that made this fight has been revoked, so no new fight can come from it; "
+                "export it, and ask the host to import it",
+            )
 
     async def revoke(self, creator: str) -> bool:
         for setting, holder in (await self._by_setting()).items():

@@ -12,6 +12,7 @@ IMPORTED = "imported"
 WEBHOOK = "webhook"
 
 _TOKEN = "token:"
+_RUN_KEY = "run-"
 
 
 def new_token() -> str:
@@ -25,6 +26,20 @@ def new_fight_id() -> str:
 
 def digest(token: str) -> bytes:
     return sha256(token.encode(errors="replace")).digest()
+
+
+def is_run_key(key: str) -> bool:
+    return key.startswith(_RUN_KEY)
+
+
+def new_run_key() -> str:
+    """Make a host key for one run of a server. A later run can tell that from its prefix."""
+    return _RUN_KEY + new_token()
+
+
+def same_fight(ours: Mapping[str, bytes], theirs: Mapping[str, bytes]) -> bool:
+    """Return whether two sets of secrets belong to one fight, and not just to one id."""
+    return all(ours.get(name) == theirs.get(name) for name in (DICE_KEY, IMPORTED))
 
 
 def token_name(seat: str) -> str:

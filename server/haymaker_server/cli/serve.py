@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 
 from haymaker_server.application.service import running
 from haymaker_server.auth.keys import make_host_key_once
-from haymaker_server.auth.tokens import new_token
+from haymaker_server.auth.tokens import new_run_key
 from haymaker_server.cli import Failure
 from haymaker_server.cli.support.flags import (
     add_store_flags,
@@ -28,7 +28,15 @@ from haymaker_server.cli.support.flags import (
     whole_number,
 )
 from haymaker_server.cli.support.limits import add_limit_flags, read_limits
-from haymaker_server.config import ANY_ORIGIN, DEFAULT_PORT, Config, ServerLimits, origin_of
+from haymaker_server.config import (
+    ANY_ORIGIN,
+    DEFAULT_PORT,
+    LONGEST_HEARTBEAT_SECONDS,
+    Config,
+    ServerLimits,
+    origin_of,
+)
+from haymaker_server.maintenance.link_address import record_link_address
 from haymaker_server.process import web_server
 from haymaker_server.process.log_setup import FORMATS, LEVELS, LogSettings
 from haymaker_server.process.supervisor import Supervisor, WorkersFailed
@@ -40,6 +48,10 @@ _LOOPBACK = "127.0.0.1"
 _EVERYWHERE = ("0.0.0.0", "::")
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://([a-z0-9._-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?/?")
 _NEW_KEY = "Host key (shown this once; it creates fights): "
+_MOVED = (
+    "This server's address has changed, so links that start with %s may no longer reach it."
+    " They work again with %s in its place; the GM's Invite button shows them that way."
+)
 # Windows waits on 63 pipes at most.
 _MOST_WORKERS = 60
 
@@ -88,7 +100,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         _period,
         Config.heartbeat_seconds,
         metavar="S",
-        help="between the signed heads sent to each socket (default %(default)s)",
+        help=f"between signed heads (default %(default)s; at most {LONGEST_HEARTBEAT_SECONDS})",
     )
     flag(parser, "--log-format", one_of(FORMATS), "text", metavar="FORMAT", help="text or json")
     flag(parser, "--log-level", one_of(LEVELS), metavar="LEVEL", help=", ".join(LEVELS))
@@ -102,6 +114,9 @@ def run(arguments: argparse.Namespace) -> None:
     log_settings = LogSettings(arguments.log_format, arguments.log_level)
     config = _config(arguments)
     log_settings.open(config.secrets)
+    if config.heartbeat_seconds > LONGEST_HEARTBEAT_SECONDS:
+        message = "Heartbeats will go every %d s, since clients give up on a quieter socket"
+        log.warning(message, LONGEST_HEARTBEAT_SECONDS)
     config = replace(config, limits=_fitted_to_open_files(config.limits))
     host = arguments.host or (_EVERYWHERE[0] if arguments.share else _LOOPBACK)
     try:
@@ -189,9 +204,14 @@ async def _open(
         config = replace(config, public_url=_url(_lan_address(), port))
     for warning in await store.warnings():
         log.warning("%s", warning)
+    # Nodes that share a Redis each have an address of their own, which links need not use.
+    if config.public_url or not config.store:
+        address = config.public_url or here
+        if before := await record_link_address(store, address):
+            log.warning(_MOVED, before, address)
     new_key = await make_host_key_once(store.settings) if config.stored_host_key else None
     # Only the hash of the host key is kept, so someone at a terminal gets a key for this run.
-    run_key = new_token() if sys.stdout.isatty() and not new_key else None
+    run_key = new_run_key() if sys.stdout.isatty() and not new_key else None
     if run_key:
         config = replace(config, host_keys=(*config.host_keys, run_key))
     return _Startup(config, _banner(config, here, store.description, new_key, run_key), new_key)

@@ -18,7 +18,7 @@ from haymaker.referee.referee import Referee
 from haymaker.referee.transaction import DiceSource
 from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access, revoked
-from haymaker_server.clock import now
+from haymaker_server.clock import ticks
 from haymaker_server.live.node import Node
 from haymaker_server.live.subscribers import Subscribers
 from haymaker_server.stores.log_reader import StoredLog
@@ -42,7 +42,7 @@ class LiveFight:
         """Whoever writes to the fight or catches up with the store holds this."""
         self.in_doubt = False
         """Whether an append was sent whose outcome is not known."""
-        self.last_used = now()
+        self.last_used = ticks()
         self.last_stored = 0
         self.wrote_last = False
         """Whether this node stored the latest command."""
@@ -88,10 +88,11 @@ class LiveFight:
             # Anyone can write a file that claims any fight's id, so our key never signs one.
             own = msgspec.msgpack.decode(self.secrets[tokens.IMPORTED], type=Header)
             return Heartbeat(own.head, own.hash, own.key, own.signature)
-        head, signer = self.fight.head, self.node.signer
-        if self._heartbeat is None or self._heartbeat.hash != head.hash:
-            self._heartbeat = Heartbeat(*head, signer.key, signer.sign(self.fight.id, head))
-        return self._heartbeat
+        head, signer, signed = self.fight.head, self.node.signer, self._heartbeat
+        if signed is None or (signed.hash, signed.key) != (head.hash, signer.key):
+            signed = Heartbeat(*head, signer.key, signer.sign(self.fight.id, head))
+        self._heartbeat = signed
+        return signed
 
     def advance(self, logged: Sequence[Logged], after: Fight) -> Change:
         """Move on by one stored command, and tell the sockets, the projector and the scheduler."""

@@ -1,5 +1,6 @@
 """Brings a live fight up to date with the store, to which other nodes write too."""
 
+import asyncio
 from functools import partial
 
 from haymaker.kernel.codec import Logged
@@ -35,16 +36,28 @@ async def catch_up(live: LiveFight) -> bool:
 
 async def _compare_with_store(live: LiveFight) -> bool:
     store = live.node.store
-    (head,) = await store.logs.heads([live.id])
-    if head == live.fight.head:
-        live.in_doubt = False
-        return False
+    (head,), secrets = await asyncio.gather(
+        store.logs.heads([live.id]), store.logs.secrets(live.id)
+    )
     if head is None:
         live.node.projector.forget(live.id)
         live.retire(no_such_fight())
         raise no_such_fight()
+    if head != live.fight.head:
+        # These must be at least as new as the head.
+        secrets = await store.logs.secrets(live.id)
+    if not tokens.same_fight(live.secrets, secrets):
+        live.node.projector.forget(live.id)
+        replaced = Refusal(Code.UNAVAILABLE, "The fight was replaced; connect again")
+        live.retire(replaced)
+        raise replaced
+    if secrets != live.secrets:
+        live.replace_secrets(secrets)
+        live.disconnect_revoked()
+    if head == live.fight.head:
+        live.in_doubt = False
+        return False
     log = StoredLog(store, live.id, head.seq)
-    live.replace_secrets(await store.logs.secrets(live.id))
     live.wrote_last = False
     if head.seq > live.fight.seq and await log.head_at(live.fight.seq) == live.fight.head:
         await _apply_new_events(live, log)

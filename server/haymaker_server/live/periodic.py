@@ -6,7 +6,8 @@ from typing import Any
 
 from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker_server.clock import now
+from haymaker_server.clock import now, ticks
+from haymaker_server.config import LONGEST_HEARTBEAT_SECONDS
 from haymaker_server.live.fight import LiveFight
 from haymaker_server.live.projector import LEASE_MS, project
 from haymaker_server.live.registry import FightRegistry
@@ -29,6 +30,9 @@ class PeriodicTasks:
         self._taken_over = taken_over
         self._registry = registry
         self._node = registry.node
+        self._heartbeat_seconds = min(
+            self._node.config.heartbeat_seconds, LONGEST_HEARTBEAT_SECONDS
+        )
         self._tasks: list[asyncio.Task[None]] = []
 
     def start(self, check_keys: Callable[[], Coroutine[Any, Any, None]]) -> None:
@@ -38,8 +42,9 @@ class PeriodicTasks:
             (_SWEEP_SECONDS, self._sweep),
             (_CHECK_SECONDS, self._check),
             (_CHECK_SECONDS, check_keys),
+            (_CHECK_SECONDS, node.signing_key.check),
             (_UPGRADE_SECONDS, node.store.archive.upgrade),
-            (node.config.heartbeat_seconds, self._send_heartbeats),
+            (self._heartbeat_seconds, self._send_heartbeats),
         )
         self._tasks = [asyncio.create_task(self._every(*each)) for each in periodic]
         node.spawn(self._take_over_from_the_dead())
@@ -91,22 +96,22 @@ class PeriodicTasks:
                 await store.schedule.set_due(fight, head.seq, None)
 
     async def _check(self) -> None:
-        unused_since = now() - self._node.limits.idle_seconds * 1000
+        unused_since = ticks() - self._node.limits.idle_seconds * 1000
         async for some in self._slices():
             # An append that was stored has just shown that its fight was up to date.
-            lately = now() - _CHECK_SECONDS * 1000
+            lately = ticks() - _CHECK_SECONDS * 1000
             await self._registry.check_heads([live for live in some if live.last_stored < lately])
             for live in some:
                 if live.ended_by or (live.last_used < unused_since and not live.busy):
                     await self._registry.evict(live)
 
     async def _send_heartbeats(self) -> None:
-        timeout = _HEARTBEATS_BEFORE_FORGETTING * self._node.config.heartbeat_seconds
+        timeout = _HEARTBEATS_BEFORE_FORGETTING * self._heartbeat_seconds
         async for some in self._slices():
             for live in some:
                 if live.subscribers.sockets:
                     live.subscribers.broadcast(live.heartbeat())
-                    live.subscribers.renew_presence(now() - int(timeout * 1000))
+                    live.subscribers.renew_presence(ticks() - int(timeout * 1000))
 
     async def _slices(self) -> AsyncIterator[list[LiveFight]]:
         fights = list(self._registry.fights.values())

@@ -6,6 +6,7 @@ between, the lease lapses and any node projects the fight again.
 
 import asyncio
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Protocol
 
 from msgspec.structs import replace
@@ -14,8 +15,8 @@ from haymaker.kernel.fight import Fight
 from haymaker.kernel.state import REMOVED
 from haymaker.referee.scheduled import next_scheduled
 from haymaker_server.auth import tokens
-from haymaker_server.clock import now
-from haymaker_server.stores.contract import Row, Store
+from haymaker_server.clock import now, ticks
+from haymaker_server.stores.contract import Row, Store, StoreFull
 
 LEASE_MS = 6000
 _RENEW_MS = 2000
@@ -70,7 +71,7 @@ async def project(store: Store, source: Projected) -> Row:
 class _Lease:
     def __init__(self) -> None:
         self.source: Projected | None = None
-        self.last_used = now()
+        self.last_used = ticks()
         self.flushed: Row | None = None
         self.scheduled = False
 
@@ -96,7 +97,7 @@ class Projector:
                 await releasing.wait()
             await self._store.schedule.lease([fight], self._store.node, now() + LEASE_MS)
             lease = self._leases.setdefault(fight, _Lease())
-        lease.last_used = now()
+        lease.last_used = ticks()
 
     def changed(self, source: Projected) -> None:
         if lease := self._leases.get(source.id):
@@ -109,11 +110,12 @@ class Projector:
             lease.source = None
 
     async def tick(self) -> None:
-        moment = now()
+        moment = ticks()
         if self._leases and moment - self._renewed >= _RENEW_MS:
-            await self._store.schedule.lease(
-                list(self._leases), self._store.node, moment + LEASE_MS
-            )
+            # A full store renews no lease, but it still takes the archive's rows.
+            with suppress(StoreFull):
+                until = now() + LEASE_MS
+                await self._store.schedule.lease(list(self._leases), self._store.node, until)
             self._renewed = moment
         await self._flush(list(self._changed), exactly=False)
         await self._release(moment - _QUIET_MS)
@@ -123,7 +125,7 @@ class Projector:
         await self._flush(list(self._leases), exactly=True)
 
     async def close(self) -> None:
-        await self._release(now() + 1)
+        await self._release(ticks() + 1)
 
     async def _flush(self, fights: list[str], exactly: bool) -> None:
         async with self._turn:

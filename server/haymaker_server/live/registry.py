@@ -7,7 +7,7 @@ from contextlib import suppress
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker_server.auth import tokens
-from haymaker_server.clock import now
+from haymaker_server.clock import ticks
 from haymaker_server.live.fight import LiveFight
 from haymaker_server.live.follower import refresh
 from haymaker_server.live.node import Node
@@ -30,9 +30,14 @@ class FightRegistry:
         """Return the fight, up to date with the store."""
         live = self.fights.get(fight)
         if live is not None and live.ended_by is None:
-            live.last_used = now()
-            await refresh(live)
-            return live
+            live.last_used = ticks()
+            try:
+                await refresh(live)
+                return live
+            except Refusal as refusal:
+                # A copy that was retired for this reason may have a successor in the store.
+                if refusal.code != Code.UNAVAILABLE:
+                    raise
         if not FIGHT_ID.fullmatch(fight):
             raise no_such_fight()
         loading = self._loading.get(fight)
@@ -51,7 +56,7 @@ class FightRegistry:
 
     async def evict(self, live: LiveFight, reason: Refusal | None = None) -> None:
         if live.ended_by is None:
-            live.retire(reason or Refusal(Code.UNAVAILABLE, "The fight was put away; try again"))
+            live.retire(reason or Refusal(Code.UNAVAILABLE, "The fight was unloaded; try again"))
         if self.fights.get(live.id) is live:
             del self.fights[live.id]
             # The collector seldom runs, so nothing that the fight holds may still point back at it.
@@ -73,13 +78,17 @@ class FightRegistry:
 
     def reconnected(self) -> None:
         self.node.invalidate_epoch()
-        self.node.spawn(self.check_heads(list(self.fights.values())))
+        self.node.spawn(self.node.signing_key.check())
+        # A deletion may have been missed, and an import since would have left the same head.
+        for fight in self.fights:
+            self.appended(fight, 0)
 
     async def check_heads(self, fights: list[LiveFight]) -> None:
         """Refresh each fight whose stored head has moved, in case a hint was lost."""
         heads = await self.node.store.logs.heads([live.id for live in fights]) if fights else []
         for live, head in zip(fights, heads, strict=True):
-            if head != live.fight.head:
+            # An imported fight's links change while its head does not.
+            if head != live.fight.head or (live.read_only and live.subscribers.sockets):
                 self.appended(live.id, 0)
 
     async def _follow(self, live: LiveFight) -> None:

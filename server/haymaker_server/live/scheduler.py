@@ -17,10 +17,9 @@ from haymaker.kernel.table import BOT, SERVER, Policy
 from haymaker.referee.handlers.automatic import perform_scheduled
 from haymaker.referee.scheduled import ScheduledAction, next_scheduled
 from haymaker_server.auth.access import system_access
-from haymaker_server.clock import now
+from haymaker_server.clock import now, ticks
 from haymaker_server.live.fight import LiveFight
 from haymaker_server.live.writer import submit
-from haymaker_server.wire.errors import as_refusal
 
 # The node that wrote last goes first, so that nodes do not race for every bot's move.
 _LAST_WRITER_HEAD_START_MS = 1500
@@ -30,7 +29,7 @@ _RETRY_MS = 500
 class FightScheduler:
     def __init__(self, live: LiveFight) -> None:
         self._live = live
-        self._arrived = now()
+        self._arrived = ticks()
         self._timer: asyncio.Handle | None = None
         self._working = False
         self._not_before = 0
@@ -50,7 +49,7 @@ class FightScheduler:
             return
         if live.fight.seq >= live.node.limits.events and action.kind != "give_up_on_draw":
             return
-        due = max(self._due(action), self._not_before)
+        due = max(self._due(action), _in(self._not_before - ticks()))
         if action.kind in ("bot", "standing_order") and not live.wrote_last:
             due = max(due, min(action.due, self._last_change) + _LAST_WRITER_HEAD_START_MS)
         loop, wait = asyncio.get_running_loop(), due - self._last_change
@@ -68,7 +67,8 @@ class FightScheduler:
         if action.kind != "give_up_on_draw":
             return 0
         wait = (self._live.fight.state.options.witness_wait or 0) * 1000
-        return max(action.due, self._arrived + wait, self._live.node.last_outage + wait)
+        present_for = min(ticks() - self._arrived, self._live.node.since_outage())
+        return max(action.due, _in(wait - int(present_for)))
 
     def _start(self) -> None:
         self._timer, self._working = None, True
@@ -87,12 +87,17 @@ class FightScheduler:
             ):
                 await submit(live, system_access(BOT if is_bot else SERVER), None, act)
         except Exception as error:
-            if as_refusal(error, live.id).code in RETRYABLE:
-                self._not_before = now() + _RETRY_MS
+            if live.node.refusal_for(error, live.id).code in RETRYABLE:
+                self._not_before = ticks() + _RETRY_MS
             else:
                 self._stuck_at = live.fight.seq
         self._working = False
         self.plan()
+
+
+def _in(milliseconds: int) -> int:
+    """Return the time of day that far ahead, or 0 if there is nothing left to wait for."""
+    return now() + milliseconds if milliseconds > 0 else 0
 
 
 def _bot_answer(policy: Policy, fight: Fight) -> Answer | MoraleBroke:

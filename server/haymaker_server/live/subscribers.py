@@ -9,7 +9,7 @@ import msgspec
 
 from haymaker.kernel.refusals import Refusal
 from haymaker_server.auth.access import Access
-from haymaker_server.clock import now
+from haymaker_server.clock import ticks
 from haymaker_server.live.outbox import Encoded, Outbox
 from haymaker_server.wire.building import Change
 from haymaker_server.wire.encodings import Dialect
@@ -87,7 +87,7 @@ class Subscribers:
     def announced(self, announcement: bytes) -> None:
         told = msgspec.msgpack.decode(announcement, type=_Announcement)
         known = self._elsewhere.get(told.node)
-        self._elsewhere[told.node] = (now(), told.seats)
+        self._elsewhere[told.node] = (ticks(), told.seats)
         if known is None or known[1] != told.seats:
             self._presence_changed()
 

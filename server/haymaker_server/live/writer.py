@@ -11,7 +11,7 @@ from haymaker.referee.referee import Act, Decision
 from haymaker.referee.transaction import CommandContext
 from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access, revoked
-from haymaker_server.clock import now
+from haymaker_server.clock import now, ticks
 from haymaker_server.live.fight import LiveFight, Secrets
 from haymaker_server.live.follower import catch_up
 from haymaker_server.stores.contract import Append, StoreUnavailable
@@ -44,12 +44,13 @@ async def submit(
     """
     live.require_writable()
     async with live.lock:
-        live.last_used = now()
+        live.last_used = ticks()
         try:
             for _ in range(_ATTEMPTS):
                 if outcome := await _attempt(live, access, command, act, secrets, by_socket):
                     return outcome
-        except StoreUnavailable:
+        except StoreUnavailable as error:
+            live.node.store_errors.report(error)
             live.node.invalidate_epoch()
             raise
     raise Refusal(Code.UNAVAILABLE, "The fight is very busy; send the same thing again")
@@ -102,7 +103,9 @@ async def _store(
     live: LiveFight, decision: Decision, key: str | None, secrets: Secrets | None
 ) -> Change | Repeat | None:
     live.in_doubt = True
-    append = Append(live.id, live.fight.head, entries(decision.logged), key, secrets)
+    # The fight may have been deleted and imported, which leaves the head as it was.
+    same_fight = (tokens.DICE_KEY, live.secrets.get(tokens.DICE_KEY))
+    append = Append(live.id, live.fight.head, entries(decision.logged), key, secrets, same_fight)
     outcome, head = await live.node.store.logs.append(append)
     if outcome != "stored":
         await catch_up(live)
@@ -121,8 +124,7 @@ async def _store(
 async def _enter_epoch(live: LiveFight, epoch: bytes) -> None:
     """Anchor the dice afresh for the store's new epoch, unless another node already has."""
     store = live.node.store
-    live.replace_secrets(await store.logs.secrets(live.id))
-    if live.secrets.get(tokens.EPOCH) == epoch:
+    if await catch_up(live) or live.secrets.get(tokens.EPOCH) == epoch:
         return
     if (await store.epoch()).encode() != epoch:
         live.node.invalidate_epoch()

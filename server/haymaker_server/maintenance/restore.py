@@ -9,6 +9,7 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker_server.auth import tokens
 from haymaker_server.auth.keys import HOST_KEY, SIGNING_KEY
 from haymaker_server.maintenance.backupfile import FightPart, Reader
+from haymaker_server.maintenance.link_address import LINK_ADDRESS
 from haymaker_server.maintenance.rebuild import lease, rebuild_fight
 from haymaker_server.stores.contract import Append, Entry, Store
 from haymaker_server.stores.log_reader import CommandKeys, StoredLog, typed
@@ -52,6 +53,8 @@ async def restore_settings(
     """Restore the settings, and return notes for the host. A refusal comes before any write."""
     ours = await store.settings.all()
     differing = {name for name in theirs if ours.get(name) != theirs[name]}
+    if LINK_ADDRESS in ours:
+        differing.discard(LINK_ADDRESS)
     if whose is None:
         in_use = await anext(store.logs.fights(), None) is not None
         if in_use and SIGNING_KEY in differing and SIGNING_KEY in ours:
@@ -66,12 +69,12 @@ async def restore_settings(
             await store.settings.put(name, theirs[name])
         differing &= ours.keys() & {SIGNING_KEY, HOST_KEY}
     notes = _NOTES[whose]
-    return sorted({notes.get(name) or notes[""] for name in differing})
+    return sorted({notes.get(name) or notes[""] for name in differing - {LINK_ADDRESS}})
 
 
 _NOTES = {
     "backup": {
-        SIGNING_KEY: "The backup's signing key replaces the store's. Restart any running server.",
+        SIGNING_KEY: "The backup's signing key replaces the store's.",
         HOST_KEY: "The backup's host key replaces the store's, which no longer works.",
     },
     "store": {
@@ -118,7 +121,7 @@ async def _compare(
     store: Store, head: Head, backup: Reader, fight: FightPart, place: int
 ) -> Outcome:
     secrets = await store.logs.secrets(fight.id)
-    if any(secrets.get(n) != fight.secrets.get(n) for n in (tokens.DICE_KEY, tokens.IMPORTED)):
+    if not tokens.same_fight(secrets, fight.secrets):
         return Outcome.TAKEN
     shared, log = min(head.seq, fight.head.seq), StoredLog(store, fight.id, head.seq)
     theirs = backup.pages(place)

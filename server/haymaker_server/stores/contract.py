@@ -45,6 +45,8 @@ class Append(NamedTuple):
     """A key that may take effect once in this fight."""
     secrets: Mapping[str, bytes | None] | None = None
     """Secrets to set, or with None to remove."""
+    expects: tuple[str, bytes | None] | None = None
+    """A secret's name and value. If the store holds another value, the append is a conflict."""
 
 
 class Appended(NamedTuple):

@@ -4,7 +4,7 @@ import logging
 
 from haymaker.kernel.records import BrokenLog, Unsupported
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker_server.stores.contract import StoreUnavailable
+from haymaker_server.stores.contract import StoreFull, StoreUnavailable
 
 log = logging.getLogger("haymaker")
 
@@ -34,6 +34,9 @@ STATUS = {
 def as_refusal(error: Exception, fight: str | None = None) -> Refusal:
     if isinstance(error, Refusal):
         return error
+    if isinstance(error, StoreFull):
+        message = "The server's store is full; its host must delete a fight or give it more room"
+        return Refusal(Code.UNAVAILABLE, message)
     if isinstance(error, StoreUnavailable):
         return Refusal(Code.UNAVAILABLE, "The store is not answering; send the same thing again")
     if isinstance(error, Unsupported):

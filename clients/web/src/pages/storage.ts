@@ -56,11 +56,17 @@ const { read, write } = new JsonStorage(() => localStorage);
 
 const fights = () => read<Record<string, KnownFight>>("fights") ?? {};
 const links = (fight: string) => new Map(Object.entries(fights()[fight]?.links ?? {}));
+export const isRunKey = (key: string) => key.startsWith("run-");
 export const tokenOf = (link: string) => link.slice(link.indexOf("#") + 1);
 
 export const storage = {
-  hostKey: () => read<string>("key"),
-  setHostKey: (key: string | undefined) => write("key", key),
+  hostKey: () => read<string>("run-key") ?? read<string>("key"),
+  /** Gives the key that outlasts a restart, which a key for one run never displaces. */
+  lastingHostKey: () => read<string>("key"),
+  setHostKey(key: string | undefined): void {
+    write("run-key", key && isRunKey(key) ? key : undefined);
+    if (!key || !isRunKey(key)) write("key", key);
+  },
   witnesses: () => read<boolean>("witness") ?? true,
   setWitnesses: (willing: boolean) => write("witness", willing),
   fights,

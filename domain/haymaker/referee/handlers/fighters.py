@@ -35,7 +35,9 @@ def muster(
     tx.require_no_draw()
     most = tx.limits.fighters
     if len(tx.state.fighters) + sum(entrant.count or 1 for entrant in entrants) > most:
-        raise Refusal(Code.LIMIT_REACHED, f"fighters: a fight holds {most} at most", "fighters")
+        way_out = ", removed ones included; go on to the next fight" if tx.state.fighters else ""
+        message = f"fighters: a fight holds {most} at most{way_out}"
+        raise Refusal(Code.LIMIT_REACHED, message, "fighters")
     recruits = _named_apart(tx, list(_recruits(tx, entrants, control)))
     everyone = [*tx.state.fighters.values(), *recruits]
     sides = list(dict.fromkeys(each.side for each in everyone))  # type: ignore[attr-defined]
@@ -190,7 +192,10 @@ def _recruits(
         where = f"party[{index}]" if index < party else f"fighters[{index - party}]"
         if entrant.name is None and entrant.id is None:
             raise invalid(within(where, "name"), "is required").about(f"Fighter {index + 1}")
-        name = tx.limits.name(entrant.name or entrant.id or "", within(where, "name"))
+        name = entrant.name or entrant.id or ""
+        # A veteran's name was accepted once, and may have gained a number since.
+        if not isinstance(entrant, Veteran):
+            name = tx.limits.name(name, within(where, "name"))
         if not (entrant.id or entrant.count) and (before := absent.pop(name.casefold(), None)):
             entrant = _returning(tx, entrant, before, control)
         stem = entrant.id or free_id(name, () if entrant.count else taken)

@@ -11,7 +11,8 @@ from haymaker.kernel.views import Viewer
 from haymaker_server.api.http.exchange import service_of
 from haymaker_server.application.service import Service
 from haymaker_server.auth.access import Access
-from haymaker_server.auth.keys import KeyHolder
+from haymaker_server.auth.keys import KeyHolder, expired_run_key
+from haymaker_server.auth.tokens import is_run_key
 from haymaker_server.live.fight import LiveFight
 
 _bearer = HTTPBearer(auto_error=False, description="A seat's token, the host key or a creator key")
@@ -69,6 +70,8 @@ async def _gm_or_owner(caller: Reader) -> Caller:
 async def _key_holder(service: TheService, token: Token) -> KeyHolder:
     holder = await service.keys.identify(token) if token else None
     if holder is None:
+        if token and is_run_key(token):
+            raise expired_run_key()
         wrong = "That is not this server's host key, or a creator key"
         missing = "Send the host key or a creator key as a Bearer token"
         raise Refusal(Code.UNAUTHORIZED, wrong if token else missing)

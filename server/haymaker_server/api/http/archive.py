@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request, Response
@@ -17,9 +18,9 @@ from haymaker_server.api.http.exports import FIGHT_FILE
 from haymaker_server.api.http.links import Created, created
 from haymaker_server.application import forks_and_imports
 from haymaker_server.auth import tokens
-from haymaker_server.jobs.import_check import check_import
+from haymaker_server.jobs.import_check import check_import, is_signed_by
 from haymaker_server.live.registry import FIGHT_ID
-from haymaker_server.stores.contract import Row, Search, Status, Store
+from haymaker_server.stores.contract import Row, Search, Status, Store, StoreFull
 from haymaker_server.stores.log_reader import no_such_fight
 
 __all__ = ["router"]
@@ -78,17 +79,23 @@ async def list_fights(
         creator=holder.creator,
         before=_read_cursor(cursor) if cursor else None,
     )
-    await service.node.projector.flush()
+    try:
+        await service.node.projector.flush()
+    except StoreFull as error:
+        service.node.store_errors.report(error)
     rows = await _search(service.store, search, limit + 1)
     last = rows[limit - 1] if len(rows) > limit else None
     return reply(Listing(rows[:limit], f"{last.created}.{last.id}" if last else None))
 
 
-@router.post("/import", **described(Imported, FIGHT_FILE, 201))
+@router.post("/import", **described(Imported, (FIGHT_FILE, "application/octet-stream"), 201))
 async def import_fight(request: Request, service: TheService, holder: AnyKeyHolder) -> Response:
     """Verify a `.fight` file, and store it read-only. It keeps its own signature."""
-    data = await read_bytes(request, service.limits.upload_bytes)
-    file = await service.jobs.run(check_import, data, service.limits)
+    own_key = service.node.signer.key
+    # A genuine header can be put before any bytes, so only the host is trusted with more.
+    exempt = partial(is_signed_by, own_key) if holder.creator is None else None
+    data = await read_bytes(request, service.limits.upload_bytes, exempt)
+    file = await service.jobs.run(check_import, data, service.limits, own_key)
     made = created(request, *await forks_and_imports.store_import(service, file, holder.creator))
     imported = Imported(
         id=made.id,

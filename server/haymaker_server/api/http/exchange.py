@@ -1,6 +1,7 @@
 """Reads requests, writes replies, and describes both for OpenAPI."""
 
 import asyncio
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from fastapi import Request, Response
@@ -14,10 +15,13 @@ from haymaker_server.wire.errors import STATUS
 from haymaker_server.wire.frames import Refused
 
 T = TypeVar("T")
+Body = type | dict[str, Any] | str | tuple[str, ...]
+"""A type, a JSON Schema, or one or more media types."""
 
 SHAPES: list[type] = []
 """Every type that a route takes or gives. The OpenAPI document names them by their place here."""
 SHAPE_KEY = "x-shape"
+_START_BYTES = 512
 
 
 def service_of(request: Request) -> Service:
@@ -25,21 +29,32 @@ def service_of(request: Request) -> Service:
     return service
 
 
-async def read_bytes(request: Request, most: int) -> bytes:
-    """Read the body, and refuse one that is over `most` bytes or that stops arriving."""
+async def read_bytes(
+    request: Request, most: int, exempt: Callable[[bytes], bool] | None = None
+) -> bytes:
+    """Read the body, and refuse one that is over `most` bytes or that stops arriving.
+
+    `exempt` is shown the start of a body that is too large, and may let all of it through.
+    """
     too_large = Refusal(Code.TOO_LARGE, f"This request's body may hold {most} bytes at most")
     declared = request.headers.get("content-length", "")
-    if declared.isdecimal() and int(declared) > most:
+    promised = int(declared) if declared.isdecimal() else 0
+    if promised > most and exempt is None:
         raise too_large
-    body = bytearray()
+    body, exempted = bytearray(), False
     seconds, loop = service_of(request).limits.hello_seconds, asyncio.get_running_loop()
     try:
         async with asyncio.timeout(seconds) as stalling:
             async for chunk in request.stream():
                 stalling.reschedule(loop.time() + seconds)
                 body += chunk
-                if len(body) > most:
-                    raise too_large
+                if max(len(body), promised) > most and not exempted:
+                    # The last chunk is empty.
+                    if exempt is not None and chunk and len(body) < _START_BYTES:
+                        continue
+                    exempted = exempt is not None and exempt(bytes(body[:_START_BYTES]))
+                    if not exempted:
+                        raise too_large
     except TimeoutError:
         raise Refusal(Code.MALFORMED, f"The body stalled for {seconds} s") from None
     except ClientDisconnect:
@@ -69,11 +84,11 @@ def refuse(refusal: Refusal, command: str | None = None) -> Response:
 
 
 def described(
-    gives: type | dict[str, Any] | str | None = None,
-    takes: type | dict[str, Any] | str | None = None,
+    gives: Body | None = None,
+    takes: Body | None = None,
     status: int = 200,
 ) -> dict[str, Any]:
-    """Return the arguments for a route's decorator. A body is a type, schema or media type."""
+    """Return the arguments for a route's decorator."""
     refused = {"description": "Refused", "content": _content(Refused)}
     answered: dict[str, Any] = {"description": "Done"}
     if gives is not None:
@@ -87,9 +102,10 @@ def described(
     }
 
 
-def _content(shape: type | dict[str, Any] | str) -> dict[str, Any]:
-    if isinstance(shape, str):
-        return {shape: {"schema": {"type": "string", "format": "binary"}}}
+def _content(shape: Body) -> dict[str, Any]:
+    if isinstance(shape, (str, tuple)):
+        kinds = [shape] if isinstance(shape, str) else shape
+        return {kind: {"schema": {"type": "string", "format": "binary"}} for kind in kinds}
     if isinstance(shape, type):
         SHAPES.append(shape)
         shape = {SHAPE_KEY: len(SHAPES) - 1}

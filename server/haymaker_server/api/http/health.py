@@ -34,7 +34,8 @@ async def readyz(service: TheService) -> Response:
     try:
         async with asyncio.timeout(_PING_SECONDS):
             await service.store.ping()
-    except (StoreUnavailable, TimeoutError):
+    except (StoreUnavailable, TimeoutError) as error:
+        service.node.store_errors.report(StoreUnavailable(str(error) or "no answer in time"))
         raise Refusal(Code.UNAVAILABLE, "The store is not answering") from None
     return reply({"status": "ready"})
 

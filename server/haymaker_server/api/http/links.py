@@ -45,12 +45,17 @@ class Link(Struct):
 class Linked(Struct):
     seats: list[str]
     """The seats whose links work."""
+    base: str
+    """What links start with now. An older link works again once it starts with this."""
 
 
 def link(request: Request, fight: str, token: str) -> str:
     """Build a seat's link. The token is in the fragment, which a browser never sends."""
-    base = service_of(request).config.public_url or str(request.base_url)
-    return f"{base.rstrip('/')}/fights/{fight}#{token}"
+    return f"{_base(request)}/fights/{fight}#{token}"
+
+
+def _base(request: Request) -> str:
+    return (service_of(request).config.public_url or str(request.base_url)).rstrip("/")
 
 
 def created(request: Request, live: LiveFight, issued: dict[str, str]) -> Created:
@@ -62,8 +67,9 @@ def created(request: Request, live: LiveFight, issued: dict[str, str]) -> Create
 
 
 @router.get("/links", **described(Linked))
-async def list_links(caller: GmOrOwner) -> Response:
-    return reply(Linked(sorted(tokens.seats_by_digest(caller.live.secrets).values())))
+async def list_links(request: Request, caller: GmOrOwner) -> Response:
+    seats = sorted(tokens.seats_by_digest(caller.live.secrets).values())
+    return reply(Linked(seats, _base(request)))
 
 
 @router.post("/links/{seat}", **described(Link, status=201))

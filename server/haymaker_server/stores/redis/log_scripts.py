@@ -39,7 +39,7 @@ APPEND = Script(
     + _WRITERS
     + """
 local events, commands, secrets = KEYS[1], KEYS[2], KEYS[3]
-local after, entries, command, changes, route = unpack(cmsgpack.unpack(ARGV[1]), 1, 5)
+local after, entries, command, changes, route, expects = unpack(cmsgpack.unpack(ARGV[1]), 1, 6)
 
 local seq, hash, indexed = 0, after[2], 0
 local last = redis.call('XREVRANGE', events, '+', '-', 'COUNT', 1)[1]
@@ -50,6 +50,9 @@ if last then
   indexed = tonumber(known[1]) or 0
 end
 if seq ~= after[1] or hash ~= after[2] then return {'conflict', seq} end
+if expects and redis.call('HGET', secrets, expects[1]) ~= (expects[2] or false) then
+  return {'conflict', seq}
+end
 if changes then redis.call('HLEN', secrets) end  -- fails now if the key is of another type
 
 if not last then

@@ -35,7 +35,7 @@ class RedisLogs:
         self._pacing = Pacing()
 
     async def append(self, change: Append) -> Appended:
-        fight, after, entries, command, secrets = change
+        fight, after, entries, command, secrets, expects = change
         last_seq(after.seq, entries)
         prefix = fight_key(fight, "")
         request = (
@@ -44,6 +44,7 @@ class RedisLogs:
             None if command is None else command_field(command),
             list(secrets.items()) if secrets else None,
             self._pubsub.route(fight),
+            expects,
         )
         keys = (prefix + "events", prefix + "commands", prefix + "secrets")
         reply = await self._live.run(log_scripts.APPEND, keys, for_lua(request))

@@ -74,13 +74,16 @@ redis.call('HDEL', by_fight, fight)
     "allow-oom",
 )
 
-_SCHEDULE = Script("""
+_SCHEDULE = Script(
+    """
 local fight, head, due = ARGV[1], ARGV[2], ARGV[3]
 if tonumber(head) < (tonumber(redis.call('HGET', KEYS[2], fight)) or 0) then return end
 redis.call('ZREM', KEYS[1], fight)
 if due ~= '' then redis.call('ZADD', KEYS[1], due, fight) end
 redis.call('HSET', KEYS[2], fight, head)
-""")
+""",
+    "allow-oom",
+)
 
 
 def command_field(key: str) -> str:

@@ -33,7 +33,8 @@ _LAST_EVENT = """
 """
 _CURRENT_HEAD = f"""
     SELECT number, commands_indexed, coalesce(seq, 0), CAST(hash AS BLOB),
-        (SELECT head FROM commands WHERE fight = number AND key = ?)
+        (SELECT head FROM commands WHERE fight = number AND key = ?),
+        (SELECT value FROM secrets WHERE fight = number AND name = ?)
     FROM {_LAST_EVENT} WHERE id = ?
 """
 _RECORDS = """
@@ -147,11 +148,12 @@ class SqliteLogs:
 
 
 def _append(change: Append, head: int, db: Connection) -> Appended:
-    standing = db.execute(_CURRENT_HEAD, (change.command, change.fight)).fetchone()
-    number, indexed, seq, digest, repeated = standing or (None, 0, *EMPTY, None)
+    name, expected = change.expects or (None, None)
+    standing = db.execute(_CURRENT_HEAD, (change.command, name, change.fight)).fetchone()
+    number, indexed, seq, digest, repeated, secret = standing or (None, 0, *EMPTY, None, None)
     if repeated is not None:
         return Appended("repeat", repeated)
-    if (seq, digest) != change.after:
+    if (seq, digest) != change.after or secret != expected:
         return Appended("conflict", seq)
     if number is None:
         number = _create(db, change.fight)

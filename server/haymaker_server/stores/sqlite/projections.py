@@ -153,12 +153,13 @@ class SqliteSchedule:
         )
 
     async def set_due(self, fight: str, head: int, due: int | None) -> None:
-        await self._database.execute(
+        upsert = (
             "INSERT INTO schedule VALUES (?, ?, ?) ON CONFLICT (id)"
-            " DO UPDATE SET head = excluded.head, due = excluded.due WHERE head <= excluded.head",
-            fight,
-            head,
-            due,
+            " DO UPDATE SET head = excluded.head, due = excluded.due WHERE head <= excluded.head"
+        )
+        # This is written with the archive's row, which a full store must still take.
+        await self._database.write(
+            lambda db: db.execute(upsert, (fight, head, due)).rowcount, even_if_full=True
         )
 
     async def due(self, now: int, limit: int) -> list[str]:

@@ -18,7 +18,10 @@ export function Banners({ notices, dismiss, toTable }: Props) {
       <FaultBanner />
       {client.connection === "reconnecting" && (
         <div class="note warn floating" role="alert">
-          <p>The connection is lost, so this may be out of date. Trying again…</p>
+          <p>
+            The connection is lost, so this may be out of date. Trying again… If the server has
+            moved to another address, ask the GM for your link again.
+          </p>
           <button onClick={() => client.retryNow()}>Try now</button>
         </div>
       )}

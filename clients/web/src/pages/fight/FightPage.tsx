@@ -52,6 +52,7 @@ export function FightPage({ id, token }: { id: string; token?: string }) {
     return (
       <Notice title="Joining the table…">
         <p role="status">Waiting for the server. This page keeps trying by itself.</p>
+        <p>If the server has moved to another address, ask the GM for your link again.</p>
       </Notice>
     );
   }

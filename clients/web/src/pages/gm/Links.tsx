@@ -21,17 +21,32 @@ export function LinksDialog({ onClose }: { onClose(): void }) {
     "spectator",
     "gm",
   ];
-  const known = storage.links(id);
+  const stored = storage.links(id);
+  const rebased = (link: string) =>
+    working ? `${working.base}/fights/${id}#${tokenOf(link)}` : link;
+  const known = new Map([...stored].map(([seat, link]) => [seat, rebased(link)]));
+  // The GM's own link is remembered with this page's address, which need not be the players'.
+  const outdated = [...stored].find(([seat, link]) => seat !== "gm" && link !== rebased(link));
   return (
     <Dialog
       title="Invite the table"
       onClose={() => {
         storage.forgetCreationWarnings(id);
+        if (outdated) storage.remember(id, Object.fromEntries(known));
         onClose();
       }}
     >
       <CreationWarnings />
       <p>Send each player their own link: whoever holds it holds that seat.</p>
+      {outdated && (
+        <p class="note warn">
+          <span>
+            The server's address has changed, so links that start with{" "}
+            <code>{outdated[1].split("/fights/")[0]}</code> may no longer reach it. Send everyone
+            their link again from here: the seats are the same.
+          </span>
+        </p>
+      )}
       {[...known.values()].some((link) => LOOPBACK.test(link)) && (
         <p class="note warn">
           <span>

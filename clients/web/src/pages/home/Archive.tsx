@@ -25,7 +25,7 @@ const dayAt = (time: string) => (day: string) =>
   (day && new Date(`${day}T${time}`).getTime()) || undefined;
 
 const filtersFor = (rulesets: Props["rulesets"]): Field[] => [
-  { name: "fighter", label: "Fighter", kind: "search", placeholder: "Search by name" },
+  { name: "fighter", label: "Fighter", kind: "search", placeholder: "A name, or the title" },
   {
     name: "ruleset",
     label: "Rules",

@@ -1,7 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import { Api, Refusal } from "../../client";
 import { Form } from "../components/forms/Form";
-import { storage } from "../storage";
+import { isRunKey, storage } from "../storage";
 import { Problem, TopBar } from "../components/Frame";
 import { useLoaded } from "../components/hooks";
 import { Panel } from "../components/Panel";
@@ -13,18 +13,28 @@ import { addressOf } from "../navigation";
 /** Checks a key with the server, and remembers it only if it is taken. */
 async function admit(key: string): Promise<void> {
   await new Api(location.origin, key).list({ limit: 1 }).catch((error) => {
-    if (!(error instanceof Refusal) || error.code !== "unauthorized") throw error;
+    if (!isUnauthorized(error) || isRunKey(key)) throw error;
     throw new Error("The server does not know that key. Use the one that it printed at its start");
   });
   storage.setHostKey(key);
 }
+
+const isUnauthorized = (error: unknown) =>
+  error instanceof Refusal && error.code === "unauthorized";
 
 export function HomePage({ offeredKey }: { offeredKey: string }) {
   const [key, setKey] = useState(offeredKey || storage.hostKey());
   const site = useMemo(() => new Api(location.origin, key), [key]);
   const { value, error, loading } = useLoaded(async () => {
     if (!key) return undefined;
-    const [rules, made] = await Promise.all([site.rulesets(), site.encounters(), admit(key)]);
+    const admitted = admit(key).catch(async (error) => {
+      // A key for one run has expired with a restart, but this browser may know the lasting one.
+      const lasting = storage.lastingHostKey();
+      if (!isUnauthorized(error) || !lasting) throw error;
+      await admit(lasting).catch(() => Promise.reject(error));
+      setKey(lasting);
+    });
+    const [rules, made] = await Promise.all([site.rulesets(), site.encounters(), admitted]);
     return { ...rules, ...made };
   }, key);
   const hosting = !loading && value;
