@@ -95,7 +95,9 @@ def test_a_file_cut_off_anywhere_is_refused():
 
 
 def test_a_file_that_is_forged_newer_or_too_large_is_refused():
-    data = file_of(fair_fight(DUEL))
+    table = fair_fight(DUEL)
+    table.send("ana", {"type": "chat", "text": "One event too many"})
+    data = file_of(table)
     header, records = fightfile.read(data)
     for changes, limits, reason in [
         ({"signature": bytes(64)}, Limits(), "fails its signature check"),

@@ -120,7 +120,7 @@ async def test_a_key_for_one_run_says_why_it_expired_or_gives_way_to_the_lasting
     keys.pop()
     await careful.reload()
     await expect(button(careful, "Start Sparring")).to_be_visible()
-    await expect(careful.get_by_text("No fight")).to_be_visible()
+    await expect(careful.get_by_text("Every fight will be kept")).to_be_visible()
     await hasty.reload()
     await expect(hasty.get_by_role("alert")).to_contain_text("only until the server stopped")
 

@@ -24,7 +24,8 @@ async def test_a_reissued_link_closes_the_old_ones_sockets_and_no_others(store):
 
         assert (await fight.request("DELETE", "/links/spectator")).status_code == 204
         assert (await fight.request("GET", seat="spectator")).status_code == 401
-        assert (await fight.request("GET", "/links")).json() == {"seats": ["ana", "bo", "gm"]}
+        linked = (await fight.request("GET", "/links")).json()
+        assert linked == {"seats": ["ana", "bo", "gm"], "base": fight.site.url}
 
 
 async def test_the_host_key_reissues_a_lost_gm_link_but_cannot_play(site):

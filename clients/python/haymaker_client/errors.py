@@ -11,7 +11,9 @@ class Unreachable(Refusal):
 
     def __init__(self, url: str, reason: str) -> None:
         moved = " (if its address has changed, a link works with the new address in its place)"
-        super().__init__(Code.UNAVAILABLE, f"cannot reach a Haymaker server at {url}: {reason}{moved}")
+        super().__init__(
+            Code.UNAVAILABLE, f"cannot reach a Haymaker server at {url}: {reason}{moved}"
+        )
 
 
 class Diverged(Refusal):

@@ -74,7 +74,7 @@ async def restore_settings(
 
 _NOTES = {
     "backup": {
-        SIGNING_KEY: "The backup's signing key replaces the store's.",
+        SIGNING_KEY: "The backup's signing key replaces the store's. Restart any running server.",
         HOST_KEY: "The backup's host key replaces the store's, which no longer works.",
     },
     "store": {
