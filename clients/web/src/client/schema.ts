@@ -1,7 +1,34 @@
 // Generated from the server's schemas by `npm run generate`. Do not edit.
 
-export type State = TableState & (FlurryState | AftermathState | FlurryStateV2 | AftermathStateV2);
-export type LoggedEvent = Event & {
+export type State = State1 & {
+  fight: string;
+  title: string;
+  created: number;
+  parent: string | null;
+  next: string | null;
+  public: boolean;
+  seats: {
+    [k: string]: Seat;
+  };
+  control: {
+    [k: string]: Control;
+  };
+  orders: {
+    [k: string]: {
+      [k: string]: string;
+    };
+  };
+  hidden: string[];
+  paused_at: number | null;
+  disputes: Dispute[];
+  witnesses: Witness[];
+  ruleset: string;
+  rules_version: number;
+  voided: [number, number][];
+  reserves?: Reserve[];
+};
+export type State1 = FlurryState | AftermathState | FlurryStateV2 | AftermathStateV2;
+export type LoggedEvent = LoggedEvent1 & {
   seq: number;
   at: number;
   hash: string;
@@ -10,7 +37,7 @@ export type LoggedEvent = Event & {
   body?: string;
   sealed?: string | null;
 };
-export type Event =
+export type LoggedEvent1 =
   | DiceAnchored
   | WitnessEnlisted
   | WitnessReturned
@@ -129,6 +156,105 @@ export type Code =
   | "unauthorized"
   | "unavailable"
   | "unsupported_version";
+export type Event =
+  | DiceAnchored
+  | WitnessEnlisted
+  | WitnessReturned
+  | WitnessLeft
+  | SeatReadmitted
+  | FreeRollCalled
+  | DrawOpened
+  | SecretRevealed
+  | DrawDegraded
+  | DrawRevealed
+  | FightCreated
+  | FightPaused
+  | FightResumed
+  | FightContinued
+  | FightPublished
+  | Rewound
+  | FightForked
+  | RollDisputed
+  | DisputeRuled
+  | FighterConcealed
+  | Unsealed
+  | FighterMoved
+  | DamageTaken
+  | DamageHealed
+  | ConditionBegan
+  | ConditionEnded
+  | FightEnded
+  | PromptOpened
+  | PromptWithdrawn
+  | OptionChosen
+  | DiceRolled
+  | WorkedOut
+  | ExpressionCalled
+  | ExpressionRolled
+  | ModifiersSpent
+  | FighterJoined
+  | SheetEdited
+  | FighterYielded
+  | FighterRemoved
+  | FightStarted
+  | EndRuled
+  | DamageRuled
+  | HealingRuled
+  | DiceRuled
+  | GroupRuled
+  | MoraleBroke
+  | ConditionImposed
+  | ConditionLifted
+  | MoveRuled
+  | ModifierGranted
+  | ModifierWithdrawn
+  | HiddenModifierGranted
+  | OptionsEdited
+  | SeatOpened
+  | WebhookChanged
+  | LinkIssued
+  | LinkRevoked
+  | ControlGiven
+  | OrdersSet
+  | ChatPosted
+  | ReserveRevealed
+  | SecretDiceCommitted
+  | SecretKept
+  | SecretRolled
+  | Whispered
+  | InitiativeTaken
+  | TurnBegan
+  | ReactionSpent
+  | PhaseBegan
+  | ActionDeclared
+  | ActionResolved
+  | ActionAborted
+  | TurnPassed
+  | FighterStepped
+  | WalkEnded
+  | FighterTurned
+  | HitLocated
+  | GrappleSlipped
+  | HoldTaken
+  | ForceApplied
+  | ObjectsDropped
+  | ThrowResolved
+  | WeaponReadied
+  | ItemDropped
+  | WeaponPickedUp
+  | ShotSpent
+  | WeaponReloaded
+  | DoorMoved
+  | DoorRuled
+  | EffectApplied
+  | EffectLifted
+  | EffectStruck
+  | EffectWaned
+  | EffectBegan
+  | EffectPrepared
+  | OrderSet
+  | InitiativeChanged
+  | FighterSlowed;
 export type Command =
   | AnswerCommand
   | YieldCommand
@@ -542,33 +668,6 @@ export interface Welcome {
   draw: Draw | null;
   finished: boolean;
   read_only: boolean;
-}
-export interface TableState {
-  fight: string;
-  title: string;
-  created: number;
-  parent: string | null;
-  next: string | null;
-  public: boolean;
-  seats: {
-    [k: string]: Seat;
-  };
-  control: {
-    [k: string]: Control;
-  };
-  orders: {
-    [k: string]: {
-      [k: string]: string;
-    };
-  };
-  hidden: string[];
-  paused_at: number | null;
-  disputes: Dispute[];
-  witnesses: Witness[];
-  ruleset: string;
-  rules_version: number;
-  voided: [number, number][];
-  reserves?: Reserve[];
 }
 export interface FlurryState {
   options: FlurryOptions;
@@ -2484,6 +2583,7 @@ export interface Pulse {
 }
 export interface Linked {
   seats: string[];
+  base: string;
 }
 export interface Link {
   seat: string;
@@ -3577,6 +3677,33 @@ export interface KeyRequest {
    * Whom it is for, as a reminder to the host
    */
   name?: string | null;
+}
+export interface TableState {
+  fight: string;
+  title: string;
+  created: number;
+  parent: string | null;
+  next: string | null;
+  public: boolean;
+  seats: {
+    [k: string]: Seat;
+  };
+  control: {
+    [k: string]: Control;
+  };
+  orders: {
+    [k: string]: {
+      [k: string]: string;
+    };
+  };
+  hidden: string[];
+  paused_at: number | null;
+  disputes: Dispute[];
+  witnesses: Witness[];
+  ruleset: string;
+  rules_version: number;
+  voided: [number, number][];
+  reserves?: Reserve[];
 }
 export interface CommandFrame {
   type: "command";
