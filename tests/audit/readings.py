@@ -20,6 +20,8 @@ async def readings(fight, routes):
         "": ["", *(f"?at={e['seq']}" for e in events if e["type"] in ("sheet_edited", "rewound"))],
         "/events": ["/events?raw=true&narrate=true", "/events?raw=true&narrate=true&limit=1000"],
         "/export": [f"/export?format={kind}" for kind in FORMATS],
+        "/reach": ["/reach?fighter=ana"],
+        "/place": ["/place?q=1&r=1"],
         "/rolls/{seq}": [f"/rolls/{seq}" for seq in rolls[-1:]],
     }
     return [path for route in routes for path in variants.get(route, [route])]

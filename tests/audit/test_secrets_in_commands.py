@@ -42,13 +42,21 @@ def attack(stage):
 GRANT = {"fighter": "bo", "name": WORD, "value": -97}
 PRONE = {"fighter": "bo", "condition": "prone"}
 HEX = {"fighters": ["bo"], "name": "Hex", "modifier": -97, "damage": "1d4+7351"}
+LAY = {
+    "type": "add_fighters",
+    "fighters": [
+        {"id": "dee", "reserve": True, "hidden": True, "damage": 7351},
+        {"name": WORD, "side": WORD, "reserve": True},
+    ],
+}
 USES = {
     "answer": [Use("gm", attack, after=(("gm", {"type": "grant", **GRANT}),))],
     "yield": [Use("bo", {"fighter": "bo"})],
     "roll": [
         Use(
             "bo", {"fighter": "bo", "dice": "1d20+7351", "label": WORD, "needed": 7360}, marked=True
-        )
+        ),
+        Use("bo", {"dice": "1d20+7351", "label": WORD, "secret": True}, marked=True),
     ],
     "set_orders": [Use("bo", {"fighter": "bo", "kind": "dice", "option": "roll"})],
     "edit_sheet": [Use("gm", lambda stage: {"fighter": "bo", "sheet": stage.sheet}, marked=True)],
@@ -80,6 +88,8 @@ USES = {
     "hand_over": [Use("gm", {"fighters": ["bo"], "control": "player", "seat": "bo"})],
     # Unsealing one fighter must open nothing that also concerns another.
     "unseal": [Use("gm", {"fighter": "ana"})],
+    "whisper": [Use("gm", {"to": "bo", "text": WORD}, marked=True)],
+    "send_in": [Use("gm", {"fighters": ["dee"]}, marked=True, after=(("gm", LAY),))],
     "readmit": [Use("gm", {"seat": "bo"})],
 }
 

@@ -5,7 +5,7 @@ import json
 import sys
 
 from haymaker_client import connect
-from tests.support import released
+from tests.support import history, released
 from tests.support.server import DUEL
 
 ROLLS = [
@@ -54,7 +54,7 @@ async def output(process, given=b""):
 
 
 async def typescript_levels(source, records, bundle):
-    modules = released.ROOT / "clients/web/node_modules"
+    modules = history.ROOT / "clients/web/node_modules"
     build = await started(
         modules / ".bin/esbuild", "--bundle", "--platform=node", f"--outfile={bundle}",
         "--log-level=error",
@@ -67,7 +67,7 @@ async def typescript_levels(source, records, bundle):
 
 
 async def test_no_client_raises_an_alarm_at_a_free_roll(site, tmp_path):
-    source = released.unpack(released.RELEASE, tmp_path, *released.PACKAGES, "clients/web/src")
+    source = released.unpack(released.RELEASE, tmp_path, *history.PACKAGES, "clients/web/src")
     fighters = [{"id": "ana"}, {"id": "bo", "hidden": True}]
     options = {"dice": "table", "witness_wait": 60}
     fight = await site.create(DUEL, fighters=fighters, options=options, start=True)
@@ -92,5 +92,5 @@ async def test_no_client_raises_an_alarm_at_a_free_roll(site, tmp_path):
             await old.wait()
     assert levels[-4:] == ["entered"] * 3 + ["witnessed"]
     assert levels[:-4] == ["witnessed"] * max(5, len(levels) - 4)
-    for checker in (source, released.ROOT):
+    for checker in (source, history.ROOT):
         assert await typescript_levels(checker, records, tmp_path / "check.cjs") == levels

@@ -9,7 +9,7 @@ from tests.audit.forgery import Forgery, Scene, export
 from tests.corpus.cases import FOLDER, load
 from tests.corpus.making import RECIPES
 
-for module in ("honest", "records", "dice", "evidence", "refereeing"):
+for module in ("honest", "records", "dice", "evidence", "refereeing", "secrets"):
     import_module(f"tests.corpus.{module}")
 
 # A released version never changes, so neither do the verdicts.

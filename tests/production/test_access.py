@@ -91,6 +91,7 @@ DAMAGE = {"type": "damage", "amount": 1, **FOR_ANA}
 DARK = {"type": "apply_effect", "name": "Dark"}
 A_DOOR = {"type": "edit_options", "options": {"terrain": [{"kind": "door", "hexes": [[3, 3]]}]}}
 PRONE = {"type": "apply_condition", "condition": "prone", **FOR_ANA}
+RESERVE = {"type": "add_fighters", "fighters": [{"name": "Cy", "reserve": True}]}
 ROLL = {"type": "roll", "dice": "1d6"}
 
 
@@ -113,6 +114,9 @@ def verdict(scene):
 ORDERS = {
     "chat": Order(SEATS, {"text": "Hello"}),
     "roll": Order(SEATS, ROLL),
+    "roll, in secret": Order(SEATS, ROLL | {"secret": True}),
+    "whisper, to Ana": Order(GM, {"text": "Hello", "to": "ana"}),
+    "send_in": Order(GM, {"fighters": ["cy"]}, (RESERVE,)),
     "roll, for Ana": Order(GM | ANA, ROLL | FOR_ANA),
     "dispute": Order(SEATS, dispute),
     "enlist": Order(SEATS, {"commitment": "ab" * 32}),

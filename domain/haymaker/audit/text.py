@@ -62,7 +62,7 @@ def explanation_text(told: Explanation) -> str:
     level = "witnessed, and seen through by you" if told.seen_by_you else told.level
     lines += _section(f"Level: {level}{', a re-roll' if told.reroll else ''}", [told.level_means])
     lines += _section(
-        "Check it by hand", _workings(told.workings, told.sides) if told.workings else []
+        "Check it by hand", _workings(told.workings, told.seq) if told.workings else []
     )
     record = {"fight": told.fight, "fingerprint": told.fingerprint, "server key": told.key}
     lines += _section("Record", (f"{name:<11} {value}" for name, value in record.items()))
@@ -120,6 +120,10 @@ def _roll(roll: RollEntry) -> str:
 
 
 def _faces(roll: RollEntry) -> str:
+    if roll.secret:
+        dice = f", {f'd{roll.sides}' if roll.sides else 'mixed dice'} {list(roll.faces)}"
+        whose = f" for {roll.fighter}" if roll.fighter else ""
+        return f"a secret roll{whose}{dice if roll.faces else ''}"
     return f"{roll.fighter or 'the table'}, {words(roll.purpose)}, d{roll.sides} {list(roll.faces)}"
 
 
@@ -183,7 +187,10 @@ def _summary(report: Report) -> str:
 def _dice(told: Explanation) -> Iterator[str]:
     kept = set(told.kept)
     faces = [f"{face}{'' if nth in kept else ' (dropped)'}" for nth, face in enumerate(told.faces)]
-    yield f"{len(faces)}d{told.sides}: {', '.join(faces)}"
+    if not faces:
+        yield "The dice are sealed."
+        return
+    yield f"{len(faces)}{f'd{told.sides}' if told.sides else ' dice'}: {', '.join(faces)}"
     yield from map(_term, told.modifiers or ())
     if told.sealed:
         yield "The modifiers, the total and the number needed are sealed."
@@ -206,10 +213,12 @@ def _rule(rule: Rule) -> str:
     return f"[{rule.id}, {rule.standing}] {rule.text}"
 
 
-def _workings(shown: Workings, sides: int) -> Iterator[str]:
+def _workings(shown: Workings, seq: int) -> Iterator[str]:
     yield f"link        {shown.link} (event {shown.revealed})"
     yield f"  SHA-256   {shown.previous}"
     before = "the anchor" if shown.previous == shown.anchor else "the link before, from the anchor"
+    if shown.revealed == seq:
+        before = "the commitment"
     yield f"            which is {before} at event {shown.anchored}"
     for each in shown.witnesses:
         yield f"secret      {each.secret or 'never given'} ({each.seat})"
@@ -220,5 +229,6 @@ def _workings(shown: Workings, sides: int) -> Iterator[str]:
     yield f'            which is the SHA-256 of "haymaker/draw/1" + link{secrets}'
     yield "Block j is the SHA-256 of seed + j in four bytes. It holds eight big-endian words."
     for word in shown.words:
-        face = f"mod {sides}, plus 1 = {word.face}" if word.face else "is too high, and is skipped"
+        shows = f"mod {word.sides}, plus 1 = {word.face}"
+        face = shows if word.face else "is too high, and is skipped"
         yield f"block {word.block}, word {word.place}: {word.word:08x} = {word.word} {face}"

@@ -102,6 +102,14 @@ class Chat(SeatCommand):
     text: StrictStr
 
 
+class Whisper(SeatCommand):
+    """Say something that only the GM and one seat can read. The GM names the seat in `to`."""
+
+    type: Literal["whisper"]
+    text: StrictStr
+    to: Word | None = None
+
+
 class Roll(SeatCommand):
     """A free roll, such as `4d6kh3+1`. `faces` enters real dice, where the fight uses them."""
 
@@ -113,6 +121,7 @@ class Roll(SeatCommand):
     fighter: Word | None = None
     faces: Faces | None = None
     typed_faces: TypedFaces | None = None
+    secret: StrictBool = Field(False, description="Only this seat and the GM, until `unseal`")
 
 
 class SetOrders(SeatCommand):
@@ -193,7 +202,16 @@ class AddFighters(Reasoned):
     fighters: Annotated[tuple[Entrant, ...], Field(min_length=1)]
 
 
+class SendIn(Reasoned):
+    """Bring reserves into the fight."""
+
+    type: Literal["send_in"]
+    fighters: Annotated[tuple[Word, ...], Field(min_length=1, max_length=1000)]
+
+
 class RemoveFighter(Reasoned):
+    """Take a fighter out, or call off a reserve unseen."""
+
     type: Literal["remove_fighter"]
     fighter: Word | None = None
     fighters: Several = ()
@@ -325,7 +343,7 @@ class RuleOnDispute(GmCommand):
 
 
 class Unseal(GmCommand):
-    """Open one roll, or everything about one fighter."""
+    """Open one roll, which may be a secret roll, or everything about one fighter."""
 
     type: Literal["unseal"]
     roll: Seq | None = None
@@ -356,6 +374,7 @@ Command = (
     | ApplyCondition | LiftCondition | MoveFighter | SetDoor | EditOptions | Grant
     | ApplyEffect | LiftEffect | SetOrder
     | HandOver | Rewind | RuleOnDispute | Unseal | DropWitness | Readmit | Publish
+    | Whisper | SendIn
 )  # fmt: skip
 
 COMMANDS: dict[str, type[Command]] = {

@@ -37,6 +37,7 @@ class Entrant(Model):
     damage: Amount = Field(0, description="Damage already taken")
     wounds: dict[str, Amount] = Field({}, description="More of it, by kind of wound")
     conditions: Annotated[tuple[StrictStr, ...], Field(max_length=16)] = ()
+    reserve: StrictBool = Field(False, description="Only the GM knows of them until `send_in`")
 
 
 class Veteran(Entrant):

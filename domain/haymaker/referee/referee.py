@@ -17,7 +17,9 @@ from haymaker.referee.handlers import (
     free_rolls,
     gm,
     player,
+    reserves,
     review,
+    whispers,
     witnesses,
 )
 from haymaker.referee.limits import Limits
@@ -30,6 +32,8 @@ _HANDLERS: dict[type, Callable[[Transaction, Any], None]] = {
     commands.Answer: player.answer,
     commands.Yield: player.give_up,
     commands.Chat: player.chat,
+    commands.Whisper: whispers.whisper,
+    commands.SendIn: reserves.send_in,
     commands.Roll: free_rolls.free_roll,
     commands.SetOrders: player.set_orders,
     commands.Enlist: witnesses.enlist,
@@ -83,6 +87,8 @@ def dispatch(command: commands.Command) -> Act:
         if tx.fight.seq >= tx.limits.events and not _winds_up(command, tx.fight):
             message = f"A fight holds {tx.limits.events} events at most; end it and start another"
             raise Refusal(Code.LIMIT_REACHED, message)
+        if seat == GM:
+            reserves.require_in_play(tx, command)
         try:
             _HANDLERS[type(command)](tx, command)
         except Refusal as refusal:
@@ -140,8 +146,8 @@ class Referee:
         try:
             act(tx)
             ended = tx.fight.finished and not was_finished
-            if ended and tx.state.options.unseal_at_end and tx.table.hidden:
-                review.unseal_fighters(tx, tx.table.hidden)
+            if ended and tx.state.options.unseal_at_end:
+                review.unseal_everything(tx)
         except Refusal:
             if not tx.logged:
                 self._keep_runner(tx)

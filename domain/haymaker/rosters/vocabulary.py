@@ -15,6 +15,7 @@ ALIASES: Mapping[str, tuple[str, ...]] = {
     "sheet": ("stats",),
     "at": ("position", "hex"),
     "control": ("controller", "controlled by"),
+    "reserve": ("in reserve", "reserves", "ambush", "in ambush"),
     "count": ("quantity", "qty"),
     "damage": ("damage taken",),
     "conditions": ("condition",),

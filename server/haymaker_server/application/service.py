@@ -8,15 +8,16 @@ from time import perf_counter
 
 from haymaker.kernel.records import EMPTY
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker.kernel.table import GM, SPECTATOR
+from haymaker.kernel.table import GM, SERVER, SPECTATOR
 from haymaker.referee.commands import Command, read_command
 from haymaker.referee.encounters import Encounter
 from haymaker.referee.handlers.links import seats_with_links
+from haymaker.referee.handlers.secret_rolls import commit_to_secret_dice, lacks_secret_dice
 from haymaker.referee.referee import Referee, dispatch
 from haymaker.referee.transaction import CommandContext, DiceSource
 from haymaker_server.application.rate_limits import RateLimiter
 from haymaker_server.auth import tokens
-from haymaker_server.auth.access import Access, revoked
+from haymaker_server.auth.access import Access, revoked, system_access
 from haymaker_server.auth.keys import Keys, expired_run_key
 from haymaker_server.auth.signing_key import SigningKey
 from haymaker_server.clock import now
@@ -99,6 +100,9 @@ class Service:
             with suppress(Refusal):
                 command = read_command(body, self.limits.nesting)
             return command, Repeat(head)
+        if lacks_secret_dice(live.fight.table, access.seat, command):
+            # A command of its own, so that the commitment is stored before the roll is decided.
+            await submit(live, system_access(SERVER), None, commit_to_secret_dice)
         return command, await submit(
             live, access, command_id, dispatch(command), by_socket=by_socket
         )

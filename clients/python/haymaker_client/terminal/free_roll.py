@@ -8,7 +8,7 @@ from haymaker.kernel.expressions import split_expression
 from haymaker.kernel.refusals import invalid
 from haymaker_client.terminal import command_parser
 
-USAGE = "/roll DICE [LABEL] [needed=] [under=yes] [fighter=] [faces=]"
+USAGE = "/roll DICE [LABEL] [needed=] [under=yes] [fighter=] [faces=] [secret=yes]"
 
 # Real dice are typed with spaces between, so this takes every word that could be a face.
 _FACES = re.compile(r'(?<!\S)faces=(?:"([^"]*)"|(\S*(?:\s+[-+_,\d\u2212]+(?!\S))*))')
@@ -27,6 +27,8 @@ def read(text: str, names: Mapping[str, str]) -> dict[str, Any]:
     if not typed:
         raise invalid("usage", USAGE)
     expression, label = split_expression(typed, "dice")
+    if label.casefold() == "secret" and "secret" not in fields:
+        raise invalid("label", "for a secret roll type /secret DICE; for that label, label=secret")
     if label and fields.setdefault("label", label) != label:
         raise invalid("label", "is given twice")
     return fields | {"dice": str(expression)}

@@ -23,12 +23,15 @@ from haymaker_client.terminal import (
     improvising,
     queries,
     rewinding,
+    secrets,
 )
 from haymaker_client.terminal.lines import BOLD, DIM, Line, said
 
 _HELP = {
     "/say TEXT": "talk to the table",
     "/roll DICE [LABEL]": "roll 2d6+1 or 4d6kh3; add needed=8, or faces=3,4 for real dice",
+    "/secret DICE [LABEL]": "a roll that only you and the GM can read",
+    "/whisper [SEAT] TEXT": "talk to the GM alone; the GM names a seat",
     "/odds": "the chances of each choice",
     "/reach [WHO] [WEAPON]": "what each weapon can hit from here, and if not, why",
     "/where [HEX|WHO]": "a place in words, such as /where 2,-1",
@@ -49,6 +52,7 @@ _HELP = {
 _GM_HELP = (
     *improvising.USAGES.values(),
     "/answer  (take the open prompt, whoever it is for)",
+    "/reserves  (who lies in wait; /send_in all brings every one)",
     "/link SEAT  (a new link; the old one stops working)",
     "/revoke SEAT",
     '/next [title=] [start=yes] [fighters=[{"name": "Ogre"}]]  (the party\'s next fight)',
@@ -77,7 +81,7 @@ async def run_command(
             return await run_command(fight, command.lower(), rest.strip(), rewinds)
         case "gm":
             plain = [each for each in _TYPEABLE[3:] if each not in improvising.USAGES]
-            usages = [*map(command_parser.usage, plain), *_GM_HELP]
+            usages = [*map(_usage, plain), *_GM_HELP]
             hint = 'Write a hex as 2,-1, a map as options.time_limit=30, and spaces in "quotes".'
             return [*(said(f"  {usage}") for usage in usages), said(hint, DIM), said(_SEVERAL, DIM)]
         case "effects":
@@ -86,6 +90,16 @@ async def run_command(
             await improvising.run(fight, whole_name, text)
         case "say" | "chat":
             await fight.send("chat", text=text)
+        case "whisper" | "w":
+            await fight.send("whisper", **secrets.read_whisper(fight, text))
+        case "secret":
+            await fight.send("roll", **free_roll.read(f"{text} secret=yes", _names(fight)))
+        case "send_in" if fight.seat == GM:
+            await fight.send("send_in", **secrets.read_send_in(fight, text))
+        case "reserves":
+            if fight.seat != GM:
+                raise Refusal(Code.FORBIDDEN, "Only the GM can see the reserves")
+            return secrets.reserve_lines(fight) or [said("Nobody lies in wait.")]
         case "odds":
             return await queries.odds(fight)
         case "reach":
@@ -212,8 +226,13 @@ async def _over_http(fight: LiveFight, name: str, text: str) -> Iterable[Line]:
     return ()
 
 
+def _usage(command: str) -> str:
+    return secrets.SEND_IN if command == "send_in" else command_parser.usage(command)
+
+
 def _names(fight: LiveFight) -> dict[str, str]:
-    return {key: fighter["name"] for key, fighter in fight.state["fighters"].items()}
+    present = {key: fighter["name"] for key, fighter in fight.state["fighters"].items()}
+    return secrets.reserve_names(fight) | present
 
 
 def _number(text: str, default: int | None, usage: str) -> int:

@@ -290,7 +290,9 @@ export type Command =
   | UnsealCommand
   | DropWitnessCommand
   | ReadmitCommand
-  | PublishCommand;
+  | PublishCommand
+  | WhisperCommand
+  | SendInCommand;
 export type ClientFrame = Hello | CommandFrame;
 export type ServerFrame =
   Welcome | Backlog | Update | Done | Refused | Heartbeat | Presence | Pulse;
@@ -486,6 +488,8 @@ export interface Schemas {
   DropWitnessCommand?: DropWitnessCommand;
   ReadmitCommand?: ReadmitCommand;
   PublishCommand?: PublishCommand;
+  WhisperCommand?: WhisperCommand;
+  SendInCommand?: SendInCommand;
   Joining?: Joining;
   EncounterEffect?: EncounterEffect;
   Sequel?: Sequel;
@@ -3193,6 +3197,10 @@ export interface RollCommand {
   fighter?: string | null;
   faces?: number[] | null;
   typed_faces?: string | null;
+  /**
+   * Only this seat and the GM, until `unseal`
+   */
+  secret?: boolean;
 }
 /**
  * Always answer this kind of prompt with this action or option; null cancels.
@@ -3327,6 +3335,10 @@ export interface Entrant {
     [k: string]: number;
   };
   conditions?: string[];
+  /**
+   * Only the GM knows of them until `send_in`
+   */
+  reserve?: boolean;
 }
 /**
  * When a bot has had enough. With no `leader`, that is when it is badly hurt.
@@ -3350,6 +3362,9 @@ export interface AddFightersCommand {
   type: "add_fighters";
   fighters: Entrant[];
 }
+/**
+ * Take a fighter out, or call off a reserve unseen.
+ */
 export interface RemoveFighterCommand {
   reason?: string | null;
   type: "remove_fighter";
@@ -3510,7 +3525,7 @@ export interface RuleOnDisputeCommand {
   reason: string;
 }
 /**
- * Open one roll, or everything about one fighter.
+ * Open one roll, which may be a secret roll, or everything about one fighter.
  */
 export interface UnsealCommand {
   type: "unseal";
@@ -3531,6 +3546,22 @@ export interface ReadmitCommand {
 export interface PublishCommand {
   type: "publish";
   public?: boolean;
+}
+/**
+ * Say something that only the GM and one seat can read. The GM names the seat in `to`.
+ */
+export interface WhisperCommand {
+  type: "whisper";
+  text: string;
+  to?: string | null;
+}
+/**
+ * Bring reserves into the fight.
+ */
+export interface SendInCommand {
+  reason?: string | null;
+  type: "send_in";
+  fighters: string[];
 }
 /**
  * A player who comes to a lobby by its invite.

@@ -18,6 +18,7 @@ from haymaker.log.fork_point import ForkPoint
 from haymaker.referee.encounters import Encounter, Entrant, Joining, Sequel, Veteran
 from haymaker.referee.handlers.effects import set_up_effects
 from haymaker.referee.handlers.fighters import muster
+from haymaker.referee.handlers.reserves import bring, start_fight
 from haymaker.referee.handlers.review import prompt_to_reopen
 from haymaker.referee.limits import Limits
 from haymaker.referee.transaction import CommandContext, Transaction
@@ -40,10 +41,10 @@ def create(
 
 def set_up(tx: Transaction, encounter: Encounter) -> None:
     tx.write(tx.dice_source.anchor("start"))
-    muster(tx, encounter.fighters, "player")
+    bring(tx, encounter.fighters, "player")
     set_up_effects(tx, encounter.effects)
     if encounter.start:
-        tx.rule(events.FightStarted())
+        start_fight(tx)
 
 
 def join(tx: Transaction, joining: Joining) -> None:
@@ -127,8 +128,11 @@ def fork(
         )
     )
     tx.write(tx.dice_source.anchor("fork"))
+    # A seat that was set for a reserve bears their name.
+    in_use = {*copied.seats, *(present.control[fighter].seat for fighter in copied.control)}
     for key, seat in present.seats.items():
-        tx.write(events.SeatOpened(key, seat.name))
+        if key in in_use or not point.omits_reserves:
+            tx.write(events.SeatOpened(key, seat.name))
     for fighter, control in copied.control.items():
         # A seat that took over a fighter after the unsealing would be shown the sheet again.
         latest = control if fighter in exposed else present.control.get(fighter, control)
@@ -140,6 +144,7 @@ def fork(
 
 
 def _untitled(encounter: Encounter) -> str:
-    names = [" ".join((each.name or each.id or "").split()) for each in encounter.fighters]
+    seen = [each for each in encounter.fighters if not each.reserve]
+    names = [" ".join((each.name or each.id or "").split()) for each in seen]
     printable = len(names) == 2 and all(name and name.isprintable() for name in names)
     return " v ".join(names) if printable else f"{encounter.ruleset.title()} fight"

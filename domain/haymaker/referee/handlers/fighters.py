@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from haymaker.kernel.board import Ground, Hex, show
 from haymaker.kernel.legality import check_ruling, check_wound_kind, find_fighter, vitals
 from haymaker.kernel.parsing import within
 from haymaker.kernel.refusals import Code, Refusal, invalid
+from haymaker.kernel.reserves import Reserve
 from haymaker.kernel.table import RESERVED_SEATS, Control, Controller, Morale, Policy
 from haymaker.referee import commands, placement
 from haymaker.referee.encounters import Entrant, Veteran
@@ -29,49 +31,90 @@ class _Recruit(NamedTuple):
     first: bool
 
 
-def muster(
-    tx: Transaction, entrants: Sequence[Entrant], control: Controller, reason: str | None = None
-) -> None:
-    tx.require_no_draw()
+def require_room(tx: Transaction, entrants: Sequence[Entrant], besides: int = 0) -> None:
     most = tx.limits.fighters
-    if len(tx.state.fighters) + sum(entrant.count or 1 for entrant in entrants) > most:
+    if len(tx.state.fighters) + besides + sum(entrant.count or 1 for entrant in entrants) > most:
         way_out = ", removed ones included; go on to the next fight" if tx.state.fighters else ""
         message = f"fighters: a fight holds {most} at most{way_out}"
         raise Refusal(Code.LIMIT_REACHED, message, "fighters")
-    recruits = _named_apart(tx, list(_recruits(tx, entrants, control)))
+
+
+def muster(
+    tx: Transaction,
+    entrants: Sequence[Entrant],
+    control: Controller,
+    reason: str | None = None,
+    proofs: Mapping[str, events.ReserveRevealed] | None = None,
+) -> None:
+    """Let the entrants join, apart from reserves. `proofs` are for those who were reserves."""
+    tx.require_no_draw()
+    require_room(tx, entrants)
+    recruits = recruits_among(tx, entrants, control)
     everyone = [*tx.state.fighters.values(), *recruits]
     sides = list(dict.fromkeys(each.side for each in everyone))  # type: ignore[attr-defined]
-    hexes = _positions(tx.state.ground(), recruits, sides)
+    hexes = positions(tx.state.ground(), recruits, sides)
     standing = [(each.side, each.at) for each in tx.state.fighters.values() if not each.out]
     standing += [(recruit.side, hexes[recruit.id]) for recruit in recruits]
     for recruit in recruits:
         entrant, at = recruit.entrant, hexes[recruit.id]
         foes = [where for side, where in standing if side != recruit.side]
         facing = placement.face(at, sides.index(recruit.side), foes)
-        try:
-            joined = events.FighterJoined(
-                fighter=recruit.id,
-                name=recruit.name,
-                side=recruit.side,
-                hex=at,
-                facing=facing if entrant.facing is None else entrant.facing,
-                conditions=entrant.conditions,
-                reason=reason,
-                more=recruit is not recruits[-1],
-                **vitals(tx.state.sheet_type.read(entrant.sheet, "sheet"), _wounds(tx, entrant)),
-            )
-            morale = _morale(entrant.morale, everyone)
-            _admit(tx, joined, entrant, entrant.control or control, morale)
-        except Refusal as refusal:
-            if refusal.field is None:
-                raise
-            field = within(recruit.where, refusal.field)
-            raise refusal.about(recruit.name).pointing_at(field) from None
+        with refusing_about(recruit):
+            joined = arrival(tx, recruit, at, facing, reason, more=recruit is not recruits[-1])
+            morale, proof = morale_for(entrant.morale, everyone), (proofs or {}).get(recruit.id)
+            _admit(tx, joined, entrant, entrant.control or control, morale, proof)
     tx.deal()
 
 
+def recruits_among(
+    tx: Transaction,
+    entrants: Sequence[Entrant],
+    control: Controller,
+    after: Sequence[_Recruit | Reserve] | None = None,
+) -> list[_Recruit]:
+    """Name those who join in the open or, given who comes before them, the reserves."""
+    recruits = list(_recruits(tx, entrants, control, after))
+    present = [each.name for each in tx.state.fighters.values()] + [e.name for e in after or ()]
+    names = numbered([each.name for each in recruits], present, tx.limits.name_length)
+    return [each._replace(name=name) for each, name in zip(recruits, names, strict=True)]
+
+
+def arrival(
+    tx: Transaction,
+    recruit: _Recruit,
+    at: Hex,
+    facing: int,
+    reason: str | None = None,
+    more: bool = False,
+) -> events.FighterJoined:
+    entrant = recruit.entrant
+    return events.FighterJoined(
+        fighter=recruit.id,
+        name=recruit.name,
+        side=recruit.side,
+        hex=at,
+        facing=facing if entrant.facing is None else entrant.facing,
+        conditions=entrant.conditions,
+        reason=reason,
+        more=more,
+        **vitals(tx.state.sheet_type.read(entrant.sheet, "sheet"), _wounds(tx, entrant)),
+    )
+
+
+@contextmanager
+def refusing_about(recruit: _Recruit) -> Iterator[None]:
+    """Make a refusal name the recruit, and point at their place in the request."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.field is None:
+            raise
+        field = within(recruit.where, refusal.field)
+        raise refusal.about(recruit.name).pointing_at(field) from None
+
+
 def hand_over(tx: Transaction, command: commands.HandOver) -> None:
-    morale = _morale(command.morale, tx.state.fighters.values())
+    morale = morale_for(command.morale, tx.state.fighters.values())
     for fighter in command.fighters:
         name = find_fighter(tx.state, fighter, "fighters").name
         give_control(tx, fighter, name, command.control, command.seat, command.policy, morale)
@@ -86,6 +129,17 @@ def give_control(
     policy: Policy | None,
     morale: Morale | None = None,
 ) -> None:
+    control = control_for(fighter, by, seat, policy, morale)
+    if control.seat is not None and control.seat not in tx.table.seats:
+        if len(tx.table.seats) >= 2 * tx.limits.fighters:
+            raise Refusal(Code.LIMIT_REACHED, "The table has no room for another seat")
+        tx.write(events.SeatOpened(control.seat, name if control.seat == fighter else control.seat))
+    tx.write(events.ControlGiven(fighter, control))
+
+
+def control_for(
+    fighter: str, by: Controller, seat: str | None, policy: Policy | None, morale: Morale | None
+) -> Control:
     if morale is not None and by != "bot":
         raise invalid("morale", "is only for a fighter whom a bot runs")
     if seat is not None and by != "player":
@@ -96,15 +150,10 @@ def give_control(
         seat = seat or fighter
         if seat in RESERVED_SEATS:
             raise invalid("seat", f"{seat!r} is reserved; give the player's seat another name")
-        if seat not in tx.table.seats:
-            if len(tx.table.seats) >= 2 * tx.limits.fighters:
-                raise Refusal(Code.LIMIT_REACHED, "The table has no room for another seat")
-            tx.write(events.SeatOpened(seat, name if seat == fighter else seat))
-    policy = (policy or "sensible") if by == "bot" else None
-    tx.write(events.ControlGiven(fighter, Control(by, seat, policy, morale)))
+    return Control(by, seat, (policy or "sensible") if by == "bot" else None, morale)
 
 
-def _morale(form: MoraleForm | None, everyone: Iterable[Any]) -> Morale | None:
+def morale_for(form: MoraleForm | None, everyone: Iterable[Any]) -> Morale | None:
     """The leader may be given by name, and may be joining in the same command."""
     if form is None:
         return None
@@ -148,22 +197,20 @@ def _admit(
     entrant: Entrant,
     by: Controller,
     morale: Morale | None,
+    proof: events.ReserveRevealed | None,
 ) -> None:
     check_ruling(tx.fight.rules, tx.state, joined)
-    if joined.fighter in tx.table.hidden:
+    was_hidden = joined.fighter in tx.table.hidden
+    if was_hidden and not (proof and entrant.hidden):
         # A rewind took that fighter away, but their sealed records would go to the new owner.
         raise invalid("id", f"{joined.fighter!r} once belonged to a hidden fighter")
     runner = tx.runner
     give_control(tx, joined.fighter, joined.name, by, entrant.seat, entrant.policy, morale)
-    if entrant.hidden:
+    if entrant.hidden and not was_hidden:
         tx.write(events.FighterConcealed(joined.fighter))
+    if proof:
+        tx.write(proof)
     runner.rule(joined)
-
-
-def _named_apart(tx: Transaction, recruits: list[_Recruit]) -> list[_Recruit]:
-    present = (each.name for each in tx.state.fighters.values())
-    names = numbered([each.name for each in recruits], present, tx.limits.name_length)
-    return [each._replace(name=name) for each, name in zip(recruits, names, strict=True)]
 
 
 def _rewound_away(tx: Transaction, entrants: Sequence[Entrant]) -> dict[str, str]:
@@ -182,13 +229,21 @@ def _returning(tx: Transaction, entrant: Entrant, former: str, control: Controll
 
 
 def _recruits(
-    tx: Transaction, entrants: Sequence[Entrant], control: Controller
+    tx: Transaction,
+    entrants: Sequence[Entrant],
+    control: Controller,
+    after: Sequence[_Recruit | Reserve] | None,
 ) -> Iterator[_Recruit]:
-    taken = ids_in_use(tx) | {each.id for each in entrants if each.id and not each.count}
-    sides = [each.side for each in tx.state.fighters.values()]
-    absent = _rewound_away(tx, entrants)
+    held = after is not None
+    due = [each for each in entrants if each.reserve == held]
+    taken = ids_in_use(tx) | {each.id for each in due if each.id and not each.count}
+    taken |= {each.id for each in after or ()}
+    sides = [each.side for each in tx.state.fighters.values()] + [e.side for e in after or ()]
+    absent = {} if held else _rewound_away(tx, due)
     party = sum(isinstance(each, Veteran) for each in entrants)
     for index, entrant in enumerate(entrants):
+        if entrant.reserve != held:
+            continue
         where = f"party[{index}]" if index < party else f"fighters[{index - party}]"
         if entrant.name is None and entrant.id is None:
             raise invalid(within(where, "name"), "is required").about(f"Fighter {index + 1}")
@@ -217,7 +272,7 @@ def _recruits(
             yield _Recruit(f"{stem}{number}", f"{name} {number}", side, entrant, where, nth == 0)
 
 
-def _positions(ground: Ground, recruits: list[_Recruit], sides: list[str]) -> dict[str, Hex]:
+def positions(ground: Ground, recruits: list[_Recruit], sides: list[str]) -> dict[str, Hex]:
     """Place the recruits, starting with those who name a hex, so that nobody takes it first."""
     hexes: dict[str, Hex] = {}
     for recruit in sorted(recruits, key=lambda each: not (each.entrant.at and each.first)):

@@ -9,6 +9,7 @@ from haymaker.kernel.refusals import invalid
 from haymaker.kernel.table import FreeRoll
 from haymaker.referee import commands
 from haymaker.referee.handlers.player import entered_faces, fighters_of, own_fighter
+from haymaker.referee.handlers.secret_rolls import roll_in_secret
 from haymaker.referee.transaction import Transaction
 
 Throws = list[tuple[int, ...]]
@@ -24,8 +25,14 @@ def free_roll(tx: Transaction, command: commands.Roll) -> None:
     if typed is not None and tx.state.options.dice != "table":
         raise invalid("faces", "real dice need the option Dice to be set to table")
     throws = None if typed is None else read_faces(typed, expression.pools)
-    # Only the events of an expression can seal a bonus.
-    if fighter not in tx.table.hidden and (plain := _as_plain(expression)):
+    if command.secret:
+        secret = events.SecretRolled(
+            tx.context.by, None, fighter, str(expression), label or None, command.needed,
+            command.under or None,
+        )  # fmt: skip
+        roll_in_secret(tx, secret, throws)
+    # Of the others, only the events of an expression can seal a bonus.
+    elif fighter not in tx.table.hidden and (plain := _as_plain(expression)):
         roll = FreeRoll(*plain, label, command.needed, command.under, fighter)
         _roll_plain(tx, roll, throws)
     else:

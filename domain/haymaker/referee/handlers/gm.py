@@ -18,7 +18,8 @@ from haymaker.kernel.ruleset import SITUATIONAL
 from haymaker.kernel.table import GM
 from haymaker.kernel.terrain import with_doors_of
 from haymaker.referee import commands
-from haymaker.referee.handlers.fighters import muster, side_meant
+from haymaker.referee.handlers import reserves
+from haymaker.referee.handlers.fighters import side_meant
 from haymaker.referee.handlers.naming import one_or_several
 from haymaker.referee.handlers.player import own_fighter
 from haymaker.referee.handlers.witnesses import degrade
@@ -27,7 +28,7 @@ from haymaker.referee.transaction import Transaction
 
 
 def start(tx: Transaction, command: commands.Start) -> None:
-    tx.rule(events.FightStarted())
+    reserves.start_fight(tx)
 
 
 def pause(tx: Transaction, command: commands.Pause) -> None:
@@ -58,11 +59,18 @@ def end(tx: Transaction, command: commands.End) -> None:
 
 
 def add_fighters(tx: Transaction, command: commands.AddFighters) -> None:
-    muster(tx, command.fighters, "gm", _reason(tx, command))
+    reserves.bring(tx, command.fighters, "gm", _reason(tx, command))
 
 
 def remove_fighter(tx: Transaction, command: commands.RemoveFighter) -> None:
-    _rule_on_each(tx, command, events.FighterRemoved)
+    named = one_or_several(command.fighter, command.fighters)
+    unseen = [each for each in named if reserves.is_waiting(tx, each)]
+    for reserve in unseen:
+        reserves.call_off(tx, reserve, _reason(tx, command))
+    if unseen:
+        command = command.model_copy(update={"fighters": [f for f in named if f not in unseen]})
+    if unseen != named:
+        _rule_on_each(tx, command, events.FighterRemoved)
 
 
 def damage(tx: Transaction, command: commands.Damage) -> None:
@@ -95,7 +103,10 @@ def lift_condition(tx: Transaction, command: commands.LiftCondition) -> None:
 
 def move_fighter(tx: Transaction, command: commands.MoveFighter) -> None:
     reason = _reason(tx, command)
-    tx.rule(events.MoveRuled(command.fighter, command.hex, command.facing, reason=reason))
+    if reserves.is_waiting(tx, command.fighter):
+        reserves.move(tx, command, reason)
+    else:
+        tx.rule(events.MoveRuled(command.fighter, command.hex, command.facing, reason=reason))
 
 
 def set_door(tx: Transaction, command: commands.SetDoor) -> None:

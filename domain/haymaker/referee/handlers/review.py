@@ -13,6 +13,7 @@ from haymaker.referee.transaction import Transaction
 
 # Small enough for a backlog frame, even as JSON that carries each byte twice over in hex.
 _OPENED_BYTES_AN_EVENT = 8 * 1024
+_ROLLS = (events.DiceRolled.wire_name(), events.SecretRolled.wire_name())
 
 
 def dispute(tx: Transaction, command: commands.Dispute) -> None:
@@ -62,7 +63,11 @@ def prompt_to_reopen(tx: Transaction, seq: int) -> events.PromptOpened:
 
 def unseal(tx: Transaction, command: commands.Unseal) -> None:
     if command.roll is not None and command.fighter is None:
-        records = _with_its_sum(tx, _roll(tx, command.roll))
+        roll = _roll(tx, command.roll)
+        is_secret = wire_name(roll) == events.SecretRolled.wire_name()
+        if is_secret and roll.seq not in tx.table.shut:
+            raise Refusal(Code.NOT_NOW, f"Roll {roll.seq} has already been unsealed")
+        records = [roll] if is_secret else _with_its_sum(tx, roll)
         opened = tuple([Opened(each.seq, each.sealed) for each in records if each.sealed])
         if not opened:
             raise invalid("roll", f"nothing in roll {command.roll} is sealed")
@@ -93,12 +98,26 @@ def _with_its_sum(tx: Transaction, roll: Record) -> list[Record]:
     return [roll]
 
 
+def unseal_everything(tx: Transaction) -> None:
+    """Open the hidden sheets, the secret rolls and the reserves. Whispers stay private."""
+    if shut := set(tx.table.shut):
+        records = [each for each in _sealed_so_far(tx) if each.seq in shut]
+        for batch in _in_batches([Opened(each.seq, each.sealed or b"") for each in records]):
+            tx.write(events.Unsealed(batch))
+    if tx.table.hidden:
+        unseal_fighters(tx, tx.table.hidden)
+
+
+def _sealed_so_far(tx: Transaction) -> list[Record]:
+    just_written = [each.record for each in tx.logged if each.record.sealed is not None]
+    return [*tx.context.history.sealed_records(), *just_written]
+
+
 def unseal_fighters(tx: Transaction, fighters: tuple[str, ...]) -> None:
     """Open each seal that concerns them, unless it also concerns someone who stays hidden."""
     staying_hidden = set(tx.table.hidden) - set(fighters)
-    just_written = [each.record for each in tx.logged if each.record.sealed is not None]
     opened = []
-    for record in (*tx.context.history.sealed_records(), *just_written):
+    for record in _sealed_so_far(tx):
         concerned = set(envelope(record).sealed_for)
         if record.sealed and concerned.intersection(fighters) and not concerned & staying_hidden:
             opened.append(Opened(record.seq, record.sealed))
@@ -122,7 +141,7 @@ def _in_batches(opened: list[Opened]) -> Iterator[tuple[Opened, ...]]:
 
 def _roll(tx: Transaction, seq: int) -> Record:
     record = _earlier(tx, seq)
-    if record is None or wire_name(record) != events.DiceRolled.wire_name():
+    if record is None or wire_name(record) not in _ROLLS:
         raise invalid("roll", f"event {seq} is not a roll")
     return record
 

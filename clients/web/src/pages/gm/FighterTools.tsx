@@ -195,7 +195,7 @@ function Moving({ fighter, seekHex }: Props & { seekHex: SeekHex }) {
 }
 
 /** Marks the field's hex on the board, and enters any hex that is clicked there. */
-function HexFromBoard({ field, seekHex }: { field: Field; seekHex: SeekHex }) {
+export function HexFromBoard({ field, seekHex }: { field: Field; seekHex: SeekHex }) {
   const form = useContext(FormContext);
   const enter = useRef(form?.enter);
   enter.current = form?.enter;

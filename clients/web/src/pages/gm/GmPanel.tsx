@@ -10,6 +10,7 @@ import { useKnownEffects } from "./knownEffects";
 import { TurnOrder } from "./TurnOrder";
 import { FighterTools } from "./FighterTools";
 import { FightTools } from "./FightTools";
+import { Reserves } from "./Reserves";
 import { UndoButton } from "./Rewind";
 
 export function GmPanel({ seekHex }: { seekHex: SeekHex }) {
@@ -46,6 +47,7 @@ export function GmPanel({ seekHex }: { seekHex: SeekHex }) {
           <TurnOrder />
         </Fold>
       )}
+      <Reserves seekHex={seekHex} />
       {fighter && (
         <section aria-label="One fighter">
           <div class="padded">

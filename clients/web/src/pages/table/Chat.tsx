@@ -1,22 +1,19 @@
-import type { Wire } from "../../client";
 import { toastError } from "../components/Toasts";
 import { useDraft } from "../context/drafts";
-import { useFight } from "../context/fight";
-
-/** Takes `/roll 2d6+1 climb` for a free roll, as other tables' chat boxes do. */
-function commandFor(text: string): Wire.Command {
-  const dice = text.match(/^\/r(?:oll)?\s+(.*)/i)?.[1];
-  return dice ? { type: "roll", dice } : { type: "chat", text };
-}
+import { seatName, useFight } from "../context/fight";
+import { commandFor } from "./chatCommands";
 
 export function Chat() {
-  const { client } = useFight();
+  const fight = useFight();
+  const { client, state, isGm } = fight;
+  const [to, setTo] = useDraft("whisper to", "");
+  const send = async (text: string) => client.send(commandFor(text, to, fight));
   const [typed, setTyped] = useDraft("chat", "");
   function say(event: SubmitEvent) {
     event.preventDefault();
     // The box is emptied at once, so a second press has nothing to send.
     setTyped((text) => {
-      if (text.trim()) client.send(commandFor(text.trim())).catch(giveBack(text));
+      if (text.trim()) send(text.trim()).catch(giveBack(text));
       return undefined;
     });
   }
@@ -25,10 +22,22 @@ export function Chat() {
     toastError(error);
   };
   return (
-    <form class="chat joined" onSubmit={say}>
+    <form class={`chat joined${to ? " whispering" : ""}`} onSubmit={say}>
+      <select
+        aria-label="Who hears it"
+        value={to}
+        onChange={(event) => setTo(event.currentTarget.value)}
+      >
+        <option value="">To all</option>
+        {(isGm ? Object.keys(state.seats) : ["gm"]).map((seat) => (
+          <option key={seat} value={seat}>
+            To {seatName(state, seat)}
+          </option>
+        ))}
+      </select>
       <input
         aria-label="Chat"
-        placeholder="Say something…"
+        placeholder={to ? "Whisper…" : "Say something…"}
         autocomplete="off"
         value={typed}
         onInput={(event) => setTyped(event.currentTarget.value)}

@@ -29,6 +29,9 @@ export function SeatTools({ onRolled }: { onRolled(): void }) {
     const hint = "As printed, such as 3 0 or + - 0. Blank lets the server roll";
     roll.push({ name: "faces", label: "Real dice", hint });
   }
+  const readers = isGm ? "you" : "you and the GM";
+  const hint = `All see that you rolled, but only ${readers} can read it, until it is unsealed`;
+  roll.push({ name: "secret", label: "Secret", kind: "switch", hint });
   const standing = own.filter((each) => !each.out);
   return (
     <div class="tools">

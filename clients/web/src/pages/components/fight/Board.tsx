@@ -12,6 +12,7 @@ import { centreOf, COMPASS, distance, hexUnder, keyOf, outline } from "./hexes";
 import { LyingThings, nameOfLying } from "./Lying";
 import { Zoom } from "./Zoom";
 import { lookOf, Token } from "./Token";
+import { Waiting } from "./Waiting";
 
 /** Describes the hexes that can be clicked. */
 export interface Offer {
@@ -46,7 +47,7 @@ export function Board(props: Props) {
   const present = fightersOf(state).filter((each) => each.out !== "removed");
   const camera = useCamera({
     ...{ radius, choices },
-    fighters: present.map(({ at }) => at),
+    fighters: [...present.map(({ at }) => at), ...(state.reserves ?? []).map(({ hex }) => hex)],
     terrain: useMemo(() => landmarks(features, radius), [features, radius]),
     focus: state.fighters[acting ?? ""]?.at,
   });
@@ -86,6 +87,7 @@ export function Board(props: Props) {
           <Legal key={keyOf(hex)} hex={hex} offer={offer} />
         ))}
         <Labels features={features} scale={camera.scale} />
+        <Waiting reserves={state.reserves} />
         {[...present.filter((each) => each.out), ...present.filter((each) => !each.out)].map(
           (fighter) => (
             <Piece

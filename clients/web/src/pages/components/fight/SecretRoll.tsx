@@ -14,12 +14,11 @@ export function secretPurposeOf({ state }: Fight, { seat, fighter, label }: Roll
 }
 
 export function SecretDice({ roll }: { roll: Rolled }) {
-  const { throws, expression, working, needed, under, outcome } = roll;
+  const { throws, working, needed, under, outcome } = roll;
   const display = useDisplay();
   if (!throws) return <small>Its dice are sealed.</small>;
   return (
     <span class="dice">
-      <small>{expression}</small>
       <b>{working}</b>
       {typeof needed === "number" && (
         <span>

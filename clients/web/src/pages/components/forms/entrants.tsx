@@ -36,6 +36,13 @@ const basics = (entrant: Wire.Entrant): Field[] => [
     initial: entrant.count ?? 1,
     read: (text) => (Number(text) > 1 ? Number(text) : null),
   },
+  {
+    name: "reserve",
+    label: "In reserve",
+    kind: "switch",
+    initial: entrant.reserve,
+    hint: "Unseen by the players until you send them in",
+  },
 ];
 
 interface Row {
