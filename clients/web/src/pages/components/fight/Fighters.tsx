@@ -24,7 +24,9 @@ interface Props {
 export function Fighters({ state, acting, upTo }: Props) {
   const { client, rules } = useFight();
   const list = useRef<HTMLElement>(null);
-  useLayoutEffect(() => showActing(list.current), [acting]);
+  // A new condition makes the card taller.
+  const conditions = state.fighters[acting ?? ""]?.conditions.length;
+  useLayoutEffect(() => showActing(list.current), [acting, conditions]);
   const hits = client.history.events.filter(
     (event) =>
       event.type === rules.display.body?.event &&
