@@ -75,8 +75,9 @@ def read_effect(text: str, state: State, known: Iterable[Effect] = ()) -> dict[s
     opening = re.match(r'\s*(?:"[^"]*"|[^\s,:]*)', rest)
     start = 0 if "name" in fields or not opening else opening.end()
     end = min((m.start() for p in _FIGURE.values() if (m := p.search(rest, start))), default=None)
+    unsigned = re.search(r"\s[+-]?\d+$|^\s*[+-]\d", rest[:end].rstrip(" ,"))
     name, rest = rest[:end].strip(' ,:"'), rest[end:] if end is not None else ""
-    if bool(name) == ("name" in fields) or re.search(r"\s[+-]?\d+$|^[+-]\d", name):
+    if bool(name) == ("name" in fields) or unsigned:
         raise invalid("usage", f"{USAGES['apply_effect']}; a modifier needs its sign, as in +2")
     if _LOOSE_SUM.search(rest):
         raise invalid("damage", "write a sum as 1d4+1, or put a modifier before the dice")

@@ -52,7 +52,8 @@ class JsonStorage {
 }
 
 export const tabStorage = new JsonStorage(() => sessionStorage);
-const { read, write } = new JsonStorage(() => localStorage);
+export const browserStorage = new JsonStorage(() => localStorage);
+const { read, write } = browserStorage;
 
 const fights = () => read<Record<string, KnownFight>>("fights") ?? {};
 const links = (fight: string) => new Map(Object.entries(fights()[fight]?.links ?? {}));

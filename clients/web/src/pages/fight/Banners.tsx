@@ -3,6 +3,7 @@ import type { Notice } from "../../client";
 import { FaultBanner, ProofButton } from "../audit/Evidence";
 import { CurrentWarnings } from "../gm/Warnings";
 import { isMyTurn, useFight } from "../context/fight";
+import { awaitsRuling, RulingBanner } from "../table/Adjudication";
 
 interface Props {
   notices: Notice[];
@@ -13,6 +14,7 @@ interface Props {
 export function Banners({ notices, dismiss, toTable }: Props) {
   const fight = useFight();
   const { client, state } = fight;
+  const calling = toTable && client.responsive && isMyTurn(fight);
   return (
     <div class="banners">
       <FaultBanner />
@@ -54,7 +56,8 @@ export function Banners({ notices, dismiss, toTable }: Props) {
           </p>
         </div>
       )}
-      {toTable && client.responsive && isMyTurn(fight) && (
+      {calling && awaitsRuling(fight.prompt) && <RulingBanner toTable={toTable} />}
+      {calling && !awaitsRuling(fight.prompt) && (
         <div class="note good floating" role="status">
           <p>It is your turn.</p>
           <button onClick={() => toTable("table")}>Back to the table</button>

@@ -54,7 +54,7 @@ export function TurnOrder() {
           </label>
         ))}
       </div>
-      <div class="row" data-repeatable>
+      <div class="moves" data-repeatable>
         {Object.entries(moves).map(([label, to]) => {
           const possible = to !== place && to in order;
           return (

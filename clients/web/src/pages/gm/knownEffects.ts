@@ -2,7 +2,7 @@
 import { useEffect } from "preact/hooks";
 import type { Wire } from "../../client";
 import { useFight } from "../context/fight";
-import { tabStorage } from "../storage";
+import { browserStorage } from "../storage";
 
 const MOST_KEPT = 24;
 
@@ -24,9 +24,9 @@ export function useKnownEffects(): Wire.Effect[] {
   const { client, rules } = useFight();
   const key = `effects:${rules.id}`;
   const here = distinct(client.history.events.flatMap(effectIn).reverse());
-  const known = distinct([...here, ...(tabStorage.read<Wire.Effect[]>(key) ?? [])]);
+  const known = distinct([...here, ...(browserStorage.read<Wire.Effect[]>(key) ?? [])]);
   const kept = JSON.stringify(known.slice(0, MOST_KEPT));
-  useEffect(() => tabStorage.write(key, JSON.parse(kept)), [key, kept]);
+  useEffect(() => browserStorage.write(key, JSON.parse(kept)), [key, kept]);
   // In order of name, none moves under the finger when another is used.
   const byName = (effects: Wire.Effect[]) => effects.sort((a, b) => a.name.localeCompare(b.name));
   return [...byName(known.slice(0, here.length)), ...byName(known.slice(here.length))];

@@ -7,11 +7,17 @@ import { toast } from "../Toasts";
 
 export const REASON: Field = { name: "reason", label: "Reason, for the log", wide: true };
 
+const MOST_TOLD = 3;
+
 /** Sends a command and says what was done, since the GM's panel hides the log. */
 export async function rule({ client }: Fight, command: Wire.Command, id?: string): Promise<void> {
   const head = await client.send(command, id);
   const first = client.history.events.findLast((each) => each.seq <= head && each.command);
-  toast(first?.narration ?? "Done.");
+  const each =
+    first?.type === "group_ruled" &&
+    client.history.events.slice(first.seq, first.seq + first.count);
+  const told = each && each.length <= MOST_TOLD ? each : [first];
+  toast(told.map((event) => event?.narration).join(" ") || "Done.");
 }
 
 interface Props {
