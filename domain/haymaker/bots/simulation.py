@@ -13,6 +13,7 @@ from haymaker.bots.morale import lose_heart
 from haymaker.kernel import events
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.legality import check_ruling
+from haymaker.kernel.prompts import Answer
 from haymaker.kernel.runner import Runner
 from haymaker.kernel.state import State
 from haymaker.kernel.table import GM, Policy
@@ -89,7 +90,9 @@ class Simulation:
         runner, control = Runner(rules, ledger), self._lobby.table.control
         runner.rule(events.FightStarted())
         while ledger.state.status == "live":
-            if runner.asked is not None:
+            if runner.asked is not None and runner.asked.prompt.fighter is None:
+                runner.choose(Answer(runner.asked.prompt.default or ""))
+            elif runner.asked is not None:
                 asked = runner.asked.prompt
                 policy, viewer = self._players[asked.fighter]
                 prompt = Prompt(

@@ -26,6 +26,10 @@ class Modifier(Struct, frozen=True, gc=False, omit_defaults=True):
     rule: str | None = None
 
 
+def as_total(total: int) -> int:
+    return total
+
+
 class Roll(Struct, Generic[T_co], frozen=True, kw_only=True):
     fighter: str | None
     purpose: str
@@ -33,8 +37,10 @@ class Roll(Struct, Generic[T_co], frozen=True, kw_only=True):
     sides: int
     count: int = 1
     """The dice that count. Favour and slight roll more, and drop the extra."""
-    read: Callable[[int], T_co]
+    read: Callable[[int], T_co] = as_total  # type: ignore[assignment]
     """From the total to all that the rule learns. A reading that is text is logged in public."""
+    read_faces: Callable[[tuple[int, ...]], T_co] | None = None
+    """In place of `read`, for pools and matched sets. It is given the kept faces, lowest first."""
     modifiers: tuple[Modifier, ...] = ()
     needed: int | None = None
     least: int | None = None
@@ -69,10 +75,6 @@ class Roll(Struct, Generic[T_co], frozen=True, kw_only=True):
     def unadjusted(self, kept_sum: int) -> int:
         total = kept_sum + sum([term.value for term in self.modifiers if term.kind == "bonus"])
         return total if self.least is None else max(self.least, total)
-
-
-def as_total(total: int) -> int:
-    return total
 
 
 def made_or_missed(total: int, needed: int, under: bool) -> str:

@@ -78,6 +78,8 @@ class RuleSet(ABC):
     study: ClassVar[type[Study]] = Study
     aliases: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     """Other names that a roster may give to a field of the sheet or of the options."""
+    free_numbers: ClassVar[str | None] = None
+    """A sheet field that maps names to numbers. It takes a roster's other columns of numbers."""
     demo_fighters: ClassVar[tuple[Mapping[str, Any], Mapping[str, Any]]] = ({}, {})
     """The `sheet`, and perhaps the `at`, of each fighter in `haymaker demo`."""
 

@@ -16,7 +16,7 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.rolls import Roll
 from haymaker.kernel.state import State
 from haymaker.kernel.study import Attempt, Study
-from haymaker.odds.dice import chances_of
+from haymaker.odds.dice import readings_of
 from haymaker.odds.merge_keys import MergeKeys
 
 MOST_STEPS = 1_500_000
@@ -147,7 +147,7 @@ class Branching:
 
     def _readings(self, state: State, roll: Roll[Any]) -> list[tuple[Hashable, Fraction]]:
         lumps: dict[Hashable, tuple[Hashable, Fraction]] = {}
-        for reading, chance in chances_of(roll, roll.read).items():
+        for reading, chance in readings_of(roll).items():
             lump = self._study.lump(state, roll, reading)
             lumps[lump] = (reading, chance + lumps[lump][1] if lump in lumps else chance)
         return list(lumps.values())

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from haymaker.kernel.rolls import Roll
 from haymaker.kernel.study import Study
 from haymaker.odds.branching import Ending
-from haymaker.odds.dice import chances_of
+from haymaker.odds.dice import chances_of, readings_of
 
 NEVER = Fraction(0)
 
@@ -62,13 +62,15 @@ class Chances(NamedTuple):
 def of_first_roll(roll: Roll[Any] | None, study: Study) -> Chances:
     if roll is None:
         return Chances()
-    readings = chances_of(roll, roll.read)
+    readings = readings_of(roll)
     outcomes = None
     if all(isinstance(reading, str) for reading in readings):
         outcomes = dict.fromkeys(
             study.outcomes if set(readings) <= set(study.outcomes) else (), NEVER
         )
         outcomes |= {str(reading): chance for reading, chance in readings.items()}
+    if roll.read_faces is not None:
+        return Chances(roll.purpose, outcomes, roller=roll.fighter)
     verdicts = chances_of(roll, partial(study.succeeds, roll))
     success = None if None in verdicts else verdicts.get(True, NEVER)
     good = chances_of(roll, lambda total: study.succeeds(roll, total) and roll.read(total))

@@ -1,15 +1,19 @@
 """The exact chance of each total of a roll, without going through its faces."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate
-from math import comb
+from itertools import accumulate, combinations_with_replacement
+from math import comb, factorial, prod
 from typing import Any, TypeVar
 
+from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.rolls import Roll
 
 K = TypeVar("K", bound=Hashable)
+
+_MOST_HANDS = 50_000
 
 
 def chances_of(roll: Roll[Any], reading: Callable[[int], K]) -> dict[K, Fraction]:
@@ -20,6 +24,26 @@ def chances_of(roll: Roll[Any], reading: Callable[[int], K]) -> dict[K, Fraction
         ways[read] = ways.get(read, 0) + count
     every = roll.sides**roll.dice
     return {read: Fraction(count, every) for read, count in ways.items()}
+
+
+def readings_of(roll: Roll[Any]) -> dict[Any, Fraction]:
+    """Give the chance of each reading of a roll, whether it reads the total or the faces."""
+    if roll.read_faces is None:
+        return chances_of(roll, roll.read)
+    if comb(roll.dice + roll.sides - 1, roll.dice) > _MOST_HANDS:
+        raise Refusal(Code.LIMIT_REACHED, "This can go too many ways to be worked out exactly")
+    ways: Counter[Any] = Counter()
+    kept = slice(-roll.count, None) if roll.favour >= 0 else slice(roll.count)
+    for hand, orders in _hands(roll.dice, roll.sides):
+        ways[roll.read_faces(hand[kept])] += orders
+    return {read: Fraction(count, roll.sides**roll.dice) for read, count in ways.items()}
+
+
+@lru_cache(maxsize=8)
+def _hands(dice: int, sides: int) -> list[tuple[tuple[int, ...], int]]:
+    """List each set of faces, lowest first, with the number of orders in which it can fall."""
+    hands = combinations_with_replacement(range(1, sides + 1), dice)
+    return [(h, factorial(dice) // prod(map(factorial, Counter(h).values()))) for h in hands]
 
 
 @lru_cache(maxsize=256)

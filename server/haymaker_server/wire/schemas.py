@@ -48,10 +48,10 @@ def definitions(more: Iterable[type] = ()) -> tuple[Schema, dict[type, Schema]]:
         schema = model.model_json_schema()
         defined |= schema.pop("$defs", {}) | {name_of(model): schema | {"title": name_of(model)}}
         refs[model] = ref(name_of(model))
-    for ruleset in rules.RULESETS:
+    for ruleset in rules.every():
         refs = _add_ruleset(ruleset, defined) | refs
-    events = dict.fromkeys(kind for r in rules.RULESETS for kind in r.codec.kinds.values())
-    states = dict.fromkeys(ruleset.state_type for ruleset in rules.RULESETS)
+    events = dict.fromkeys(kind for r in rules.every() for kind in r.codec.kinds.values())
+    states = dict.fromkeys(ruleset.state_type for ruleset in rules.every())
 
     def any_of(kinds: Iterable[type]) -> Schema:
         return {"anyOf": [refs[kind] for kind in kinds]}

@@ -83,6 +83,9 @@ def _check_arithmetic(now: EventContext, rolled: events.DiceRolled) -> None:
         return
     now.require(roll.dice == len(faces), "its favours and slights call for another number of dice")
     now.require(kept and roll.kept(faces) == kept, "it keeps the wrong dice")
+    if rolled.total is None:
+        # The rule read its faces one by one.
+        return
     total = roll.total(sum(faces[index] for index in kept))
     # A roll does not record whether it has a floor, but the only floor in any rule is 0.
     now.require(rolled.total in (total, max(0, total)), f"its dice and modifiers add up to {total}")

@@ -33,8 +33,11 @@ class DiceRolled(PlayEvent, frozen=True, tag="dice_rolled"):
     def of(cls, roll: Roll[Any], faces: tuple[int, ...], entered: bool) -> tuple[Self, Any]:
         """The event for these faces, and the reading."""
         kept = roll.kept(faces)
-        total = roll.unadjusted(sum([faces[index] for index in kept]))
-        reading = roll.read(adjusted(total, roll.adjustments))
+        if roll.read_faces is None:
+            total = roll.unadjusted(sum([faces[index] for index in kept]))
+            reading = roll.read(adjusted(total, roll.adjustments))
+        else:
+            total, reading = None, roll.read_faces(tuple(sorted([faces[index] for index in kept])))
         outcome = str(reading) if isinstance(reading, str) else None
         event = cls(
             roll.fighter, roll.purpose, roll.rule, roll.sides, faces, kept, roll.target, outcome,
