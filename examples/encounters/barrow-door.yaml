@@ -21,6 +21,7 @@ fighters:
         - {name: Longsword, roll: 1d20+STR+2, defence: AC, damage: 1d8+STR}
   - name: Scout
     side: party
+    control: bot
     at: [-4, 2]
     sheet:
       health: 18

@@ -19,6 +19,7 @@ from haymaker.log import fightfile, receipts
 from haymaker.referee.handlers import player
 from haymaker.referee.scheduled import next_scheduled
 from tests.audit.forgery import SIGNER, Forgery, Scene, chained, signed, verify
+from tests.support import armoury
 from tests.support.random_play import RandomPlay
 
 # What someone was free to say or choose. Any other value would have made an equally lawful log,
@@ -169,7 +170,8 @@ class Target(NamedTuple):
 def targets(ruleset):
     """One event of each type, and a sealed one of each type that can be, where it comes soonest."""
     found = {}
-    for stage in (witnessing, ruling, keeping, hiding, arming, improvising):
+    stages = [witnessing, ruling, keeping, hiding, arming, improvising]
+    for stage in (each for each in stages if each is not arming or armoury.arms(ruleset)):
         scene = stage(ruleset)
         assert verify(scene).verdict == "pass"
         for record, event, _ in scene.logged:

@@ -166,8 +166,12 @@ def test_a_viewers_state_is_the_fold_of_their_own_records(ruleset, seed, fighter
     random_fight(ruleset, seed, EVERYTHING, fighters=fighters, hidden=True, after_each=compare)
 
 
-MARKER = "xyzzy-plugh"
-MARKED_SHEETS = {"flurry": {"damage_type": MARKER}, "aftermath": {"holding": [MARKER]}}
+MARKER = "xyzzy_plugh"
+MARKED_SHEETS = {
+    "flurry": {"damage_type": MARKER},
+    "aftermath": {"holding": [MARKER]},
+    "freeform": {"numbers": {MARKER: 1}},
+}
 
 
 @fights(10)

@@ -150,5 +150,8 @@ async def test_a_rule_set_describes_forms_that_the_server_then_accepts(site, rul
     state = (await fight.read())["state"]
     jsonschema.validate(state["fighters"]["ana"]["sheet"], described["sheet"])
     assert set(state["options"]) == set(described["options"]["properties"])
-    assert {rule["standing"] for rule in described["rules"]} == {"Core", "Ref", "House"}
-    assert {"open", "prone", "dazed", "counterattack"} <= {c["id"] for c in described["conditions"]}
+    standings, conditions = {"Core", "Ref", "House"}, {"open", "prone", "dazed", "counterattack"}
+    if ruleset == "freeform":  # It has no published source.
+        standings, conditions = {"House"}, {"down", "stunned", "prone"}
+    assert {rule["standing"] for rule in described["rules"]} == standings
+    assert conditions <= {c["id"] for c in described["conditions"]}

@@ -46,12 +46,23 @@ SHEET_VALUES = {
         "armour": [{"1-12": {"value": 3}}, {"1-30": {"value": 2, "rigid": True}}],
         "holding": [["knife"], ["torch", "crowbar"]],
     },
+    "freeform": {
+        "health": [1, 4, 8, 20],
+        "numbers": [{"AC": 12, "DEX": 2}, "AC 8, Aim 60"],
+        "initiative": ["2d6", "1d10+1", 5],
+        "attacks": [
+            "Sword: 1d20+3 vs AC, 1d8+2",
+            "Sling: d100 under 60, 1d4, range 9; Kick: 2d20kh1 vs 10, 2",
+            "Flame: 2d6!, range 3",
+        ],
+    },
 }
 OPTION_VALUES = {
     "board_radius": [3, 4, 8],
     "blocked": [[[2, 0]], [[-1, 0], [-1, 1], [2, -1]]],
     "round_limit": [1, 2, 3, 5],
     "time_limit": [60],
+    "initiative": ["1d20", "1d6+DEX"],
     "surprised": [["red"], ["blue"], [], []],
     "good_things": [[{"label": "Sand", "effect": {"favour": -1, "rounds": 2}}]],
     "bad_things": [[{"label": "Stitch", "effect": {"damage": "1d2", "rounds": 1}}]],
@@ -106,7 +117,9 @@ def random_entrant(ruleset, rng, fighter, side, may_hide=False):
     if rng.random() < 0.1:
         entrant["damage"] = rng.randint(1, 5)
     if rng.random() < 0.1:
-        entrant["conditions"] = [rng.choice(["open", "prone", "dazed"])]
+        known = {kind.id for kind in rules.named(ruleset).conditions}
+        early = [each for each in ("open", "prone", "dazed", "stunned") if each in known]
+        entrant["conditions"] = [rng.choice(early[:3])]
     return entrant
 
 

@@ -69,6 +69,10 @@ class Coercer:
             node = _from_brief(node, filled[0], path)
         if any(shape.get("type") in ("object", "array") for shape in filled):
             node = unfolded(node)
+        if isinstance(node, Text) and any(shape.get("verbatim") for shape in filled):
+            return scalars.trimmed(node.text)
+        if not isinstance(node, Text):
+            filled = [shape for shape in filled if not shape.get("verbatim")] or filled
         if isinstance(node, Text) and len(filled) > 1:
             node = Text(node.where, scalars.bare(node.text))
         refusals = []

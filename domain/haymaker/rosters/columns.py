@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from haymaker import rules
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.rosters import scalars
-from haymaker.rosters.nodes import Map, Text, listing, quoted
+from haymaker.rosters.nodes import Entry, Map, Text, listing, quoted
 from haymaker.rosters.schemas import FighterKeys, keys_of
 from haymaker.rosters.vocabulary import fold
 
@@ -19,9 +19,17 @@ _BOOKKEEPING = re.compile(
 _NEAR = 0.75
 
 
+def usual_rule_sets() -> list[RuleSet]:
+    """List the built-in rule sets whose sheets are fixed.
+
+    The others claim a file only by a key of their own, so installing one changes no other file.
+    """
+    return [r for r in rules.current().values() if r in rules.RULESETS and not r.free_numbers]
+
+
 def is_key(heading: str) -> bool:
-    """Say whether any rule set has this column."""
-    return any(keys_of(each).find(heading) for each in rules.current().values())
+    """Say whether any of the usual rule sets has this column."""
+    return any(keys_of(each).find(heading) for each in usual_rule_sets())
 
 
 def select_columns(
@@ -29,13 +37,17 @@ def select_columns(
 ) -> list[Map]:
     """Return the fighters without the columns that mean nothing to the rule set."""
     keys = keys_of(ruleset)
-    kept, skipped = [], []
+    kept, skipped, numbers = [], [], []
     for column, (heading, _) in enumerate(fighters[0].entries):
         cells = [cell for each in fighters if isinstance(cell := each.entries[column][1], Text)]
         if key := keys.find(heading.text):
             _check_cells(keys, key, heading, cells)
             kept.append(column)
-        elif (meant := _near_miss(heading.text, keys)) or is_key(heading.text):
+        elif ruleset.free_numbers and _holds_free_numbers(heading, cells, keys):
+            numbers.append(column)
+        elif (meant := _near_miss(heading.text, keys)) or (
+            is_key(heading.text) and not ruleset.free_numbers
+        ):
             hint = f"; did you mean {meant}?" if meant else "."
             problem = f"{quoted(heading.text)} is not a {noun} of {ruleset.title}{hint}"
             raise heading.refusal("", f"{problem} To skip a {noun}, start its heading with #")
@@ -44,7 +56,27 @@ def select_columns(
     if skipped:
         which = f"{noun}{'s' * (len(skipped) > 1)} {listing(skipped)}"
         warnings.append(f"Skipped the {which}, which {ruleset.title} has no use for.")
-    return [Map(each.where, tuple(each.entries[column] for column in kept)) for each in fighters]
+    selected = [Map(each.where, tuple(each.entries[n] for n in kept)) for each in fighters]
+    if not (ruleset.free_numbers and numbers):
+        return selected
+    return [
+        _with_numbers(each, ruleset.free_numbers, [whole.entries[n] for n in numbers])
+        for each, whole in zip(selected, fighters, strict=True)
+    ]
+
+
+def _holds_free_numbers(heading: Text, cells: list[Text], keys: FighterKeys) -> bool:
+    """Say whether a column is one of the GM's own numbers. One wrong cell is refused later."""
+    # Short headings such as CON and INT are near to keys, and no slips for them.
+    if len(fold(heading.text)) > 4 and _near_miss(heading.text, keys):
+        return False
+    return any(scalars.whole_number(cell.text) is not None for cell in cells)
+
+
+def _with_numbers(fighter: Map, field: str, cells: list[Entry]) -> Map:
+    named = [(Text(k.where, "_".join(re.findall(r"\w+", k.text))), cell) for k, cell in cells]
+    gathered = Text(cells[0][0].where, field), Map(fighter.where, tuple(named))
+    return Map(fighter.where, (*fighter.entries, gathered))
 
 
 def _near_miss(heading: str, keys: FighterKeys) -> str | None:

@@ -8,6 +8,7 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.rosters import scalars
 from haymaker.rosters.coercion import word
+from haymaker.rosters.columns import is_key, usual_rule_sets
 from haymaker.rosters.nodes import Entry, Map, Node, Null, Text
 from haymaker.rosters.schemas import keys_of
 from haymaker.rosters.vocabulary import Vocabulary, fold
@@ -38,8 +39,29 @@ def read_as_inferred(fighters: Sequence[Map], read_as: Callable[[RuleSet], T]) -
     """Read the fighters under the rule set that knows the most of their keys."""
     sheets = [value for each in fighters for _, value in each.entries if isinstance(value, Map)]
     entries = [entry for each in (*fighters, *sheets) for entry in each.entries + each.inherited]
+    refusals = []
+    for each in rules.current().values():
+        if each not in usual_rule_sets() and any(_is_own(entry, each) for entry in entries):
+            try:
+                return read_as(each)
+            except Refusal as refusal:
+                refusals.append(refusal)
+    try:
+        return _read_as_usual(entries, read_as)
+    except Refusal as refusal:
+        raise [*refusals, refusal][0] from None
+
+
+def _is_own(entry: Entry, ruleset: RuleSet) -> bool:
+    """Say whether an entry fills in a key that this rule set has, and no usual one."""
+    key, value = entry
+    blank = isinstance(value, Null) or (isinstance(value, Text) and scalars.is_absent(value.text))
+    return not blank and keys_of(ruleset).find(key.text) is not None and not is_key(key.text)
+
+
+def _read_as_usual(entries: list[Entry], read_as: Callable[[RuleSet], T]) -> T:
     words = {key.text for key, _ in entries}
-    best = _knowing_most(words, rules.current().values())
+    best = _knowing_most(words, usual_rule_sets())
     if len(best) == 1:
         return read_as(best[0])
     if not any(_is_armed(entry, each) for each in best for entry in entries):

@@ -25,7 +25,7 @@ _ADJUSTMENTS = (
     plain("full", "All of it"),
     plain("half", "Half, rounded down"),
     plain("double", "Double"),
-    plain("none", "None of it"),
+    plain("none", "No damage"),
     Option("amount", "Another amount", "amount", needs=Extras(text=True)),
 )
 

@@ -24,8 +24,12 @@ def _as_text(written: object) -> object:
     return str(written) if type(written) is int else written
 
 
+Verbatim = Annotated[str, Field(json_schema_extra={"verbatim": True})]
+"""Text that the sheet reads itself, so a roster hands it over as it was typed."""
 Sum = Annotated[
-    StrictStr, Field(max_length=200), BeforeValidator(_as_text, json_schema_input_type=str | int)
+    StrictStr,
+    Field(max_length=200),
+    BeforeValidator(_as_text, json_schema_input_type=Verbatim | int),
 ]
 
 
@@ -59,7 +63,7 @@ class FreeformSheet(Sheet):
     speed: Annotated[StrictInt, Field(ge=0, le=30, description="Hexes a turn")] = 6
     numbers: Annotated[
         Mapping[str, Annotated[StrictInt, Field(ge=-9999, le=9999)]],
-        BeforeValidator(brief.numbers, json_schema_input_type=dict[str, int] | str),
+        BeforeValidator(brief.numbers, json_schema_input_type=dict[str, int] | Verbatim),
         Field(description="Whatever your game has, such as: AC 15, STR 3"),
     ] = field(default_factory=dict)
     initiative: Annotated[
@@ -67,7 +71,9 @@ class FreeformSheet(Sheet):
     ] = None
     attacks: Annotated[
         tuple[FreeformAttack, ...],
-        BeforeValidator(brief.attacks, json_schema_input_type=list[FreeformAttack | str] | str),
+        BeforeValidator(
+            brief.attacks, json_schema_input_type=list[FreeformAttack | Verbatim] | Verbatim
+        ),
         Field(description=f"Up to {MOST_ATTACKS}, such as: {brief.EXAMPLE}"),
     ] = ()
 

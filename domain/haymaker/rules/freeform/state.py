@@ -100,4 +100,5 @@ class AttackJudged(PlayEvent, frozen=True, tag="attack_judged"):
         said = f"{name(self.fighter)} {'hits' if self.hit else 'misses'} {name(self.target)}"
         if self.total is None:
             return f"{said}."
-        return f"{said} with {self.total}, needing {self.needed} or {'less' if self.under else 'more'}."
+        side = "less" if self.under else "more"
+        return f"{said} with {self.total}, needing {self.needed} or {side}."
