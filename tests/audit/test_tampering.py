@@ -19,7 +19,6 @@ from haymaker.log import fightfile, receipts
 from haymaker.referee.handlers import player
 from haymaker.referee.scheduled import next_scheduled
 from tests.audit.forgery import SIGNER, Forgery, Scene, chained, signed, verify
-from tests.support import armoury
 from tests.support.random_play import RandomPlay
 
 # What someone was free to say or choose. Any other value would have made an equally lawful log,
@@ -130,7 +129,21 @@ def hiding(ruleset):
     return scene
 
 
+def opening_doors(ruleset):
+    door = {"terrain": [{"kind": "door", "hexes": [[1, -1]]}]}
+    first = {"at": [0, 0], "initiative": 99, "attacks": "Axe: 1d20+1d4 vs 1, 1d4"}
+    scene = Scene(ruleset, door, ana=first, bo={"at": [0, 1]})
+    scene.do(GM, "set_door", hex=[1, -1], state="open")
+    for wanted in ("door", "attack"):
+        prompt = scene.fight.prompt
+        option = next(each.id for each in prompt.whole.options if wanted in each.id)
+        scene.do(GM, "answer", prompt=prompt.id, option=option)
+    return scene
+
+
 def arming(ruleset):
+    if ruleset == "freeform":
+        return opening_doors(ruleset)
     archer = {"weapons": "Crossbow 1d2 range 9 shots 1"}
     scene = Scene(ruleset, ana=archer | {"at": [-3, 0]}, bo=archer | {"at": [3, 0]})
     while not any(each.event.wire_name() == "weapon_reloaded" for each in scene.logged):
@@ -170,8 +183,7 @@ class Target(NamedTuple):
 def targets(ruleset):
     """One event of each type, and a sealed one of each type that can be, where it comes soonest."""
     found = {}
-    stages = [witnessing, ruling, keeping, hiding, arming, improvising]
-    for stage in (each for each in stages if each is not arming or armoury.arms(ruleset)):
+    for stage in (witnessing, ruling, keeping, hiding, arming, improvising):
         scene = stage(ruleset)
         assert verify(scene).verdict == "pass"
         for record, event, _ in scene.logged:
