@@ -88,7 +88,9 @@ async def test_a_player_on_a_phone_sees_the_map_picks_a_target_and_swaps_weapons
     await ana.mouse.click(**await spot(board(ana), 0, -3))
     await expect(ana.locator(".hex-caption")).to_contain_text("out of sight behind the cellar door")
     await ana.mouse.click(**await spot(board(ana), 2, 0))
-    await expect(ana.locator(".hex-caption")).to_contain_text("Bo: behind the bar, two metres from Ana")
+    await expect(ana.locator(".hex-caption")).to_contain_text(
+        "Bo: behind the bar, two metres from Ana"
+    )
     await button(prompt(ana), "Knife").click()
     await expect(why).to_have_text("Bo is two metres away, and Knife reaches one metre.")
     shaded = await ana.locator(".reach path").first.get_attribute("d")

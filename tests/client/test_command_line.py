@@ -7,8 +7,6 @@ import pty
 import re
 import signal
 import sys
-import sysconfig
-import venv
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
@@ -19,6 +17,7 @@ from haymaker.log import fightfile, receipts
 from haymaker_client import Link, connect
 from haymaker_server.cli import main
 from tests.client.playing import PATIENT, SOLO, audited, of_type, roll, run, started, until
+from tests.support.installs import install
 from tests.support.server import HOST_KEY, eventually
 
 ROOT = Path(__file__).parents[2]
@@ -175,19 +174,8 @@ async def test_the_demo_runs_from_any_folder_once_a_wheel_is_installed(tmp_path)
     def python(*words, program=sys.executable, folder=tmp_path):
         return run(*words, program=[program], folder=folder)
 
-    build = (
-        "import os, sys, hatchling.build as b; os.chdir(sys.argv[1]); b.build_wheel(sys.argv[2])"
-    )
-    assert await python("-c", build, ROOT, tmp_path) == (0, "", "")
-    (wheel,) = tmp_path.glob("*.whl")
     home = tmp_path / "home"
-    venv.create(home, symlinks=True)
-    flags = ("--no-deps", "--offline", "--no-cache", "--quiet", "--python", home / "bin/python")
-    assert await python("-m", "uv", "pip", "install", *flags, wheel) == (0, "", "")
-    # It borrows the dependencies. A folder named so has its own .pth files ignored, and with them
-    # the editable install.
-    (packages,) = home.glob("lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    await asyncio.to_thread(install, home, ROOT)
     elsewhere = tmp_path / "elsewhere"
     elsewhere.mkdir()
     status, output, errors = await python("demo", program=home / "bin/haymaker", folder=elsewhere)
@@ -198,6 +186,6 @@ async def test_the_demo_runs_from_any_folder_once_a_wheel_is_installed(tmp_path)
         "import sys, haymaker_server.encounters as e; print(e.__file__, sys.path, *e.ready_made())"
     )
     _, output, _ = await python("-c", where, program=home / "bin/python")
-    assert output.startswith(str(packages))
+    assert output.startswith(str(home))
     assert "prize-fight" in output
     assert str(ROOT / "domain") not in output

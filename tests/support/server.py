@@ -219,6 +219,8 @@ async def serve(store, limits=None, **config):
 class ServerProcess(Site):
     """`haymaker serve`, for tests that kill it. It keeps its port across a restart."""
 
+    command = HAYMAKER
+
     def __init__(self, folder, store_url=None, *flags, **environment):
         self.folder, self.port = Path(folder), 0
         self._flags = [*flags, *(["--store", store_url] if store_url else [])]
@@ -241,7 +243,10 @@ class ServerProcess(Site):
         with (self.folder / "output.log").open("a") as output:
             earlier = len(self.output)
             self.process = subprocess.Popen(
-                [*HAYMAKER, "serve", *flags], env=self._environment, stdout=output, stderr=output
+                [*self.command, "serve", *flags],
+                env=self._environment,
+                stdout=output,
+                stderr=output,
             )
 
         async def announced():
