@@ -4,7 +4,8 @@ BIN := .venv/bin
 WEB := clients/web
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run test test-firefox check-web lint format web lock check-wheels check-package random-fights chaos bench bench-quick tools
+.PHONY: run test test-fast test-firefox check-web lint format web lock check-wheels check-package
+.PHONY: random-fights disturbances mutants chaos bench bench-quick tools
 
 run: .venv/.runtime
 	$(BIN)/haymaker serve $(FLAGS)
@@ -12,6 +13,11 @@ run: .venv/.runtime
 test:
 	$(MAKE) --no-print-directory -j2 lint check-web
 	$(BIN)/pytest --numprocesses=3 --dist=worksteal
+
+# The rules and the referee, with no server, Redis or browser.
+test-fast: .venv/.development
+	$(BIN)/pytest --numprocesses=2 $(addprefix tests/,kernel flurry aftermath freeform referee) \
+		tests/pins/test_corpus.py $(FLAGS)
 
 # Playwright 1.66 needs a BiDi command that Firefox 157 still lacks, so this has its own copy.
 FIREFOX_DRIVER := .tools/playwright-1.60.0
@@ -60,6 +66,12 @@ check-wheels: .venv/.development
 
 random-fights: .venv/.development
 	$(BIN)/python -m tests.properties.many_fights $(FLAGS)
+
+disturbances: tools .venv/.development
+	$(BIN)/python -m tests.disturbances $(FLAGS)
+
+mutants: .venv/.development
+	$(BIN)/python -m tests.mutants --commit da229f7
 
 chaos: .venv/.development
 	tests/get_redis.sh

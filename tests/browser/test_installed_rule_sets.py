@@ -45,6 +45,8 @@ async def run(*command):
 
 async def test_it_is_played_in_the_browser_and_its_fight_opens_without_it(people, tmp_path):
     program = await asyncio.to_thread(install, tmp_path / "home", ROOT, EXAMPLE)
+    own = await run(program.with_name("python"), "-m", "pytest", EXAMPLE, "-pno:cacheprovider")
+    assert own.returncode == 0, own.stdout
     add_a_broken_one(tmp_path / "home")
     server = ServerProcess(tmp_path / "server")
     server.command = [program]

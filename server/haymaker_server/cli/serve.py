@@ -14,6 +14,7 @@ from ipaddress import ip_address
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from haymaker import rules
 from haymaker_server.application.service import running
 from haymaker_server.auth.keys import make_host_key_once
 from haymaker_server.auth.tokens import new_run_key
@@ -202,6 +203,7 @@ async def _open(
     here = _url(_LOOPBACK if host in _EVERYWHERE else host, port)
     if arguments.share and host in _EVERYWHERE and not config.public_url:
         config = replace(config, public_url=_url(_lan_address(), port))
+    rules.every()  # So that one which cannot be loaded is reported now.
     for warning in await store.warnings():
         log.warning("%s", warning)
     # Nodes that share a Redis each have an address of their own, which links need not use.
