@@ -27,7 +27,8 @@ export type State = State1 & {
   voided: [number, number][];
   reserves?: Reserve[];
 };
-export type State1 = FlurryState | AftermathState | FlurryStateV2 | AftermathStateV2;
+export type State1 =
+  FlurryState | AftermathState | FlurryStateV2 | AftermathStateV2 | FreeformState;
 export type LoggedEvent = LoggedEvent1 & {
   seq: number;
   at: number;
@@ -135,7 +136,10 @@ export type LoggedEvent1 =
   | EffectPrepared
   | OrderSet
   | InitiativeChanged
-  | FighterSlowed;
+  | FighterSlowed
+  | PlaceTaken
+  | TurnOpened
+  | AttackJudged;
 export type Code =
   | "damaged"
   | "diverged"
@@ -254,7 +258,10 @@ export type Event =
   | EffectPrepared
   | OrderSet
   | InitiativeChanged
-  | FighterSlowed;
+  | FighterSlowed
+  | PlaceTaken
+  | TurnOpened
+  | AttackJudged;
 export type Command =
   | AnswerCommand
   | YieldCommand
@@ -562,6 +569,14 @@ export interface Schemas {
   AftermathWeapon?: AftermathWeapon;
   Shield?: Shield;
   FighterSlowed?: FighterSlowed;
+  FreeformState?: FreeformState;
+  FreeformOptions?: FreeformOptions;
+  FreeformFighter?: FreeformFighter;
+  FreeformSheet?: FreeformSheet;
+  FreeformAttack?: FreeformAttack;
+  PlaceTaken?: PlaceTaken;
+  TurnOpened?: TurnOpened;
+  AttackJudged?: AttackJudged;
   TableState?: TableState;
   State?: State;
   Event?: Event;
@@ -1164,6 +1179,87 @@ export interface AftermathWeapon {
 export interface Shield {
   value: number;
   locations: string;
+}
+export interface FreeformState {
+  options: FreeformOptions;
+  rules_version: number;
+  fighters: {
+    [k: string]: FreeformFighter;
+  };
+  status: "finished" | "live" | "lobby";
+  round: number;
+  winner: string | null;
+  lying: Lying[];
+  effects: Effect[];
+  order: string[];
+  turn: string | null;
+  to_come: string[] | null;
+}
+export interface FreeformOptions {
+  board_radius?: number;
+  blocked?: [number, number][];
+  friendly_fire?: boolean;
+  gm_ends?: boolean;
+  round_limit?: number;
+  dice?: "server" | "table";
+  time_limit?: number | null;
+  witness_wait?: number | null;
+  unseal_at_end?: boolean;
+  terrain?: Feature[];
+  surprised?: string[];
+  initiative?: string;
+  adjust_damage?: boolean;
+}
+export interface FreeformFighter {
+  id: string;
+  name: string;
+  side: string;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  at: [number, number];
+  facing: number;
+  sheet: FreeformSheet | null;
+  derived: {
+    [k: string]: number;
+  } | null;
+  health: number | null;
+  max_health: number | null;
+  wounds: {
+    [k: string]: number;
+  } | null;
+  shape: "badly_hurt" | "hurt" | "spent" | "unhurt";
+  conditions: Condition[];
+  out: string | null;
+  granted: Modifier[];
+  fired: {
+    [k: string]: number;
+  };
+  dropped: Dropped[];
+  effects: Effect[];
+  initiative: number | null;
+}
+export interface FreeformSheet {
+  health?: number;
+  speed?: number;
+  numbers?: {
+    [k: string]: number;
+  };
+  initiative?: string | null;
+  attacks?: FreeformAttack[];
+}
+/**
+ * It hits if its roll is at least the number needed, or with `under` at most that.
+ */
+export interface FreeformAttack {
+  name: string;
+  damage: string;
+  roll?: string | null;
+  defence?: string | null;
+  skill?: string | null;
+  under?: boolean;
+  range?: number;
 }
 export interface Prompt {
   id: number;
@@ -2530,6 +2626,44 @@ export interface FighterSlowed {
   seal?: string | null;
   sealed_for?: string[];
 }
+export interface PlaceTaken {
+  type: "place_taken";
+  fighter: string;
+  place: number;
+  total?: number | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface TurnOpened {
+  type: "turn_opened";
+  fighter: string;
+  round: number;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+/**
+ * For a roll of several kinds of dice, which no one of them can show as a hit or a miss.
+ */
+export interface AttackJudged {
+  type: "attack_judged";
+  fighter: string;
+  target: string;
+  hit: boolean;
+  under?: boolean;
+  total?: number | null;
+  needed?: number | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
 /**
  * All that one command did.
  */
@@ -3786,6 +3920,7 @@ export const EVENT_KINDS: Record<string, "table" | "play" | "ruling"> = {
   "action_aborted": "play",
   "action_declared": "play",
   "action_resolved": "play",
+  "attack_judged": "play",
   "chat_posted": "table",
   "condition_began": "play",
   "condition_ended": "play",
@@ -3852,6 +3987,7 @@ export const EVENT_KINDS: Record<string, "table" | "play" | "ruling"> = {
   "order_set": "ruling",
   "orders_set": "table",
   "phase_began": "play",
+  "place_taken": "play",
   "prompt_opened": "play",
   "prompt_withdrawn": "play",
   "reaction_spent": "play",
@@ -3868,6 +4004,7 @@ export const EVENT_KINDS: Record<string, "table" | "play" | "ruling"> = {
   "shot_spent": "play",
   "throw_resolved": "play",
   "turn_began": "play",
+  "turn_opened": "play",
   "turn_passed": "play",
   "unsealed": "table",
   "walk_ended": "play",
