@@ -85,6 +85,7 @@ USES = {
         )
     ],
     "set_order": [Use("gm", {"order": ["bo", "ana"]})],
+    "take_back": [Use("gm", GRANT, after=(("gm", {"type": "grant", **GRANT}),), marked=True)],
     "hand_over": [Use("gm", {"fighters": ["bo"], "control": "player", "seat": "bo"})],
     # Unsealing one fighter must open nothing that also concerns another.
     "unseal": [Use("gm", {"fighter": "ana"})],

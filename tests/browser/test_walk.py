@@ -36,6 +36,7 @@ RULINGS = [
     ("Lift a condition", "Lift it", "condition_lifted", REASON),
     ("Move or turn", "Move", "move_ruled", {"Hex": "0, 3"} | REASON),
     ("Grant a bonus", "Grant it", "modifier_granted", {"For what": "Cover", "Value": 2}),
+    ("Take back a bonus", "Take it back", "modifier_withdrawn", REASON),
     ("Edit the sheet", "Save the sheet", "sheet_edited", {"Health": 40} | REASON),
     ("Hand over", "Hand over", "control_given", {}),
     ("Add fighters", "Send them in", "control_given", {"Name": "Thug", "Side": "blue"}),

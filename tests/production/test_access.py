@@ -92,6 +92,7 @@ DARK = {"type": "apply_effect", "name": "Dark"}
 A_DOOR = {"type": "edit_options", "options": {"terrain": [{"kind": "door", "hexes": [[3, 3]]}]}}
 PRONE = {"type": "apply_condition", "condition": "prone", **FOR_ANA}
 RESERVE = {"type": "add_fighters", "fighters": [{"name": "Cy", "reserve": True}]}
+GRANT = {"type": "grant", "name": "Cover", "value": 1, **FOR_ANA}
 ROLL = {"type": "roll", "dice": "1d6"}
 
 
@@ -145,6 +146,7 @@ ORDERS = {
     "set_order": Order(GM, {"order": ["bo", "ana"]}),
     "edit_options": Order(GM, {"options": {"round_limit": 9}}),
     "grant": Order(GM, FOR_ANA | {"name": "High ground", "value": 1}),
+    "take_back": Order(GM, FOR_ANA | {"name": "Cover"}, (GRANT,)),
     "hand_over": Order(GM, {"fighters": ["bo"], "control": "player", "seat": "ana"}),
     "rewind": Order(GM, lambda scene: {"prompt": scene.prompt["id"]}, (DAMAGE,)),
     "rule_on_dispute": Order(GM, verdict, (dispute,)),

@@ -371,7 +371,7 @@ Command = (
     Answer | Yield | Chat | Roll | SetOrders | EditSheet | Dispute
     | Enlist | CarryOn | Withdraw | Reveal
     | Start | Pause | Resume | End | AddFighters | RemoveFighter | Damage | Heal
-    | ApplyCondition | LiftCondition | MoveFighter | SetDoor | EditOptions | Grant
+    | ApplyCondition | LiftCondition | MoveFighter | SetDoor | EditOptions | Grant | TakeBack
     | ApplyEffect | LiftEffect | SetOrder
     | HandOver | Rewind | RuleOnDispute | Unseal | DropWitness | Readmit | Publish
     | Whisper | SendIn

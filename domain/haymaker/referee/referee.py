@@ -62,6 +62,7 @@ _HANDLERS: dict[type, Callable[[Transaction, Any], None]] = {
     commands.EditSheet: gm.edit_sheet,
     commands.EditOptions: gm.edit_options,
     commands.Grant: gm.grant,
+    commands.TakeBack: gm.take_back,
     commands.ApplyEffect: effects.apply_effect,
     commands.LiftEffect: effects.lift_effect,
     commands.SetOrder: effects.set_order,

@@ -8,6 +8,7 @@ import { FormContext } from "../components/forms/Control";
 import { moraleFields, moraleFrom } from "../components/forms/morale";
 import { Picker } from "../components/forms/Form";
 import { SheetForm } from "../components/fight/SheetForm";
+import { describeGrant } from "../components/fight/Conditions";
 import { Fold } from "../components/Fold";
 import { COMPASS, keyOf } from "../components/fight/hexes";
 import type { SeekHex } from "../components/fight/Board";
@@ -93,6 +94,9 @@ export function FighterTools({ fighter, seekHex }: Props & { seekHex: SeekHex })
           shape={shape}
         />
       </Fold>
+      <Fold title="Take back a bonus">
+        <TakingBack fighter={fighter} />
+      </Fold>
       <Fold title="Edit the sheet">
         <SheetForm fighter={fighter} />
       </Fold>
@@ -162,6 +166,24 @@ function Applying({ group }: GroupProps) {
         shape={(values) => group.shape({ ...values, condition: condition?.id })}
       />
     </>
+  );
+}
+
+function TakingBack({ fighter }: Props) {
+  const grants = new Map(fighter.granted.map((grant) => [describeGrant(grant), grant]));
+  if (!grants.size) return <p>{fighter.name} has none that is unspent.</p>;
+  const choices = [...grants.keys()].map((label): Choice => [label, label]);
+  return (
+    <Ruling
+      type="take_back"
+      submit="Take it back"
+      fields={[{ name: "name", label: "Bonus", choices, wide: true }, REASON]}
+      shape={({ name, reason }) => {
+        const grant = grants.get(String(name));
+        const kind = grant?.kind === "favour" ? "favour" : "modifier";
+        return { fighter: fighter.id, name: grant?.source, value: grant?.value, kind, reason };
+      }}
+    />
   );
 }
 
