@@ -6,6 +6,7 @@ from haymaker.kernel.events import PromptOpened
 from haymaker.log import fightfile
 from tests.archive.past import AMBUSH, FAIR_PLAY, brawl, export, fork, install, listed, verified
 from tests.support.random_play import random_fight
+from tests.support.released import PATIENT, released_player
 from tests.support.server import DUEL, LONG_DUEL, Hosted, answer, eventually, serve
 
 
@@ -64,8 +65,6 @@ async def test_a_fork_from_any_kind_of_prompt_verifies_and_can_be_answered(site,
     for prompt in prompts.values():
         child = await fork(parent, prompt)
         await child.do("gm", "hand_over", fighters=["f0", "f1", "f2"], control="gm")
-        if (await child.read())["state"]["options"]["time_limit"]:
-            await child.do("gm", "resume")
         await brawl(child, 1)
         report = await verified(child)
         assert report.verdict == "pass", (prompt, report.first_bad)
@@ -83,6 +82,17 @@ async def test_a_fork_taken_while_the_dice_wait_leaves_the_witnesses_behind(site
     assert (moment["draw"], moment["state"]["witnesses"]) == (None, [])
     await brawl(child, 2)
     assert (await verified(child)).verdict == "pass"
+
+
+async def test_the_released_client_answers_in_a_timed_fork_and_so_starts_its_clock(site):
+    parent = await site.create(LONG_DUEL, options=PATIENT | {"time_limit": 3600})
+    child = await fork(parent, (await parent.read())["prompt"]["id"])
+    asked = (await child.read())["prompt"]
+    async with released_player(child, asked["fighter"]) as player:
+        await player.catch_up()
+        assert (await child.read())["prompt"]["deadline"] is None
+        await player.send("answer", option=asked["default"])
+        assert (await child.read())["prompt"]["deadline"] is not None
 
 
 async def test_bots_play_a_fork_out_unasked(site):

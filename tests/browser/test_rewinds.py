@@ -72,5 +72,6 @@ async def test_the_replay_rewinds_and_forks_to_the_moment_on_show(site, people):
 
     await button(await unfold(gm, "Fork from here"), "Fork").click()
     await button(gm, "To the table").click()
-    await expect(prompt(gm)).to_contain_text("Paused")
+    await expect(prompt(gm)).to_contain_text("Bo")
+    await expect(prompt(gm).get_by_role("timer")).to_have_count(0)
     await expect(log(gm)).to_contain_text("Odd (Left behind in the parent fight.)")

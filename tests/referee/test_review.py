@@ -136,7 +136,7 @@ def test_a_wave_that_is_rewound_away_and_added_again_keeps_its_numbers():
     assert names[2:] == ["Rat 1", "Rat 2", "Rat 3", "Rat 4"]
 
 
-def test_a_fork_of_a_timed_fight_waits_for_the_gm_and_leaves_open_disputes_behind():
+def test_a_fork_of_a_timed_fight_waits_for_an_answer_and_leaves_open_disputes_behind():
     scene = Scene(options={"time_limit": 30})
     prompt = scene.fight.prompt.id
     scene.do("ana", "dispute", roll=scene.last(events.DiceRolled), reason="Too low")
@@ -145,5 +145,8 @@ def test_a_fork_of_a_timed_fight_waits_for_the_gm_and_leaves_open_disputes_behin
     report = verify(scene)
     assert (report.verdict, report.disputes) == ("pass", [])
     scene.now += 600_000
-    scene.do("gm", "resume")
+    scene.do("bo", "chat", text="I am here")
+    assert next_scheduled(scene.fight) is None
+    asked = scene.fight.prompt
+    scene.do(asked.whole.fighter, "answer", prompt=asked.id, option="end_turn")
     assert next_scheduled(scene.fight)[:2] == ("timeout", scene.now + 30_000)

@@ -139,7 +139,7 @@ class AuditRun:
         return True
 
     def _contexts(self, log: MemoryLog, first: Fight) -> Iterator[EventContext]:
-        before = (first.table, first.state, first.prompt, first.deadline)
+        before = (first.table, first.state, first.prompt, first.earliest_timeout)
         allowance = _REPEATS_BESIDES + _REPEATS_AN_EVENT * len(log.logged)
         actor, seq = "", 0
         try:
@@ -148,7 +148,7 @@ class AuditRun:
                 if event.command is not None:
                     actor = event.by or ""
                 yield EventContext(seq, event, logged, actor, *before, fight)
-                before = (table, fight.state, fight.prompt, fight.deadline)
+                before = (table, fight.state, fight.prompt, fight.earliest_timeout)
                 if isinstance(event, events.Rewound):
                     rewind = self.index.rewinds[-1]
                     listed = len(rewind.voided) + len(rewind.restored)

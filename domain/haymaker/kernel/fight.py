@@ -16,7 +16,7 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.rerun import Step
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import State
-from haymaker.kernel.table import Table
+from haymaker.kernel.table import BOT, Table
 
 _MAY_BE_UNKNOWN = (SheetRuling, events.OptionsEdited, *OPAQUE)
 
@@ -104,7 +104,12 @@ class Fight(Struct, kw_only=True):
 
     @property
     def deadline(self) -> int | None:
-        """When the open prompt times out. The GM is never hurried into ending a fight."""
+        """When the open prompt times out. A fork's prompts wait until someone has answered one."""
+        return None if self.table.clock_held else self.earliest_timeout
+
+    @property
+    def earliest_timeout(self) -> int | None:
+        """When the time limit allows a timeout. The GM is never hurried into ending a fight."""
         limit = self.state.options.time_limit
         if limit is None or self.prompt is None or self.prompt.whole.fighter is None:
             return None
@@ -149,6 +154,8 @@ class Fight(Struct, kw_only=True):
             self.last_prompt, self.clock_started = seq, event.at
         elif kind is events.OptionChosen or kind is events.PromptWithdrawn:
             self.prompt = None
+            if self.table.clock_held and _starts_the_clock(event):
+                self.table = msgspec.structs.replace(self.table, clock_held=False)
         elif is_free_roll(event):
             return
         if event.restart_point:
@@ -174,6 +181,12 @@ class Fight(Struct, kw_only=True):
         self.trail = then.trail[:-1]
         self.prompt, self.last_prompt = None, prompt
         self.voided = (*then.voided, (prompt + 1, seq))
+
+
+def _starts_the_clock(event: events.Event) -> bool:
+    """Return whether a person has answered, or a release that held no clock has timed one out."""
+    chosen = isinstance(event, events.OptionChosen) and event.how in ("answered", "timeout")
+    return chosen and event.by != BOT
 
 
 def _unknown_in(event: events.Event, state: State) -> str | None:

@@ -162,6 +162,8 @@ class Table(Struct, frozen=True, kw_only=True):
     """Every reserve, whether waiting or sent in. None, unless the sealed parts tell of any."""
     shut: tuple[int, ...] = ()
     """The `secret_rolled` and `secret_kept` events that have not been unsealed."""
+    clock_held: bool = False
+    """It is a fork in which nobody has answered yet, so its links may still be going round."""
 
     def waiting(self, present: Container[str | None]) -> list[Laid]:
         """List the reserves who are not among those present. A rewind puts one back in wait."""

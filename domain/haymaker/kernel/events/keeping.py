@@ -95,6 +95,7 @@ class FightForked(Rewound, frozen=True, kw_only=True, tag="fight_forked"):
             hidden=table.hidden,
             reserves=table.reserves,
             shut=table.shut,
+            clock_held=True,
         )
 
     def narrate(self, name: Names) -> str:

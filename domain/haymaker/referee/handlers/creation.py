@@ -138,9 +138,6 @@ def fork(
         latest = control if fighter in exposed else present.control.get(fighter, control)
         tx.write(events.ControlGiven(fighter, latest))
     tx.write(reopened)
-    if tx.state.options.time_limit is not None:
-        # Otherwise its prompts would time out before anyone had been sent a link.
-        tx.write(events.FightPaused())
 
 
 def _untitled(encounter: Encounter) -> str:
