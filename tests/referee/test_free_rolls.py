@@ -132,6 +132,16 @@ def test_a_forged_total_is_caught():
     assert_caught(forgery.verify(), "dice", result, "not what its dice come to")
 
 
+def test_the_working_may_be_reworded_but_must_end_in_the_total():
+    scene, _, result = rolled_scene()
+    total, forgery = scene.event(result).total, Forgery(scene)
+    forgery[result]["working"] = f"The best of 2d8, with 1d6 and 7373, comes to {total}."
+    assert forgery.verify().verdict == "pass"
+    forgery = Forgery(scene)
+    forgery[result]["working"] = f"2d8kh1 + 1d6 + 7373 = {total + 1}"
+    assert_caught(forgery.verify(), "dice", result, "not what its dice come to")
+
+
 def test_dice_left_out_or_changed_are_caught_even_in_a_sealed_roll():
     scene, call, result = rolled_scene(hidden=True)
     forgery = Forgery(scene)

@@ -3,11 +3,13 @@
 Whether those dice follow from their draw is checked as for any other roll.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 
 from haymaker.audit.context import EventContext
 from haymaker.kernel import events
+from haymaker.kernel.comparison import differing_fields
 from haymaker.kernel.events.free_rolls import part_of, roll_called
 from haymaker.kernel.expressions import Pool, Wanted, read_expression
 from haymaker.kernel.expressions.parser import MOST_DICE
@@ -15,6 +17,7 @@ from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.rolls import FREE_PART
 
+_NUMBER = re.compile(r"-?\d+")
 _STARTS_A_DRAW = (events.WitnessLeft, events.DrawOpened, events.DrawRevealed)
 
 
@@ -90,7 +93,10 @@ class ExpressionChecker:
         called, throws = call.called(self._called_at), iter(self._throws)
         if called is not None and not now.withheld:
             *_, due = roll_called(called, lambda _: next(throws))
-            now.require(result.bare() == due, f"it is not what its dice come to, {due.total}")
+            # The working may be worded in any way, but readers take the total from its end.
+            shown = _NUMBER.findall(result.working or "")[-1:]
+            agrees = shown == [str(due.total)] and not differing_fields(result.bare(), due)
+            now.require(agrees, f"it is not what its dice come to, {due.total}")
 
 
 def _is_part(event: events.Event) -> bool:

@@ -48,6 +48,7 @@ class ExpressionCalled(TableEvent, frozen=True, tag="expression_called"):
 
 class ExpressionRolled(PlayEvent, frozen=True, tag="expression_rolled"):
     private: ClassVar = ("working", "total", "label", "needed")
+    prose: ClassVar = ("working",)
 
     fighter: str | None
     call: int
