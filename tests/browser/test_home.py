@@ -63,7 +63,7 @@ async def test_a_form_from_the_rule_sets_schema_makes_a_fight(site, people):
 async def test_a_dropped_roster_becomes_a_fight_or_is_refused_by_its_row(site, people):
     gm = await at_home(site, people)
     await drop(gm, "party.csv", "Name,BOD\nAna,99\n")
-    await expect(dialog(gm)).to_contain_text("Row 2, bod")
+    await expect(dialog(gm)).to_contain_text("Row 2: Ana: BOD should be at most 15, not 99.")
     await gm.keyboard.press("Escape")
     await drop(gm, "party.csv", ROSTER.read_text())
     await button(gm, "Create the fight").click()

@@ -54,9 +54,8 @@ async def test_a_gm_two_players_and_a_spectator_play_to_the_end(site, people, ru
     for page in pages.values():
         await expect(prompt(page)).to_contain_text(f"Victory for {winner}" if winner else "A draw")
         for fighter in now["state"]["fighters"].values():
-            await expect(card(page, fighter["name"])).to_contain_text(
-                f"Health {fighter['health']}/"
-            )
+            health = str(fighter["health"]).replace("-", "\N{MINUS SIGN}")
+            await expect(card(page, fighter["name"])).to_contain_text(f"Health {health}/")
     last = (await kinds(fight, "dice_rolled"))[-1]
     shown = log(pages["spectator"]).get_by_role("button").last
     await expect(shown).to_contain_text(re.compile(f"witnessed.*#{last['seq']}"))
