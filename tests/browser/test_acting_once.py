@@ -5,7 +5,18 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import expect
 
-from tests.browser.table import button, card, connection, duel, fill, kinds, logged, unfold
+from tests.browser.table import (
+    at_home,
+    button,
+    card,
+    connection,
+    duel,
+    fight_id,
+    fill,
+    kinds,
+    logged,
+    unfold,
+)
 from tests.support.relay import Relay
 
 
@@ -63,3 +74,34 @@ async def test_a_command_that_goes_unanswered_shows_although_pulses_come(site, p
         await expect(connection(ana)).to_have_text("Live")
         await logged(fight, "chat_posted")
     assert len(await kinds(fight, "chat_posted")) == 1
+
+
+async def test_creating_and_joining_act_once_although_their_answers_are_lost(site, people):
+    async def lose_the_answer(route):
+        sent = route.request
+        path = urlsplit(sent.url).path
+        headers = {name: sent.headers[name] for name in ("authorization", "idempotency-key")}
+        reply = await site.request("POST", path, None, content=sent.post_data, headers=headers)
+        lost.append(reply.json())
+        await route.abort()
+
+    async def press_again_after_a_reload(page, name, path):
+        await expect(button(page, name)).to_be_visible()
+        await page.route(f"**{path}", lose_the_answer, times=1)
+        await button(page, name).click()
+        await expect(page.get_by_text("The server cannot be reached")).to_be_visible()
+        await page.reload()
+        await button(page, name).click()
+
+    lost = []
+    host = await at_home(site, people)
+    await press_again_after_a_reload(host, "Start Water rights", "/v1/fights")
+    await expect(connection(host)).to_have_text("Live")
+    assert fight_id(host) == lost[0]["id"]
+
+    fight = await site.create(duel(), start=False)
+    cy = await people.open(fight.link("invite"))
+    await fill(cy, {"Your fighter's name": "Cy"})
+    await press_again_after_a_reload(cy, "Join", "/join")
+    await expect(cy.get_by_role("heading", name="In the lobby")).to_be_visible()
+    assert list((await fight.read())["state"]["fighters"]) == ["ana", "bo", "cy"]

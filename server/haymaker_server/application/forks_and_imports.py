@@ -57,7 +57,11 @@ async def store_import(service: Service, file: CheckedImport, creator: str | Non
 
 
 async def fork(
-    service: Service, parent: LiveFight, prompt: int, title: str | None
+    service: Service,
+    parent: LiveFight,
+    prompt: int,
+    title: str | None,
+    issuer: tokens.Issuer = tokens.RANDOM,
 ) -> tuple[Copy, str | None]:
     """Make a fork, and give a warning too if it hides what its parent has since unsealed."""
     fight, log, limits = parent.fight, parent.log(), service.limits
@@ -65,7 +69,7 @@ async def fork(
     if fight.seq >= limits.events:
         message = f"A fight holds {limits.events} events at most, and a fork starts with all these"
         raise Refusal(Code.LIMIT_REACHED, message)
-    fork_id, secrets = tokens.new_fight_id(), await service.fresh_secrets(parent.creator)
+    fork_id, secrets = issuer.fight_id(), await service.fresh_secrets(parent.creator)
     referee = Referee(DiceSource(secrets[tokens.DICE_KEY], os.urandom), limits)
     context = CommandContext(GM, os.urandom(6).hex(), now(), log)
     point = ForkPoint(prompt)
@@ -89,8 +93,10 @@ async def fork(
             yield [Entry(event.type, record) for event, record in read]
         yield entries(logged)
 
-    issued, hashes = tokens.issue(seats_with_links(forked))
-    live = _made(await _install(service, fork_id, pages, secrets | hashes))
+    issued, hashes = tokens.issue(seats_with_links(forked), issuer)
+    live = await _install(service, fork_id, pages, secrets | hashes)
+    if live is None:
+        live, issued = await service.made_earlier(fork_id, issuer)
     began = logged[0].event
     assert isinstance(began, FightForked)
     return Copy(live, issued), began.caveat(views.names(forked))

@@ -41,13 +41,25 @@ def require_invite(access: Access) -> None:
         raise Refusal(Code.FORBIDDEN, "Joining takes the fight's invite link")
 
 
-async def join(live: LiveFight, invite: Access, joining: Joining) -> tuple[str, str]:
-    """Open a seat with a fighter for someone who was invited, and return its id and token."""
+async def join(
+    live: LiveFight, invite: Access, joining: Joining, issuer: tokens.Issuer = tokens.RANDOM
+) -> tuple[str, str]:
+    """Open a seat with a fighter for someone who was invited, and return its id and token.
+
+    A retry has the same token as the first try, and so finds the seat that it opened.
+    """
+    token = issuer.token(INVITE)
+    digest = tokens.digest(token)
+    if earlier := live.seat_of(digest):
+        return earlier, token
     seat = links.seat_for_newcomer(live.fight.table, joining.name)
-    issued, hashes = tokens.issue([seat])
-    as_new_seat = Access(seat, invite.token)
-    await submit(live, as_new_seat, None, partial(creation.join, joining=joining), hashes)
-    return seat, issued[seat]
+    act, hashes = partial(creation.join, joining=joining), {tokens.token_name(seat): digest}
+    try:
+        await submit(live, Access(seat, invite.token), None, act, hashes)
+    except Refusal:
+        if live.seat_of(digest) != seat:
+            raise
+    return seat, token
 
 
 async def next_fight(

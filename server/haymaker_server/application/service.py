@@ -113,9 +113,10 @@ class Service:
         creator: str | None,
         previous: str | None = None,
         inherited: Mapping[str, bytes] | None = None,
+        issuer: tokens.Issuer = tokens.RANDOM,
     ) -> tuple[LiveFight, dict[str, str]]:
         """Create a fight, and return it with a token for each seat that did not inherit one."""
-        fight_id, secrets = tokens.new_fight_id(), await self.fresh_secrets(creator)
+        fight_id, secrets = issuer.fight_id(), await self.fresh_secrets(creator)
         referee = Referee(DiceSource(secrets[tokens.DICE_KEY], os.urandom), self.limits)
         history = StoredLog(self.store, fight_id, 0)
         context = CommandContext(GM, os.urandom(6).hex(), now(), history)
@@ -128,16 +129,26 @@ class Service:
         wanted = [
             seat for seat in seats_with_links(fight) if tokens.token_name(seat) not in secrets
         ]
-        issued, hashes = tokens.issue(wanted)
+        issued, hashes = tokens.issue(wanted, issuer)
         secrets |= hashes
         await self.node.projector.lease(fight_id)
         append = Append(fight_id, EMPTY, entries(logged), None, secrets)
         if (await self.store.logs.append(append)).outcome != "stored":
-            raise Refusal(Code.UNAVAILABLE, "The new fight's id was taken; try again")
+            return await self.made_earlier(fight_id, issuer)
         live = await self.registry.adopt(fight, secrets)
         live.referee = referee
         self.delivery.consider(live)
         return live, issued
+
+    async def made_earlier(
+        self, fight: str, issuer: tokens.Issuer
+    ) -> tuple[LiveFight, dict[str, str]]:
+        """Return the fight that a request's first try made, with its tokens that still work."""
+        if issuer.seed is None:
+            raise Refusal(Code.UNAVAILABLE, "The new fight's id was taken; try again")
+        live = await self.registry.open(fight)
+        issued, _ = tokens.issue(tokens.seats_by_digest(live.secrets).values(), issuer)
+        return live, {seat: t for seat, t in issued.items() if live.seat_of(tokens.digest(t))}
 
     async def delete(self, fight: str) -> bool:
         self.node.projector.forget(fight)

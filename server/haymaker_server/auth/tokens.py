@@ -1,8 +1,10 @@
 """Makes tokens, and names a fight's secrets: its tokens' hashes, and the key behind its dice."""
 
+import hmac
 import secrets
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
+from typing import NamedTuple
 
 DICE_KEY = "dice_key"
 EPOCH = "epoch"
@@ -22,6 +24,29 @@ def new_token() -> str:
 
 def new_fight_id() -> str:
     return secrets.token_hex(8)
+
+
+class Issuer(NamedTuple):
+    """Makes the id and tokens that one request gives out.
+
+    They are random, unless the request may be retried. Then they come from its seed, so that a
+    retry gets the same reply although the server stores no token.
+    """
+
+    seed: bytes | None = None
+
+    def fight_id(self) -> str:
+        return _derive(self.seed, "fight")[:16] if self.seed else new_fight_id()
+
+    def token(self, seat: str) -> str:
+        return _derive(self.seed, token_name(seat))[:48] if self.seed else new_token()
+
+
+RANDOM = Issuer()
+
+
+def _derive(seed: bytes, purpose: str) -> str:
+    return hmac.digest(seed, purpose.encode(), sha256).hex()
 
 
 def digest(token: str) -> bytes:
@@ -46,9 +71,9 @@ def token_name(seat: str) -> str:
     return _TOKEN + seat
 
 
-def issue(seats: Iterable[str]) -> tuple[dict[str, str], dict[str, bytes]]:
+def issue(seats: Iterable[str], issuer: Issuer = RANDOM) -> tuple[dict[str, str], dict[str, bytes]]:
     """Return a new token for each seat, and the secrets to store for them."""
-    tokens = {seat: new_token() for seat in seats}
+    tokens = {seat: issuer.token(seat) for seat in seats}
     return tokens, {token_name(seat): digest(token) for seat, token in tokens.items()}
 
 

@@ -31,13 +31,16 @@ export class Api {
   readEncounter = (file: Blob, name: string, ruleset?: string) =>
     this.json<Wire.Encounter>("POST", `/encounters/read${search({ name, ruleset })}`, file);
   list = (filters: Query = {}) => this.json<Wire.Listing>("GET", `/fights${search(filters)}`);
-  create = (encounter: Wire.Encounter) => this.json<Wire.Created>("POST", "/fights", encounter);
+  /** Sent again under one `key` from `commandId()`, it acts once. So do `join` and `fork`. */
+  create = (encounter: Wire.Encounter, key?: string) =>
+    this.json<Wire.Created>("POST", "/fights", encounter, key);
   import = (file: Blob) => this.json<Wire.Imported>("POST", "/fights/import", file);
 
   fight(id: string) {
     const base = `/fights/${encodeURIComponent(id)}`;
     const get = <T>(path: string) => this.json<T>("GET", base + path);
-    const post = <T>(path: string, body?: object) => this.json<T>("POST", base + path, body);
+    const post = <T>(path: string, body?: object, key?: string) =>
+      this.json<T>("POST", base + path, body, key);
     const remove = (path: string) => this.request("DELETE", base + path);
     return {
       read: (at?: number) => get<Wire.Moment>(search({ at })),
@@ -53,9 +56,9 @@ export class Api {
       links: () => get<Wire.Linked>("/links"),
       issueLink: (seat: string) => post<Wire.Link>(`/links/${encodeURIComponent(seat)}`),
       revokeLink: (seat: string) => remove(`/links/${encodeURIComponent(seat)}`),
-      join: (joining: Wire.Joining) => post<Wire.Link>("/join", joining),
+      join: (joining: Wire.Joining, key?: string) => post<Wire.Link>("/join", joining, key),
       next: (sequel: Wire.Sequel) => post<Wire.Created>("/next", sequel),
-      fork: (fork: Wire.Fork) => post<Wire.Created>("/fork", fork),
+      fork: (fork: Wire.Fork, key?: string) => post<Wire.Created>("/fork", fork, key),
       setWebhook: (webhook: Wire.Webhook) => this.request("PUT", `${base}/webhook`, webhook),
       removeWebhook: () => remove("/webhook"),
       delete: () => remove(""),
@@ -64,16 +67,22 @@ export class Api {
     };
   }
 
-  private async json<T>(method: string, path: string, body?: object): Promise<T> {
-    return (await this.request(method, path, body)).json();
+  private async json<T>(method: string, path: string, body?: object, key?: string): Promise<T> {
+    return (await this.request(method, path, body, key)).json();
   }
 
-  private async request(method: string, path: string, body?: object): Promise<Response> {
+  private async request(
+    method: string,
+    path: string,
+    body?: object,
+    key?: string,
+  ): Promise<Response> {
     const headers: Record<string, string> = {};
     if (/[^ -~]/.test(this.token ?? "")) {
       throw new Refusal("unauthorized", "A key or token holds only plain letters and digits");
     }
     if (this.token) headers.Authorization = `Bearer ${this.token}`;
+    if (key) headers["Idempotency-Key"] = key;
     if (body)
       headers["Content-Type"] = `application/${body instanceof Blob ? "octet-stream" : "json"}`;
     const response = await fetch(`${this.origin}/v1${path}`, {

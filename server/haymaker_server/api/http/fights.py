@@ -7,9 +7,10 @@ from fastapi import APIRouter, Query, Request, Response
 from haymaker.kernel.refusals import invalid
 from haymaker.projections.timeline import Step, stops
 from haymaker.referee.encounters import Encounter
-from haymaker_server.api.http.access import AnyKeyHolder, Reader, TheService
-from haymaker_server.api.http.exchange import described, read_json, read_model, refuse, reply
+from haymaker_server.api.http.access import AnyKeyHolder, Reader, TheService, Token
+from haymaker_server.api.http.exchange import described, read_json, refuse, reply
 from haymaker_server.api.http.links import Created, created
+from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
 from haymaker_server.live.writer import Repeat
 from haymaker_server.wire import building
 from haymaker_server.wire.encodings import Dialect
@@ -21,9 +22,16 @@ router = APIRouter(prefix="/v1/fights", tags=["fights"])
 
 
 @router.post("", **described(Created, Encounter, 201))
-async def create_fight(request: Request, service: TheService, holder: AnyKeyHolder) -> Response:
+async def create_fight(
+    request: Request,
+    service: TheService,
+    holder: AnyKeyHolder,
+    token: Token,
+    key: IdempotencyKey = None,
+) -> Response:
     """Create a fight. Its tokens are shown this once, and the server keeps only their hashes."""
-    live, issued = await service.create(await read_model(request, Encounter), holder.creator)
+    encounter, issuer = await read_retriable(request, Encounter, token, key)
+    live, issued = await service.create(encounter, holder.creator, issuer=issuer)
     return reply(created(request, live, issued), 201)
 
 

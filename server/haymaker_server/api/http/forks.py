@@ -4,9 +4,10 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field, StrictStr
 
 from haymaker.kernel.parsing import Model, Seq
-from haymaker_server.api.http.access import TheGm, TheService
-from haymaker_server.api.http.exchange import described, read_model, reply
+from haymaker_server.api.http.access import TheGm, TheService, Token
+from haymaker_server.api.http.exchange import described, reply
 from haymaker_server.api.http.links import Created, created
+from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
 from haymaker_server.application import forks_and_imports
 
 __all__ = ["router"]
@@ -20,10 +21,14 @@ class Fork(Model):
 
 
 @router.post("/fork", **described(Created, Fork, 201))
-async def fork_fight(request: Request, service: TheService, caller: TheGm) -> Response:
+async def fork_fight(
+    request: Request, service: TheService, caller: TheGm, token: Token, key: IdempotencyKey = None
+) -> Response:
     """Make a fork with its own dice and links. The parent is left as it is."""
-    plan = await read_model(request, Fork)
-    copy, warning = await forks_and_imports.fork(service, caller.live, plan.prompt, plan.title)
+    plan, issuer = await read_retriable(request, Fork, token, key)
+    copy, warning = await forks_and_imports.fork(
+        service, caller.live, plan.prompt, plan.title, issuer
+    )
     made = created(request, *copy)
     if warning:
         made.warnings = [*made.warnings, warning]

@@ -6,8 +6,9 @@ from msgspec import Struct
 from haymaker.kernel.table import GM, INVITE, RESERVED_SEATS, SPECTATOR
 from haymaker.referee.encounters import Joining, Sequel
 from haymaker.referee.warnings import warnings_about
-from haymaker_server.api.http.access import GmOrOwner, Reader, TheGm, TheService
+from haymaker_server.api.http.access import GmOrOwner, Reader, TheGm, TheService, Token
 from haymaker_server.api.http.exchange import described, read_model, reply, service_of
+from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
 from haymaker_server.application import links
 from haymaker_server.auth import tokens
 from haymaker_server.live.fight import LiveFight
@@ -86,10 +87,12 @@ async def revoke_link(caller: GmOrOwner, seat: str) -> Response:
 
 
 @router.post("/join", **described(Link, Joining, 201))
-async def join(request: Request, caller: Reader) -> Response:
+async def join(
+    request: Request, caller: Reader, invite: Token, key: IdempotencyKey = None
+) -> Response:
     """Take a new seat, with a fighter. This takes a lobby's invite token."""
     links.require_invite(caller.access)
-    seat, token = await links.join(*caller, await read_model(request, Joining))
+    seat, token = await links.join(*caller, *await read_retriable(request, Joining, invite, key))
     return reply(Link(seat, token, link(request, caller.live.id, token)), 201)
 
 

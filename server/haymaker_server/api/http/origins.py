@@ -7,6 +7,7 @@ from starlette.websockets import WebSocket
 
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker_server.api.http.exchange import refuse
+from haymaker_server.api.http.retries import IDEMPOTENCY_KEY
 from haymaker_server.config import ANY_ORIGIN, Config, origin_of
 
 __all__ = ["guarded"]
@@ -21,7 +22,7 @@ def guarded(app: ASGIApp, config: Config) -> ASGIApp:
             app,
             allow_origins=config.allowed_origins,
             allow_methods=["*"],
-            allow_headers=["Authorization", "Content-Type"],
+            allow_headers=["Authorization", "Content-Type", IDEMPOTENCY_KEY],
             expose_headers=["Retry-After", "Content-Disposition"],
         )
     if config.public_url:

@@ -7,6 +7,7 @@ import { counted } from "../wording";
 import { Builder, type Roster } from "./Builder";
 import { Files } from "./Files";
 import { openCreated } from "../navigation";
+import { sendOnce } from "../retries";
 
 interface Props {
   site: Api;
@@ -38,7 +39,7 @@ export function NewFight({ site, rulesets, encounters }: Props) {
   const discardDrafts = useDiscardDrafts();
   const rules = rulesets.find(({ id }) => id === building?.base.ruleset);
   const start = async (encounter: Wire.Encounter) =>
-    openCreated(await site.create(encounter), encounter.title);
+    openCreated(await sendOnce("create", (key) => site.create(encounter, key)), encounter.title);
   function discard() {
     if (building) discardDrafts(building.name);
     setBuilding(undefined);

@@ -7,6 +7,7 @@ import { inForce, promptAt } from "../components/fight/moments";
 import { WillUndo } from "../components/fight/WillUndo";
 import { REASON, Ruling } from "../components/fight/Ruling";
 import { openCreated } from "../navigation";
+import { sendOnce } from "../retries";
 import { storage, tokenOf } from "../storage";
 import { Fold } from "../components/Fold";
 import { Copyable } from "../components/sharing";
@@ -24,10 +25,14 @@ export function Sharing({ at }: { at: number }) {
           <Form
             fields={[{ name: "title", label: "Title", wide: true }]}
             submit="Fork"
-            onSubmit={async (values) => openCreated(await api.fork({ ...values, prompt }))}
+            onSubmit={async (values) =>
+              openCreated(await sendOnce("fork", (key) => api.fork({ ...values, prompt }, key)))
+            }
           >
             <Reached {...{ at, prompt }} />
-            <p>The new fight has its own dice and links. With a time limit, it begins paused.</p>
+            <p>
+              The new fight has its own dice and links. A time limit waits for its first answer.
+            </p>
           </Form>
         </Fold>
       )}

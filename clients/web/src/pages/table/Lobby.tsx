@@ -7,6 +7,7 @@ import { SheetForm } from "../components/fight/SheetForm";
 import { ActionButton } from "../components/actions";
 import { Copyable } from "../components/sharing";
 import { navigate } from "../navigation";
+import { sendOnce } from "../retries";
 import { storage, tokenOf } from "../storage";
 import { Fold } from "../components/Fold";
 import { counted } from "../wording";
@@ -85,7 +86,7 @@ function Joining() {
         onSubmit={async (basics, form) => {
           const { hidden, ...figures } = readFields(form, sheet, "sheet.");
           const joining = { name: "", ...basics, hidden: !!hidden, sheet: figures };
-          const seated = await api.join(joining);
+          const seated = await sendOnce("join", (key) => api.join(joining, key));
           storage.rememberJoined(id, seated);
           navigate(`/fights/${id}#${seated.token}`, { replace: true });
         }}
