@@ -16,6 +16,8 @@ def _nowhere_to_flee(fight: Fight) -> list[str]:
         for fighter in state.fighters.values()
         if not fighter.out and (morale := control[fighter.id].morale) and morale.then == "flee"
     ]
+    waiting = [each.reserve for each in fight.table.waiting(state.fighters)]
+    names += [r.name for r in waiting if (r.running.get("morale") or {}).get("then") == "flee"]
     if len(names) > 4:
         names[3:] = [f"{len(names) - 3} more"]
     whom = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -9,6 +9,7 @@ from haymaker.kernel.parsing import within
 from haymaker.kernel.refusals import Refusal, label_for
 from haymaker.rosters import scalars
 from haymaker.rosters.documents import read_document
+from haymaker.rosters.named_lists import as_maps
 from haymaker.rosters.nodes import List, Map, Node, Null, Text, quoted
 from haymaker.rosters.schemas import Schema
 from haymaker.rosters.vocabulary import Vocabulary
@@ -81,7 +82,9 @@ class Coercer:
                 return self._shaped(node, shape, path)
             except Refusal as refusal:
                 refusals.append(refusal)
-        raise refusals[-1]
+        # A map was meant for the shape that takes one, so that is the refusal to give.
+        maps = [nth for nth, shape in enumerate(filled) if shape.get("type") == "object"]
+        raise refusals[maps[-1] if maps and isinstance(node, Map) else -1]
 
     def fields(self, given: Mapping[str, Node], schemas: Schema, path: str) -> dict[str, Any]:
         values = {}
@@ -133,6 +136,7 @@ class Coercer:
             items = list(_pieces(node, numbers))
         else:
             items = list(node.items) if isinstance(node, List) else [node]
+        items = as_maps(items, rest, path)
         if fixed and len(items) != len(fixed):
             raise node.refusal(path, f"should be {len(fixed)} values, but has {len(items)}")
         values = []

@@ -16,9 +16,10 @@ from haymaker.rosters.columns import select_columns
 from haymaker.rosters.documents import read_document
 from haymaker.rosters.grids import Table, read_separated
 from haymaker.rosters.nodes import List, Map, Node, Null, Text
-from haymaker.rosters.schemas import form_schema, keys_of, schema_of
+from haymaker.rosters.schemas import Schema, form_schema, keys_of, schema_of
 from haymaker.rosters.text import check_size, decode
 from haymaker.rosters.vocabulary import Vocabulary
+from haymaker.rules import current
 
 _MOST_WARNINGS = 30
 _DRAWN = ("map", "legend")
@@ -102,7 +103,27 @@ def _top_level(document: Node) -> dict[str, Node]:
     if not isinstance(document, Map):
         raise document.refusal("", "should be an encounter, with `ruleset` and `fighters`")
     known = Vocabulary.of(schema_of(Encounter)["properties"])
-    return keyed(document, lambda key, _: known_key(key, known), "")
+    loose = tuple(e for e in document.entries if _is_an_option(e[0], known))
+    rest = Map(
+        document.where, tuple(e for e in document.entries if e not in loose), document.inherited
+    )
+    given = keyed(rest, lambda key, _: known_key(key, known), "")
+    options = given.get("options", Null(document.where))
+    if loose and isinstance(options, Map):
+        given["options"] = Map(options.where, (*options.entries, *loose), options.inherited)
+    elif loose and isinstance(options, Null):
+        given["options"] = Map(options.where, loose)
+    elif loose:
+        raise options.refusal("options", "should be a map of keys to values")
+    return given
+
+
+def _is_an_option(key: Text, known: Vocabulary) -> bool:
+    """Say whether a key at the top level is some rule set's option, written outside `options`."""
+    return not known.find(key.text) and any(
+        Vocabulary.of(form_schema(each, each.state_type.options_type)["properties"]).find(key.text)
+        for each in current().values()
+    )
 
 
 def _encounter(
@@ -111,6 +132,7 @@ def _encounter(
     coercer = Coercer()
     schemas = schema_of(Encounter)["properties"]
     schemas = {**schemas, "options": form_schema(rules, rules.state_type.options_type)}
+    schemas["effects"] = _effects_schema(schemas["effects"], rules)
     typed = {key: node for key, node in given.items() if key not in _DRAWN}
     written = {"ruleset": rules.name, **coercer.fields(typed, schemas, "")}
     for key in _DRAWN:
@@ -125,6 +147,13 @@ def _encounter(
     except Refusal as refusal:
         raise coercer.located(refusal) from None
     return lay_out(encounter).encounter
+
+
+def _effects_schema(schema: Schema, rules: RuleSet) -> Schema:
+    fields = dict(schema["items"]["properties"])
+    fields["fighters"] = fields["fighters"] | {"aliases": ("on", "who", "fighter", "side")}
+    fields["kind"] = {"anyOf": [{"enum": rules.wound_kinds}, {"type": "null"}]}
+    return {**schema, "items": {**schema["items"], "properties": fields}}
 
 
 def _as_drawn(node: Node, key: str = "") -> object:

@@ -22,6 +22,10 @@ ALIASES: Mapping[str, tuple[str, ...]] = {
     "holding": ("in hand",),
     "weapons": ("weapon", "arms"),
     "legend": ("key",),
+    "effects": ("effect",),
+    "surprised": ("surprise",),
+    "modifier": ("mod", "bonus"),
+    "rounds": ("duration",),
 }
 """Other names for the keys of every rule set. A rule set's own are its `aliases`."""
 

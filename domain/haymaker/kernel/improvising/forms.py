@@ -37,7 +37,10 @@ Sides = Annotated[
 
 @dataclass(frozen=True, slots=True)
 class EffectForm(Form):
-    name: Annotated[StrictStr, Field(min_length=1, max_length=80)] | None = None
+    name: Annotated[
+        Annotated[StrictStr, Field(min_length=1, max_length=80)] | None,
+        Field(description="Of the effect, if it is not the label"),
+    ] = None
     modifier: Bonus = 0
     favour: Favour = 0
     damage: Damage = None

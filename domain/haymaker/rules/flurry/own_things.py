@@ -24,7 +24,10 @@ class OwnThing:
 
     label: Annotated[StrictStr, Field(min_length=1, max_length=80)]
     effect: EffectForm = EffectForm()  # noqa: RUF009
-    target: Literal["foe", "self"] | None = None
+    target: Annotated[
+        Literal["foe", "self"] | None,
+        Field(description="With none, the foe for a Good Thing and the attacker for a Bad one"),
+    ] = None
 
 
 OwnThings = Annotated[

@@ -16,8 +16,8 @@ function effectsField(rules: Wire.RuleSetDescription, given: Wire.EncounterEffec
     ...effectFields(rules),
     {
       name: "fighters",
-      label: "On",
-      hint: "Names or sides, with commas between. Blank is the whole scene",
+      label: "Fighters",
+      hint: "Who it is on: names or sides, with commas between. Blank is the whole scene",
       wide: true,
       read: (text) => parts(text, ","),
     },
