@@ -17,6 +17,7 @@ from haymaker.kernel.state import Effect
 from haymaker.kernel.table import BOT, GM, SERVER
 from haymaker.log import fightfile, receipts
 from haymaker.referee.handlers import player
+from haymaker.referee.handlers.secret_rolls import commit_to_secret_dice
 from haymaker.referee.scheduled import next_scheduled
 from tests.audit.forgery import SIGNER, Forgery, Scene, chained, signed, verify
 from tests.support.random_play import RandomPlay
@@ -27,6 +28,7 @@ FREE = {
     "people's words": """
         chat_posted.text roll_disputed.reason dispute_ruled.reason rewound.reason
         fight_forked.reason fight_forked.title fight_created.title seat_opened.name
+        whispered.text secret_rolled.label
     """,
     "how the fight and its fighters were set up": """
         fight_created.options fighter_joined.name fighter_joined.side fighter_joined.facing
@@ -41,14 +43,17 @@ FREE = {
         hidden_modifier_granted.modifier webhook_changed.active
     """,
     "a player's discretion": """
-        free_roll_called.roll orders_set.option option_chosen.keep_movement
+        free_roll_called.roll orders_set.option option_chosen.keep_movement secret_rolled.needed
     """,
     "facts from outside this log": """
         fight_created.previous fight_continued.next witness_enlisted.node witness_returned.node
         witness_left.reason fight_forked.omitted
     """,
     "the server's own bookkeeping, which is in no seed": """
-        dice_anchored.nonce dice_anchored.length fighter_joined.more
+        secret_dice_committed.nonce dice_anchored.nonce dice_anchored.length fighter_joined.more
+    """,
+    "a commitment, until a secret roll spends it": """
+        dice_anchored.secret_commitment
     """,
     "a newer version might know it, so the verdict is `unchecked`": """
         fight_created.ruleset fight_created.rules_version
@@ -172,6 +177,19 @@ def improvising(ruleset):
     return scene
 
 
+def keeping_secrets(ruleset):
+    scene = Scene(ruleset, {"unseal_at_end": False}, cy={"reserve": True})
+    scene.do(GM, "whisper", to="ana", text="Duck")
+    scene.do("ana", "roll", dice="2d6+1", label="Notice", needed=8, secret=True)
+    scene.do(GM, "send_in", fighters=["cy"])
+    # An anchor as release 0.1.0 wrote them, with no commitment for secret rolls.
+    old = msgspec.structs.replace(scene.dice_source.anchor("restore"), secret_commitment=None)
+    scene.write(SERVER, old)
+    scene.act(SERVER, commit_to_secret_dice)
+    scene.do("ana", "roll", dice="d6", secret=True)
+    return scene
+
+
 class Target(NamedTuple):
     table: object
     seq: int
@@ -183,12 +201,12 @@ class Target(NamedTuple):
 def targets(ruleset):
     """One event of each type, and a sealed one of each type that can be, where it comes soonest."""
     found = {}
-    for stage in (witnessing, ruling, keeping, hiding, arming, improvising):
+    for stage in (witnessing, ruling, keeping, hiding, arming, improvising, keeping_secrets):
         scene = stage(ruleset)
         assert verify(scene).verdict == "pass"
         for record, event, _ in scene.logged:
-            key = (type(event), False)
-            if record.sealed is None and key not in found:
+            key = (type(event), record.sealed is not None)
+            if (record.sealed is None or stage is keeping_secrets) and key not in found:
                 found[key] = Target(scene, record.seq, scene.fight.seq)
     wanted = set(rules.named(ruleset).codec.kinds.values())
     played = {}

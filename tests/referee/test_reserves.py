@@ -5,6 +5,7 @@ import re
 import msgpack
 import pytest
 
+from haymaker import rules
 from haymaker.bots.simulation import Simulation
 from haymaker.kernel import events, views
 from haymaker.kernel.parsing import parse
@@ -39,7 +40,7 @@ def refusal(scene, seat, kind, **fields):
     return caught.value.message
 
 
-@pytest.mark.parametrize("ruleset", ["flurry", "aftermath"])
+@pytest.mark.parametrize("ruleset", rules.current())
 def test_a_reserve_is_unseen_until_sent_in_and_then_a_players_copy_verifies(ruleset):
     scene = ambush(ruleset, control="player")
     assert not re.search(b"(?i)lurker|ambush|reserve", bytes_for(scene, "ana"))

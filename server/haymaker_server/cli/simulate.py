@@ -123,7 +123,7 @@ def _show(summary: dict[str, Any]) -> None:
         fighters.add_row(_plain(each["name"]), _plain(each["side"]), *damage, down)
     heading = "{title} ({ruleset}): {fights} fights, seed {seed}".format(**summary)
     if "reserves" in summary:
-        heading += ", with the reserves sent in from the start"
+        heading += ", reserves included"
     length = "Length: {mean:.1f} rounds on average; 80% take {p10} to {p90}, the longest {most}."
     Console(highlight=False).print(
         _plain(heading), "", results, "", length.format(**summary["rounds"]), "", fighters, sep="\n"
