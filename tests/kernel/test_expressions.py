@@ -71,6 +71,7 @@ def test_dice_are_read_as_typed_or_pasted(typed, meant):
         ("60d6+60d6", "more than 100 dice"),
         ("1d6*99999*99999", "could come to"),
         ("1d6+" * 60 + "1", "longer than"),
+        ("d6+" * 60 + "1", "longer than 200 characters when written out"),
         ("2d6 fire", "leave out 'fire'"),
         ("", "should look like"),
     ],

@@ -49,6 +49,9 @@ class Parser:
 
     def expression(self) -> Expression:
         expression = Expression(self._sum())
+        # The log holds it written out, as `1d6` for `d6`, and that must be readable too.
+        if len(str(expression)) > LONGEST_TEXT:
+            raise invalid(self._field, f"is longer than {LONGEST_TEXT} characters when written out")
         if sum(pool.count for pool in expression.pools) > MOST_DICE:
             self.refuse(f"has more than {MOST_DICE} dice")
         extremes = bounds(expression.root, dict.fromkeys(expression.names, 1))
