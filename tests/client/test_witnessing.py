@@ -87,7 +87,7 @@ async def test_a_file_that_is_not_this_receipt_is_left_alone(site, tmp_path, hol
         async with connect(hosted.link("bo"), receipt=path):
             pass
     before = path.read_bytes()
-    with pytest.raises(Refusal, match="^Receipt: "):
+    with pytest.raises(Refusal, match=r"^Receipt: "):
         async with connect(hosted.link("ana"), receipt=path):
             pass
     assert path.read_bytes() == before

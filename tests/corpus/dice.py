@@ -1,9 +1,11 @@
 """Makes the cases of the corpus in which a host who holds the signing key cheats at the dice."""
 
+import msgspec
 from msgspec.structs import replace
 
 from haymaker.kernel import events
 from haymaker.kernel.dice import Draw, commitment
+from haymaker.kernel.expressions import read_expression
 from haymaker.kernel.table import GM, SERVER, FreeRoll, Pledge
 from haymaker.referee.handlers import witnesses
 from tests.audit.forgery import Forgery, Scene, attack_roll
@@ -267,7 +269,46 @@ def free_roll_that_nobody_called_for():
     return edited(scene, events.DiceRolled, purpose="free")
 
 
-@cheat("Each free roll adds up", needs="rules", plain="2d6+1", expression="1d8+1d6")
+@cheat("Each free roll adds up", plain="2d6+1", expression="1d8+1d6")
 def free_roll_total(dice):
     scene = free_roll(Scene(), dice)
     return edited(scene, type(scene.event(scene.fight.seq)), total=99)
+
+
+@cheat("Each free roll adds up", plain="1d6", expression="1d6+1d4")
+def free_roll_outcome(dice):
+    scene = free_roll(Scene(), dice, needed=50)
+    return edited(scene, type(scene.event(scene.fight.seq)), outcome="success")
+
+
+@cheat("Each free roll matches its call")
+def expression_with_other_dice_than_its_text():
+    return edited(free_roll(Scene(), "1d8+1d6"), events.ExpressionCalled, expression="1d8+1d4")
+
+
+@cheat(
+    "Each free roll matches its call",
+    another_die=("1d8+1d4", 1),
+    a_die_left_out=("1d8+1d6+1d4", 0),
+    an_extra_die=("1d8*1", 1),
+)
+def expression_with(change):
+    called, from_the_end = change
+    scene = free_roll(Scene(), "1d8+1d6")
+    pools = msgspec.to_builtins(read_expression(called, "dice").pools)
+    forgery, _ = edited(scene, events.ExpressionCalled, expression=called, pools=pools)
+    return forgery, scene.fight.seq - from_the_end
+
+
+@cheat("Each free roll matches its call")
+def explosion_left_out():
+    scene = free_roll(Scene(), "20d2*1")
+    pools = [{"count": 20, "sides": 2, "explodes": True}]
+    forgery, _ = edited(scene, events.ExpressionCalled, expression="20d2!*1", pools=pools)
+    return forgery, scene.fight.seq
+
+
+@cheat("Each free roll matches its call", needs="file")
+def log_ends_before_the_total():
+    scene = free_roll(Scene(), "1d8+1d6")
+    return Forgery(scene, scene.fight.seq - 1), scene.fight.seq - 1

@@ -73,6 +73,19 @@ def honest_expression():
     return free_roll(witnessed("ana"), "4d6kh3+1d8!"), None
 
 
+@case("dice", "pass", "Each free roll adds up", open=GM, sealed=SPECTATOR)
+def honest_arithmetic(seat):
+    scene = Scene(ana={"hidden": True})
+    huge = "99999*99999*99999*99999"
+    for dice in (
+        "1d20+73", "1d6--1", "-(1d6)/7", "1d6/(1d4-9)", "4dFkl2+d%", "2+3*5d10dl2-1", "100d2!",
+        "6d3!kh2-2d2!", f"({huge}+1d6)-{huge}",
+    ):  # fmt: skip
+        free_roll(scene, dice, needed=3, under="!" in dice)
+    scene.do("bo", "roll", dice="2d6-20", needed=5, under=True, label="Dodge 2")
+    return export(scene, seat), None
+
+
 @case("dice", "pass", "Real dice may be entered while the options allow them")
 def honest_real_dice():
     scene = Scene()

@@ -6,6 +6,7 @@
 import { digest } from "./bytes.js";
 import { DiceStream, isDigest, seedOf } from "./dice.js";
 import { Fault } from "./errors.js";
+import { FreeRollCheck } from "./freeRolls.js";
 import type { EventOf } from "./history.js";
 import { EVENT_KINDS, type LoggedEvent, type RollEntry } from "./schema.js";
 import { SecretRollCheck } from "./secrets.js";
@@ -67,6 +68,7 @@ export class DiceCheck {
   private dealing?: { draw: RevealedDraw; stream: DiceStream };
   /** The call for a free roll whose first dice have yet to come. */
   private call?: EventOf<"free_roll_called" | "expression_called">;
+  private readonly freeRolls = new FreeRollCheck();
   private readonly secretRolls = new SecretRollCheck(this.proofs);
   private realDice = false;
   private realDiceAt = new Map<number, boolean>();
@@ -88,7 +90,8 @@ export class DiceCheck {
 
   /** Records a fault if a whole log could not end after the last event. */
   checkEnd(): void {
-    const [owed] = this.owed() ?? [];
+    const unfinished = this.freeRolls.unfinished && !this.open;
+    const [owed] = this.owed() ?? (unfinished ? ["the rest of the free roll"] : []);
     if (!owed) return;
     this.fault ??= new Fault("dice", this.seq, `the log ends here, where ${owed} must follow`);
   }
@@ -104,9 +107,11 @@ export class DiceCheck {
       if (typeof event.command === "string" && !this.open && !this.owed()) this.expectDraw();
       return;
     }
+    const waiting = !!this.open;
     this.checkOrder(event.type, kind);
     this.followCause(event, kind);
     this.apply(event);
+    this.freeRolls.see(event, waiting);
     this.secretRolls.see(event, !!this.open, this.realDice);
     this.previous = event;
   }

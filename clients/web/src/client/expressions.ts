@@ -1,0 +1,59 @@
+/** Works out a dice expression in the one form that a log holds, such as `(4d6kh3+1d8!)/2`. */
+import type { Pool } from "./schema.js";
+
+const TOKEN = /\d+d(?:F|\d+)!?(?:k[hl]\d+)?|\d+|./gs;
+
+const tokensOf = (expression: string): string[] => expression.match(TOKEN) ?? [];
+const isPool = (token: string) => /^\d+d/.test(token);
+
+export const poolsIn = (expression: string) => tokensOf(expression).filter(isPool);
+
+export function poolText({ count, sides, fudge, explodes, keep, lowest }: Pool): string {
+  const keeping = keep ? `k${lowest ? "l" : "h"}${keep}` : "";
+  return `${count}d${fudge ? "F" : sides}${explodes ? "!" : ""}${keeping}`;
+}
+
+/** Takes each pool's faces, in order. It throws if the expression is not in the log's form. */
+export function totalOf(expression: string, pools: Pool[], faces: number[][]): number {
+  const ahead = tokensOf(expression);
+  const worths = pools.map((pool, nth) => worthOf(pool, faces[nth] ?? []));
+  const take = (...signs: string[]) => (signs.includes(ahead[0] ?? "") ? ahead.shift() : undefined);
+
+  // A product on the way to the total may be too large for a float.
+  function sum(): bigint {
+    let value = product();
+    for (let sign; (sign = take("+", "-"));) value += sign === "+" ? product() : -product();
+    return value;
+  }
+  function product(): bigint {
+    let value = term();
+    for (let sign; (sign = take("*", "/"));) {
+      value = sign === "*" ? value * term() : roundedDown(value, term());
+    }
+    return value;
+  }
+  function term(): bigint {
+    if (take("-")) return -term();
+    const token = ahead.shift() ?? "the end";
+    if (token !== "(") return BigInt(isPool(token) ? (worths.shift() ?? NaN) : token);
+    const value = sum();
+    if (!take(")")) throw new SyntaxError("a bracket is not closed");
+    return value;
+  }
+
+  const total = sum();
+  if (ahead.length) throw new SyntaxError(`${ahead[0]} follows the expression`);
+  return Number(total);
+}
+
+function worthOf({ keep, lowest, fudge }: Pool, faces: number[]): number {
+  const bestFirst = [...faces].sort((a, b) => (lowest ? a - b : b - a));
+  return bestFirst
+    .slice(0, keep ?? undefined)
+    .reduce((sum, face) => sum + face - (fudge ? 2 : 0), 0);
+}
+
+function roundedDown(dividend: bigint, divisor: bigint): bigint {
+  const inexactAndNegative = dividend % divisor !== 0n && dividend < 0n !== divisor < 0n;
+  return dividend / divisor - (inexactAndNegative ? 1n : 0n);
+}
