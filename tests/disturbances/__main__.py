@@ -1,4 +1,7 @@
-"""`make disturbances` runs the whole seeded run for each client, and prints what happened."""
+"""`make disturbances` runs the whole seeded run for each client, and prints what happened.
+
+The server is a real process, and each restart begins with SIGKILL.
+"""
 
 import argparse
 import asyncio
@@ -7,8 +10,8 @@ import time
 from pathlib import Path
 
 from tests.disturbances.devices import DEVICES
-from tests.disturbances.host import Host
 from tests.disturbances.run import disturb
+from tests.support.server import ServerProcess
 
 COUNTS = {"python": 1000, "typescript": 1000, "page": 100}
 
@@ -18,7 +21,7 @@ async def main(arguments):
         began, count = time.monotonic(), arguments.count or COUNTS[client]
         with tempfile.TemporaryDirectory() as folder:
             kept = Path(folder, "receipts")
-            async with Host(Path(folder)) as server, DEVICES[client](kept) as device:
+            async with ServerProcess(folder) as server, DEVICES[client](kept) as device:
                 tally = await disturb(server, device, count, arguments.seed)
         print(f"{client}, seed {arguments.seed}: no fault in {time.monotonic() - began:.0f} s")
         print(

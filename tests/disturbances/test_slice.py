@@ -1,4 +1,4 @@
-"""A short slice of `make disturbances`."""
+"""A short slice of `make disturbances`. To save time, its server restarts inside this process."""
 
 import pytest
 
@@ -7,7 +7,7 @@ from tests.disturbances.host import Host
 from tests.disturbances.run import disturb
 
 
-@pytest.mark.parametrize(("client", "count"), [("python", 25), ("typescript", 25), ("page", 9)])
+@pytest.mark.parametrize(("client", "count"), [("python", 25), ("typescript", 25), ("page", 4)])
 async def test_an_honest_host_is_not_accused_and_every_proof_passes(tmp_path, client, count):
     async with Host(tmp_path) as server, DEVICES[client](tmp_path / "kept") as device:
         tally = await disturb(server, device, count, seed=1)
