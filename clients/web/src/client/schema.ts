@@ -288,6 +288,7 @@ export type Command =
   | SetDoorCommand
   | EditOptionsCommand
   | GrantCommand
+  | TakeBackCommand
   | ApplyEffectCommand
   | LiftEffectCommand
   | SetOrderCommand
@@ -485,6 +486,7 @@ export interface Schemas {
   SetDoorCommand?: SetDoorCommand;
   EditOptionsCommand?: EditOptionsCommand;
   GrantCommand?: GrantCommand;
+  TakeBackCommand?: TakeBackCommand;
   ApplyEffectCommand?: ApplyEffectCommand;
   LiftEffectCommand?: LiftEffectCommand;
   SetOrderCommand?: SetOrderCommand;
@@ -3592,6 +3594,17 @@ export interface GrantCommand {
   name: string;
   value: number;
   kind?: "modifier" | "favour";
+}
+/**
+ * Take back the latest unspent grant of this name. `value` and `kind` tell namesakes apart.
+ */
+export interface TakeBackCommand {
+  reason?: string | null;
+  type: "take_back";
+  fighter: string;
+  name: string;
+  value?: number | null;
+  kind?: ("modifier" | "favour") | null;
 }
 /**
  * With no `fighters`, it is on the whole scene. With only a `name`, it is a label.
