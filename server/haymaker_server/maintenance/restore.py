@@ -74,7 +74,10 @@ async def restore_settings(
 
 _NOTES = {
     "backup": {
-        SIGNING_KEY: "The backup's signing key replaces the store's. Restart any running server.",
+        SIGNING_KEY: (
+            "The backup's signing key replaces the store's."
+            " Restart any running server of release 0.1.0; later ones follow by themselves."
+        ),
         HOST_KEY: "The backup's host key replaces the store's, which no longer works.",
     },
     "store": {
