@@ -17,7 +17,7 @@ from haymaker.kernel.table import Table
 from haymaker.log.fork_point import ForkPoint
 from haymaker.referee.encounters import Encounter, Entrant, Joining, Sequel, Veteran
 from haymaker.referee.handlers.effects import set_up_effects
-from haymaker.referee.handlers.fighters import muster
+from haymaker.referee.handlers.fighters import bring_in
 from haymaker.referee.handlers.reserves import bring, start_fight
 from haymaker.referee.handlers.review import prompt_to_reopen
 from haymaker.referee.limits import Limits
@@ -55,7 +55,7 @@ def join(tx: Transaction, joining: Joining) -> None:
         raise Refusal(Code.UNAVAILABLE, "Someone has just taken that seat; try again")
     entrant = Entrant(id=tx.context.by, **joining.model_dump())
     try:
-        muster(tx, [entrant], "player")
+        bring_in(tx, [entrant], "player")
     except Refusal as refusal:
         field = refusal.field and refusal.field.removeprefix("fighters[0].")
         raise refusal.pointing_at(field) from None

@@ -39,7 +39,7 @@ def require_room(tx: Transaction, entrants: Sequence[Entrant], besides: int = 0)
         raise Refusal(Code.LIMIT_REACHED, message, "fighters")
 
 
-def muster(
+def bring_in(
     tx: Transaction,
     entrants: Sequence[Entrant],
     control: Controller,

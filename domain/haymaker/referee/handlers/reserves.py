@@ -34,7 +34,7 @@ def bring(
         tx.require_no_draw()
         fighters.require_room(tx, entrants, besides=len(_waiting(tx)))
         _keep(tx, _reserves_among(tx, entrants, control), reason=reason)
-    fighters.muster(tx, entrants, control, reason)
+    fighters.bring_in(tx, entrants, control, reason)
 
 
 def send_in(tx: Transaction, command: commands.SendIn) -> None:
@@ -57,7 +57,7 @@ def send_in(tx: Transaction, command: commands.SendIn) -> None:
         proofs[key] = events.ReserveRevealed(
             key, reserve.id, laid.seq, tree.leaf(reserve), tree.path(reserve), tree.numbers(reserve)
         )
-    fighters.muster(tx, entrants, "gm", reason, proofs)
+    fighters.bring_in(tx, entrants, "gm", reason, proofs)
 
 
 def call_off(tx: Transaction, reserve: str, reason: str | None) -> None:
