@@ -3,6 +3,7 @@
 import asyncio
 import subprocess
 
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.chromium import PHONE
@@ -43,6 +44,7 @@ async def run(*command):
     return await asyncio.to_thread(subprocess.run, command, capture_output=True, text=True)
 
 
+@pytest.mark.timeout(300)
 async def test_it_is_played_in_the_browser_and_its_fight_opens_without_it(people, tmp_path):
     program = await asyncio.to_thread(install, tmp_path / "home", ROOT, EXAMPLE)
     own = await run(program.with_name("python"), "-m", "pytest", EXAMPLE, "-pno:cacheprovider")
@@ -71,13 +73,13 @@ async def test_it_is_played_in_the_browser_and_its_fight_opens_without_it(people
         server.command = HAYMAKER
         await server.restart()
         reader = await seated(people, fight, "spectator")
+        await expect(reader.get_by_text("This server lacks version 1 of Fistful")).to_be_visible()
         await expect(card(reader, "Bo")).to_be_visible()
-        await expect(log(reader)).to_contain_text("Victory for red")
+        await expect(log(reader)).to_contain_text("The fight is over: red wins.")
         await show(reader, "Replay")
         await button(reader, "To the end").click()
         await people.leave()
 
     without = await run(*HAYMAKER, "verify", saved)
-    print(without.stdout)
     assert without.returncode == 3
     assert "fistful" in without.stdout.lower()

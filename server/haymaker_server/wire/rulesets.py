@@ -1,6 +1,6 @@
 """Describes a rule set to clients, which know nothing else of it."""
 
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -32,7 +32,7 @@ class RuleSetDescription(Struct):
     """The GM can send `set_order`, and the state has `order`, `turn` and `to_come`."""
 
 
-@cache
+@lru_cache(256)  # Anyone can ask for a stand-in of any name.
 def describe(ruleset: RuleSet) -> RuleSetDescription:
     return RuleSetDescription(
         id=ruleset.name,

@@ -22,10 +22,10 @@ export class Api {
   ) {}
 
   rulesets = () => this.json<Wire.RuleSets>("GET", "/rulesets");
-  ruleset = (id: string, version: number) =>
+  ruleset = (id: string, version: number, options: { nearest?: boolean } = {}) =>
     this.json<Wire.RuleSetDescription>(
       "GET",
-      `/rulesets/${encodeURIComponent(id)}/versions/${version}`,
+      `/rulesets/${encodeURIComponent(id)}/versions/${version}${search(options)}`,
     );
   encounters = () => this.json<Wire.ReadyMadeEncounters>("GET", "/encounters");
   readEncounter = (file: Blob, name: string, ruleset?: string) =>

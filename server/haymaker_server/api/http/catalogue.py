@@ -6,6 +6,7 @@ from fastapi import APIRouter, Response
 from msgspec import Struct
 
 from haymaker import rules
+from haymaker.kernel.missing_rules import missing_rules
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker_server.api.http.exchange import described, reply
 from haymaker_server.wire import schemas
@@ -25,9 +26,15 @@ async def list_rulesets() -> Response:
 
 
 @router.get("/rulesets/{ruleset}/versions/{version}", **described(RuleSetDescription))
-async def read_ruleset(ruleset: str, version: int) -> Response:
-    """Describe one version of a rule set, such as the `rules_version` of a fight."""
-    if (found := rules.exact(ruleset, version)) is None:
+async def read_ruleset(ruleset: str, version: int, nearest: bool = False) -> Response:
+    """Describe one version of a rule set, such as the `rules_version` of a fight.
+
+    With `nearest`, one that this server lacks is described as the server reads its fights.
+    """
+    found = rules.exact(ruleset, version)
+    if found is None and nearest:
+        found = rules.current().get(ruleset) or missing_rules(ruleset[:80])
+    if found is None:
         raise Refusal(Code.NOT_FOUND, f"This server has no version {version} of {ruleset[:80]!r}")
     return reply(describe(found))
 

@@ -18,6 +18,14 @@ export function Banners({ notices, dismiss, toTable }: Props) {
   return (
     <div class="banners">
       <FaultBanner />
+      {fight.rules.version !== state.rules_version && (
+        <div class="note warn" role="status">
+          <p>
+            This server lacks version {state.rules_version} of {fight.rules.title}, so this fight
+            can be read but not played.
+          </p>
+        </div>
+      )}
       {client.connection === "reconnecting" && (
         <div class="note warn floating" role="alert">
           <p>

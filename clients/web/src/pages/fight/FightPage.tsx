@@ -99,11 +99,7 @@ function useRules(site: Api, view: FightView | undefined, connection: Connection
   useLoaded(async () => {
     if (!view || known.current) return;
     const { ruleset, rules_version } = view.state;
-    known.current = await site.ruleset(ruleset, rules_version).catch(async (error) => {
-      if (!(error instanceof Refusal) || error.code !== "not_found") throw error;
-      // The fight is from a later release. It can still be watched, with the newest that is here.
-      return (await site.rulesets()).rulesets.find(({ id }) => id === ruleset);
-    });
+    known.current = await site.ruleset(ruleset, rules_version, { nearest: true });
   }, `${connection} ${!!view}`);
   return known.current;
 }
