@@ -56,7 +56,7 @@ USES = {
         Use(
             "bo", {"fighter": "bo", "dice": "1d20+7351", "label": WORD, "needed": 7360}, marked=True
         ),
-        Use("bo", {"dice": "1d20+7351", "label": WORD, "secret": True}, marked=True),
+        Use("bo", {"fighter": "bo", "dice": "1d20+7351", "secret": True}, marked=True),
     ],
     "set_orders": [Use("bo", {"fighter": "bo", "kind": "dice", "option": "roll"})],
     "edit_sheet": [Use("gm", lambda stage: {"fighter": "bo", "sheet": stage.sheet}, marked=True)],

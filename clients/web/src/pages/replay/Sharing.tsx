@@ -1,4 +1,5 @@
 /** What can be done with a moment of a fight, or with all of it. */
+import type { Wire } from "../../client";
 import { ExportButton } from "../components/fight/ExportButton";
 import { useFight } from "../context/fight";
 import { Form } from "../components/forms/Form";
@@ -58,6 +59,12 @@ export function Sharing({ at }: { at: number }) {
           <ExportButton format="csv" label="Rolls as CSV" />
           <ExportButton format="jsonl" label="JSON Lines" />
         </div>
+        {client.history.events.some(isReadSecret) && (
+          <p class="note warn">
+            These hold the whispers, secret rolls and reserves that you can read. A spectator's
+            export has only what has been unsealed.
+          </p>
+        )}
         {state.hidden.some((fighter) => state.fighters[fighter]?.sheet) && (
           <p class="note warn">
             These hold the hidden sheets that you can see. To share the fight without them, export
@@ -68,6 +75,11 @@ export function Sharing({ at }: { at: number }) {
     </div>
   );
 }
+
+const isReadSecret = (event: Wire.LoggedEvent) =>
+  (event.type === "whispered" && !!event.text) ||
+  (event.type === "secret_rolled" && !!event.throws) ||
+  (event.type === "secret_kept" && !!event.reserves);
 
 /** Says where play would take up, and how that differs from the moment on show, if it does. */
 function Reached({ at, prompt }: { at: number; prompt: number }) {
