@@ -271,3 +271,39 @@ def test_rest_heals_subdual_damage_by_the_ten_minutes_and_lethal_by_the_day(minu
     ring = duel({"hlh": 20})
     rested = ring.fight.rules.rested(ring.ana.sheet, {"subdual": 10, "lethal": 9}, minutes)
     assert tuple(rested.values()) == left
+
+
+@pytest.mark.parametrize(("own", "score"), [([], None), ("Axe score 70", None), ("sword 40%", 40)])
+def test_whoever_picks_up_anothers_weapon_uses_their_own_skill_with_it(own, score):
+    ring = armed("Sword score 95 x2", bo=QUICK | {"weapons": own, "holding": []})
+    ring.ana.chooses("drop:1")
+    ring.ana.chooses("pass")
+    ring.bo.chooses("ready:lying:1")
+    (held,) = ring.bo.sheet.ready_weapons
+    assert (held.score, held.wdm) == (score, "2")
+
+
+def test_a_weapon_that_comes_back_to_its_owner_has_their_skill_again():
+    ring = armed("Sword score 95", bo=QUICK)
+    ring.ana.chooses("drop:1")
+    ring.ana.chooses("wait")
+    ring.bo.chooses("ready:lying:1")
+    ring.ana.chooses("wait")
+    ring.bo.chooses("drop:1")
+    ring.bo.chooses("pass")
+    ring.ana.chooses("ready:lying:1")
+    assert [each.score for each in ring.ana.sheet.ready_weapons] == [95]
+
+
+SHIELD = {"shield": {"value": 3, "locations": "4-9"}}
+
+
+def test_a_shield_is_something_held_against_a_trained_attacker_who_is_prone():
+    ring = armed([], TRAINED | {"conditions": ["prone"]}, SHIELD)
+    ring.ana.chooses("hand_blows:bo", dice=[MISS, MISS])
+    assert ("attacker Prone", -10) in terms(ring.rolls()[0])
+
+
+def test_a_shield_and_an_object_leave_no_hand_to_defend_with():
+    assert armed([], SHIELD).ana.sheet.weapon_defence > 0
+    assert armed([], SHIELD | {"holding": ["torch"]}).ana.sheet.weapon_defence == 0

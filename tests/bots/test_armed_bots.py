@@ -1,6 +1,9 @@
+from itertools import takewhile
+
 import pytest
 
 from haymaker.kernel import events
+from haymaker.kernel.board import neighbours
 from tests.support.armoury import play_with_bots
 from tests.support.ring import encounter, fair_fight
 
@@ -63,3 +66,16 @@ def test_bots_find_each_other_round_walls_and_through_doors(ruleset, weapons, se
     ana, bo = ({"weapons": weapons[ruleset], "at": [q, 0]} for q in (-3, 3))
     table = fought(ruleset, ana, bo, seed, terrain=terrain, board_radius=5, round_limit=200)
     assert table.fight.state.winner is not None
+
+
+def test_a_bot_goes_for_the_foe_it_can_walk_to_and_not_a_nearer_one_who_is_walled_in(ruleset):
+    cell = [{"kind": "wall", "hexes": [list(each) for each in neighbours((-7, 0))]}]
+    rooted = {"speed": 0} if ruleset == "flurry" else {"conditions": ["prone"], "bap": 1}
+    ana = {"weapons": KNIFE[ruleset], "at": [-5, 0]}
+    fighters = {"ana": ana, "bo": rooted | {"at": [-7, 0]}, "cy": rooted | {"at": [8, 0]}}
+    written = encounter(ruleset, {"terrain": cell, "round_limit": 5}, **fighters)
+    table = play_with_bots(fair_fight(written))
+    chosen = [each.event for each in table.logged if isinstance(each.event, events.OptionChosen)]
+    before_striking = takewhile(lambda e: e.option != "strike:cy:1", chosen)
+    assert "approach:bo" not in [e.option for e in before_striking if e.fighter == "ana"]
+    assert "strike" in choices(table)

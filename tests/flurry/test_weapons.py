@@ -242,3 +242,28 @@ def test_a_bad_weapon_is_refused_in_mid_fight_and_nothing_changes():
     with pytest.raises(Refusal, match="Axe"):
         fight.gm("edit_sheet", fighter="ana", sheet={"weapons": "Axe"})
     assert fight.ana.sheet.holding == ("Spear",)
+
+
+def test_the_sheets_weapon_flag_does_not_outlast_the_listed_weapon_that_it_stands_for():
+    fight = duel({"weapon": True, "weapons": "Maul 2d6 2h"})
+    fight.ana.chooses("drop:1")
+    assert "ready:lying:1" in fight.options
+    fight.ana.chooses("end_turn")
+    fight.bo.chooses("flurry:ana", dice=FAILURE)
+    assert sources(fight.rolls()[-1]) == {"BOD": 4}
+
+
+@pytest.mark.parametrize(("option", "conditions"), [("ready:1", ["grabbed"]), ("ready:2", [])])
+def test_a_grabber_who_fills_both_hands_lets_go(option, conditions):
+    fight = duel({"weapons": "Knife 1d4; Maul 2d6 2h", "holding": []})
+    fight.ana.chooses("grab:bo", dice=SUCCESS, keep_movement=True)
+    fight.ana.chooses(option)
+    assert fight.bo.condition_names == conditions
+
+
+def test_a_door_that_is_shut_between_them_ends_a_grab():
+    door = {"kind": "door", "hexes": [[1, 0]], "open": True}
+    fight = duel({"reach": 2, "at": [0, 0]}, {"at": [2, 0]}, terrain=[door])
+    fight.ana.chooses("grab:bo", dice=SUCCESS, keep_movement=True)
+    fight.ana.chooses("shut_door:1,0")
+    assert fight.bo.condition_names == []

@@ -78,7 +78,7 @@ def flee(fighter: FighterId) -> Procedure[None]:
 
 
 def landmark_options(state: State, fighter: FighterId) -> list[Option]:
-    """Offer the nearest exits, doors and named features, so that nobody has to name a hex."""
+    """Offer the nearest exits and labelled features, so that nobody has to name a hex."""
     features = state.options.layout.features
     if not features:
         return []

@@ -88,6 +88,8 @@ class Fighter(Struct, frozen=True, kw_only=True):
     """By weapon, the shots since it was last loaded."""
     dropped: tuple[Dropped, ...] = ()
     effects: tuple[Effect, ...] = ()
+    lost: tuple[dict[str, Any], ...] = ()
+    """The weapons that have been picked up from where they dropped them."""
 
     @property
     def sheet(self) -> Sheet:

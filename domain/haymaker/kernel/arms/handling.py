@@ -160,6 +160,8 @@ def _pick_up(fighter: FighterId, item: int) -> Procedure[None]:
     state = yield from look()
     lying, sheet = state.lying_item(item), state.fighters[fighter].sheet
     weapon = _weapon_lying(state, lying)
+    if lying.by != fighter:
+        weapon = weapon.in_new_hands(_ever_carried(state.fighters[fighter]))
     taken = dict.fromkeys((*(each.name for each in sheet.arms), *sheet.in_hand))
     *_, name = numbered([*taken, weapon.name])
     weapon = dataclasses.replace(weapon, name=name)
@@ -172,6 +174,12 @@ def _pick_up(fighter: FighterId, item: int) -> Procedure[None]:
         fired=state.fighters[lying.by].dropped_item(item).fired,
         **_hands(sheet, holding, weapons=(*sheet.arms, weapon)),
     )
+
+
+def _ever_carried(fighter: Fighter) -> list[Weapon]:
+    sheet: Any = fighter.sheet
+    gone = [*fighter.lost, *(each.weapon for each in fighter.dropped if each.weapon)]
+    return [*sheet.arms, *(msgspec.convert(each, sheet.weapon_type) for each in gone)]
 
 
 def _make_room(fighter: FighterId, weapon: Weapon) -> Procedure[tuple[str, ...]]:

@@ -9,11 +9,15 @@ from haymaker.kernel.arms.aim import cover, in_range
 from haymaker.kernel.arms.handling import is_loaded
 from haymaker.kernel.board import Hex, distance
 from haymaker.kernel.menu import Menu
+from haymaker.kernel.moves import ground_for
 from haymaker.kernel.prompts import Option
 from haymaker.kernel.state import Fighter, State
 
 Worth = Callable[[Any], float]
 """Roughly the damage to expect from a weapon."""
+
+_AT_HAND = 3
+"""A foe so few hexes away is worth waiting by, when there is no getting nearer."""
 
 
 def foes_of(state: State, own: Fighter) -> list[Fighter]:
@@ -29,10 +33,31 @@ def best_attack(menu: Menu, own: Fighter, action: str, worth: Worth) -> Option |
     return max(alike, key=lambda option: worth(own.sheet.armed(option.weapon or "")), default=None)
 
 
-def rearm(state: State, menu: Menu, own: Fighter, worth: Worth) -> Option | None:
+def close_in(state: State, menu: Menu) -> Option | None:
+    """Approach the foe who is the shortest walk away.
+
+    On a map the nearest may be walled in, or another may be nearer halfway there, and a bot that
+    went by distance would pace to and fro for ever.
+    """
+    offered = {option.target: option for option in menu.options if option.action == "approach"}
+    layout, own = state.options.layout, state.fighters[menu.fighter]
+    if not (layout.features and offered):
+        return menu.at_nearest("approach")
+    paths = ground_for(state, own.id)._replace(taken=frozenset()).paths(own.at)
+    reachable = [foe for foe in foes_of(state, own) if foe.at in paths]
+    for foe in sorted(reachable, key=lambda foe: layout.cost(paths[foe.at])):
+        if foe.id in offered or len(paths[foe.at]) <= _AT_HAND:
+            return offered.get(foe.id)
+    return None if reachable else menu.at_nearest("approach")
+
+
+def rearm(
+    state: State, menu: Menu, own: Fighter, worth: Worth, only_own: bool = False
+) -> Option | None:
     """Get a weapon that suits the distance ready: draw one, reload one or pick one up.
 
     With a foe at hand that is one that strikes, and otherwise one that shoots, if there is one.
+    With `only_own`, what others have dropped is left lying.
     """
     sheet, foes = own.sheet, foes_of(state, own)
     if not foes or not (sheet.arms or state.lying):
@@ -51,7 +76,8 @@ def rearm(state: State, menu: Menu, own: Fighter, worth: Worth) -> Option | None
                     return option
     if any(each.hands for each in sheet.arms):
         return None
-    return next((option for option in menu.options if option.item is not None), None)
+    items = {each.item for each in state.lying if each.by == own.id or not only_own}
+    return next((option for option in menu.options if option.item in items), None)
 
 
 def firing_position(

@@ -1,8 +1,9 @@
 """A weapon, as far as it is the same in every rule set."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, Field, StrictBool, StrictInt, StrictStr
 
@@ -61,6 +62,10 @@ class Weapon(Form):
     def farthest(self) -> int:
         """The most hexes at which it can hit anyone."""
         raise NotImplementedError
+
+    def in_new_hands(self, familiar: Iterable[Self]) -> Self:
+        """Give this weapon as it is for a finder who has had those weapons."""
+        return self
 
     def figures(self) -> dict[str, Any]:
         """Write out only what differs from the defaults, so that a later field changes nothing."""

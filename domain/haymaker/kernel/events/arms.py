@@ -82,8 +82,11 @@ class WeaponPickedUp(HandsChanged, frozen=True, kw_only=True, tag="weapon_picked
 
     def apply(self, state: State) -> State:
         owner = state.fighters[state.lying_item(self.item).by]
+        taken = [d.weapon for d in owner.dropped if d.item == self.item and d.weapon]
         state = state.altering(
-            owner.id, dropped=tuple(d for d in owner.dropped if d.item != self.item)
+            owner.id,
+            dropped=tuple(d for d in owner.dropped if d.item != self.item),
+            lost=(*owner.lost, *(weapon for weapon in taken if weapon not in owner.lost)),
         )
         state = replace(state, lying=tuple(each for each in state.lying if each.item != self.item))
         finder: Any = state.fighters[self.fighter]

@@ -6,7 +6,7 @@ These are a fighter's rough sums, made in microseconds. `haymaker.odds` has the 
 from functools import lru_cache, partial
 
 from haymaker.kernel.arms.aim import in_range
-from haymaker.kernel.arms.tactics import best_attack, firing_position, foes_of, rearm
+from haymaker.kernel.arms.tactics import best_attack, close_in, firing_position, foes_of, rearm
 from haymaker.kernel.arms.weapon import dice_of
 from haymaker.kernel.forms import HANDS
 from haymaker.kernel.menu import Menu
@@ -63,7 +63,7 @@ def _phase(state: AftermathState, own: AftermathFighter, menu: Menu) -> Option |
         or _armed(state, own, menu)
         or _best_attack(state, own, menu)
         or menu.first("escape")
-        or menu.at_nearest("approach")
+        or close_in(state, menu)
         or menu.first("wait" if has_time_for_an_action(own, state.phase - 1) else "pass")
     )
 
@@ -73,7 +73,8 @@ def _armed(state: AftermathState, own: AftermathFighter, menu: Menu) -> Option |
         return None
     worth = partial(_weapon_worth, own)
     attack = best_attack(menu, own, "strike", worth) or best_attack(menu, own, "shoot", worth)
-    if ready := rearm(state, menu, own, worth):
+    # Another's weapon would be improvised, which is worse than a kick.
+    if ready := rearm(state, menu, own, worth, only_own=True):
         return attack if attack and attack.action == "strike" else ready
     if menu.first("kick", "strike") and attack:
         return attack

@@ -167,7 +167,7 @@ def _circumstances(
         yield term("from the side", +5, "flanking")
     if side is Arc.REAR:
         yield term("from the rear", +10, "flanking")
-    if attacker.has(PRONE) and not (attacker.sheet.trained and not target.sheet.holding):
+    if attacker.has(PRONE) and not (attacker.sheet.trained and _holds_nothing(target)):
         yield term("attacker Prone", -10, "attacker_prone")
     if 4 * attacker.damage > 3 * attacker.sheet.max_health:
         yield term("badly wounded", -4, "wound_penalty")
@@ -175,6 +175,10 @@ def _circumstances(
         yield term("wounded", -2, "wound_penalty")
     if attacker.hold:
         yield term("attacker held", -5, "attacker_held")
+
+
+def _holds_nothing(fighter: AftermathFighter) -> bool:
+    return not (fighter.sheet.holding or fighter.sheet.hands_tied)
 
 
 def _defence(

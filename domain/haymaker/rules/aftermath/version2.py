@@ -38,6 +38,12 @@ RULES = (
     Rule("strike", "Ref", "A weapon's BCS comes from its score, as any skill's does."),
     Rule("improvised", "Ref", "A weapon with no score uses the Average BCS of Brawling."),
     Rule(
+        "found_weapon",
+        "House",
+        "Whoever picks up another's weapon uses their own score with one of that name, or else "
+        "improvises.",
+    ),
+    Rule(
         "best_defence",
         "House",
         "A fighter with weapons defends with their best WDA, of ready weapons that do not shoot "
@@ -117,9 +123,9 @@ class AftermathSheetV2(ArmedSheet, AftermathSheet):
 
     @property
     def weapon_defence(self) -> int:
-        """WDA. With no weapons on the sheet it is that of the unarmed skills, whatever is held."""
+        """WDA. With no weapon or shield it is that of the unarmed skills, whatever is held."""
         unarmed = max(self.unarmed_combat, self.brawling)
-        scores = [unarmed] if self.hands_free or not self.weapons else []
+        scores = [unarmed] if self.hands_free or not (self.weapons or self.shield) else []
         for weapon in self.ready_weapons:
             if not weapon.shoots:
                 scores.append(self.brawling // 2 if weapon.score is None else weapon.score)

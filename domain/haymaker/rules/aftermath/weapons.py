@@ -1,9 +1,10 @@
 """Aftermath's weapons and shields, and the tables that go with them."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator, StrictInt
 
@@ -105,6 +106,16 @@ class AftermathWeapon(Weapon):
     @property
     def multiplier(self) -> Fraction:
         return Fraction(self.wdm or 1)
+
+    @property
+    def family(self) -> str:
+        """Its name without case or a number: Knife 2 is a knife."""
+        return re.sub(r" [0-9]+$", "", self.name.casefold())
+
+    def in_new_hands(self, familiar: Iterable[Self]) -> Self:
+        """A score is its owner's skill. A finder brings their own, or else improvises."""
+        scores = [each.score for each in familiar if each.family == self.family]
+        return replace(self, score=max((s for s in scores if s is not None), default=None))
 
     def range_step(self, hexes: int) -> RangeStep:
         within_step = (step for step in RANGE_STEPS if hexes <= (self.range or 0) * step.ends_at)

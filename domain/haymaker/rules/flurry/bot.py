@@ -1,6 +1,6 @@
 """How a sensible bot plays Flurry: on its feet, next to a foe, dealing damage."""
 
-from haymaker.kernel.arms.tactics import best_attack, firing_position, foes_of, rearm
+from haymaker.kernel.arms.tactics import best_attack, close_in, firing_position, foes_of, rearm
 from haymaker.kernel.arms.weapon import dice_of
 from haymaker.kernel.board import distance
 from haymaker.kernel.menu import Menu
@@ -34,7 +34,7 @@ def tactics(state: FlurryState, menu: Menu) -> Option | None:
 def _turn(state: FlurryState, menu: Menu) -> Option | None:
     own = state.fighters[menu.fighter]
     if not (own.sheet.arms or state.lying):
-        return menu.at_weakest("flurry") or menu.first("escape") or menu.at_nearest("approach")
+        return menu.at_weakest("flurry") or menu.first("escape") or close_in(state, menu)
     # Stepping back from a foe at hand would provoke them just as the shot does.
     engaged = any(distance(own.at, foe.at) == 1 for foe in foes_of(state, own)[:1])
     return (
@@ -44,7 +44,7 @@ def _turn(state: FlurryState, menu: Menu) -> Option | None:
         or best_attack(menu, own, "shoot", _worth)
         or menu.at_weakest("flurry")
         or menu.first("escape")
-        or menu.at_nearest("approach")
+        or close_in(state, menu)
     )
 
 

@@ -95,6 +95,7 @@ def _carry_out(fighter: FighterId, choice: Choice, left: Left) -> Procedure[Left
             yield from moves.flee(fighter)
         case Choice("open_door" | "shut_door", hex=tuple() as door):
             yield from moves.move_door(fighter, door)
+            yield from conditions.end_broken_grabs()
             return left._replace(spent=spent + 1)
         case Choice("move" | "approach" | "head_for"):
             cost = yield from _move(fighter, choice, spent)
@@ -141,6 +142,8 @@ def _use_up_movement(fighter: FighterId, choice: Choice) -> Procedure[None]:
         yield from handling.reload(fighter, choice.weapon)
     else:
         yield from handling.ready(fighter, choice.weapon, choice.item)
+        if not (yield from look()).fighters[fighter].sheet.has_free_hand:
+            yield from conditions.let_go(fighter)
 
 
 def begin_next_turn() -> Procedure[None]:

@@ -1,8 +1,8 @@
 """What version 2 adds to Flurry: weapons, ground, effects, surprise, and a floor to health."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, ClassVar, Self
 
 from msgspec import field
 
@@ -76,6 +76,12 @@ class FlurrySheetV2(ArmedSheet, FlurrySheet):
     ] = ()
     holding: Holding = ()
     body: Body = "humanoid"
+
+    @classmethod
+    def read(cls, data: object, where: str) -> Self:
+        """A listed weapon takes over from the flag `weapon`, which could never be dropped."""
+        sheet = super(FlurrySheetV2, cls).read(data, where)
+        return replace(sheet, weapon=False) if any(each.hands for each in sheet.weapons) else sheet
 
     def carried(self, wounds: dict[str, int]) -> dict[str, int]:
         return {DAMAGE: min(wounds[DAMAGE], self.health)}
