@@ -29,6 +29,7 @@ class Route(NamedTuple):
     allowed: set
     body: object = None
     lobby: bool = False
+    query: dict | None = None
 
 
 ROUTES = {
@@ -58,6 +59,8 @@ ROUTES = {
     f"GET {FIGHT}/export": Route(READERS),
     f"GET {FIGHT}/luck": Route(READERS),
     f"GET {FIGHT}/odds": Route(READERS),
+    f"GET {FIGHT}/place": Route(READERS, query={"q": 0, "r": 0}),
+    f"GET {FIGHT}/reach": Route(READERS, query={"fighter": "ana"}),
     f"GET {FIGHT}/rolls/{{seq}}": Route(READERS),
     f"GET {FIGHT}/summary": Route(READERS),
     f"GET {FIGHT}/timeline": Route(READERS),
@@ -223,6 +226,7 @@ class Scene:
         method, path = name.split()
         body = self.made(ROUTES[name].body)
         sent = {"content": body} if isinstance(body, bytes) else {"json": body}
+        sent["params"] = ROUTES[name].query
         path = path.format(**self.names)
         return await self.fight.site.request(method, path, self.tokens[role], **sent)
 
