@@ -101,3 +101,13 @@ async def test_the_gm_sees_chat_and_keeps_the_tools_after_the_end(site, people):
     await use(gm, "Witnesses and seats", "Readmit Bo")
     bo = await people.open(await dialog(gm).get_by_label("Link for Bo").input_value())
     await expect(bo.get_by_role("banner")).to_contain_text("You are Bo")
+
+
+async def test_a_short_screen_leads_to_the_buttons_that_lie_below_it(site, people):
+    fight = await site.create(duel("aftermath"), start=True)
+    ana = await seated(people, fight, "ana", {"width": 375, "height": 520})
+    first = prompt(ana).locator("[data-option]").first
+    await expect(first).not_to_be_in_viewport()
+    await button(ana, "Show my choices").click()
+    await expect(first).to_be_in_viewport(ratio=1)
+    await expect(button(ana, "Show my choices")).to_have_count(0)

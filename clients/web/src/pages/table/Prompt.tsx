@@ -12,6 +12,7 @@ import { ActionButton } from "../components/actions";
 import { duration } from "../wording";
 import { Adjudication, awaitsRuling } from "./Adjudication";
 import { Details } from "./Details";
+import { JumpToPrompt } from "./JumpToPrompt";
 import { Options } from "./Options";
 import type { ChoiceState } from "./useChoice";
 
@@ -62,6 +63,7 @@ export function Prompt({ choice, showPanel }: { choice: ChoiceState; showPanel?(
           <Options {...{ prompt, choice }} />
         ))}
       {offered && awaitsRuling(prompt) && <Adjudication showPanel={showPanel} />}
+      {mine && offered && <JumpToPrompt card={card} />}
     </section>
   );
 }
