@@ -42,7 +42,7 @@ async def test_lost_projections_come_back_identical(store, offline):
         forked = site.service.registry.fights[child.id].fight
         packed = await store.snapshots.latest(child.id, forked.seq)
     before = await projections(store, fights)
-    assert before["due"] == [[], sorted([parent.id, child.id])]
+    assert before["due"] == [[], [parent.id]], "a fork's clock waits for its first answer"
     assert before["commands"][0]
 
     for fight in fights:
