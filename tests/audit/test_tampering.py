@@ -97,6 +97,8 @@ def ruling(ruleset):
     scene.do(GM, "lift_condition", fighter="bo", condition="prone")
     scene.do(GM, "move_fighter", fighter="bo", hex=[0, 1])
     scene.do(GM, "grant", fighter="ana", name="luck", value=1)
+    scene.do(GM, "grant", fighter="bo", name="cover", value=1)
+    scene.do(GM, "take_back", fighter="bo", name="cover")
     scene.do(GM, "start")
     scene.do("ana", "yield")
     scene.do(GM, "remove_fighter", fighter="bo")
