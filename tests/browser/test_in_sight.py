@@ -1,11 +1,12 @@
 """Nothing moves under the finger, and what is needed is in sight."""
 
+import asyncio
 import re
 
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.chromium import DESKTOP, PHONE
+from tests.browser.chromium import DESKTOP, PHONE, on_home_network
 from tests.browser.table import (
     at_the_panel,
     button,
@@ -111,3 +112,16 @@ async def test_a_short_screen_leads_to_the_buttons_that_lie_below_it(site, peopl
     await button(ana, "Show my choices").click()
     await expect(first).to_be_in_viewport(ratio=1)
     await expect(button(ana, "Show my choices")).to_have_count(0)
+
+
+@pytest.mark.parametrize("ruleset", ["flurry", "aftermath"])
+async def test_no_button_moves_when_the_odds_arrive(site, people, ruleset):
+    fight = await site.create(duel(ruleset), start=True)
+    ana, held = await people.arrive(PHONE), asyncio.Queue()
+    await ana.route("**/odds", lambda route: held.put_nowait(route))
+    await ana.goto(on_home_network(fight.link("ana")))
+    last = prompt(ana).locator("[data-option]").last
+    before = await place_on_page(last)
+    await (await held.get()).continue_()
+    await expect(prompt(ana)).to_contain_text("dealt")
+    assert await place_on_page(last) == before

@@ -751,6 +751,9 @@ export interface FlurryFighter {
   };
   dropped: Dropped[];
   effects: Effect[];
+  lost: {
+    [k: string]: unknown;
+  }[];
   reaction: boolean;
   initiative: number | null;
   initiative_bonus: number | null;
@@ -877,6 +880,9 @@ export interface AftermathFighter {
   };
   dropped: Dropped[];
   effects: Effect[];
+  lost: {
+    [k: string]: unknown;
+  }[];
   declared: Declared | null;
   resolves: number | null;
   declared_weapon: string | null;
@@ -1032,6 +1038,9 @@ export interface FlurryFighterV2 {
   };
   dropped: Dropped[];
   effects: Effect[];
+  lost: {
+    [k: string]: unknown;
+  }[];
   reaction: boolean;
   initiative: number | null;
   initiative_bonus: number | null;
@@ -1125,6 +1134,9 @@ export interface AftermathFighterV2 {
   };
   dropped: Dropped[];
   effects: Effect[];
+  lost: {
+    [k: string]: unknown;
+  }[];
   declared: Declared | null;
   resolves: number | null;
   declared_weapon: string | null;
@@ -1240,6 +1252,9 @@ export interface FreeformFighter {
   };
   dropped: Dropped[];
   effects: Effect[];
+  lost: {
+    [k: string]: unknown;
+  }[];
   initiative: number | null;
 }
 export interface FreeformSheet {

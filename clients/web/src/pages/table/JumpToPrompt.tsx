@@ -5,7 +5,7 @@ import { useEffect, useState } from "preact/hooks";
 const HEADING = 70;
 
 /** Leads down to the prompt while its buttons lie below the screen. The page never moves unasked. */
-export function JumpToPrompt({ card }: { card: RefObject<HTMLElement> }) {
+export function JumpToPrompt({ card }: { card: RefObject<HTMLElement | null> }) {
   const [below, setBelow] = useState(false);
   useEffect(() => {
     const watcher = new IntersectionObserver(

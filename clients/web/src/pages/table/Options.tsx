@@ -34,8 +34,10 @@ export function Options({ prompt, choice }: Props) {
             {option.label}
             {option.needs && "…"}
           </b>
-          {loading && option.target && <RoomForOdds />}
-          <Odds odds={odds.find(({ id }) => id === option.id)} {...{ prompt, option }} />
+          <span class={option.target ? "room-for-odds" : undefined}>
+            {loading && option.target && <small aria-hidden="true">…</small>}
+            <Odds odds={odds.find(({ id }) => id === option.id)} {...{ prompt, option }} />
+          </span>
           {prompt.deadline && option.id === prompt.default && <small>if time runs out</small>}
         </button>
         {!option.needs && (option.allows?.hex?.length ?? 0) > 1 && (
@@ -68,7 +70,7 @@ export function Options({ prompt, choice }: Props) {
           ))}
         </div>
       )}
-      <div class="options">
+      <div class={loose.length + menus.length > 3 ? "options" : "options few"}>
         {loose.map(draw)}
         {menus.map(({ label, members }) => (
           <button
@@ -103,14 +105,6 @@ export function Options({ prompt, choice }: Props) {
 }
 
 const bringIntoView = (menu: HTMLElement | null) => menu?.scrollIntoView({ block: "nearest" });
-
-/** So that the buttons do not move under a finger when the odds arrive. */
-const RoomForOdds = () => (
-  <span class="odds" aria-hidden="true">
-    <small>…</small>
-    <span class="meter" />
-  </span>
-);
 
 interface OddsProps {
   odds?: Wire.OptionOdds;
