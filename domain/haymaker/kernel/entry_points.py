@@ -57,5 +57,6 @@ def _check(rules: RuleSet, built_in: Sequence[RuleSet], others: Sequence[RuleSet
         getattr(rules, attribute)
     state = rules.state_type
     msgspec.json.schema_components([state, *rules.codec.kinds.values()])
-    for form in (state.sheet_type, state.options_type):
+    forms: tuple[type, ...] = (state.sheet_type, state.options_type)
+    for form in forms:
         adapter(form).json_schema()

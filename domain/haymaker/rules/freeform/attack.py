@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -69,7 +70,7 @@ def _hits(attacker: FighterId, foe: FighterId, name: str) -> Procedure[bool]:
 
 
 def _as_a_total(roll: Roll[str] | None) -> Roll[int] | None:
-    return roll and replace(roll, read=as_total)
+    return None if roll is None else cast(Roll[int], replace(roll, read=as_total))
 
 
 def _attack_roll(
@@ -132,7 +133,9 @@ def _roll_damage(attacker: FighterId, foe: FighterId, name: str) -> Procedure[in
 
     sheet = (yield from look()).fighters[attacker].sheet
     made = sheet.attack(name)
-    return made and (yield from roll_expression(sheet.own(made.damage), die, sheet.numbers))
+    if made is None:
+        return None
+    return (yield from roll_expression(sheet.own(made.damage), die, sheet.numbers))
 
 
 def _as_the_gm_says(attacker: FighterId, foe: FighterId, damage: int) -> Procedure[int]:

@@ -64,7 +64,10 @@ class FreeformSheet(Sheet):
     numbers: Annotated[
         Mapping[str, Annotated[StrictInt, Field(ge=-9999, le=9999)]],
         BeforeValidator(brief.numbers, json_schema_input_type=dict[str, int] | Verbatim),
-        Field(description="Whatever your game has, such as: AC 15, STR 3"),
+        Field(
+            description="Whatever your game has, such as: AC 15, STR 3",
+            json_schema_extra={"default": {}},
+        ),
     ] = field(default_factory=dict)
     initiative: Annotated[
         Sum | None, Field(description="Such as 1d20+DEX; blank takes the fight's")

@@ -136,7 +136,10 @@ export function written(value: unknown): Field["initial"] {
   if (Array.isArray(value) && value.some(isRecord)) return JSON.stringify(value);
   if (Array.isArray(value)) return value.map(written).join(Array.isArray(value[0]) ? "; " : ", ");
   if (value === null || typeof value !== "object") return value as Field["initial"];
-  const entries = Object.entries(value);
+  const entries = Object.entries(value).map(([key, piece]) => [
+    key,
+    typeof piece === "number" ? { value: piece } : piece,
+  ]);
   if (!entries.every(([, piece]) => piece?.value !== undefined)) return JSON.stringify(value);
   return entries.map(([key, piece]) => `${key}: ${withFlags(piece)}`).join(", ");
 }
