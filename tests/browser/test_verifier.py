@@ -45,6 +45,18 @@ def test_the_docs_give_the_hash_of_the_shipped_file():
 
 
 @serverless
+async def test_it_explains_a_free_roll_by_its_whole_expression(readers):
+    scene = Scene()
+    scene.do("ana", "roll", dice="4d6kh3+2")
+    working = scene.event(scene.fight.seq).working
+    page = await from_disk(readers, VERIFIER)
+    await add(page, export(scene))
+    entry = page.locator(f'[data-roll="{scene.last(events.DiceRolled)}"]')
+    await entry.locator("summary").click()
+    await expect(entry).to_contain_text(f"It adds up: {working}.")
+
+
+@serverless
 async def test_it_explains_each_roll_as_the_command_line_does(readers):
     scene = Scene(ana={"name": MARKUP})
     scene.enlist("ana")

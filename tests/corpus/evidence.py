@@ -62,6 +62,21 @@ def answer_that_you_never_gave():
     return scene, scene.last(events.DrawOpened), replace(scene.receipt("ana"), draws=())
 
 
+@case("receipt", "unchecked", "A head that the server did not sign accuses nobody", needs="file")
+def receipt_with_a_damaged_head():
+    scene = played()
+    receipt = scene.receipt("ana")
+    damaged = replace(receipt.heads[-1], hash=bytes(32))
+    return scene, damaged.seq, replace(receipt, heads=(damaged,))
+
+
+@case("receipt", "unchecked", "A receipt that misnames its seat accuses nobody", needs="file")
+def receipt_with_a_misnamed_seat():
+    scene = played()
+    receipt = replace(scene.receipt("ana"), seat="Ana")
+    return scene, receipt.witnesses[0].id, receipt
+
+
 @case("receipt", "fail", "The log holds your heads and draws")
 def fight_remade():
     receipt = played().receipt("ana")

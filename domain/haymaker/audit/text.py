@@ -20,6 +20,7 @@ from haymaker.audit.report import (
 from haymaker.kernel.events import OptionChosen
 from haymaker.kernel.events.base import title, words
 from haymaker.kernel.plaintext import printable
+from haymaker.kernel.rolls import FREE_PURPOSES
 from haymaker.kernel.ruleset import Rule
 
 _WIDTH = 100
@@ -109,7 +110,7 @@ def _change(change: Change) -> str:
 
 def _roll(roll: RollEntry) -> str:
     flags = {
-        f"by {', '.join(roll.witnesses)}": bool(roll.witnesses),
+        f"witnessed by {', '.join(roll.witnesses)}": bool(roll.witnesses),
         "seen through by you": roll.seen_by_you,
         "re-roll": roll.reroll,
         f"voided at {roll.voided_by}": roll.voided,
@@ -124,7 +125,8 @@ def _faces(roll: RollEntry) -> str:
         dice = f", {f'd{roll.sides}' if roll.sides else 'mixed dice'} {list(roll.faces)}"
         whose = f" for {roll.fighter}" if roll.fighter else ""
         return f"a secret roll{whose}{dice if roll.faces else ''}"
-    return f"{roll.fighter or 'the table'}, {words(roll.purpose)}, d{roll.sides} {list(roll.faces)}"
+    purpose = "free roll" if roll.purpose in FREE_PURPOSES else words(roll.purpose)
+    return f"{roll.fighter or 'the table'}, {purpose}, d{roll.sides} {list(roll.faces)}"
 
 
 def _rewind(rewind: RewindEntry, rolls: Mapping[int, RollEntry]) -> Iterator[str]:

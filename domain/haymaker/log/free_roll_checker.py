@@ -78,8 +78,7 @@ class FreeRollChecker:
         elif isinstance(event, events.DiceRolled) and (call := self._plain):
             self._plain = None
             due = events.DiceRolled.of(call.roll.as_roll(), event.faces, call.entered)[0]
-            self._require(event.total == due.total, f"it is not what its dice come to, {due.total}")
-            self._require(event.bare() == due, _NOT_AS_CALLED)
+            self._require(event.bare() == due, f"{_NOT_AS_CALLED}, which comes to {due.total}")
 
     def _begin(self, call: events.ExpressionCalled, withheld: bool) -> None:
         possible = 1 <= sum(abs(pool.count) for pool in call.pools) <= MOST_DICE

@@ -11,11 +11,12 @@ from haymaker.kernel import events
 from haymaker.kernel.records import FINGERPRINT_DIGITS, Head
 from haymaker.kernel.signing import signature_holds
 from haymaker.log.dice_checker import Drawn
-from haymaker.log.receipts import AnsweredDraw, Receipt
+from haymaker.log.receipts import AnsweredDraw, Receipt, SignedHead
 
 _FINGERPRINT = re.compile(rf"([1-9][0-9]{{0,15}})[:\s-]\s*([0-9a-f]{{{FINGERPRINT_DIGITS},64}})")
 
 _RESTORED = ". Restoring an older backup does this too, so ask the host whether they did"
+_DAMAGED = "so it would convince nobody else. The receipt may be damaged: download it again"
 _ELSEWHERE = "If that was you in another browser or on another device, add its receipt too"
 
 
@@ -70,12 +71,18 @@ class Comparison:
             problem = f"the receipt is for another fight, {receipt.fight!r}"
             yield Check("unchecked", f"{problem}; check it against that fight's file")
             return
+        # A head that the server did not sign shows a damaged receipt, and accuses nobody.
+        signed = {head for head in receipt.heads if self._is_signed(receipt, head)}
+        for head in receipt.heads:
+            if head not in signed:
+                doubt = f"the server's signature on your head {head.seq} does not hold"
+                yield Check("unchecked", f"{doubt}, {_DAMAGED}", head.seq)
         if receipt.key not in (None, self._key):
             yield Check("fail", "the file is not signed by the key in your receipt")
         # A fork holds its parent's log only as far as that had got.
         forked = log.lineage[receipt.fight] < len(log.records)
         shared = log.lineage[receipt.fight] if forked else 2**63
-        pins = [(head.seq, head.hash) for head in receipt.heads]
+        pins = [(head.seq, head.hash) for head in signed]
         pins += [(draw.id, draw.hash) for draw in receipt.draws]
         reach = 0
         for seq, digest in sorted(pin for pin in pins if pin[0] <= shared):
@@ -92,7 +99,6 @@ class Comparison:
         self._reach = max(self._reach, reach)
         if reach == 0:
             yield Check("unchecked", "the receipt holds no head or draw from this log")
-        yield from self._check_signatures(receipt)
         yield from self._check_witnesses(receipt, shared)
         for draw in receipt.draws:
             if draw.id <= reach and (drawn := self._draws.get(draw.id)):
@@ -101,12 +107,9 @@ class Comparison:
                 yield Check("unchecked", f"your draw {draw.id} could not be followed", draw.id)
         yield from self._check_strangers(receipt, reach)
 
-    def _check_signatures(self, receipt: Receipt) -> Iterator[Check]:
+    def _is_signed(self, receipt: Receipt, head: SignedHead) -> bool:
         key = receipt.key or self._key
-        for head in receipt.heads:
-            if not signature_holds(key, head.signature, receipt.fight, Head(head.seq, head.hash)):
-                doubt = f"the server's signature on your head {head.seq} does not hold"
-                yield Check("unchecked", f"{doubt}, so it would convince nobody else", head.seq)
+        return signature_holds(key, head.signature, receipt.fight, Head(head.seq, head.hash))
 
     def _check_witnesses(self, receipt: Receipt, shared: int) -> Iterator[Check]:
         for own in receipt.witnesses:
@@ -114,12 +117,15 @@ class Comparison:
                 yield _cut_off(self._log, own.id, "your receipt")
             elif own.id <= min(shared, len(self._logged)):
                 event = self._logged[own.id - 1].event
-                if not (
-                    isinstance(event, events.WitnessEnlisted)
-                    and (event.seat, event.commitment) == (receipt.seat, own.commitment)
+                if (
+                    not isinstance(event, events.WitnessEnlisted)
+                    or event.commitment != own.commitment
                 ):
                     problem = "your witness is impersonated: this is not the commitment you sent"
                     yield Check("fail", problem, own.id)
+                elif event.seat != receipt.seat:
+                    seats = f"in the seat {event.seat!r}, but the receipt names {receipt.seat!r}"
+                    yield Check("unchecked", f"your witness is {seats}. Download it again", own.id)
 
     def _check_draw(self, own: AnsweredDraw, drawn: Drawn) -> Iterator[Check]:
         answer = drawn.answers.get(own.witness)

@@ -90,6 +90,9 @@ function Explained({ report, roll }: Props) {
   const seen = level === "witnessed" && answered.has(draw?.opened?.id ?? 0);
   const tone = level === "unproved" ? "fail" : draw && level !== "degraded" ? "pass" : "unchecked";
   const [cause, rewind] = [story.causes.get(roll.seq), story.voidedBy.get(roll.seq)];
+  const sum = story.sums.get(roll.seq);
+  const working = sum ? `${sum.working}${sum.outcome ? `; ${sum.outcome}` : ""}` : arithmetic(roll);
+  const added = level !== "unproved" && !log.dice.fault && (sum || roll.purpose === "free");
   return (
     <div class="explained">
       <p class={`note ${tone}`}>
@@ -103,9 +106,9 @@ function Explained({ report, roll }: Props) {
         </p>
       )}
       <p>
-        {withheld.has(roll.seq)
+        {withheld.has(sum?.seq ?? roll.seq)
           ? "Its modifiers and total are sealed from this copy."
-          : `The log's word, not checked here: ${arithmetic(roll)}.`}
+          : `${added ? "It adds up" : "The log's word, not checked here"}: ${working}.`}
       </p>
       {draw && <Workings {...{ report, roll, draw }} />}
     </div>

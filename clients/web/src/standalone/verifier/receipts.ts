@@ -7,6 +7,7 @@ import { counted, doubt, fail, type Finding, pass, some, worst } from "./finding
 
 const FINGERPRINT = /^([1-9]\d{0,15})[:\s-]\s*([0-9a-f]{32,64})$/;
 const RESTORED = ". Restoring an older backup does this too, so ask the host whether they did";
+const DAMAGED = "so it would convince nobody else. The receipt may be damaged: download it again";
 const OLDER = "Either this file was saved earlier, or the log was cut off. Export the fight again";
 
 export function checkFingerprint({ history }: CheckedLog, noted: string): Finding {
@@ -72,12 +73,19 @@ export class ReceiptCheck {
     const { history } = this.log;
     const [first, last] = this.lineage.get(receipt.fight) ?? [];
     if (!first || !last) return yield doubt(`the receipt is for another fight, ${receipt.fight}`);
-    if ((receipt.key ?? this.file.key) !== this.file.key) {
+    // A head that the server did not sign shows a damaged receipt, and accuses nobody.
+    const [key, heads]: [string, Receipt["heads"]] = [receipt.key ?? this.file.key, []];
+    for (const head of receipt.heads) {
+      if (signatureHolds(key, receipt.fight, head)) heads.push(head);
+      else
+        yield doubt(`the signature on your head ${head.seq} does not hold, ${DAMAGED}`, head.seq);
+    }
+    if (key !== this.file.key) {
       yield fail("the file is not signed by the key in your receipt");
     }
     // A fork holds its parent's log only as far as that had got.
     const shared = last < history.head.seq ? last : Infinity;
-    const pins = pinsOf(receipt).filter(({ seq }) => seq <= shared);
+    const pins = pinsOf({ ...receipt, heads }).filter(({ seq }) => seq <= shared);
     let reach = 0;
     for (const { seq, hash } of pins.sort((a, b) => a.seq - b.seq)) {
       const found = history.at(seq)?.hash;
@@ -96,13 +104,6 @@ export class ReceiptCheck {
     }
     this.reach = Math.max(this.reach, reach);
     if (!reach) yield doubt("the receipt holds no head or draw from this log");
-    for (const head of receipt.heads) {
-      if (signatureHolds(receipt.key ?? this.file.key, receipt.fight, head)) continue;
-      yield doubt(
-        `the signature on your head ${head.seq} does not hold, so it would convince nobody else`,
-        head.seq,
-      );
-    }
     yield* this.checkWitnesses(receipt, shared);
     yield* this.checkDraws(receipt, reach);
     yield* this.checkStrangers(receipt, first, reach);
@@ -112,13 +113,12 @@ export class ReceiptCheck {
     for (const { id, commitment } of witnesses) {
       const event = this.log.history.at(id);
       if (!event || id > shared) continue;
-      if (
-        event.type === "witness_enlisted" &&
-        event.seat === seat &&
-        event.commitment === commitment
-      )
-        continue;
-      yield fail("your witness is impersonated: this is not the commitment you sent", id);
+      if (event.type !== "witness_enlisted" || event.commitment !== commitment) {
+        yield fail("your witness is impersonated: this is not the commitment you sent", id);
+      } else if (event.seat !== seat) {
+        const seats = `in the seat "${event.seat}", but the receipt names "${seat}"`;
+        yield doubt(`your witness is ${seats}. Download it again`, id);
+      }
     }
   }
 

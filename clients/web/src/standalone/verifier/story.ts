@@ -29,6 +29,8 @@ export class Story {
   readonly voidedBy = new Map<number, number>();
   /** For each roll, the choice, ruling or call that came last before it. */
   readonly causes = new Map<number, LoggedEvent>();
+  /** For each roll that is part of an expression, what the whole expression came to. */
+  readonly sums = new Map<number, EventOf<"expression_rolled">>();
 
   private readonly fighters = new Map<unknown, string>();
   private readonly seats = new Map<unknown, string>([
@@ -41,6 +43,7 @@ export class Story {
   constructor(events: LoggedEvent[]) {
     const atPrompt = new Map<number, Branch>();
     let [latest, cause]: [Branch, LoggedEvent?] = [{ seq: 0 }];
+    const parts: number[] = [];
     for (const event of events) {
       const { type, seq } = event;
       if (type === "fight_created" || type === "fight_forked") this.title = String(event.title);
@@ -50,6 +53,9 @@ export class Story {
         latest = { seq, previous: latest };
         this.rolls.push(event);
         if (cause) this.causes.set(seq, cause);
+        if (event.purpose === "free_part") parts.push(seq);
+      } else if (type === "expression_rolled") {
+        for (const part of parts.splice(0)) this.sums.set(part, event);
       } else if (type === "prompt_opened") atPrompt.set(seq, latest);
       else if (type === "seat_opened") this.seats.set(event.seat, String(event.name));
       else if (type === "fighter_joined" || type === "sheet_edited") {
