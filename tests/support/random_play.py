@@ -35,6 +35,8 @@ EVERYTHING = frozenset(
 """The kinds of meddling. Without `silent_witnesses`, no draw is ever degraded."""
 
 MOST_COMMANDS = 20_000
+SELDOM_OFFERED = {"reload": 12, "escape": 12, "tighten": 12}
+"""Weights for the actions that would otherwise hardly ever be taken."""
 SIDES = ("red", "blue", "green", "gold")
 
 # Values for the fields that a schema cannot suggest, or whose full range makes for dull fights.
@@ -106,7 +108,10 @@ def random_encounter(ruleset, rng, *, fighters=None, hidden=None, table_dice=Non
         rng.choice(entrants)["hidden"] = True
     for entrant in entrants[:2]:  # Two sides must be standing for a fight to start.
         entrant.pop("damage", None)
-    return {"ruleset": ruleset, "options": drawn | (options or {}), "fighters": entrants}
+    written = {"ruleset": ruleset, "options": drawn | (options or {}), "fighters": entrants}
+    if armoury.arms(ruleset) and count == 5:
+        written["effects"] = [{"name": "Smoke", "modifier": -1, "prepared": True}]
+    return written
 
 
 def random_entrant(ruleset, rng, fighter, side, may_hide=False):
@@ -134,6 +139,7 @@ def random_answer(prompt, rng):
     """A legal `answer` command for an `OpenPrompt`. It would rather fight than pass."""
     options = prompt.whole.options
     weights = [4 if option.target or option is options[0] else 1 for option in options]
+    weights = [SELDOM_OFFERED.get(o.action, w) for o, w in zip(options, weights, strict=True)]
     (option,) = rng.choices(options, weights)
     command = {"type": "answer", "prompt": prompt.id, "option": option.id}
     for extras in (option.needs or NOTHING, rng.choice([option.allows or NOTHING, NOTHING])):
@@ -257,7 +263,7 @@ class RandomPlay:
             "add_fighters": lambda: {"fighters": [self._latecomer()]},
             "remove_fighter": lambda: of,
             "apply_effect": self._effect,
-            "lift_effect": lambda: {"name": "Poison", "fighters": self._some(0)},
+            "lift_effect": self._lifting,
             "set_order": lambda: {"order": self._some(len(fight.state.fighters))},
             "set_door": lambda: {
                 "hex": rng.choice(sorted(fight.state.options.layout.doors) or [CENTRE]),
@@ -283,6 +289,11 @@ class RandomPlay:
         effect = {"name": rng.choice(["Poison", "Dark"]), "fighters": self._some(0)}
         numbers = {"modifier": -2, "favour": 1, "damage": "1d4", "rounds": rng.randint(1, 3)}
         return effect | {key: value for key, value in numbers.items() if rng.random() < 0.5}
+
+    def _lifting(self):
+        state, missing = self.table.fight.state, {"name": "Poison", "fighters": self._some(0)}
+        borne = [(each, e) for each in (None, *state.fighters) for e in state.effects_on(each)]
+        return next(({"name": e.name, "fighters": [f] if f else []} for f, e in borne), missing)
 
     def _some(self, least):
         fighters = list(self.table.fight.state.fighters)
