@@ -10,6 +10,7 @@ from tests.browser.table import (
     button,
     card,
     dialog,
+    duel,
     fight_id,
     fill,
     log,
@@ -17,6 +18,7 @@ from tests.browser.table import (
     prompt,
     seated,
     unfold,
+    use,
 )
 from tests.support.server import HOST_KEY
 from tests.support.tavern import crowd, tavern
@@ -146,7 +148,9 @@ async def test_the_gm_arms_fighters_and_paints_a_map_by_touch_and_keyboard(site,
 
     await gm.reload()
     await button(gm, "Create the fight").click()
-    await expect(first.get_by_role("alert")).to_have_text(re.compile("Marla.*above 0.*Machete"))
+    await expect(first.get_by_role("alert")).to_have_text(
+        re.compile("Marla: Machete: WDM.*above 0")
+    )
     await expect(first.get_by_label("WDM")).to_be_focused()
     await fill(first, {"WDM": "1.5"})
     await button(gm, "Create the fight").click()
@@ -200,3 +204,53 @@ async def test_the_gm_changes_the_map_and_a_weapon_in_mid_fight_and_maps_the_nex
     await gm.mouse.click(**await spot(canvas(gm), -1, -2))
     await button(following, "Open its lobby").click()
     await expect(board(gm)).to_have_accessible_name(re.compile("Bo at -1, -2.*Ogre[^;]*$"))
+
+
+async def test_weapons_are_entered_on_joining_and_for_latecomers_and_health_shows_below_0(
+    site, people
+):
+    fight = await site.create(duel("aftermath"), start=False)
+    cy = await seated(people, fight, "invite", PHONE)
+    await fill(cy, {"Your fighter's name": "Cy"})
+    sheet = await unfold(cy, "Sheet")
+    await button(sheet, "+ Add a weapon").click()
+    await fill(sheet, {"Name": "Pike", "Score": 60, "WDM": "lots"})
+    await button(cy, "Join").click()
+    await expect(cy.get_by_role("alert")).to_have_text(re.compile("Cy: Pike: WDM.*above 0"))
+    await fill(sheet, {"WDM": "2"})
+    await button(cy, "Join").click()
+    await expect(card(cy, "Cy")).to_contain_text("Pike")
+    await use(cy, "Edit the sheet of Cy", "Save the sheet", {"Weapons, briefly": "Knife 40%"})
+    await expect(card(cy, "Cy")).to_contain_text("put away: Knife")
+
+    await fight.do("gm", "start")
+    gm = await at_the_panel(people, fight)
+    adding = await unfold(gm, "Add fighters")
+    await fill(adding, {"Name": "Thug"})
+    sheet = await unfold(adding, "Sheet")
+    await button(sheet, "+ Add a weapon").click()
+    await fill(sheet, {"Name": "Sap", "Type": "S"})
+    await button(adding, "Send them in").click()
+    await expect(card(gm, "Thug")).to_contain_text("Sap")
+    await fight.do("gm", "damage", fighter="thug", amount=27)
+    await expect(card(gm, "Thug")).to_contain_text(re.compile("[-\u2212]3/24"))
+
+
+async def test_a_replay_tells_a_place_as_it_was_and_a_card_fits_again_after_a_resize(site, people):
+    fight = await site.create(tavern(), start=True)
+    ana = await seated(people, fight, "ana", PHONE)
+    await expect(prompt(ana).locator('[data-option="shoot:bo:1"]')).to_contain_text("%")
+    frame = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+    heights = []
+    for size in (ana.viewport_size, {"width": 120, "height": 600}, ana.viewport_size):
+        await ana.set_viewport_size(size)
+        await ana.evaluate(frame)
+        heights.append((await prompt(ana).bounding_box())["height"])
+    assert heights[2] <= heights[0] < heights[1]
+
+    before = (await fight.read())["head"]
+    await fight.do("gm", "move_fighter", fighter="ana", hex=[-3, 1])
+    await ana.goto(ana.url.replace("#", f"?view=replay&at={before}#"))
+    await expect(board(ana)).to_have_accessible_name(re.compile("Ana at 0, 0"))
+    await ana.mouse.click(**await spot(board(ana), 2, 0))
+    await expect(ana.locator(".hex-caption")).to_contain_text("behind the bar, two metres from Ana")

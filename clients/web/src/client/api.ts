@@ -46,8 +46,8 @@ export class Api {
       read: (at?: number) => get<Wire.Moment>(search({ at })),
       odds: () => get<Wire.PromptOdds>("/odds"),
       reach: (fighter: string) => get<Wire.Reach>(`/reach${search({ fighter })}`),
-      place: ([q, r]: [number, number], fighter?: string) =>
-        get<Wire.Place>(`/place${search({ q, r, fighter })}`),
+      place: ([q, r]: [number, number], fighter?: string, at?: number) =>
+        get<Wire.Place>(`/place${search({ q, r, fighter, at })}`),
       audit: () => get<Wire.Report>("/audit"),
       explain: (roll: number) => get<Wire.Explanation>(`/rolls/${roll}`),
       timeline: () => get<Wire.Timeline>("/timeline"),

@@ -51,9 +51,15 @@ async def read_place(
     q: int,
     r: int,
     fighter: Annotated[str | None, Query(description="Who would stand there")] = None,
+    at: Annotated[int | None, Query(ge=1, description="As it was just after this event")] = None,
 ) -> Response:
     """A hex in words, from the terrain's labels and the nearest fighter."""
-    state = caller.viewer.play(caller.live.fight)
+    fight = caller.live.fight
+    if at is not None and at > fight.seq:
+        raise invalid("at", f"the log ends at {fight.seq}")
+    if at is not None and at < fight.seq:
+        fight = await caller.live.log().fold(at)
+    state = caller.viewer.play(fight)
     if fighter is not None:
         find_fighter(state, fighter)
     if distance(CENTRE, (q, r)) > state.options.board_radius:

@@ -44,7 +44,17 @@ export function useHeldHeight<T extends HTMLElement>(key: unknown) {
     const hold = () => (element.style.minHeight = `${element.getBoundingClientRect().height}px`);
     const observer = new ResizeObserver(hold);
     observer.observe(element);
+    // A height that was needed at one width is wrong at another.
+    let width = innerWidth;
+    const release = () => {
+      if (width === innerWidth) return;
+      width = innerWidth;
+      element.style.minHeight = "";
+      hold();
+    };
+    addEventListener("resize", release);
     return () => {
+      removeEventListener("resize", release);
       observer.disconnect();
       element.style.minHeight = "";
     };

@@ -19,15 +19,19 @@ const IN_QUERY: Address = {
   write: (at) => history.replaceState(null, "", `?view=replay&at=${at}${location.hash}`),
 };
 
-export const ReplayView = () => <Replay address={IN_QUERY} tools={(at) => <Sharing at={at} />} />;
+export const ReplayView = () => (
+  <Replay served address={IN_QUERY} tools={(at) => <Sharing at={at} />} />
+);
 
 interface Props {
   address: Address;
+  /** A server stands behind `api`, and can put places into words. */
+  served?: boolean;
   tools(at: number): ComponentChildren;
 }
 
 /** The replay screen. The HTML export shows it too, with no server behind `api` or `client`. */
-export function Replay({ address, tools }: Props) {
+export function Replay({ address, served, tools }: Props) {
   const { api, client, state: present, finished, rules } = useFight();
   const { events } = client.history;
   // Each reads the whole log, so in a live fight they are renewed only once a round.
@@ -41,12 +45,13 @@ export function Replay({ address, tools }: Props) {
     events.findLast((event) => event.seq <= at && isTold(event, rules.display))?.narration ?? "";
   const state = moment?.state;
   const acting = moment?.prompt?.fighter ?? (state && turnOf(state, rules.display));
+  const after = served ? moment?.head : undefined;
   return (
     <div class="table replay" data-shown={moment?.head}>
       <div class="stage">
         <section class="card arena" aria-label="The board">
           {state && <Track {...{ state, acting }} />}
-          {state ? <Board {...{ state, acting }} /> : <div class="board" />}
+          {state ? <Board {...{ state, acting, after }} /> : <div class="board" />}
           <div class="strip">{state && <LastRoll upTo={moment.head} voided={state.voided} />}</div>
         </section>
         <section class="card padded stack" aria-label="Replay controls">

@@ -36,11 +36,13 @@ interface Props {
   reach?: Wire.WeaponReach;
   /** It shows the present, and not a replay. */
   live?: boolean;
+  /** It replays the moment just after this event, which the server can be asked about. */
+  after?: number;
   onFighter?(id: string): void;
 }
 
 export function Board(props: Props) {
-  const { state, acting, target, offer, choices = [], reach, live, onFighter } = props;
+  const { state, acting, target, offer, choices = [], reach, live, after, onFighter } = props;
   const radius = state.options.board_radius ?? 8;
   const features = useMemo(() => featuresOf(state.options), [state.options]);
   const terrain = useMemo(() => <Terrain features={features} />, [features]);
@@ -107,7 +109,7 @@ export function Board(props: Props) {
       <p class="hex-caption" aria-live="polite">
         {picked && (
           <Caption
-            {...{ state, acting, reach, live }}
+            {...{ state, acting, reach, live, after }}
             hex={picked}
             cell={toCells(features).get(keyOf(picked))}
           />

@@ -15,18 +15,20 @@ interface Props {
   reach?: Wire.WeaponReach;
   /** The state is the present one, so the server's words for the place apply to it. */
   live?: boolean;
+  /** The state is the one just after this event, and the server can be asked about it. */
+  after?: number;
 }
 
-export function Caption({ state, hex, cell, acting, reach, live }: Props) {
+export function Caption({ state, hex, cell, acting, reach, live, after }: Props) {
   const { api } = useFight();
   const isHere = (at: Hex) => keyOf(at) === keyOf(hex);
   const here = fightersOf(state).filter(({ at, out }) => isHere(at) && out !== "removed");
   const standing = here.find(({ out }) => !out);
   const who = standing?.id ?? acting ?? undefined;
-  const asks = live && !isSolid(cell);
+  const asks = (live || !!after) && !isSolid(cell);
   const { value: place, loading } = useLoaded(
-    async () => (asks ? api.place(hex, who) : undefined),
-    `${keyOf(hex)} ${who} ${asks} ${fightersOf(state).map(({ at }) => at)}`,
+    async () => (asks ? api.place(hex, who, after) : undefined),
+    `${keyOf(hex)} ${who} ${asks} ${after} ${fightersOf(state).map(({ at }) => at)}`,
   );
   const lying = (state.lying ?? []).filter((thing) => isHere(thing.hex));
   const aim = reach?.targets[standing?.id ?? ""];

@@ -98,7 +98,7 @@ function Declared({ state, countdown }: CountdownProps) {
     const declared = fieldOf<{ action: string; target?: string }>(fighter, countdown.declared);
     if (!declared) return [];
     const step = fieldOf<number>(fighter, countdown.due);
-    const target = declared.target ? ` on ${nameOf(state, declared.target)}` : "";
+    const target = declared.target ? ` (${nameOf(state, declared.target)})` : "";
     const due = step === undefined ? "" : `, due in ${countdown.name.toLowerCase()} ${step}`;
     return `${fighter.name}: ${words(declared.action)}${target}${due}`;
   });

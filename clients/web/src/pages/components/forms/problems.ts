@@ -18,7 +18,9 @@ export function locate(error: unknown, form: HTMLFormElement): FormProblem {
   control.focus();
   const label = control.labels?.[0]?.textContent ?? "";
   const problem = withoutPath((error as Error).message, path);
-  const message = labelled(problem, label);
+  // One of several weapons is not plain from the form, so the server's names for it stay.
+  const named = error instanceof Refusal && /\bweapons\[/.test(path);
+  const message = named ? problem : labelled(problem, label);
   return { name: control.name, message: sentence(withOwner(message, control)) };
 }
 
