@@ -42,8 +42,9 @@ def test_a_snapshot_of_any_event_is_the_fold_up_to_it(ruleset, seed):
 async def test_seeking_gives_the_fold_at_every_event(store, ruleset, monkeypatch):
     monkeypatch.setattr(log_reader, "SNAPSHOT_EVERY", 7)
     meddling = {"rewinds", "rulings", "unsealing"}
-    table = random_fight(ruleset, 4, meddling, hidden=True, fighters=2, meddles=12)
-    assert table.fight.voided
+    shape = {"hidden": True, "fighters": 2, "meddles": 12}
+    tables = (random_fight(ruleset, seed, meddling, **shape) for seed in range(4, 40))
+    table = next(each for each in tables if each.fight.voided)
     await install(store, table)
     for fight in reversed(moments(table)):
         assert await StoredLog(store, fight.id, table.fight.seq).fold(fight.seq) == fight

@@ -133,13 +133,17 @@ def test_names_and_chat_stay_text(words):
     assert spans[0].content == shown
     assert any(span.content.startswith(f" {shown} says: Hi  {shown}\\x1b") for span in spans)
     assert sum(block.type == "heading_open" for block in blocks) == 3
-    assert sum(span.content == shown for span in spans) == 4
+    namesake = f"{shown} 2"
+    assert [span.content for span in spans if span.content in (shown, namesake)] == [
+        *[shown] * 3,
+        namesake,
+    ]
     assert "http://" not in text
 
     written = transcripts.rolls_csv(log)
     assert written.startswith("\ufeff") != shown.isascii()
     *_, free = rows = list(csv.DictReader(io.StringIO(written.removeprefix("\ufeff"))))
-    assert {row["name"].replace("'", "") for row in rows if row["name"]} == {shown}
+    assert {row["name"].replace("'", "") for row in rows if row["name"]} == {shown, namesake}
     assert int(free["total"]) == int(free["faces"]) - 9
     for separator in ",;":
         for row in csv.reader(io.StringIO(written), delimiter=separator):

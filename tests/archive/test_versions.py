@@ -12,7 +12,7 @@ from haymaker.kernel.refusals import Refusal
 from haymaker.log import fightfile
 from haymaker.log.memory import MemoryLog
 from haymaker.referee.limits import Limits
-from haymaker.rules.flurry import Flurry
+from haymaker.rules.flurry import FlurryV2
 from haymaker_server.jobs.import_check import check_import
 from haymaker_server.maintenance.rebuild import rebuild
 from haymaker_server.stores.contract import Append
@@ -22,10 +22,10 @@ from tests.support.ring import fair_fight
 from tests.support.server import LONG_DUEL, Hosted
 
 
-class Harsher(Flurry):
+class Harsher(FlurryV2):
     """The GM's damage is doubled."""
 
-    version = Flurry.version + 1
+    version = FlurryV2.version + 1
 
     def inflict(self, damage):
         return super().inflict(replace(damage, amount=damage.amount * 2))
@@ -34,7 +34,7 @@ class Harsher(Flurry):
 class Unnumbered(Harsher):
     """The same change, by someone who forgot to raise the version."""
 
-    version = Flurry.version
+    version = FlurryV2.version
 
 
 async def hurt(fight):
@@ -65,7 +65,7 @@ async def test_old_fights_replay_play_on_and_audit_under_their_own_version(site,
     new, child = await site.create(LONG_DUEL), await fork(old, now["prompt"]["id"])
     assert [await hurt(fight) for fight in (old, child, new)] == [3, 3, 6]
     reports = [await verified(fight) for fight in (old, child, new)]
-    assert [(report.verdict, report.rules_version - Flurry.version) for report in reports] == [
+    assert [(report.verdict, report.rules_version - FlurryV2.version) for report in reports] == [
         ("pass", 0),
         ("pass", 0),
         ("pass", 1),
@@ -102,7 +102,7 @@ async def test_a_fight_under_newer_rules_is_read_but_not_played_or_imported(site
 )
 async def test_a_fight_with_newer_events_is_refused_untouched(site, monkeypatch, newer_rules, body):
     with monkeypatch.context() as later:
-        later.setattr(rules, "RULESETS", [Harsher() if newer_rules else Flurry()])
+        later.setattr(rules, "RULESETS", [Harsher() if newer_rules else FlurryV2()])
         table, store = fair_fight(LONG_DUEL), site.service.store
     fight = Hosted(site, await install(store, table))
     novelty = following(table.fight.head, **body)
@@ -124,7 +124,7 @@ async def test_a_fight_with_newer_events_is_refused_untouched(site, monkeypatch,
 
 
 def test_an_event_in_an_old_shape_is_upcast_on_reading_and_keeps_its_hash(monkeypatch):
-    class Renamed(Flurry):
+    class Renamed(FlurryV2):
         upcasts: ClassVar = {
             "chat_posted": lambda old: old | {"text": old["said"]} if "said" in old else old
         }

@@ -56,10 +56,11 @@ def packed(opcode, data, fin=True):
 
 
 async def next_frame(reader):
-    _, length = await reader.readexactly(2)
+    first, length = await reader.readexactly(2)
     if length >= 126:
         length = int.from_bytes(await reader.readexactly(2 if length == 126 else 8))
-    return json.loads(await reader.readexactly(length))
+    data = await reader.readexactly(length)
+    return await next_frame(reader) if first & 0xF == Opcode.PING else json.loads(data)
 
 
 async def say(player, numbers):

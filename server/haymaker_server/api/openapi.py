@@ -28,14 +28,16 @@ def openapi_document(api: FastAPI) -> dict[str, Any]:
 
 
 def _flattened(schema: schemas.Schema, definitions: schemas.Schema) -> schemas.Schema:
-    """Merge an `allOf` whose parts share no keyword, since generators cannot extend a union."""
-    parts = [
-        definitions[part["$ref"].rpartition("/")[2]] if "$ref" in part else part
-        for part in schema.get("allOf", ())
-    ]
-    parts.append({key: value for key, value in schema.items() if key != "allOf"})
-    merged = {key: value for part in parts for key, value in part.items()}
-    return merged if len(merged) == sum(map(len, parts)) else schema
+    """Take a union out of an `allOf`, since generators cannot extend one."""
+    flat = {key: value for key, value in schema.items() if key != "allOf"}
+    for part in schema.get("allOf", ()):
+        if "$ref" in part:
+            is_union = "anyOf" in definitions[part["$ref"].rpartition("/")[2]]
+            part = {"anyOf" if is_union else "allOf": [part]}
+        if flat.keys() & part.keys():
+            return schema
+        flat |= part
+    return flat
 
 
 def _for_generators(schema: dict[str, Any]) -> dict[str, Any]:
