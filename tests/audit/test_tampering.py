@@ -306,6 +306,7 @@ def forge(target, field, value):
 
 
 WORDING = {
+    "expression_rolled": {"working": None},
     "prompt_opened": {"question": None, "options": "label"},
     "dice_rolled": {"detail": None, "modifiers": "source"},
     "hit_located": {"name": None},
