@@ -160,6 +160,10 @@ async def as_player(walk, gm, cy):
         prompt(cy), re.compile("Something else"), "option_chosen", {"What do you do?": "Ducks"}
     )
     asked = (await settled(walk.fight, asked["id"]))["prompt"]
+    await walk.press(
+        gm.locator(f'[data-prompt="{asked["id"]}"] [data-option="go_on"]'), "option_chosen"
+    )
+    asked = (await settled(walk.fight, asked["id"]))["prompt"]
     page = cy if asked["fighter"] == "cy" else gm
     await walk.press(
         page.locator(f'[data-prompt="{asked["id"]}"] [data-option="end_turn"]'), "option_chosen"
