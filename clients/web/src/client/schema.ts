@@ -1,34 +1,6 @@
 // Generated from the server's schemas by `npm run generate`. Do not edit.
 
-export type State = State1 & {
-  fight: string;
-  title: string;
-  created: number;
-  parent: string | null;
-  next: string | null;
-  public: boolean;
-  seats: {
-    [k: string]: Seat;
-  };
-  control: {
-    [k: string]: Control;
-  };
-  orders: {
-    [k: string]: {
-      [k: string]: string;
-    };
-  };
-  hidden: string[];
-  paused_at: number | null;
-  disputes: Dispute[];
-  witnesses: Witness[];
-  ruleset: string;
-  rules_version: number;
-  voided: [number, number][];
-  reserves?: Reserve[];
-};
-export type State1 =
-  FlurryState | AftermathState | FlurryStateV2 | AftermathStateV2 | FreeformState;
+export type State = FlurryState | AftermathState | FlurryStateV2 | AftermathStateV2 | FreeformState;
 export type LoggedEvent = LoggedEvent1 & {
   seq: number;
   at: number;
@@ -38,7 +10,8 @@ export type LoggedEvent = LoggedEvent1 & {
   body?: string;
   sealed?: string | null;
 };
-export type LoggedEvent1 =
+export type LoggedEvent1 = Event;
+export type Event =
   | DiceAnchored
   | WitnessEnlisted
   | WitnessReturned
@@ -160,108 +133,6 @@ export type Code =
   | "unauthorized"
   | "unavailable"
   | "unsupported_version";
-export type Event =
-  | DiceAnchored
-  | WitnessEnlisted
-  | WitnessReturned
-  | WitnessLeft
-  | SeatReadmitted
-  | FreeRollCalled
-  | DrawOpened
-  | SecretRevealed
-  | DrawDegraded
-  | DrawRevealed
-  | FightCreated
-  | FightPaused
-  | FightResumed
-  | FightContinued
-  | FightPublished
-  | Rewound
-  | FightForked
-  | RollDisputed
-  | DisputeRuled
-  | FighterConcealed
-  | Unsealed
-  | FighterMoved
-  | DamageTaken
-  | DamageHealed
-  | ConditionBegan
-  | ConditionEnded
-  | FightEnded
-  | PromptOpened
-  | PromptWithdrawn
-  | OptionChosen
-  | DiceRolled
-  | WorkedOut
-  | ExpressionCalled
-  | ExpressionRolled
-  | ModifiersSpent
-  | FighterJoined
-  | SheetEdited
-  | FighterYielded
-  | FighterRemoved
-  | FightStarted
-  | EndRuled
-  | DamageRuled
-  | HealingRuled
-  | DiceRuled
-  | GroupRuled
-  | MoraleBroke
-  | ConditionImposed
-  | ConditionLifted
-  | MoveRuled
-  | ModifierGranted
-  | ModifierWithdrawn
-  | HiddenModifierGranted
-  | OptionsEdited
-  | SeatOpened
-  | WebhookChanged
-  | LinkIssued
-  | LinkRevoked
-  | ControlGiven
-  | OrdersSet
-  | ChatPosted
-  | ReserveRevealed
-  | SecretDiceCommitted
-  | SecretKept
-  | SecretRolled
-  | Whispered
-  | InitiativeTaken
-  | TurnBegan
-  | ReactionSpent
-  | PhaseBegan
-  | ActionDeclared
-  | ActionResolved
-  | ActionAborted
-  | TurnPassed
-  | FighterStepped
-  | WalkEnded
-  | FighterTurned
-  | HitLocated
-  | GrappleSlipped
-  | HoldTaken
-  | ForceApplied
-  | ObjectsDropped
-  | ThrowResolved
-  | WeaponReadied
-  | ItemDropped
-  | WeaponPickedUp
-  | ShotSpent
-  | WeaponReloaded
-  | DoorMoved
-  | DoorRuled
-  | EffectApplied
-  | EffectLifted
-  | EffectStruck
-  | EffectWaned
-  | EffectBegan
-  | EffectPrepared
-  | OrderSet
-  | InitiativeChanged
-  | FighterSlowed
-  | PlaceTaken
-  | TurnOpened
-  | AttackJudged;
 export type Command =
   | AnswerCommand
   | YieldCommand
@@ -580,7 +451,7 @@ export interface Schemas {
   TurnOpened?: TurnOpened;
   AttackJudged?: AttackJudged;
   TableState?: TableState;
-  State?: State;
+  State?: TableState & State;
   Event?: Event;
   LoggedEvent?: LoggedEvent;
   Command?: Command;
@@ -684,11 +555,38 @@ export interface Welcome {
   key: string;
   signature: string;
   now: number;
-  state: State;
+  state: TableState & State;
   prompt: Prompt | null;
   draw: Draw | null;
   finished: boolean;
   read_only: boolean;
+}
+export interface TableState {
+  fight: string;
+  title: string;
+  created: number;
+  parent: string | null;
+  next: string | null;
+  public: boolean;
+  seats: {
+    [k: string]: Seat;
+  };
+  control: {
+    [k: string]: Control;
+  };
+  orders: {
+    [k: string]: {
+      [k: string]: string;
+    };
+  };
+  hidden: string[];
+  paused_at: number | null;
+  disputes: Dispute[];
+  witnesses: Witness[];
+  ruleset: string;
+  rules_version: number;
+  voided: [number, number][];
+  reserves?: Reserve[];
 }
 export interface FlurryState {
   options: FlurryOptions;
@@ -3148,7 +3046,7 @@ export interface FlagHint {
 export interface Moment {
   head: number;
   hash: string;
-  state: State;
+  state: TableState & State;
   prompt: Prompt | null;
   draw: Draw | null;
   finished: boolean;
@@ -3870,33 +3768,6 @@ export interface KeyRequest {
    * Whom it is for, as a reminder to the host
    */
   name?: string | null;
-}
-export interface TableState {
-  fight: string;
-  title: string;
-  created: number;
-  parent: string | null;
-  next: string | null;
-  public: boolean;
-  seats: {
-    [k: string]: Seat;
-  };
-  control: {
-    [k: string]: Control;
-  };
-  orders: {
-    [k: string]: {
-      [k: string]: string;
-    };
-  };
-  hidden: string[];
-  paused_at: number | null;
-  disputes: Dispute[];
-  witnesses: Witness[];
-  ruleset: string;
-  rules_version: number;
-  voided: [number, number][];
-  reserves?: Reserve[];
 }
 export interface CommandFrame {
   type: "command";
