@@ -255,6 +255,7 @@ class RandomPlay:
                 | {"name": "high ground", "value": rng.choice([-2, -1, 1, 3])}
                 | {"kind": rng.choice(list(fight.rules.grants))}
             ),
+            "take_back": lambda: of | {"name": "high ground"},
             "hand_over": lambda: {
                 "fighters": [fighter],
                 "control": rng.choice(["player", "gm", "bot"]),
