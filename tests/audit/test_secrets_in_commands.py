@@ -31,6 +31,8 @@ class Use(NamedTuple):
     """The GM is shown a marker in what it writes, which proves that the search can find one."""
     after: tuple = ()
     """The commands to send first, as (seat, command)."""
+    rulesets: tuple = tuple(SHEETS)
+    """The rule sets that have this command."""
 
 
 def attack(stage):
@@ -84,7 +86,7 @@ USES = {
             after=(("gm", {"type": "apply_effect", **HEX}),),
         )
     ],
-    "set_order": [Use("gm", {"order": ["bo", "ana"]})],
+    "set_order": [Use("gm", {"order": ["bo", "ana"]}, rulesets=("flurry",))],
     "take_back": [Use("gm", GRANT, after=(("gm", {"type": "grant", **GRANT}),), marked=True)],
     "hand_over": [Use("gm", {"fighters": ["bo"], "control": "player", "seat": "bo"})],
     # Unsealing one fighter must open nothing that also concerns another.
@@ -172,6 +174,8 @@ async def use_every_command(site, ruleset):
         fight.socket("spectator", narrate=True, raw=True) as spectator,
     ):
         for name, use in [(name, use) for name, uses in USES.items() for use in uses]:
+            if ruleset not in use.rulesets:
+                continue
             before = len(gm.events)
             await stage.use(name, use)
             moments.append(f"?at={stage.moment['head']}")

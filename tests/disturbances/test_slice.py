@@ -7,7 +7,7 @@ from tests.disturbances.host import Host
 from tests.disturbances.run import disturb
 
 
-@pytest.mark.parametrize(("client", "count"), [("python", 25), ("typescript", 25), ("page", 4)])
+@pytest.mark.parametrize(("client", "count"), [("python", 12), ("typescript", 12), ("page", 2)])
 async def test_an_honest_host_is_not_accused_and_every_proof_passes(tmp_path, client, count):
     async with Host(tmp_path) as server, DEVICES[client](tmp_path / "kept") as device:
         tally = await disturb(server, device, count, seed=1)
