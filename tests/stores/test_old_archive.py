@@ -9,7 +9,8 @@ import pytest
 from haymaker_server.stores.archive import _OLD_PARTITIONS
 from haymaker_server.stores.contract import Search
 from tests.stores.chains import eventually
-from tests.support.released import PACKAGES, RELEASE, environment_for, unpack
+from tests.support.history import PACKAGES, environment_for, unpack
+from tests.support.released import RELEASE
 from tests.support.server import serve
 
 WRITE = """

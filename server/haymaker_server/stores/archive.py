@@ -108,12 +108,22 @@ class IndexedArchive(ABC):
         return _readable((await self._rows([fight]))[0])
 
     async def search(self, search: Search) -> list[Row]:
+        partitions = await self._partitions(_OLD_PARTITIONS, _PARTITIONS)
+        while True:
+            page, searched = await self._search_in(partitions, search), partitions
+            # An upgrade may have moved fights from an old partition to one that is new.
+            if any(each.paired is None for each in searched):
+                partitions = await self._partitions(_OLD_PARTITIONS, _PARTITIONS)
+            if partitions == searched:
+                return page
+
+    async def _search_in(self, partitions: list[_Partition], search: Search) -> list[Row]:
         words = words_of(search.fighter or "")
         if not words and (search.fighter or "").strip():
             return []
         lists = [
             partition.lists_for(search.creator, words)
-            for partition in await self._partitions(_OLD_PARTITIONS, _PARTITIONS)
+            for partition in partitions
             if partition.suits(search)
         ]
         low = b"" if search.since is None else _position(search.since)
