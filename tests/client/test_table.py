@@ -98,7 +98,7 @@ async def test_a_move_a_description_and_real_dice_are_asked_for(site, seated):
         for faces in ("10 0", "1, 1"):
             number = (await ana.sees(r"(\d+)  .*\.\.\.\n"))[1]
             await ana.types(number, "Type what your 2d10 show")
-            await ana.types("11 1", "faces")
+            await ana.types("11 1", "Faces: a d10 shows from 1 to 10, not '11'")
             await ana.types(faces, r"\[entered\]")
         await ana.sees(r"What do you do\?")
         await ana.types("move", r"Which hex\?")

@@ -64,7 +64,7 @@ def follow(table, seen):
                 seen["roll under"] += 1
             if event.purpose == "effect_number":
                 latest.pop("breakfall_effect", None)
-            elif event.purpose in ("damage", "force"):
+            elif event.purpose in ("damage", "force", "effect_damage"):
                 harm = latest[event.purpose]
         elif isinstance(event, events.WorkedOut) and event.purpose == "effect_number":
             latest[event.purpose] = after_steps(text, latest[event.purpose], seen)

@@ -29,18 +29,31 @@ asyncio.run(main())
 """
 
 
-@pytest.mark.parametrize("kind", ["sqlite", "redis"])
-async def test_it_is_searchable_at_once_and_indexed_again_by_a_server(
-    kind, node, redis_url, tmp_path
-):
-    url = redis_url if kind == "redis" else ""
+@pytest.fixture(params=["sqlite", "redis"])
+async def old_store(request, node, redis_url, tmp_path):
+    url = redis_url if request.param == "redis" else ""
     source = unpack(RELEASE, tmp_path / "release", *PACKAGES, "tests/stores/chains.py")
     command = [sys.executable, "-c", WRITE, url, str(tmp_path / "data")]
     await asyncio.to_thread(
         subprocess.run, command, env=environment_for(source), cwd=source, check=True
     )
-    store = await node(url)
-    archive = store.archive
+    return await node(url)
+
+
+async def test_a_search_that_an_upgrade_overtakes_misses_nothing(old_store, monkeypatch):
+    archive = old_store.archive
+    search_in = archive._search_in
+
+    async def overtaken(*arguments):
+        await archive.upgrade()
+        return await search_in(*arguments)
+
+    monkeypatch.setattr(archive, "_search_in", overtaken)
+    assert len(await archive.search(Search())) == 41
+
+
+async def test_it_is_searchable_at_once_and_indexed_again_by_a_server(old_store):
+    archive = old_store.archive
 
     async def finds_everything():
         for search in (Search(fighter="zoe", limit=1), Search(fighter="amb zo", creator="club")):
@@ -53,6 +66,6 @@ async def test_it_is_searchable_at_once_and_indexed_again_by_a_server(
 
     await finds_everything()
     assert not await none_is_left_in_the_old_index()
-    async with serve(store):
+    async with serve(old_store):
         await eventually(none_is_left_in_the_old_index)
     await finds_everything()

@@ -244,4 +244,6 @@ def _grant(term: Modifier) -> str:
 def _setting(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "none" if value in (None, []) else str(value)
+    if value and isinstance(value, list | tuple) and not isinstance(value[0], int | list | tuple):
+        return ", ".join(str(v.get("label") if isinstance(v, dict) else v) for v in value)
+    return "none" if value in (None, [], ()) else str(value)
