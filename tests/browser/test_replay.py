@@ -1,6 +1,6 @@
 import re
 
-import pytest
+import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.browser.table import (
@@ -17,7 +17,7 @@ from tests.browser.table import (
 )
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def fight(site):
     fight = await site.create(duel(ana={"bod": 5}, bo={"bod": 5}), start=True)
     await fight.play()

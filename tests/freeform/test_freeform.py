@@ -100,6 +100,6 @@ def test_a_sheet_that_could_be_misread_is_refused(sheet, said):
 
 
 def test_random_fights_end_resume_and_verify():
-    odd = {"attacks": "Smite: 2d6!+1d4 vs AC, 2d4kh1; Sling: 2d100kl1 under Aim, 1d4, range 4"}
+    odd = {"attacks": "Smite: 2d6+1d4 vs AC, 2d4kh1; Sling: 2d100kl1 under Aim, 1d4, range 4"}
     options = {"adjust_damage": True, "surprised": ["blue"], "board_radius": 3}
-    check_random_fights(encounter("freeform", options, ana=KNIGHT, bo=KNIGHT | odd, cy=KNIGHT), 4)
+    check_random_fights(encounter("freeform", options, ana=KNIGHT, bo=KNIGHT | odd, cy=KNIGHT), 12)

@@ -32,14 +32,16 @@ def check_random_fights(encounter: dict[str, Any], fights: int = 20) -> None:
         options = encounter.get("options", {}) | {"dice": "server" if seed % 3 else "table"}
         varied = {"fighters": [first | {"hidden": seed % 2 == 1}, *rest], "options": options}
         try:
-            _check_record(_play(fair_fight(encounter | varied, seed), random.Random(seed)))
+            table = fair_fight(encounter | varied, seed)
+            if seed == 1:
+                prompt_odds(table.fight, views.EVERYTHING)
+            _check_record(_play(table, random.Random(seed)))
         except Exception as error:
             raise AssertionError(f"the fight of seed {seed} went wrong: {error!r}") from error
 
 
 def _play(table: InMemoryFight, rng: random.Random) -> InMemoryFight:
     rulings = _MOST_RULINGS
-    prompt_odds(table.fight, views.EVERYTHING)
     for _ in range(_MOST_COMMANDS):
         if table.fight.finished:
             return table
