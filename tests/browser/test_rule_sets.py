@@ -10,6 +10,8 @@ from pydantic import Field, StrictInt
 
 from haymaker import rules
 from haymaker.kernel.display import Display
+from haymaker.kernel.improvising.surprise import SURPRISED
+from haymaker.kernel.turn_order import OrderedState
 from tests.browser.chromium import PHONE
 from tests.browser.table import button, card, choose, dialog, log, prompt, seated, settled, show
 from tests.support import third_ruleset
@@ -77,10 +79,11 @@ async def test_a_fight_is_shown_under_its_own_version(site, people, monkeypatch)
 def test_no_page_or_terminal_file_names_anything_of_a_rule_set():
     own = {name for each in rules.RULESETS for name in (each.name, *each.wound_kinds[1:])}
     for each in rules.RULESETS:
-        own |= {kind.id for kind in each.conditions} | {kind.wire_name() for kind in each.events}
-        own |= set(each.state_type.__struct_fields__) - set(TagState.__struct_fields__)
-    # These are also words of plumbing.
-    own -= {"open", "turn", "order"}
+        own |= {kind.id for kind in each.conditions}
+        own |= {kind.wire_name() for kind in each.events if ".rules." in kind.__module__}
+        own |= set(each.state_type.__struct_fields__)
+    # The kernel offers these to every rule set, and "open" is also a word of plumbing.
+    own -= {*TagState.__struct_fields__, *OrderedState.__struct_fields__, SURPRISED, "open"}
     naming = re.compile(rf"""["'.]({"|".join(own)})\b""")
     files = [*CLIENTS.glob("web/src/pages/**/*.*"), *CLIENTS.glob("python/*/terminal/*.py")]
     assert len(files) > 50

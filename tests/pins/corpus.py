@@ -10,7 +10,6 @@ from haymaker.kernel.codec import read_creation
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.records import Record
 from haymaker.kernel.rerun import rerun
-from haymaker.kernel.rolls import FREE_ROLL
 from haymaker.rules import RULESETS
 from tests.pins.recordings import DATA, assert_unchanged, folders, load, plain
 
@@ -82,12 +81,17 @@ def replay(records):
         if isinstance(event, events.Rewound):
             rerun(rules, start, steps)
             start, steps = fight.checkpoint, list(fight.trail)
-        elif isinstance(event, events.PlayEvent) and getattr(event, "purpose", "") != FREE_ROLL:
+        elif isinstance(event, events.PlayEvent) and _is_a_step(event, record.seq, fight):
             steps.append((record.seq, event))
         if isinstance(event, events.PromptOpened):
             history.at_prompt[record.seq] = fight.copy()
     rerun(rules, start, steps)
     return fight
+
+
+def _is_a_step(event, seq, fight):
+    """Free rolls are outside the rules, so the fold leaves them off its trail."""
+    return event.restart_point or (bool(fight.trail) and fight.trail[-1][0] == seq)
 
 
 def ending_of(fight):

@@ -93,9 +93,15 @@ def chosen_fights(rules):
         best = max(reach, key=lambda s: len(reach[s] & unreached) / (len(played[s]["parts"]) + 50))
         kept.append(best)
         unreached -= reach[best]
-    return [played[seed] for seed in kept] + scripted_fights(rules.name)
+    return [played[seed] for seed in kept] + scripted_fights(rules)
 
 
-def scripted_fights(ruleset):
-    tables = {script.__name__: script() for script in EDGES.get(ruleset, ())}
+def scripted_fights(rules):
+    if rules.version == 1 and rules.name in EDGES:
+        tables = {script.__name__: script() for script in EDGES[rules.name]}
+    else:
+        # Release 0.1.0 runs this file too, and has none of what these need.
+        from tests.pins.recorder.later_edges import later_edges
+
+        tables = later_edges(rules)
     return [saved(name, table.fight, table.records) for name, table in tables.items()]
