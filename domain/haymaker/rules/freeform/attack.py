@@ -135,7 +135,8 @@ def _roll_damage(attacker: FighterId, foe: FighterId, name: str) -> Procedure[in
     made = sheet.attack(name)
     if made is None:
         return None
-    return (yield from roll_expression(sheet.own(made.damage), die, sheet.numbers))
+    total: int | None = yield from roll_expression(sheet.own(made.damage), die, sheet.numbers)
+    return total
 
 
 def _as_the_gm_says(attacker: FighterId, foe: FighterId, damage: int) -> Procedure[int]:
