@@ -22,6 +22,12 @@ function simplified(schema) {
   if (typeof schema !== "object") return schema;
   const { properties, prefixItems, items, additionalProperties, $ref } = schema;
   if ($ref) return { $ref: $ref.replace("components/schemas", "definitions") };
+  const { anyOf, ...others } = schema;
+  // The compiler would drop whatever stands beside a union.
+  if (anyOf && (others.allOf || properties)) {
+    const parts = others.allOf ? [...others.allOf, { anyOf }] : [{ anyOf }, others];
+    return simplified({ allOf: parts });
+  }
   const kept = ["type", "enum", "const", "required", "description"].filter((key) => key in schema);
   const plain = Object.fromEntries(kept.map((key) => [key, schema[key]]));
   for (const key of ["anyOf", "allOf", "oneOf"]) {
