@@ -1,5 +1,6 @@
 /** Follows a fight from one seat. It resumes, retries, verifies and witnesses by itself. */
 import { Api } from "./api.js";
+import { BacklogReader } from "./backlog.js";
 import { pack, withHex } from "./bytes.js";
 import { DiceCheck, type Proof } from "./draws.js";
 import { ReceiptRecorder } from "./recorder.js";
@@ -36,12 +37,18 @@ export interface FightOptions {
   onNotice?: (notice: Notice) => void;
   /** Needed before Node 22. */
   WebSocket?: SocketClass;
+  /**
+   * Goes live on a log of more events than this before it has been checked. See `checking`.
+   * By default the whole log is checked first.
+   */
+  checkLaterOver?: number;
 }
 
 export const isSeated = (seat: string) => seat !== "spectator" && seat !== "invite";
 
 export class FightClient {
-  readonly history = new History();
+  /** While `checking`, it holds only the recent events. */
+  history = new History();
   connection: Connection = "connecting";
   /** Absent until the first welcome. */
   view?: FightView;
@@ -50,6 +57,11 @@ export class FightClient {
   /** Why the connection is closed for good, unless `close` did it. */
   ended?: Refusal | Fault;
 
+  private readonly whole = this.history;
+  private backlog?: BacklogReader;
+  private readonly newBacklog: () => BacklogReader;
+  /** The latest signed head, which waits while the log is being checked. */
+  private signed?: Wire.Heartbeat | Wire.Welcome;
   private readonly dice = new DiceCheck();
   private readonly socket: ReconnectingSocket;
   private readonly commands = new PendingCommands((frame) => {
@@ -76,13 +88,31 @@ export class FightClient {
       opened: () => {
         const { seq: after, hash } = this.history.head;
         const extras = { narrate: true, presence: true, pulse: true };
-        this.socket.send(pack({ type: "hello", token, after, hash, ...extras }));
+        this.socket.send(pack({ type: "hello", token, after, hash: hash || null, ...extras }));
       },
       received: (frame) => this.receive(frame),
       overflowed: () => this.commands.refuseLargest(new Refusal("too_large", TOO_LARGE)),
       dropped: () => this.setConnection(this.view ? "reconnecting" : "connecting"),
     });
+    this.newBacklog = () =>
+      new BacklogReader(url, Socket, token, this.whole, {
+        record: (record, narration) => this.check(record, narration),
+        progressed: () => this.changed(),
+        finished: () => this.finishChecking(),
+        diverged: () => this.end(this.diverged()),
+        failed: (error) => this.fail(error),
+      });
     this.socket.connect();
+  }
+
+  /** Whether older events are still being read. Until then it grades no roll and is no witness. */
+  get checking(): boolean {
+    return this.history !== this.whole;
+  }
+
+  /** How many events have been checked, counting from the first. */
+  get checked(): number {
+    return this.whole.head.seq;
   }
 
   /** The first thing that did not hold up. */
@@ -95,9 +125,9 @@ export class FightClient {
   }
 
   get receipt(): Receipt | undefined {
-    const { recorder, history, view } = this;
+    const { recorder, whole, view } = this;
     return recorder && view?.readOnly
-      ? { ...recorder.receipt, fight: history.fight }
+      ? { ...recorder.receipt, fight: whole.fight }
       : recorder?.receipt;
   }
 
@@ -178,7 +208,9 @@ export class FightClient {
     this.setWitnessing(false);
     const timer = setTimeout(() => this.end(), LEAVING_MS);
     if (this.connection === "live") {
-      await this.until(() => this.witness?.atRest ?? true).catch(() => undefined);
+      await this.until(() => this.checking || (this.witness?.atRest ?? true)).catch(
+        () => undefined,
+      );
     }
     clearTimeout(timer);
     this.end();
@@ -205,11 +237,15 @@ export class FightClient {
       else if (frame.type === "refused") this.refused(frame);
       if (this.welcome && this.history.head.seq >= this.welcome.head) this.caughtUp(this.welcome);
     } catch (error) {
-      if (error instanceof Fault) return this.end(error);
-      const unreadable = `this client cannot read what came for it (${error})`;
-      return this.end(new Fault("log", this.history.head.seq + 1, unreadable, false));
+      return this.fail(error);
     }
     if (!this.welcome) this.changed();
+  }
+
+  private fail(error: unknown): void {
+    if (error instanceof Fault || error instanceof Refusal) return this.end(error);
+    const unreadable = `this client cannot read what came for it (${error})`;
+    this.end(new Fault("log", this.history.head.seq + 1, unreadable, false));
   }
 
   private onWelcome(welcome: Wire.Welcome): void {
@@ -223,8 +259,10 @@ export class FightClient {
     const recorder = (this.recorder ??= new ReceiptRecorder(fight, seat, receipts, tell));
     // Another tab may have added to the receipt since this welcome was sent, so ask for a later one.
     if (first && recorder.beyond(welcome.head)) return this.socket.reconnect();
-    this.welcome = welcome;
+    const long = !this.view && welcome.head > (this.options.checkLaterOver ?? Infinity);
     this.view = { seat, state, prompt, draw, finished, readOnly };
+    if (long && welcome.head > RECENT_EVENTS) return this.skipTo(welcome.head - RECENT_EVENTS);
+    this.welcome = welcome;
     if (!isSeated(seat) || readOnly) return;
     this.witness ??= new Witness(seat, this.dice, recorder, {
       send: (command) => this.send(command),
@@ -233,10 +271,29 @@ export class FightClient {
     });
   }
 
-  private caughtUp(welcome: Wire.Welcome): void {
-    if (this.history.fight !== this.options.fight && !welcome.read_only) {
-      throw new Fault("log", 1, `this is the log of another fight, ${this.history.fight}`);
+  private skipTo(after: number): void {
+    this.history = new History(undefined, after);
+    this.backlog = this.newBacklog();
+    this.socket.restart();
+  }
+
+  private finishChecking(): void {
+    this.history = this.whole;
+    this.backlog = undefined;
+    this.checkIdentity();
+    if (this.signed) this.heartbeat(this.signed);
+    this.changed();
+  }
+
+  private checkIdentity(): void {
+    if (this.whole.fight !== this.options.fight && !this.view?.readOnly) {
+      throw new Fault("log", 1, `this is the log of another fight, ${this.whole.fight}`);
     }
+  }
+
+  private caughtUp(welcome: Wire.Welcome): void {
+    if (this.backlog) this.backlog.start();
+    else this.checkIdentity();
     const lost = this.recorder?.beyond(welcome.head);
     if (lost) throw new Fault("receipt", lost, "you were once shown it, and now it is gone", false);
     this.heartbeat(welcome);
@@ -249,25 +306,38 @@ export class FightClient {
 
   private update(frame: Wire.Update | Wire.Backlog, records: WireRecord[]): void {
     records.forEach((record, index) => {
-      const event = this.history.extend(record, frame.narration?.[index]);
-      this.recorder?.see(event);
-      if (event.by === this.view?.seat) this.commands.checkRecorded(event);
-      this.witness?.see(event);
-      this.dice.see(event);
+      const narration = frame.narration?.[index];
+      if (!this.backlog) return this.check(record, narration);
+      this.backlog.keep(record, narration);
+      this.checkOwn(this.history.extend(record, narration));
     });
     if (frame.head !== this.history.head.seq) {
       throw new Fault("log", this.history.head.seq + 1, "it was left out");
     }
     if (!("changes" in frame) || !this.view) return;
-    this.recorder?.flush();
+    if (!this.checking) this.recorder?.flush();
     const { changes, prompt, draw, finished, command, by, head } = frame;
     this.view = { ...this.view, state: changed(this.view.state, changes), prompt, draw, finished };
     if (command && by === this.view.seat) this.commands.done(command, head);
   }
 
-  private heartbeat({ head: seq, hash, key, signature }: Wire.Heartbeat | Wire.Welcome): void {
-    if (seq > this.history.head.seq) return this.socket.reconnect();
-    this.recorder?.checkSigned(key, { seq, hash, signature }, this.history);
+  private check(record: WireRecord, narration?: string): void {
+    const event = this.whole.extend(record, narration);
+    this.recorder?.see(event);
+    this.checkOwn(event);
+    this.witness?.see(event);
+    this.dice.see(event);
+  }
+
+  private checkOwn(event: Wire.LoggedEvent): void {
+    if (event.by === this.view?.seat) this.commands.checkRecorded(event);
+  }
+
+  private heartbeat(signed: Wire.Heartbeat | Wire.Welcome): void {
+    const { head: seq, hash, key, signature } = signed;
+    if (seq > this.history.head.seq) this.socket.reconnect();
+    else if (this.checking) this.signed = signed;
+    else this.recorder?.checkSigned(key, { seq, hash, signature }, this.history);
   }
 
   private refused(frame: Wire.Refused): void {
@@ -291,6 +361,9 @@ export class FightClient {
     if (this.connection === "closed") return;
     this.ended = why;
     this.socket.end();
+    this.backlog?.stop();
+    // After a fault, only what was checked is shown.
+    if (why instanceof Fault) this.history = this.whole;
     this.setConnection("closed");
     this.commands.abandon(why instanceof Refusal ? why : new Refusal("unavailable", UNSETTLED));
   }
@@ -305,7 +378,8 @@ export class FightClient {
   }
 
   private runWitness(): void {
-    if (this.connection === "live") this.witness?.act(this.willing && !this.view?.finished);
+    if (this.connection !== "live" || this.checking) return;
+    this.witness?.act(this.willing && !this.view?.finished);
   }
 
   private changed(): void {
@@ -315,6 +389,7 @@ export class FightClient {
 }
 
 const LEAVING_MS = 3000;
+const RECENT_EVENTS = 400;
 const OF_AN_UNREAD_FRAME = ["too_large", "malformed", "invalid"];
 const TOO_LARGE = "That is too large to send";
 const UNSETTLED = "The connection closed before this was settled; the log shows if it took effect";

@@ -29,21 +29,46 @@ export class History {
   /** The id that the log gives itself. An imported fight is served under another. */
   fight = "";
 
-  /** The chain does not cover sealed parts, so a caller may choose to go on past a bad one. */
-  constructor(private readonly onBadSeal?: (fault: Fault) => void) {}
+  /**
+   * The chain does not cover sealed parts, so a caller may choose to go on past a bad one.
+   * With `skipped`, it leaves out that many events, and takes the next one's hash on trust.
+   */
+  constructor(
+    private readonly onBadSeal?: (fault: Fault) => void,
+    readonly skipped = 0,
+  ) {}
 
   get head(): Head {
-    return { seq: this.events.length, hash: this.events.at(-1)?.hash ?? GENESIS };
+    const hash = this.events.at(-1)?.hash ?? (this.skipped ? "" : GENESIS);
+    return { seq: this.skipped + this.events.length, hash };
   }
 
   at(seq: number): LoggedEvent | undefined {
-    return this.events[seq - 1];
+    return this.events[seq - this.skipped - 1];
+  }
+
+  /** Lists the events past `after`, up to and including `upTo`. */
+  between(after: number, upTo = Infinity): LoggedEvent[] {
+    const index = (seq: number) => Math.max(0, seq - this.skipped);
+    return this.events.slice(index(after), index(upTo));
+  }
+
+  /** Lists the last few matching events in order, reading no further back than it must. */
+  latest(count: number, matches: (event: LoggedEvent) => unknown, upTo = Infinity): LoggedEvent[] {
+    const found = [];
+    for (let seq = Math.min(upTo, this.head.seq); found.length < count; seq--) {
+      const event = this.at(seq);
+      if (!event) break;
+      if (matches(event)) found.push(event);
+    }
+    return found.reverse();
   }
 
   extend([number, body, claimed, sealed]: WireRecord, narration?: string): LoggedEvent {
-    const seq = this.events.length + 1;
+    const { head } = this;
+    const seq = head.seq + 1;
     if (number !== seq) throw new Fault("log", seq, `it is missing; ${number} stands in its place`);
-    const hash = digest(this.head.hash, body);
+    const hash = head.hash ? digest(head.hash, body) : toHex(claimed);
     if (hash !== toHex(claimed)) {
       throw new Fault("log", seq, "its hash does not match its contents");
     }
@@ -67,9 +92,10 @@ export class History {
   }
 
   private open({ seq, sealed }: Opened, by: number): void {
+    if (1 <= seq && seq <= this.skipped) return;
     const event = this.at(seq);
     if (!event) throw new Fault("log", by, `it unseals ${seq}, which is no earlier event`);
-    this.events[seq - 1] = opened(event, fromHex(sealed), by);
+    this.events[seq - this.skipped - 1] = opened(event, fromHex(sealed), by);
   }
 }
 

@@ -1,7 +1,8 @@
 // Generated from the server's schemas by `npm run generate`. Do not edit.
 
-export type State = FlurryState | AftermathState | FlurryStateV2 | AftermathStateV2 | FreeformState;
-export type LoggedEvent = LoggedEvent1 & {
+export type State = TableState &
+  (FlurryState | AftermathState | FlurryStateV2 | AftermathStateV2 | FreeformState);
+export type LoggedEvent = Event & {
   seq: number;
   at: number;
   hash: string;
@@ -10,7 +11,6 @@ export type LoggedEvent = LoggedEvent1 & {
   body?: string;
   sealed?: string | null;
 };
-export type LoggedEvent1 = Event;
 export type Event =
   | DiceAnchored
   | WitnessEnlisted
@@ -451,7 +451,7 @@ export interface Schemas {
   TurnOpened?: TurnOpened;
   AttackJudged?: AttackJudged;
   TableState?: TableState;
-  State?: TableState & State;
+  State?: State;
   Event?: Event;
   LoggedEvent?: LoggedEvent;
   Command?: Command;
@@ -555,7 +555,7 @@ export interface Welcome {
   key: string;
   signature: string;
   now: number;
-  state: TableState & State;
+  state: State;
   prompt: Prompt | null;
   draw: Draw | null;
   finished: boolean;
@@ -3046,7 +3046,7 @@ export interface FlagHint {
 export interface Moment {
   head: number;
   hash: string;
-  state: TableState & State;
+  state: State;
   prompt: Prompt | null;
   draw: Draw | null;
   finished: boolean;

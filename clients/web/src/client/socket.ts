@@ -82,6 +82,12 @@ export class ReconnectingSocket {
     this.listener.dropped();
   }
 
+  /** Drops the socket, and connects again at once. */
+  restart(): void {
+    this.disconnect();
+    this.connect();
+  }
+
   end(): void {
     this.ended = true;
     this.disconnect();

@@ -1,6 +1,7 @@
 import type { Wire } from "../../client";
 import { useFight } from "../context/fight";
 import { Form } from "../components/forms/Form";
+import { OnceChecked } from "../components/fight/Checking";
 import { DisputeRuling } from "../components/fight/Disputes";
 import { callOf } from "../components/fight/Roll";
 import { Ruling } from "../components/fight/Ruling";
@@ -29,7 +30,9 @@ export function RollDialog({ seq, onClose }: { seq: number; onClose(): void }) {
   const shut = sealed?.seal && !unseals.some(({ opened }) => opened.some(isOpened));
   return (
     <Dialog title={`Roll #${seq}`} onClose={onClose}>
-      <Proved seq={seq} />
+      <OnceChecked>
+        <Proved seq={seq} />
+      </OnceChecked>
       <Problem error={explained.error} />
       {explained.value ? (
         <Explained explanation={explained.value} />
@@ -38,7 +41,7 @@ export function RollDialog({ seq, onClose }: { seq: number; onClose(): void }) {
       )}
       {plays && isGm && open.map((each) => <DisputeRuling key={each.id} dispute={each} />)}
       <div class="folds">
-        <Workings seq={seq} />
+        {!client.checking && <Workings seq={seq} />}
         {plays && isGm && shut && (
           <Fold title="Unseal this roll">
             <Ruling type="unseal" submit="Show its numbers to all" shape={() => ({ roll: seq })} />

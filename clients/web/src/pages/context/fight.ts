@@ -55,9 +55,10 @@ export const resultOf = ({ winner, fighters }: Wire.State) =>
   winner === null ? "A draw" : `Victory for ${fighters[winner]?.name ?? winner}`;
 
 /** Lists those whom the open draw waits for, which may include one who has left. */
-export function silentWitnesses({ client, draw }: Fight): { id: number; seat: string }[] {
+export function silentWitnesses({ client, draw, state }: Fight): { id: number; seat: string }[] {
   return (draw?.waiting_for ?? []).flatMap((id) => {
     const enlisted = client.history.at(id);
-    return enlisted?.type === "witness_enlisted" ? [{ id, seat: enlisted.seat }] : [];
+    if (enlisted?.type === "witness_enlisted") return [{ id, seat: enlisted.seat }];
+    return state.witnesses.filter((each) => each.id === id);
   });
 }

@@ -4,6 +4,7 @@ import { AuditView } from "../audit/AuditView";
 import { RollDialog } from "../audit/RollDialog";
 import { LinksDialog } from "../gm/Links";
 import { storage } from "../storage";
+import { OnceChecked } from "../components/fight/Checking";
 import { Notice } from "../components/Frame";
 import { useLoaded, useTitle } from "../components/hooks";
 import { toastError } from "../components/Toasts";
@@ -81,8 +82,9 @@ export function FightPage({ id, token }: { id: string; token?: string }) {
             <main>
               <Banners {...{ notices, dismiss }} toTable={shown === "table" ? undefined : show} />
               {shown === "table" && <TableView unreadChat={unreadChat} />}
-              {shown === "replay" && <ReplayView />}
-              {shown === "audit" && <AuditView />}
+              {shown !== "table" && (
+                <OnceChecked>{shown === "replay" ? <ReplayView /> : <AuditView />}</OnceChecked>
+              )}
             </main>
           </div>
           {roll && <RollDialog key={roll} seq={roll} onClose={() => setRoll(undefined)} />}

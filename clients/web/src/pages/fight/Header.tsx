@@ -1,3 +1,4 @@
+import { percentChecked } from "../components/fight/Checking";
 import { TopBar } from "../components/Frame";
 import { capital } from "../wording";
 import { isMyTurn, seatName, useFight } from "../context/fight";
@@ -33,6 +34,11 @@ export function Header({ shown, show }: { shown: ViewName; show(name: ViewName):
           {wanted ? <b>● Your turn</b> : rules.title} · {role}
         </small>
       </div>
+      {client.checking && (
+        <small class="checking" title="You can play. You will witness the dice once this is done.">
+          Log checked: {percentChecked(client)}
+        </small>
+      )}
       <nav class="tabs" aria-label="This fight">
         {VIEWS.map((name) => (
           <a

@@ -4,6 +4,9 @@ import { shouldWitness } from "../context/witnessing";
 import { receipts } from "../storage";
 import { useRedraw } from "../components/hooks";
 
+// A shorter log is checked in about a second, and then the first roll already has its witness.
+const LONG_LOG = 5000;
+
 export function useClient(fight: string, token: string | undefined) {
   const [notices, setNotices] = useState<Notice[]>([]);
   const redraw = useRedraw();
@@ -14,6 +17,7 @@ export function useClient(fight: string, token: string | undefined) {
         fight,
         token,
         receipts,
+        checkLaterOver: LONG_LOG,
         witness: shouldWitness(),
         onNotice: (notice) =>
           setNotices((all) => [...all.filter(({ kind }) => kind !== notice.kind), notice]),

@@ -23,7 +23,7 @@ export function useUnreadChat(client: FightClient) {
     return client.subscribe(() => {
       const { view, history, connection } = client;
       if (!view || connection !== "live") return;
-      for (const event of seen === undefined ? [] : history.events.slice(seen)) {
+      for (const event of seen === undefined ? [] : history.between(seen)) {
         if (event.type !== "chat_posted" && event.type !== "whispered") continue;
         if (!event.text || event.by === view.seat || logIsInSight()) continue;
         const how = event.type === "whispered" ? " whispers" : "";

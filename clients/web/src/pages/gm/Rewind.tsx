@@ -1,6 +1,7 @@
 /** The GM's ways back: to before any decision, or to before the last one. */
 import { useState } from "preact/hooks";
 import { Dialog } from "../components/Dialog";
+import { OnceChecked } from "../components/fight/Checking";
 import { narrated } from "../components/fight/Log";
 import { isAutomatic, isRuling, moments } from "../components/fight/moments";
 import { REASON, Ruling } from "../components/fight/Ruling";
@@ -12,7 +13,13 @@ import { useFight } from "../context/fight";
 
 const LISTED = 60;
 
-export function Rewind() {
+export const Rewind = () => (
+  <OnceChecked>
+    <RewindPicker />
+  </OnceChecked>
+);
+
+function RewindPicker() {
   const all = moments(useFight().client.history.events);
   const [picked, setPicked] = useDraft<number | undefined>("moment", undefined);
   // The default is fixed on opening, so that another's move cannot change what the button does.
@@ -39,7 +46,9 @@ export function Rewind() {
 export function UndoButton() {
   const { client, finished } = useFight();
   const [asking, setAsking] = useState<{ prompt: number; title: string }>();
-  const last = moments(client.history.events).find(({ before }) => !isAutomatic(before));
+  const last = client.checking
+    ? undefined
+    : moments(client.history.events).find(({ before }) => !isAutomatic(before));
   const what = last && isRuling(last.before) ? "ruling" : "choice";
   const title = finished ? "Reopen the fight" : `Undo last ${what}`;
   return (

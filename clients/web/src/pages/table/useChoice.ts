@@ -34,7 +34,7 @@ const CLOSING = ["option_chosen", "prompt_withdrawn", "rewound"];
 function useSteadyPrompt(): Wire.Prompt | null {
   const { prompt, draw, client } = useFight();
   const last = useRef(prompt);
-  const since = client.history.events.slice(last.current?.id ?? Infinity);
+  const since = client.history.between(last.current?.id ?? Infinity);
   if (prompt || !draw || since.some(({ type }) => CLOSING.includes(type))) last.current = prompt;
   return last.current;
 }

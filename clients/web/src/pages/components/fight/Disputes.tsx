@@ -2,6 +2,7 @@ import { useContext } from "preact/hooks";
 import type { Wire } from "../../../client";
 import { seatName, useFight } from "../../context/fight";
 import { FormContext } from "../forms/Control";
+import { OnceChecked } from "./Checking";
 import { inForce } from "./moments";
 import { REASON, Ruling } from "./Ruling";
 import { WillUndo } from "./WillUndo";
@@ -39,8 +40,16 @@ export function DisputeRuling({ dispute }: { dispute: Wire.Dispute }) {
 }
 
 function IfRewound({ roll }: { roll: number }) {
-  const { events } = useFight().client.history;
   if (useContext(FormContext)?.entries.verdict !== "rewound") return null;
-  const prompt = inForce(events, roll).findLast(({ type }) => type === "prompt_opened");
+  return (
+    <OnceChecked>
+      <UndoneWith roll={roll} />
+    </OnceChecked>
+  );
+}
+
+function UndoneWith({ roll }: { roll: number }) {
+  const { history } = useFight().client;
+  const prompt = inForce(history.events, roll).findLast(({ type }) => type === "prompt_opened");
   return prompt ? <WillUndo prompt={prompt.seq} /> : null;
 }

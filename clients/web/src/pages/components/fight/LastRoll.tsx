@@ -11,8 +11,8 @@ const CONSEQUENCES = ["damage_taken", "condition_began", "worked_out", "expressi
 /** Shows the latest dice and each step to what they did, until the next action begins. */
 export function LastRoll({ upTo, voided }: { upTo?: number; voided: Wire.State["voided"] }) {
   const { client, rules } = useFight();
-  const recent = client.history.events
-    .slice(Math.max(0, (upTo ?? client.history.head.seq) - 200), upTo)
+  const recent = client.history
+    .between((upTo ?? client.history.head.seq) - 200, upTo)
     .filter((event) => !isTableEvent(event) && !isVoided(event, voided));
   const rolls = recent.filter((event) => event.type === "dice_rolled");
   const drawOf = (seq = 0) => client.proofs.get(seq)?.draw?.seq ?? seq;

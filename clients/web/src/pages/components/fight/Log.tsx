@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { isVoided, type Wire } from "../../../client";
+import { type History, isVoided, type Wire } from "../../../client";
 import { seatName, useFight } from "../../context/fight";
 import { phrase } from "../../wording";
 import { RollButton } from "./Roll";
@@ -34,9 +34,8 @@ export function Log({ upTo, voided }: { upTo?: number; voided: Wire.State["voide
   const [length, setLength] = useState(PAGE);
   const box = useRef<HTMLDivElement>(null);
   const following = useRef(true);
-  const events = client.history.events
-    .slice(0, upTo)
-    .filter((each) => everything || isTold(each, display));
+  const listed = (each: Event) => everything || isTold(each, display);
+  const events = client.history.latest(length + 1, listed, upTo);
   const last = events.at(-1)?.seq;
   useLayoutEffect(() => {
     if (following.current || upTo) box.current?.scrollTo({ top: box.current.scrollHeight });
@@ -77,17 +76,17 @@ export function Log({ upTo, voided }: { upTo?: number; voided: Wire.State["voide
 }
 
 /** Tells whether a dispute was still open when this fight was forked from the one that holds it. */
-function isLeftBehind(dispute: Event, events: readonly Event[]): boolean {
+function isLeftBehind(dispute: Event, history: History): boolean {
   const closes = (each: Event) =>
     each.type === "fight_forked" || (each.type === "dispute_ruled" && each.dispute === dispute.seq);
-  return events.slice(dispute.seq).find(closes)?.type === "fight_forked";
+  return history.between(dispute.seq).find(closes)?.type === "fight_forked";
 }
 
 function Entry({ event }: { event: Event }) {
   const { state, client } = useFight();
   if (event.type === "dice_rolled") return <RollButton roll={event} />;
   if (event.type === "secret_rolled") return <SecretRollButton roll={event} />;
-  if (event.type === "roll_disputed" && isLeftBehind(event, client.history.events)) {
+  if (event.type === "roll_disputed" && isLeftBehind(event, client.history)) {
     return <span>{narrated(event)} (Left behind in the parent fight.)</span>;
   }
   if (event.type !== "chat_posted") return <span>{narrated(event)}</span>;

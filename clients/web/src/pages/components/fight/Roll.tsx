@@ -47,11 +47,18 @@ export const LevelMark = ({ level }: { level: Level }) => (
   </span>
 );
 
+/** Shows a roll's grade of proof, once the check of the log has come to it. */
+export function RollLevel({ seq }: { seq: number }) {
+  const { client } = useFight();
+  if (client.checking) return <span class="level">not checked yet</span>;
+  return <LevelMark level={client.proofs.get(seq)?.level ?? "unproved"} />;
+}
+
 /** Finds the event that called for a free roll. It says who called, and what for. */
 export function callOf({ client }: Fight, roll: Rolled) {
   if (roll.purpose !== "free" && roll.purpose !== "free_part") return undefined;
   const type = roll.purpose === "free" ? "free_roll_called" : "expression_called";
-  for (let seq = roll.seq; seq > 0; seq--) {
+  for (let seq = roll.seq; seq > client.history.skipped; seq--) {
     const event = client.history.at(seq);
     if (event?.type === type) return event;
   }
@@ -133,7 +140,7 @@ export function Dice({ roll }: { roll: Rolled }) {
 
 export function RollButton({ roll, earlier }: { roll: Rolled; earlier?: boolean }) {
   const fight = useFight();
-  const { state, client, showRoll } = fight;
+  const { state, showRoll } = fight;
   const disputed = state.disputes.some((each) => each.roll === roll.seq);
   return (
     <button class="roll" aria-haspopup="dialog" onClick={() => showRoll(roll.seq)}>
@@ -141,7 +148,7 @@ export function RollButton({ roll, earlier }: { roll: Rolled; earlier?: boolean 
         {earlier && <span class="tag">earlier</span>}
         <span class="purpose">{purposeOf(fight, roll)}</span>
         {disputed && <span class="tag warn">disputed</span>}
-        <LevelMark level={client.proofs.get(roll.seq)?.level ?? "unproved"} />
+        <RollLevel seq={roll.seq} />
         <small>#{roll.seq}</small>
       </span>
       <Dice roll={roll} />

@@ -14,8 +14,7 @@ export async function rule({ client }: Fight, command: Wire.Command, id?: string
   const head = await client.send(command, id);
   const first = client.history.events.findLast((each) => each.seq <= head && each.command);
   const each =
-    first?.type === "group_ruled" &&
-    client.history.events.slice(first.seq, first.seq + first.count);
+    first?.type === "group_ruled" && client.history.between(first.seq, first.seq + first.count);
   const told = each && each.length <= MOST_TOLD ? each : [first];
   toast(told.map((event) => event?.narration).join(" ") || "Done.");
 }

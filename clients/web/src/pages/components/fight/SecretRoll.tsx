@@ -3,7 +3,7 @@ import type { EventOf } from "../../../client";
 import { toneOf, useDisplay } from "../../context/display";
 import { type Fight, nameOf, seatName, useFight } from "../../context/fight";
 import { phrase } from "../../wording";
-import { LevelMark } from "./Roll";
+import { RollLevel } from "./Roll";
 
 type Rolled = EventOf<"secret_rolled">;
 
@@ -40,7 +40,7 @@ export function SecretRollButton({ roll }: { roll: Rolled }) {
         {state.disputes.some((each) => each.roll === roll.seq) && (
           <span class="tag warn">disputed</span>
         )}
-        <LevelMark level={client.proofs.get(roll.seq)?.level ?? "unproved"} />
+        <RollLevel seq={roll.seq} />
         <small>#{roll.seq}</small>
       </span>
       <SecretDice roll={roll} />
