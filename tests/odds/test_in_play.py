@@ -161,3 +161,10 @@ async def test_the_route_answers_each_seat_from_what_it_may_see(site):
     await fight.do("gm", "end")
     finished = (await fight.request("GET", "/odds")).json()
     assert finished == {"prompt": None, "fighter": None, "options": []}
+
+
+@pytest.mark.parametrize("ruleset", ["flurry", "freeform"])
+def test_one_real_roll_for_initiative_is_weighed_without_everyone_elses(ruleset):
+    crowd = {f"f{number}": {} for number in range(8)}
+    found = odds(Ring(encounter(ruleset, {"dice": "table"}, **crowd)), steps=5000)["enter"]
+    assert (found.unknown, found.chances.roll) == (None, "initiative")

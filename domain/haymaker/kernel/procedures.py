@@ -40,20 +40,24 @@ class Throw(Struct, frozen=True):
     roll: Callable[[Any], Roll[Any] | None]
 
 
-class Enter:
-    """Marks the start of a `self_contained` rule."""
+class Call(Struct, frozen=True):
+    """A `self_contained` rule is about to run. Replying with `Returned` skips it."""
+
+    rule: "Callable[..., Procedure[Any]]"
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+
+    def begin(self) -> "Procedure[Any]":
+        return self.rule(*self.args, **self.kwargs)
 
 
-class Leave(Struct, frozen=True):
-    """Marks the end of a `self_contained` rule."""
-
-    result: Hashable
+class Returned(Struct, frozen=True):
+    result: Any
 
 
 LOOK = Look()
-ENTER = Enter()
 
-Request = PlayEvent | Look | Ask | Throw | Enter | Leave
+Request = PlayEvent | Look | Ask | Throw | Call
 Procedure = Generator[Request, Any, T]
 
 
@@ -90,17 +94,17 @@ def nothing() -> Procedure[None]:
 def self_contained(
     rule: Callable[Arguments, Procedure[Result]],
 ) -> Callable[Arguments, Procedure[Result]]:
-    """Declare that a rule leaves nothing behind but its events and its result.
+    """Declare that a rule depends only on its arguments and the state, and leaves nothing behind
+    but its events and its result.
 
-    It makes no difference to play. The odds merge the ways through such a rule that end in the same
-    state with the same result, and work out only once what follows them.
+    It makes no difference to play. The odds work out such a rule once for each state that it is
+    called in, and merge the ways through it that end in the same state with the same result.
     """
 
     @wraps(rule)
     def marked(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Procedure[Result]:
-        yield ENTER
-        result = yield from rule(*args, **kwargs)
-        yield Leave(result)
+        known: Returned | None = yield Call(rule, args, kwargs)
+        result: Result = known.result if known else (yield from rule(*args, **kwargs))
         return result
 
     return marked

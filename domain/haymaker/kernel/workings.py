@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,7 +10,7 @@ from haymaker.kernel.adjustments import Adjustment, adjusted, at_least, plus
 from haymaker.kernel.events.rolling import WorkedOut
 from haymaker.kernel.expressions import Expression, Pool
 from haymaker.kernel.expressions.tree import MOST_EXPLOSIONS, NO_NUMBERS, Numbers
-from haymaker.kernel.procedures import Procedure, look, roll
+from haymaker.kernel.procedures import Procedure, look, roll, self_contained
 from haymaker.kernel.rolls import Modifier, Roll, as_total
 
 Template = Callable[[Any], Roll[Any] | None]
@@ -66,19 +66,45 @@ def _roll_pool(pool: Pool, dice: Template, favoured: bool) -> Procedure[int | No
     """Exploding dice are rolled one at a time, since a rule learns only a roll's total."""
     if not pool.explodes:
         return (yield from roll(partial(_as_roll, pool, dice, favoured)))
-    faces: list[int] = []
-    due = pool.count
-    for _ in range(1 + MOST_EXPLOSIONS):
-        rolling, due = due, 0
-        for _ in range(rolling):
-            face = yield from roll(
-                partial(_as_roll, Pool(1, pool.sides), dice, favoured and not faces)
-            )
-            if face is None:
-                return None
-            faces.append(face)
-            due += face == pool.sides
-    return sum([faces[index] for index in pool.kept(faces)])
+    thrown = yield from _waves(pool, dice, favoured, 1 + MOST_EXPLOSIONS)
+    return None if thrown is None else sum(thrown.counted)
+
+
+class _Thrown(NamedTuple):
+    """All that matters of some exploding dice, so that the odds can merge throws that agree."""
+
+    counted: tuple[int, ...]
+    """The faces that are kept so far, in order of size; or if the pool keeps all, their sum."""
+    due: int
+    """The dice that the next wave has."""
+
+    def with_faces(self, pool: Pool, faces: tuple[int, ...], due: int) -> "_Thrown":
+        every = sorted((*self.counted, *faces))
+        kept = [every[index] for index in pool.kept(every)]
+        return _Thrown(tuple(kept) if pool.keep else (sum(kept),), due)
+
+
+@self_contained
+def _waves(pool: Pool, dice: Template, favoured: bool, waves: int) -> Procedure[_Thrown | None]:
+    """Roll the pool and then what it explodes into, for so many waves in all."""
+    if waves == 1:
+        return (yield from _wave(pool, dice, favoured, pool.count))
+    before = yield from _waves(pool, dice, favoured, waves - 1)
+    if before is None or not before.due:
+        return before
+    last = yield from _wave(pool, dice, False, before.due)
+    return last and before.with_faces(pool, last.counted, last.due)
+
+
+@self_contained
+def _wave(pool: Pool, dice: Template, favoured: bool, count: int) -> Procedure[_Thrown | None]:
+    before = (yield from _wave(pool, dice, favoured, count - 1)) if count > 1 else _Thrown((), 0)
+    if before is None:
+        return None
+    face = yield from roll(partial(_as_roll, Pool(1, pool.sides), dice, favoured and count == 1))
+    if face is None:
+        return None
+    return before.with_faces(pool, (face,), before.due + (face == pool.sides))
 
 
 def _as_roll(pool: Pool, dice: Template, favoured: bool, state: Any) -> Roll[int] | None:

@@ -1,30 +1,42 @@
 """Drives a procedure down every reading of every roll. Prompts on the way take their defaults.
 
-A generator cannot be copied, so each branch starts a new one and gives it the same replies again.
-Branches merge where a `self_contained` rule ends with the same result and in the same state.
+One run of a procedure stands for all the ways that have given it the same replies, whatever states
+they have reached. It branches only where the replies differ. A generator cannot be copied, so each
+further branch starts a new one and gives it the same replies again.
+
+A `self_contained` rule is worked out once for each state that it is called in. Its callers are
+then given each of its results without running it.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from haymaker.kernel.events import DamageTaken, PlayEvent
-from haymaker.kernel.procedures import ENTER, LOOK, Ask, Leave, Throw
+from haymaker.kernel.procedures import LOOK, Ask, Call, Request, Returned, Throw
 from haymaker.kernel.prompts import choice
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.rolls import Roll
 from haymaker.kernel.state import State
 from haymaker.kernel.study import Attempt, Study
-from haymaker.odds.dice import readings_of
+from haymaker.odds.dice import ways_to_read
 from haymaker.odds.merge_keys import MergeKeys
+from haymaker.odds.ways import Ways
 
 MOST_STEPS = 1_500_000
-_MOST_ROLLS_IN_A_ROW = 100
+_MOST_FORKS_IN_A_ROW = 100
+_MOST_NESTED_CALLS = 120
+
+_STOP = object()
+"""In place of a reply or a result, where what is being weighed is over."""
+
+_Branches = list[tuple[object, Ways]]
+"""Each reply to a request, or each result of a procedure, with the ways that lead to it."""
 
 
 class Budget:
-    """A step is one request of the rules, answered or answered again."""
+    """A step is about as much work as answering one request of the rules."""
 
     def __init__(self, steps: int = MOST_STEPS) -> None:
         self.steps = steps
@@ -54,155 +66,155 @@ class Ending(NamedTuple):
     """Each fighter and condition that was not there at the start."""
 
 
-class _Path:
-    """One way through the procedure so far."""
-
-    __slots__ = ("known", "marks", "outside", "replies", "so_far", "state")
-
-    def __init__(self, replies: list[object], state: State, so_far: Ending) -> None:
-        self.replies = replies
-        self.state = state
-        self.so_far = so_far
-        self.known: list[Hashable] = []
-        """What the procedure has been told, less what finished self-contained rules were told."""
-        self.marks: list[int] = []
-        """Where in `known` each self-contained rule that is still running began."""
-        self.outside = 0
-        """How many of those that began before the branching did have finished."""
-
-    def reading(self, reading: Hashable) -> "_Path":
-        """Give a copy of this path that goes on with one reading of the waiting roll."""
-        onward = _Path([*self.replies, reading], self.state, self.so_far)
-        onward.known, onward.marks = [*self.known, reading], self.marks.copy()
-        onward.outside = self.outside
-        return onward
-
-    @property
-    def place(self) -> Hashable:
-        """Paths with equal places stand at the same point of the procedure, holding the same."""
-        return (tuple(self.known), tuple(self.marks), self.outside)
-
-    def leave(self, result: Hashable) -> None:
-        if not self.marks:
-            self.outside += 1
-        self.known[self.marks.pop() if self.marks else 0 :] = [result]
-
-
-class _Fork:
-    __slots__ = ("branches", "chance")
-
-    def __init__(self) -> None:
-        self.branches: list[tuple[Fraction, _Fork | Ending]] = []
-        self.chance = Fraction(0)
-
-
 class Branching:
     def __init__(self, scene: Scene, study: Study, budget: Budget) -> None:
         self._scene = scene
         self._study = study
         self._budget = budget
         self._keys = MergeKeys()
-        self._forks: list[_Fork] = []
-        self._merged: dict[Hashable, _Fork | Ending] = {}
-        self._start = _Path(list(scene.replies), scene.state, Ending())
-        self.first_roll = self._run(self._start, [])
+        self._calls: dict[Hashable, dict[int, _Branches]] = defaultdict(dict)
+        self._depth = 0
+        self.first_roll = self._first_roll()
 
     def endings(self) -> dict[Ending, Fraction]:
-        root = self._explore(self._start, self.first_roll, 0)
-        if isinstance(root, Ending):
-            return {root: Fraction(1)}
-        root.chance = Fraction(1)
-        endings: dict[Ending, Fraction] = defaultdict(Fraction)
-        # A fork is filed after all that it leads to, so backwards each has its whole chance.
-        for fork in reversed(self._forks):
-            for chance, onward in fork.branches:
-                if isinstance(onward, Ending):
-                    endings[onward] += fork.chance * chance
-                else:
-                    onward.chance += fork.chance * chance
-        return endings
+        scene = self._scene
+        ends = self._follow(scene.attempt, scene.replies, self._keys.of(scene.state))
+        every = Ways.together([ways for _, ways in ends])
+        gained = {state: self._gained(self._keys.states[state]) for state in every.by_state}
+        counts: dict[Ending, int] = defaultdict(int)
+        for state, tallies in every.by_state.items():
+            for tally, count in tallies.items():
+                counts[Ending(*tally, gained[state])] += count
+        return {ending: Fraction(count, every.out_of) for ending, count in counts.items()}
 
-    def _explore(self, path: _Path, roll: Roll[Any] | None, depth: int) -> _Fork | Ending:
-        if roll is None:
-            return path.so_far._replace(gained=self._gained(path.state))
-        if depth == _MOST_ROLLS_IN_A_ROW:
-            raise _too_many()
-        self._budget.spend(50)
-        fork = _Fork()
-        for reading, chance in self._readings(path.state, roll):
-            fork.branches.append((chance, self._follow(path.reading(reading), depth + 1)))
-        self._forks.append(fork)
-        return fork
-
-    def _follow(self, path: _Path, depth: int) -> _Fork | Ending:
-        """Work out what comes of a path, unless it meets one that is already worked out."""
-        passed: list[Hashable] = []
-        roll = self._run(path, passed)
-        self._budget.spend(len(path.replies) + len(path.state.fighters))
-        onward = self._merged.get(passed[-1]) if passed else None
-        if onward is None:
-            onward = self._explore(path, roll, depth)
-        self._merged.update(dict.fromkeys(passed, onward))
-        return onward
-
-    def _readings(self, state: State, roll: Roll[Any]) -> list[tuple[Hashable, Fraction]]:
-        lumps: dict[Hashable, tuple[Hashable, Fraction]] = {}
-        for reading, chance in readings_of(roll).items():
-            lump = self._study.lump(state, roll, reading)
-            lumps[lump] = (reading, chance + lumps[lump][1] if lump in lumps else chance)
-        return list(lumps.values())
-
-    def _run(self, path: _Path, passed: list[Hashable]) -> Roll[Any] | None:
-        """Move a path on to its next roll, to its end, or to where it meets another.
-
-        `passed` collects the keys of the places on the way at which paths can meet.
-        """
-        procedure = self._scene.attempt()
+    def _first_roll(self) -> Roll[Any] | None:
+        """Nothing branches before the first roll, so rules that are called run in line."""
+        ways, procedure = Ways.certain(self._keys.of(self._scene.state)), self._scene.attempt()
         try:
-            for reply in path.replies:
+            for reply in self._scene.replies:
                 request = procedure.send(reply)
             while True:
                 reply = None
-                if request is LOOK:
-                    reply = path.state
-                    path.known.append(self._keys.of(path.state))
-                elif request is ENTER:
-                    path.marks.append(len(path.known))
-                elif isinstance(request, Leave):
-                    path.leave(request.result)
-                    state = self._keys.of(path.state)
-                    passed.append((path.place, state, path.so_far))
-                    if passed[-1] in self._merged:
-                        return None
-                elif isinstance(request, self._scene.stops_at):
-                    return None
-                elif isinstance(request, PlayEvent):
-                    path.state = request.apply(path.state)
-                    path.so_far = self._tally(request, path.so_far)
-                    if request.restart_point:
-                        return None
-                elif isinstance(request, Throw):
-                    if (roll := request.roll(path.state)) is not None:
+                if isinstance(request, Throw):
+                    (state,) = ways.by_state
+                    if (roll := request.roll(self._keys.states[state])) is not None:
                         return roll
-                    path.known.append(None)
-                elif isinstance(request, Ask):
-                    if self._study.begins_afresh(request):
+                elif not isinstance(request, Call):
+                    ((reply, ways),) = self._branches(request, ways)
+                    if reply is _STOP:
                         return None
-                    options = request.options(path.state)
-                    reply = choice(options[0]) if options else None
-                    path.known.append(reply)
-                path.replies.append(reply)
                 request = procedure.send(reply)
         except StopIteration:
             return None
 
-    def _tally(self, event: PlayEvent, so_far: Ending) -> Ending:
-        if isinstance(event, DamageTaken):
-            if event.fighter == self._scene.fighter:
-                return so_far._replace(taken=so_far.taken + event.amount)
-            return so_far._replace(dealt=so_far.dealt + event.amount)
-        row = self._study.row(event)
-        return so_far if row is None else so_far._replace(row=row)
+    def _follow(self, attempt: Attempt, opening: Sequence[object], state: int) -> _Branches:
+        """Follow every branch of a procedure to its end. A result may be listed more than once."""
+        ends: _Branches = []
+        waiting = [(list(opening), Ways.certain(state), 0)]
+        while waiting:
+            replies, ways, forks = waiting.pop()
+            procedure = attempt()
+            try:
+                for reply in replies:
+                    request = procedure.send(reply)
+                while True:
+                    (reply, ways), *others = self._branches(request, ways)
+                    if others and (forks := forks + 1) > _MOST_FORKS_IN_A_ROW:
+                        raise _too_many()
+                    for other, its_ways in others:
+                        if other is _STOP:
+                            ends.append((_STOP, its_ways))
+                        else:
+                            waiting.append(([*replies, other], its_ways, forks))
+                    if reply is _STOP:
+                        ends.append((_STOP, ways))
+                        break
+                    replies.append(reply)
+                    request = procedure.send(reply)
+            except StopIteration as done:
+                ends.append((done.value, ways))
+            self._budget.spend(len(replies) + 5)
+        return ends
+
+    def _branches(self, request: Request, ways: Ways) -> _Branches:
+        if request is LOOK:
+            return [(self._keys.states[state], alone) for state, alone in ways.apart()]
+        if isinstance(request, PlayEvent):
+            return [self._happen(request, ways)]
+        known = self._known(request) if isinstance(request, Call) else {}
+        grouped: dict[object, list[Ways]] = defaultdict(list)
+        for state, alone in ways.apart():
+            if state not in known:
+                known[state] = list(self._replies(request, state))
+            for reply, onward in known[state]:
+                self._budget.spend(1 + alone.size * onward.size // 2)
+                grouped[reply].append(alone.then(onward))
+        return [(reply, Ways.together(several)) for reply, several in grouped.items()]
+
+    def _happen(self, event: PlayEvent, ways: Ways) -> tuple[object, Ways]:
+        if isinstance(event, self._scene.stops_at):
+            return _STOP, ways
+        dealt = taken = 0
+        row = None
+        if not isinstance(event, DamageTaken):
+            row = self._study.row(event)
+        elif event.fighter == self._scene.fighter:
+            taken = event.amount
+        else:
+            dealt = event.amount
+        after = []
+        for state, alone in ways.apart():
+            self._budget.spend(len(self._scene.state.fighters))
+            before = self._keys.states[state]
+            changed = state if (now := event.apply(before)) is before else self._keys.of(now)
+            after.append(alone.then(Ways.certain(changed, (dealt, taken, row))))
+        return _STOP if event.restart_point else None, Ways.together(after)
+
+    def _known(self, call: Call) -> dict[int, _Branches]:
+        """Give what this call is already known to lead to, by the state that it is made in."""
+        if getattr(call.rule, "__closure__", None):
+            return {}  # It may read a variable that its caller has since changed.
+        try:
+            return self._calls[call.rule, call.args, *call.kwargs.items()]
+        except TypeError:  # An argument cannot be hashed.
+            return {}
+
+    def _replies(self, request: Request, number: int) -> Iterator[tuple[object, Ways]]:
+        state = self._keys.states[number]
+        if isinstance(request, Call):
+            yield from self._results(request, number)
+        elif isinstance(request, Ask):
+            if self._study.begins_afresh(request):
+                yield _STOP, Ways.certain(number)
+            else:
+                options = request.options(state)
+                yield choice(options[0]) if options else None, Ways.certain(number)
+        elif isinstance(request, Throw) and (roll := request.roll(state)) is not None:
+            self._budget.spend(50)
+            throws = roll.sides**roll.dice
+            for reading, count in self._readings(state, roll):
+                yield reading, Ways.some(number, count, throws)
+        else:
+            yield None, Ways.certain(number)
+
+    def _results(self, call: Call, state: int) -> Iterator[tuple[object, Ways]]:
+        if self._depth == _MOST_NESTED_CALLS:
+            raise _too_many()
+        self._depth += 1
+        ends = self._follow(call.begin, (None,), state)
+        self._depth -= 1
+        grouped: dict[object, list[Ways]] = defaultdict(list)
+        for result, ways in ends:
+            grouped[result].append(ways)
+        for result, several in grouped.items():
+            yield _STOP if result is _STOP else Returned(result), Ways.together(several)
+
+    def _readings(self, state: State, roll: Roll[Any]) -> list[tuple[Hashable, int]]:
+        lumps: dict[Hashable, tuple[Hashable, int]] = {}
+        for reading, count in ways_to_read(roll).items():
+            lump = self._study.lump(state, roll, reading)
+            lumps[lump] = (reading, count + lumps[lump][1] if lump in lumps else count)
+        return list(lumps.values())
 
     def _gained(self, state: State) -> frozenset[tuple[str, str]]:
         before = self._scene.state.fighters

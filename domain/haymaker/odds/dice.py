@@ -8,8 +8,9 @@ from itertools import accumulate, combinations_with_replacement
 from math import comb, factorial, prod
 from typing import Any, TypeVar
 
+from haymaker.kernel.adjustments import Adjustment
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker.kernel.rolls import Roll
+from haymaker.kernel.rolls import Modifier, Roll
 
 K = TypeVar("K", bound=Hashable)
 
@@ -18,25 +19,56 @@ _MOST_HANDS = 50_000
 
 def chances_of(roll: Roll[Any], reading: Callable[[int], K]) -> dict[K, Fraction]:
     """The chance of each thing that can be read from the roll's total, lowest total first."""
-    ways: dict[K, int] = {}
-    for kept_sum, count in _ways(roll.dice, roll.sides, roll.count, roll.favour >= 0).items():
-        read = reading(roll.total(kept_sum))
-        ways[read] = ways.get(read, 0) + count
-    every = roll.sides**roll.dice
-    return {read: Fraction(count, every) for read, count in ways.items()}
+    return _as_chances(roll, _ways_by_total(roll, reading))
 
 
 def readings_of(roll: Roll[Any]) -> dict[Any, Fraction]:
     """Give the chance of each reading of a roll, whether it reads the total or the faces."""
+    return _as_chances(roll, ways_to_read(roll))
+
+
+def ways_to_read(roll: Roll[Any]) -> Mapping[Any, int]:
+    """Count the throws that give each reading of a roll."""
     if roll.read_faces is None:
-        return chances_of(roll, roll.read)
+        return _ways_by_total(roll, roll.read)
     if comb(roll.dice + roll.sides - 1, roll.dice) > _MOST_HANDS:
         raise Refusal(Code.LIMIT_REACHED, "This can go too many ways to be worked out exactly")
     ways: Counter[Any] = Counter()
     kept = slice(-roll.count, None) if roll.favour >= 0 else slice(roll.count)
     for hand, orders in _hands(roll.dice, roll.sides):
         ways[roll.read_faces(hand[kept])] += orders
-    return {read: Fraction(count, roll.sides**roll.dice) for read, count in ways.items()}
+    return ways
+
+
+def _ways_by_total(roll: Roll[Any], reading: Callable[[int], K]) -> dict[K, int]:
+    ways: dict[K, int] = {}
+    terms = (tuple(roll.modifiers), roll.least, tuple(roll.adjustments))
+    for total, count in _totals(roll.sides, roll.count, *terms):
+        read = reading(total)
+        ways[read] = ways.get(read, 0) + count
+    return ways
+
+
+def _as_chances(roll: Roll[Any], ways: Mapping[K, int]) -> dict[K, Fraction]:
+    throws = roll.sides**roll.dice
+    return {read: Fraction(count, throws) for read, count in ways.items()}
+
+
+@lru_cache(maxsize=256)
+def _totals(
+    sides: int,
+    count: int,
+    modifiers: tuple[Modifier, ...],
+    least: int | None,
+    adjustments: tuple[Adjustment, ...],
+) -> list[tuple[int, int]]:
+    """List the total of each sum of the kept dice, with how many throws give it."""
+    roll: Roll[int] = Roll(
+        fighter=None, purpose="", rule="", sides=sides, count=count, modifiers=modifiers,
+        least=least, adjustments=adjustments,
+    )  # fmt: skip
+    sums = _ways(roll.dice, sides, count, roll.favour >= 0)
+    return [(roll.total(kept_sum), throws) for kept_sum, throws in sums.items()]
 
 
 @lru_cache(maxsize=8)

@@ -5,25 +5,23 @@ from collections.abc import Hashable
 from msgspec.structs import replace
 
 from haymaker.kernel.codec import encode
-from haymaker.kernel.state import Fighter, State
+from haymaker.kernel.state import State
 
 
 class MergeKeys:
     def __init__(self) -> None:
+        self.states: list[State] = []
+        """By number."""
         self._numbers: dict[Hashable, int] = {}
-        self._seen: dict[int, tuple[int, State | Fighter]] = {}
-        """By identity. Each value is kept alive, so that its id is never another's."""
+        self._encoded: dict[int, bytes] = {}
+        """The fighters and options of those states, by identity. Most are shared between them."""
 
-    def of(self, value: State | Fighter) -> int:
-        if seen := self._seen.get(id(value)):
-            return seen[0]
-        contents: Hashable
-        if isinstance(value, State):
-            # Most fighters are the very objects that the last state held.
-            fighters = tuple(map(self.of, value.fighters.values()))
-            contents = (encode(replace(value, fighters={})), fighters)
-        else:
-            contents = encode(value)
-        number = self._numbers.setdefault(contents, len(self._numbers))
-        self._seen[id(value)] = (number, value)
+    def of(self, state: State) -> int:
+        parts = (state.options, *state.fighters.values())
+        encoded = [self._encoded.get(id(part)) or encode(part) for part in parts]
+        contents = (encode(replace(state, options=None, fighters=None)), *encoded)
+        number = self._numbers.setdefault(contents, len(self.states))
+        if number == len(self.states):
+            self.states.append(state)
+            self._encoded.update(zip(map(id, parts), encoded, strict=True))
         return number

@@ -3,7 +3,7 @@
 from haymaker.kernel.board import Hex, Path
 from haymaker.kernel.events import FighterMoved
 from haymaker.kernel.moves import ground_for, move_door
-from haymaker.kernel.procedures import Procedure
+from haymaker.kernel.procedures import Procedure, self_contained
 from haymaker.kernel.state import FighterId
 from haymaker.rules.flurry.conditions import let_go
 from haymaker.rules.flurry.counterattack import can_counterattack, counterattack
@@ -38,9 +38,10 @@ def path_to(state: FlurryState, fighter: FighterId, goal: Hex, spent: int) -> Pa
     return state.options.layout.affordable(path, hexes_left(state, fighter, spent))
 
 
+@self_contained
 def move(mover: FighterId, path: Path) -> Procedure[None]:
     yield from let_go(mover)
-    provoked: list[FighterId] = []
+    provoked: tuple[FighterId, ...] = ()
     walked = 0
     for index, step in enumerate(path):
         here = path[index - 1] if index else (yield from look()).fighters[mover].at
@@ -48,15 +49,20 @@ def move(mover: FighterId, path: Path) -> Procedure[None]:
             yield from _walk(mover, path[walked:index])
             walked = index
             yield from move_door(mover, step)
-        foes = _left_behind((yield from look()), mover, here, step) if len(path) > 1 else []
-        for foe in [foe for foe in foes if foe not in provoked]:
+        state = yield from look()
+        for foe in _left_behind(state, mover, here, step, provoked) if len(path) > 1 else ():
             yield from _walk(mover, path[walked:index])
             walked = index
-            provoked.append(foe)
-            yield from counterattack(foe, mover, "moving_away")
-            if _stopped((yield from look()), mover, here, path[index:]):
+            provoked += (foe,)
+            if not (yield from _gets_past(foe, mover, here, path[index:])):
                 return
     yield from _walk(mover, path[walked:])
+
+
+@self_contained
+def _gets_past(foe: FighterId, mover: FighterId, here: Hex, ahead: Path) -> Procedure[bool]:
+    yield from counterattack(foe, mover, "moving_away")
+    return not _stopped((yield from look()), mover, here, ahead)
 
 
 def _walk(mover: FighterId, path: tuple[Hex, ...]) -> Procedure[None]:
@@ -66,17 +72,19 @@ def _walk(mover: FighterId, path: tuple[Hex, ...]) -> Procedure[None]:
         yield FighterMoved(mover, path, "move")
 
 
-def _left_behind(state: FlurryState, mover: FighterId, here: Hex, step: Hex) -> list[FighterId]:
+def _left_behind(
+    state: FlurryState, mover: FighterId, here: Hex, step: Hex, provoked: tuple[FighterId, ...]
+) -> list[FighterId]:
     """The foes, in turn order, who could strike at the mover here but not after the step."""
     side = state.fighters[mover].side
-    before, after = state.altering(mover, at=here), state.altering(mover, at=step)
-    in_turn_order = dict.fromkeys((*state.order, *state.fighters))
+    before = state.altering(mover, at=here)
     return [
-        foe.id
-        for foe in map(state.fighters.__getitem__, in_turn_order)
-        if foe.side != side
-        and can_counterattack(before, foe.id, mover)
-        and not can_counterattack(after, foe.id, mover)
+        foe
+        for foe in dict.fromkeys((*state.order, *state.fighters))
+        if state.fighters[foe].side != side
+        and foe not in provoked
+        and can_counterattack(before, foe, mover)
+        and not can_counterattack(state.altering(mover, at=step), foe, mover)
     ]
 
 

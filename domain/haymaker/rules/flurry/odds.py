@@ -7,6 +7,7 @@ from haymaker.kernel.prompts import choice
 from haymaker.kernel.refusals import invalid
 from haymaker.kernel.study import Attempt, Study
 from haymaker.rules.flurry.checks import Outcome
+from haymaker.rules.flurry.events import InitiativeTaken
 from haymaker.rules.flurry.offers import Left, turn_options
 from haymaker.rules.flurry.state import FlurryState
 from haymaker.rules.flurry.turn import act
@@ -24,6 +25,7 @@ _NEEDS = {
 class FlurryStudy(Study):
     actions: ClassVar[tuple[str, ...]] = ("flurry", "grab", "shove", "trip")
     outcomes: ClassVar = tuple(map(str, Outcome))
+    next_business: ClassVar = (InitiativeTaken,)
 
     def apart(self, action: str) -> int:
         return 2 if action == "shoot" else 1

@@ -8,12 +8,13 @@ from haymaker.kernel.refusals import invalid
 from haymaker.kernel.rolls import Roll
 from haymaker.kernel.study import Attempt, Study
 from haymaker.rules.freeform.attack import ADJUST, attack
-from haymaker.rules.freeform.state import FreeformState
+from haymaker.rules.freeform.state import FreeformState, PlaceTaken
 
 
 class FreeformStudy(Study):
     actions: ClassVar = ("attack",)
     outcomes: ClassVar = ("hit", "miss")
+    next_business: ClassVar = (PlaceTaken,)
 
     def begins_afresh(self, ask: Ask) -> bool:
         """The GM is taken to let all of the damage count."""
