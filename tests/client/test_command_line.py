@@ -6,6 +6,7 @@ import os
 import pty
 import re
 import signal
+import subprocess
 import sys
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -189,3 +190,15 @@ async def test_the_demo_runs_from_any_folder_once_a_wheel_is_installed(tmp_path)
     assert output.startswith(str(home))
     assert "prize-fight" in output
     assert str(ROOT / "domain") not in output
+
+
+@pytest.mark.parametrize(
+    ("code", "unwanted"),
+    [
+        ("from haymaker_server.cli import play", {"asyncio", "msgspec", "pydantic"}),
+        ("import haymaker_client.terminal.app", {"httpx"}),
+    ],
+)
+def test_the_terminal_loads_only_what_it_needs_so_far(code, unwanted):
+    listing = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
+    assert not unwanted.intersection(subprocess.check_output(listing, text=True).split())

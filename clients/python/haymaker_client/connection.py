@@ -5,7 +5,6 @@ import random
 from collections.abc import Callable
 from contextlib import suppress
 
-import httpx
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.frames import CloseCode
@@ -16,6 +15,7 @@ from haymaker_client.commands import PendingCommand
 from haymaker_client.errors import Unreachable, reason_for
 from haymaker_client.links import is_local
 from haymaker_client.liveness import Liveness
+from haymaker_client.server import tls_for
 from haymaker_client.session import ReceiptAhead, Reconnect, Session
 
 _PROTOCOL = Subprotocol("haymaker.v1.msgpack")
@@ -37,7 +37,7 @@ class Connection:
         self.liveness = Liveness(changed)
         self._to_write = asyncio.Event()
         server = session.link.server
-        self._tls = httpx.create_ssl_context() if server.startswith("https:") else None
+        self._tls = tls_for(server)
 
     def flush(self) -> None:
         """Wake the writer to send whatever the session has ready."""

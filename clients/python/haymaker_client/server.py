@@ -3,16 +3,30 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Self
-
-import httpx
+from http import HTTPStatus
+from typing import TYPE_CHECKING, Any, Self
 
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.table import GM, INVITE, SPECTATOR
 from haymaker_client.errors import Unreachable, read_refusal, reason_for
 from haymaker_client.links import Link, fight_path, is_local, server_url
 
+if TYPE_CHECKING:
+    from ssl import SSLContext
+
+    # Imported where it is used: it is slow to load, and playing a seat needs only a socket.
+    import httpx
+
 _CONNECT_SECONDS = 10
+
+
+def tls_for(url: str) -> "SSLContext | None":
+    """Load the certificates only for https, since that costs more than a plain request does."""
+    if not url.startswith("https:"):
+        return None
+    import httpx
+
+    return httpx.create_ssl_context()
 
 
 @dataclass(frozen=True)
@@ -31,7 +45,7 @@ class Server:
     def __init__(self, url: str, token: str | None = None, *, timeout: float = 90) -> None:
         self.url = server_url(url)
         self._token = token and token.strip()
-        self._timeout = httpx.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS))
+        self._timeout = timeout
         if self._token and not self._token.isprintable():
             raise invalid("token", "has characters that no key or token has")
 
@@ -41,16 +55,17 @@ class Server:
         link = Link.parse(link)
         return cls(link.server, link.token)
 
-    async def request(self, method: str, path: str, **more: Any) -> httpx.Response:
+    async def request(self, method: str, path: str, **more: Any) -> "httpx.Response":
         """Return a successful response, or raise a `Refusal`. Keywords are passed to httpx."""
+        import httpx
+
         headers = httpx.Headers(more.pop("headers", None), encoding="utf-8")
         if self._token:
             headers["Authorization"] = f"Bearer {self._token}"
-        # Loading the certificates would cost a plain request more than the request does.
-        secure = self.url.startswith("https:") and httpx.create_ssl_context()
+        timeout = httpx.Timeout(self._timeout, connect=min(self._timeout, _CONNECT_SECONDS))
         try:
             async with httpx.AsyncClient(
-                timeout=self._timeout, trust_env=not is_local(self.url), verify=secure
+                timeout=timeout, trust_env=not is_local(self.url), verify=tls_for(self.url) or False
             ) as http:
                 response = await http.request(method, self.url + path, headers=headers, **more)
         except (httpx.HTTPError, httpx.InvalidURL) as error:
@@ -97,12 +112,12 @@ class Server:
         seat = await self.json("POST", f"{fight_path(fight)}/join", json={"name": name, **more})
         return Link(self.url, fight, seat["token"])
 
-    def _refusal(self, response: httpx.Response) -> Refusal:
+    def _refusal(self, response: "httpx.Response") -> Refusal:
         with suppress(ValueError):
             if isinstance(body := response.json(), dict) and body.get("type") == "refused":
                 return read_refusal(body)
         said = f"it answered {response.status_code} {response.reason_phrase}"
-        if response.status_code == httpx.codes.REQUEST_ENTITY_TOO_LARGE:
+        if response.status_code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
             return Refusal(Code.TOO_LARGE, f"that is too large for {self.url}: {said}")
         if response.has_redirect_location:
             said += f", and points to {response.headers['location']}"

@@ -1,11 +1,8 @@
 """`haymaker play`: a seat at a fight, in this terminal."""
 
 import argparse
-import asyncio
 from pathlib import Path
 
-from haymaker_client import Diverged, Link, Tampered
-from haymaker_client.terminal.app import TerminalOptions, run_terminal
 from haymaker_server.cli import INTERRUPTED, Failure
 from haymaker_server.cli.support.flags import flag
 from haymaker_server.config import default_data_folder
@@ -23,6 +20,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    # Imported late, so that the help and a mistyped flag do not wait for the client and the rules.
+    import asyncio
+
+    from haymaker_client import Diverged, Link, Tampered
+    from haymaker_client.terminal.app import TerminalOptions, run_terminal
+
     link = Link.parse(arguments.link)
     options = TerminalOptions(
         receipt=arguments.receipt or _receipts_folder(),

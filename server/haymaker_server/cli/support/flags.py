@@ -5,12 +5,13 @@ import os
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from haymaker_server.cli import Failure
 from haymaker_server.config import DEFAULT_PORT, default_data_folder
-from haymaker_server.stores import open_store
-from haymaker_server.stores.contract import Store, StoreUnavailable, StoreUnusable
+
+if TYPE_CHECKING:
+    from haymaker_server.stores.contract import Store
 
 
 def variable(name: str) -> str | None:
@@ -80,7 +81,11 @@ def add_server_flags(parser: argparse.ArgumentParser) -> None:
 @asynccontextmanager
 async def opened_store(
     arguments: argparse.Namespace, *, replicas: int = 0, shared: bool = False
-) -> AsyncIterator[Store]:
+) -> AsyncIterator["Store"]:
+    # Imported late, since most subcommands open no store.
+    from haymaker_server.stores import open_store
+    from haymaker_server.stores.contract import StoreUnavailable, StoreUnusable
+
     try:
         store = await open_store(arguments.store, arguments.data, replicas=replicas, shared=shared)
     except StoreUnusable as error:
