@@ -3,6 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 WEB := clients/web
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
+# The tests start hundreds of processes, and each would compile every module again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-fast test-firefox check-web lint format web lock check-wheels check-package
 .PHONY: random-fights disturbances mutants chaos bench bench-quick tools

@@ -102,6 +102,16 @@ def arming(ruleset):
     return scene
 
 
+def grappling(ruleset):
+    if ruleset != "aftermath":
+        return Scene(ruleset)
+    scene = Scene(ruleset, ana={"at": [0, 0], "unarmed_combat": 90}, bo={"at": [1, 0]})
+    while not any(each.event.wire_name() == "force_applied" for each in scene.logged):
+        offered = [option.id for option in scene.fight.prompt.whole.options]
+        scene.answer(next(each for each in ("grapple:bo", "pass", offered[0]) if each in offered))
+    return scene
+
+
 def improvising(ruleset):
     own = {"bad_things": [{"label": "Stitch"}], "bands": [99, 98, 97, 96]}
     written = {"control": "bot", "morale": "yield", "damage": 15}
@@ -135,4 +145,4 @@ def keeping_secrets(ruleset):
     return scene
 
 
-SCENES = (witnessing, ruling, keeping, hiding, arming, improvising, keeping_secrets)
+SCENES = (witnessing, ruling, keeping, hiding, arming, grappling, improvising, keeping_secrets)

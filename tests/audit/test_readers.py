@@ -39,7 +39,8 @@ splices = st.tuples(st.integers(0, 10**6), st.integers(0, 4), st.binary(max_size
 
 @cache
 def recorded(ruleset="flurry"):
-    scene = Scene(ruleset, bo={"hidden": True})
+    armed = {"attacks": "Axe: 1d20 vs 11, 1d4"} if ruleset == "freeform" else {}
+    scene = Scene(ruleset, ana=armed, bo=armed | {"hidden": True})
     prompt = scene.fight.prompt.id
     scene.enlist("ana")
     scene.do(GM, "unseal", roll=scene.play_until(events.DiceRolled))

@@ -39,13 +39,23 @@ def likely(kind, ruleset, prompt):
     known |= {
         "answer": {"option": prompt["default"], "hex": None, "text": None},
         "add_fighters": {"fighters": [entrant | {"damage": 1, "wounds": {}}]},
+        "set_order": {"order": ["bo", "ana"]},
+        "set_door": {"state": "open"},
+        "send_in": {"fighters": ["bo"]},
         "hand_over": {"fighters": ["bo"]},
         "set_orders": {"kind": "turn", "option": None},
         "grant": {"kind": "modifier"},
         "unseal": {"roll": None, "fighter": "bo"},
     }.get(kind, {})
     fields = COMMANDS[kind].model_fields
-    return deepcopy({name: known.get(name, field.default) for name, field in fields.items()})
+    return deepcopy(
+        {
+            name: known[name]
+            if field.is_required()
+            else known.get(name, field.get_default(call_default_factory=True))
+            for name, field in fields.items()
+        }
+    )
 
 
 def mangled(data, value, binary):

@@ -29,9 +29,18 @@ OPERATIONS = [
 ]
 
 
+def _without_tuples(schema):
+    """Spell a tuple of like items as a list, since schemathesis garbles it in a response."""
+    first, *rest = schema.get("prefixItems") or [None]
+    if first and all(each == first for each in rest):
+        del schema["prefixItems"]
+        schema["items"] = first
+    return schema
+
+
 @pytest.fixture(scope="module")
 def api(target):
-    document = target.request("GET", "/openapi.json").json()
+    document = target.request("GET", "/openapi.json").json(object_hook=_without_tuples)
     # Otherwise most bad requests would only be missing their token.
     for method, path in OPERATIONS:
         document["paths"][path][method.lower()].pop("security", None)

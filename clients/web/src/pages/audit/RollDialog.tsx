@@ -40,7 +40,8 @@ export function RollDialog({ seq, onClose }: { seq: number; onClose(): void }) {
         explained.loading && <p role="status">Asking for the explanation…</p>
       )}
       {plays && isGm && open.map((each) => <DisputeRuling key={each.id} dispute={each} />)}
-      <div class="folds">
+      {/* They wait for the explanation, which would push them from under the finger. */}
+      <div class="folds" hidden={!explained.value && !explained.error}>
         {!client.checking && <Workings seq={seq} />}
         {plays && isGm && shut && (
           <Fold title="Unseal this roll">
