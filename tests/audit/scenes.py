@@ -145,4 +145,16 @@ def keeping_secrets(ruleset):
     return scene
 
 
-SCENES = (witnessing, ruling, keeping, hiding, arming, grappling, improvising, keeping_secrets)
+def planning(ruleset):
+    scene = Scene(ruleset, cy={"hidden": True})
+    scene.do("cy", "set_orders", kind="dice", option="roll")
+    planner, idle = scene.asked, scene.fight.rules.display.plan.last[-1]
+    scene.do(planner, "set_plan", steps=[{"action": idle}], answers={"*": "@default"})
+    scene.act(SERVER, lambda tx: player.choose(tx, next_scheduled(tx.fight).answer, "plan"))
+    scene.do(planner, "set_plan", steps=[])
+    return scene
+
+
+SCENES = (
+    witnessing, ruling, keeping, hiding, arming, grappling, improvising, keeping_secrets, planning,
+)  # fmt: skip

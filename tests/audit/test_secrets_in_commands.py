@@ -61,6 +61,13 @@ USES = {
         Use("bo", {"fighter": "bo", "dice": "1d20+7351", "secret": True}, marked=True),
     ],
     "set_orders": [Use("bo", {"fighter": "bo", "kind": "dice", "option": "roll"})],
+    "set_plan": [
+        Use(
+            "bo",
+            {"fighter": "bo", "steps": [{"action": "escape"}], "until": {"rounds": 7351}},
+            marked=True,
+        )
+    ],
     "edit_sheet": [Use("gm", lambda stage: {"fighter": "bo", "sheet": stage.sheet}, marked=True)],
     "end": [Use("gm", {"winner": "bo"})],
     "add_fighters": [

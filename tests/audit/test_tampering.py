@@ -14,7 +14,7 @@ from haymaker.kernel import events
 from haymaker.kernel.records import Head
 from haymaker.log import fightfile, receipts
 from tests.audit.forgery import SIGNER, Forgery, chained, signed, verify
-from tests.audit.scenes import SCENES, keeping_secrets
+from tests.audit.scenes import SCENES, keeping_secrets, planning
 from tests.support.random_play import RandomPlay
 
 # What someone was free to say or choose. Any other value would have made an equally lawful log,
@@ -39,6 +39,7 @@ FREE = {
     """,
     "a player's discretion": """
         free_roll_called.roll orders_set.option option_chosen.keep_movement secret_rolled.needed
+        plan_set.until plan_set.answers
     """,
     "facts from outside this log": """
         fight_created.previous fight_continued.next witness_enlisted.node witness_returned.node
@@ -82,7 +83,7 @@ def targets(ruleset):
         assert verify(scene).verdict == "pass"
         for record, event, _ in scene.logged:
             key = (type(event), record.sealed is not None)
-            if (record.sealed is None or stage is keeping_secrets) and key not in found:
+            if (record.sealed is None or stage in (keeping_secrets, planning)) and key not in found:
                 found[key] = Target(scene, record.seq, scene.fight.seq)
     wanted = set(rules.named(ruleset).codec.kinds.values())
     played = {}

@@ -44,6 +44,7 @@ def likely(kind, ruleset, prompt):
         "send_in": {"fighters": ["bo"]},
         "hand_over": {"fighters": ["bo"]},
         "set_orders": {"kind": "turn", "option": None},
+        "set_plan": {"steps": [{"action": "escape", "target": "bo"}], "until": {"rounds": 2}},
         "grant": {"kind": "modifier"},
         "unseal": {"roll": None, "fighter": "bo"},
     }.get(kind, {})

@@ -14,7 +14,7 @@ from tests.referee.refusing import refusal
 
 OPEN_TO_PLAYERS = {
     "answer", "yield", "chat", "roll", "set_orders", "edit_sheet", "dispute",
-    "enlist", "carry_on", "withdraw", "reveal", "whisper",
+    "enlist", "carry_on", "withdraw", "reveal", "whisper", "set_plan",
 }  # fmt: skip
 
 

@@ -7,6 +7,7 @@
 What is named here is the public interface. The modules beneath are not.
 """
 
+from haymaker.kernel.plans.terms import Plan, PlanStep
 from haymaker.kernel.prompts import Option
 from haymaker.kernel.records import Head
 from haymaker.kernel.refusals import Code, Refusal
@@ -39,6 +40,8 @@ __all__ = [
     "News",
     "Notice",
     "Option",
+    "Plan",
+    "PlanStep",
     "Prompt",
     "Receipt",
     "Refusal",

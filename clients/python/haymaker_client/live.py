@@ -13,6 +13,8 @@ import msgspec
 from haymaker import rules
 from haymaker.kernel.display import Display
 from haymaker.kernel.events.base import Names, words
+from haymaker.kernel.plans.plain import plain_steps, plan_actions
+from haymaker.kernel.plans.terms import NEAREST, Plan, PlanStep
 from haymaker.kernel.prompts import Option
 from haymaker.kernel.records import BrokenLog, Head
 from haymaker.kernel.refusals import Code, Refusal
@@ -66,6 +68,8 @@ class LiveFight:
         self._failure: BaseException | None = None
         self.display = Display()
         """The hints for showing the fight's own version of its rule set."""
+        self.plan_actions: Sequence[str] = ()
+        """What the steps of a plan may name."""
 
     @property
     def link(self) -> Link:
@@ -91,9 +95,16 @@ class LiveFight:
         prompt = self.prompt
         if prompt is None or self._session.read_only or self.state.get("paused_at") is not None:
             return None
+        if prompt.planned:
+            return None
         control = self.state["control"].get(prompt.fighter, {"by": GM})
         whose = {GM: GM, "player": control.get("seat")}.get(control["by"])
         return prompt if whose == self.seat else None
+
+    @property
+    def plans(self) -> Mapping[str, Plan]:
+        """By fighter, the plans that this seat may read."""
+        return msgspec.convert(self.state.get("plans", {}), dict[str, Plan])
 
     @property
     def seconds_left(self) -> float | None:
@@ -185,6 +196,18 @@ class LiveFight:
         chosen = option.id if isinstance(option, Option) else option or prompt.default
         return await self.send("answer", prompt=prompt.id, option=chosen, **extras)
 
+    async def plan(
+        self, steps: Sequence[PlanStep | Mapping[str, str]], **more: Any
+    ) -> Sequence[Event]:
+        """Set a plan, or with no steps drop it. More is `fighters`, `until` and `answers`."""
+        return await self.send("set_plan", steps=steps, **more)
+
+    def plain_steps(
+        self, action: str | None = None, target: str | None = NEAREST, weapon: str | None = None
+    ) -> list[PlanStep]:
+        """Give steps that close in on a target and attack it, by the rule set's hints."""
+        return plain_steps(self.display.plan, self.plan_actions, action, target, weapon)
+
     async def until(self, condition: Callable[[], object]) -> None:
         """Wait until something is true of the fight."""
         while not condition():
@@ -247,21 +270,22 @@ class LiveFight:
     async def _open(self) -> None:
         session = self._session
         await self.until(lambda: session.events and session.witness.at_rest(self.finished))
-        self.display = await self._load_display()
+        await self._load_hints()
 
     def _ruleset(self) -> RuleSet | None:
         return rules.exact(self.state["ruleset"], self.state["rules_version"])
 
-    async def _load_display(self) -> Display:
+    async def _load_hints(self) -> None:
         """Take the hints from the installed rule set, or else from the server's description."""
         if ruleset := self._ruleset():
-            return ruleset.display
+            self.display, self.plan_actions = ruleset.display, plan_actions(ruleset)
+            return
         name, version = quote(self.state["ruleset"], safe=""), self.state["rules_version"]
         with suppress(Refusal, LookupError, msgspec.ValidationError):
             path = f"/v1/rulesets/{name}/versions/{version}"
             described = await Server.of(self.link).json("GET", path)
-            return msgspec.convert(described["display"], Display)
-        return Display()
+            self.display = msgspec.convert(described["display"], Display)
+            self.plan_actions = msgspec.convert(described["plan_actions"], tuple[str, ...])
 
     async def _close(self) -> None:
         try:

@@ -61,6 +61,7 @@ class AuditIndex:
         """The dispute that the present command has ruled on."""
         self._again_from: int | None = None
         self._rolled_again = False
+        self._planned = False
 
     def preload_names(self, logged: Sequence[Logged]) -> None:
         """Look up names in advance, since a fighter is mentioned a little before joining."""
@@ -83,6 +84,8 @@ class AuditIndex:
         if now.begins_command:
             self._setting_up = isinstance(event, events.FightCreated | events.FightForked)
             self._ruled = None
+        if is_input(event):
+            self._planned = isinstance(event, events.OptionChosen) and event.how == "plan"
         if is_input(event) and self._rolled_again and self._in_force.depth >= self._furthest:
             self._again_from = None
         match event:
@@ -147,6 +150,7 @@ class AuditIndex:
             witnesses=tuple(dict.fromkeys(seats)),
             reroll=self._again_from is not None,
             sealed=now.withheld,
+            planned=self._planned and not is_free_roll(roll),
         )
         if level == "degraded" and self.degraded:
             self.degraded[-1].rolls.append(now.seq)

@@ -48,6 +48,8 @@ class RollEntry(Struct):
     """The number of the rewind or fork that last voided it, while it is voided."""
     secret: bool = False
     """It is a secret roll. With dice of several sizes, `sides` is 0."""
+    planned: bool = False
+    """Its draw was called for by a plan's answer, so the fighter's player may have been away."""
 
 
 class AnchorEntry(Struct, frozen=True):

@@ -74,6 +74,23 @@ class FlagHint(Struct, frozen=True):
     text: str
 
 
+class PlanHint(Struct, frozen=True):
+    """The actions of a plain plan, in order. Any that the fight's version lacks is left out."""
+
+    first: tuple[str, ...] = ()
+    """What comes before any attack, such as standing up."""
+    attacks: tuple[str, ...] = ()
+    """What "attack" means, the best first."""
+    arming: tuple[str, ...] = ()
+    """What gets a weapon fit to use again."""
+    closing: tuple[str, ...] = ()
+    """What brings the target into reach."""
+    last: tuple[str, ...] = ()
+    """What gives up the turn."""
+    more: tuple[str, ...] = ()
+    """Actions that a plan may name, although a standing order may not."""
+
+
 class Display(Struct, frozen=True, kw_only=True):
     round_name: str = "Round"
     turn_order: TurnOrderHint | None = None
@@ -95,3 +112,4 @@ class Display(Struct, frozen=True, kw_only=True):
     """The types of event that are told beside the last roll, as damage and conditions are."""
     gear: Mapping[str, str] = {}
     """The labels of the sheet's fields that are listed with what is in hand, while they are set."""
+    plan: PlanHint = PlanHint()

@@ -11,6 +11,7 @@ from haymaker.kernel.codec import Logged
 from haymaker.kernel.events.free_rolls import is_free_roll
 from haymaker.kernel.events.opaque import OPAQUE
 from haymaker.kernel.events.rulings import SheetRuling
+from haymaker.kernel.plans.watching import watch
 from haymaker.kernel.records import BrokenLog, Head, Record, Unsupported
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.rerun import Step
@@ -146,7 +147,9 @@ class Fight(Struct, kw_only=True):
         if isinstance(event, _MAY_BE_UNKNOWN):
             self.lacks = self.lacks or _unknown_in(event, self.state)
         undivided = self.public is self.state and public is event
-        self.state = event.apply(self.state)
+        before, self.state = self.state, event.apply(self.state)
+        if self.table.plans:
+            self.table = watch(self.table, event, before, self.state)
         self.public = self.state if undivided else public.apply(self.public)
         kind = type(event)
         if kind is events.PromptOpened:
@@ -185,7 +188,8 @@ class Fight(Struct, kw_only=True):
 
 def _starts_the_clock(event: events.Event) -> bool:
     """Return whether a person has answered, or a release that held no clock has timed one out."""
-    chosen = isinstance(event, events.OptionChosen) and event.how in ("answered", "timeout")
+    hows = ("answered", "plan", "timeout")
+    chosen = isinstance(event, events.OptionChosen) and event.how in hows
     return chosen and event.by != BOT
 
 

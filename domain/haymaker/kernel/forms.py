@@ -81,6 +81,11 @@ class Sheet(Form):
         return ()
 
     @property
+    def weapon_names(self) -> list[str]:
+        """What an option's `weapon` may be, for a plan to name."""
+        return [each.name for each in self.arms]
+
+    @property
     def in_hand(self) -> tuple[str, ...]:
         return ()
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from haymaker.kernel.board import Hex, show
 from haymaker.kernel.refusals import Code, Refusal
 
-How = Literal["answered", "only_option", "timeout", "standing_order"]
+How = Literal["answered", "only_option", "timeout", "standing_order", "plan"]
 
 
 class Dice(Struct, frozen=True, gc=False):
@@ -49,7 +49,7 @@ class Option(Struct, frozen=True, gc=False, omit_defaults=True):
     """Which one it is, of several options that have the same action and target."""
 
 
-class Prompt(Struct, frozen=True):
+class Prompt(Struct, frozen=True, omit_defaults=True):
     id: int
     fighter: str | None
     kind: str
@@ -58,6 +58,10 @@ class Prompt(Struct, frozen=True):
     """Empty where the fighter is hidden from the viewer."""
     default: str | None
     deadline: int | None
+    planned: bool = False
+    """A plan that the viewer may read is about to answer it."""
+    why: str | None = None
+    """Why a person is asked in spite of such a plan."""
 
 
 class Answer(Struct, frozen=True, gc=False):

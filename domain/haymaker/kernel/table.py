@@ -4,7 +4,9 @@ from collections.abc import Container, Mapping
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from haymaker.kernel.plans.terms import Plan
 from haymaker.kernel.reserves import Laid
 from haymaker.kernel.rolls import FREE_PART, FREE_ROLL, Modifier, Roll, made_or_missed
 
@@ -164,6 +166,16 @@ class Table(Struct, frozen=True, kw_only=True):
     """The `secret_rolled` and `secret_kept` events that have not been unsealed."""
     clock_held: bool = False
     """It is a fork in which nobody has answered yet, so its links may still be going round."""
+    plans: Mapping[str, Plan] = {}
+    idle_answers: Mapping[str, int] = {}
+    """By fighter, the answers that their plan has given since anyone was hurt."""
+
+    def without_plans(self, fighters: Container[str]) -> "Table":
+        if not self.plans:
+            return self
+        plans = {key: plan for key, plan in self.plans.items() if key not in fighters}
+        idle = {key: count for key, count in self.idle_answers.items() if key not in fighters}
+        return replace(self, plans=plans, idle_answers=idle)
 
     def waiting(self, present: Container[str | None]) -> list[Laid]:
         """List the reserves who are not among those present. A rewind puts one back in wait."""

@@ -9,7 +9,10 @@ from msgspec.structs import asdict, replace
 
 from haymaker.kernel.codec import Logged
 from haymaker.kernel.events import Event, Names
-from haymaker.kernel.fight import Fight
+from haymaker.kernel.fight import Fight, OpenPrompt
+from haymaker.kernel.plans.choosing import planned_option, why_asked
+from haymaker.kernel.plans.terms import Plan
+from haymaker.kernel.prompts import Option
 from haymaker.kernel.prompts import Prompt as Prompt
 from haymaker.kernel.records import Record
 from haymaker.kernel.reserves import Reserve
@@ -85,6 +88,17 @@ class Viewer(NamedTuple):
             return None
         return [each.reserve for each in fight.table.waiting(fight.state.fighters)]
 
+    def plans(self, table: Table) -> dict[str, Plan]:
+        return {key: plan for key, plan in table.plans.items() if self._reads(plan)}
+
+    def orders(self, table: Table) -> Mapping[str, Mapping[str, str]]:
+        if not self.barred:
+            return table.orders
+        return {key: held for key, held in table.orders.items() if key not in self.barred}
+
+    def _reads(self, plan: Plan) -> bool:
+        return bool(plan.steps) and self.opens((for_seat(plan.seat),))
+
     def state(self, fight: Fight) -> dict[str, Any]:
         reserves = self.reserves(fight)
         return {
@@ -92,6 +106,8 @@ class Viewer(NamedTuple):
             "rules_version": fight.rules_version,
             "voided": fight.voided,
             **{key: getattr(fight.table, key) for key in TABLE_KEYS},
+            "orders": self.orders(fight.table),
+            "plans": self.plans(fight.table),
             **asdict(self.play(fight)),
             **({} if reserves is None else {"reserves": reserves}),
         }
@@ -101,14 +117,38 @@ class Viewer(NamedTuple):
             return None
         public = fight.prompt.public
         shown = public if public.fighter in self.barred else fight.prompt.whole
-        return Prompt(
+        prompt = Prompt(
             fight.prompt.id, shown.fighter, shown.kind, shown.question, shown.options or (),
             shown.default, fight.deadline,
         )  # fmt: skip
+        plan = fight.table.plans.get(shown.fighter or "")
+        if plan is None or not (self._reads(plan) and shown.options):
+            return prompt
+        if planned(fight, plan, fight.prompt):
+            return replace(prompt, planned=True)
+        if shown.kind != plan.kind and _has_order(fight, shown.fighter, shown.kind):
+            return prompt
+        return replace(prompt, why=why_asked(plan, prompt, fight.public))
 
 
 EVERYTHING = Viewer(all_seeing=True)
 """Also the viewer of a log that already holds only what its reader may see."""
+
+
+def planned(fight: Fight, plan: Plan, prompt: OpenPrompt) -> Option | None:
+    """Give a plan's answer. It sees what its fighter sees, so `@weakest` gives no health away."""
+    asked = prompt.whole
+    named = asked.kind == plan.kind or asked.kind in plan.answers
+    if not named and _has_order(fight, asked.fighter, asked.kind):
+        return None
+    seen = Viewer.as_fighter(asked.fighter or "", fight.table).play(fight)
+    options = asked.options or ()
+    whole = Prompt(prompt.id, asked.fighter, asked.kind, "", options, asked.default, None)
+    return planned_option(plan, whole, seen)
+
+
+def _has_order(fight: Fight, fighter: str | None, kind: str) -> bool:
+    return kind in fight.table.orders.get(fighter or "", ())
 
 
 def draw(fight: Fight) -> Draw | None:
@@ -130,6 +170,14 @@ def changes(was: Viewer, before: Fight, now: Viewer, after: Fight) -> dict[str, 
     # Every draw changes the table, but seldom a part that clients see.
     if before.table is not after.table and _shown(before.table) != _shown(after.table):
         changed.update(_differing(before.table, after.table, TABLE_KEYS))
+    if now.barred or was.barred:
+        changed.pop("orders", None)
+        if (orders := now.orders(after.table)) != was.orders(before.table):
+            changed["orders"] = orders
+    if before.table.plans is not after.table.plans and (
+        (plans := now.plans(after.table)) != was.plans(before.table)
+    ):
+        changed["plans"] = plans
     if before.voided is not after.voided:
         changed["voided"] = after.voided
     if (reserves := now.reserves(after)) != was.reserves(before):

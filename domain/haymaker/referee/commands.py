@@ -22,6 +22,7 @@ from haymaker.kernel.table import Controller, Policy
 from haymaker.kernel.terrain import MOST_FEATURES
 from haymaker.referee.encounters import Entrant, Facing, Id, NamedEffect
 from haymaker.referee.morale import WrittenMorale
+from haymaker.referee.plan_forms import MOST_STEPS, StepForm, Words, WrittenUntil
 
 
 def _raw_or_hex(value: object) -> bytes:
@@ -125,12 +126,27 @@ class Roll(SeatCommand):
 
 
 class SetOrders(SeatCommand):
-    """Always answer this kind of prompt with this action or option; null cancels."""
+    """Always answer this kind of prompt with this action, option or `@default`; null cancels."""
 
     type: Literal["set_orders"]
     fighter: Word | None = None
     kind: Word
     option: Word | None
+
+
+class SetPlan(SeatCommand):
+    """At each of the fighter's turns, take the first step on offer. No `steps` cancels."""
+
+    type: Literal["set_plan"]
+    fighter: Word | None = None
+    fighters: Several = ()
+    steps: Annotated[tuple[StepForm, ...], Field(max_length=MOST_STEPS)]
+    until: WrittenUntil | None = None
+    answers: dict[Word, Words] = Field(
+        {},
+        max_length=64,
+        description="By kind of reaction, or `*` for the rest: actions to try, or `@default`",
+    )
 
 
 class EditSheet(SeatCommand):
@@ -374,7 +390,7 @@ Command = (
     | ApplyCondition | LiftCondition | MoveFighter | SetDoor | EditOptions | Grant | TakeBack
     | ApplyEffect | LiftEffect | SetOrder
     | HandOver | Rewind | RuleOnDispute | Unseal | DropWitness | Readmit | Publish
-    | Whisper | SendIn
+    | Whisper | SendIn | SetPlan
 )  # fmt: skip
 
 COMMANDS: dict[str, type[Command]] = {

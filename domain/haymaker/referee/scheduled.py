@@ -2,13 +2,16 @@
 
 from typing import Literal, NamedTuple
 
+from haymaker.kernel import views
 from haymaker.kernel.fight import Fight
+from haymaker.kernel.plans.choosing import stop_at
+from haymaker.kernel.plans.terms import DEFAULT
 from haymaker.kernel.prompts import Answer, Option
 from haymaker.kernel.state import FighterId, State
 
 
 class ScheduledAction(NamedTuple):
-    kind: Literal["give_up_on_draw", "standing_order", "bot", "timeout"]
+    kind: Literal["give_up_on_draw", "plan", "standing_order", "bot", "timeout"]
     due: int
     answer: Answer | None = None
 
@@ -25,7 +28,17 @@ def next_scheduled(fight: Fight) -> ScheduledAction | None:
     if prompt is None or prompt.whole.fighter is None or table.paused_at is not None:
         return None
     asked = prompt.whole
-    if order := table.orders.get(prompt.whole.fighter, {}).get(asked.kind):
+    order = table.orders.get(prompt.whole.fighter, {}).get(asked.kind)
+    if plan := table.plans.get(prompt.whole.fighter):
+        if taken := views.planned(fight, plan, prompt):
+            return ScheduledAction("plan", fight.updated, Answer(taken.id))
+        stop = stop_at(plan, prompt.id, asked.kind)
+        if stop and not stop.heeded and asked.kind == plan.kind:
+            # The plan has promised that a person will be asked.
+            order = None
+    if order == DEFAULT:
+        order = asked.default
+    if order:
         for option in asked.options or ():
             if _carries_out(option, order, prompt.whole.fighter, fight.state):
                 return ScheduledAction("standing_order", fight.updated, Answer(option.id))

@@ -1,4 +1,4 @@
-"""Performs a fight's scheduled actions: bots, standing orders, timeouts and silent witnesses.
+"""Performs a fight's scheduled actions: bots, plans, orders, timeouts and silent witnesses.
 
 Every node that holds the fight may try. The store takes one attempt, and the rest find it done.
 """
@@ -50,7 +50,7 @@ class FightScheduler:
         if live.fight.seq >= live.node.limits.events and action.kind != "give_up_on_draw":
             return
         due = max(self._due(action), _in(self._not_before - ticks()))
-        if action.kind in ("bot", "standing_order") and not live.wrote_last:
+        if action.kind in ("bot", "plan", "standing_order") and not live.wrote_last:
             due = max(due, min(action.due, self._last_change) + _LAST_WRITER_HEAD_START_MS)
         loop, wait = asyncio.get_running_loop(), due - self._last_change
         # One millisecond more, since a timer may fire a little early.

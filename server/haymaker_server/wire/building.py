@@ -29,6 +29,8 @@ class Change(Struct, frozen=True):
         table = self.after.table
         if self.before.table.hidden or table.hidden or table.reserves is not None:
             return True
+        if self.before.table.plans or table.plans:
+            return True
         return any(each.record.sealed is not None for each in self.logged)
 
     def viewers(self, seat: str) -> tuple[Viewer, Viewer]:

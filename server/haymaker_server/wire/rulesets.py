@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from haymaker.kernel.display import Display
 from haymaker.kernel.events.effects import EffectApplied
+from haymaker.kernel.plans.plain import plan_actions, turn_kind
 from haymaker.kernel.ruleset import Action, ConditionKind, PromptKind, Rule, RuleSet
 from haymaker.kernel.turn_order import OrderSet
 from haymaker.referee.handlers.player import REAL_DICE
@@ -30,10 +31,15 @@ class RuleSetDescription(Struct):
     """The GM can send `apply_effect` and `lift_effect`."""
     takes_order: bool = False
     """The GM can send `set_order`, and the state has `order`, `turn` and `to_come`."""
+    plan_kind: str | None = None
+    """The kind of prompt that the steps of a plan answer."""
+    plan_actions: tuple[str, ...] = ()
+    """What those steps may name."""
 
 
 @lru_cache(256)  # Anyone can ask for a stand-in of any name.
 def describe(ruleset: RuleSet) -> RuleSetDescription:
+    turn = turn_kind(ruleset)
     return RuleSetDescription(
         id=ruleset.name,
         title=ruleset.title,
@@ -49,4 +55,6 @@ def describe(ruleset: RuleSet) -> RuleSetDescription:
         display=ruleset.display,
         takes_effects=EffectApplied in ruleset.codec.classes,
         takes_order=OrderSet in ruleset.codec.classes,
+        plan_kind=turn.id if turn else None,
+        plan_actions=plan_actions(ruleset),
     )

@@ -80,6 +80,7 @@ def definitions(more: Iterable[type] = ()) -> tuple[Schema, dict[type, Schema]]:
     }
     # Only the GM is sent this, and only in a fight that has had reserves.
     defined["TableState"]["properties"]["reserves"] = {"type": "array", "items": ref("Reserve")}
+    defined["TableState"]["properties"]["plans"] = table["plans"]
     return _as_on_the_wire(defined), refs
 
 

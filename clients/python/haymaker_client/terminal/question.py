@@ -11,7 +11,7 @@ from haymaker.kernel.real_dice import read_faces
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.views import Prompt
 from haymaker_client.terminal.ground import Ground
-from haymaker_client.terminal.lines import BOLD, DIM, Line, said
+from haymaker_client.terminal.lines import BOLD, DIM, WARNING, Line, said
 from haymaker_client.terminal.menu import menu
 from haymaker_client.terminal.scene import State, board
 
@@ -59,6 +59,8 @@ class Question:
         who = state["fighters"][prompt.fighter]["name"] if prompt.fighter else "GM"
         names = {key: fighter["name"] for key, fighter in state["fighters"].items()}
         lines = [[], said(f"{who}: {prompt.question}", BOLD), *menu(prompt, names)]
+        if prompt.why:
+            lines.insert(1, said(f"{prompt.why} See /plan.", WARNING))
         if prompt.kind == something_else.PROMPT:
             lines.append(said("Play waits while you /roll, /damage or /effect; see /gm.", DIM))
         allowed = [(n, each.allows) for n, each in enumerate(prompt.options, 1) if each.allows]

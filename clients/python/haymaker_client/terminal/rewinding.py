@@ -77,10 +77,12 @@ def moments(fight: LiveFight) -> list[tuple[int, Event]]:
 
 
 def last_by_a_person(fight: LiveFight) -> int:
-    """Going back to a bot's or a standing order's prompt would only have it answered again."""
+    """Find the last prompt that a person settled, and not a bot, a plan or a standing order."""
     for prompt, event in reversed(moments(fight)):
         by_bot = fight.state["control"].get(event.get("fighter"), {}).get("by") == "bot"
-        if event_log.is_ruling(event) or not (by_bot or event.get("how") == "standing_order"):
+        if event_log.is_ruling(event) or not (
+            by_bot or event.get("how") in ("standing_order", "plan")
+        ):
             return prompt
     raise Refusal(Code.NOT_NOW, "Nobody has chosen anything yet")
 

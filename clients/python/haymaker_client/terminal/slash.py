@@ -21,6 +21,7 @@ from haymaker_client.terminal import (
     event_log,
     free_roll,
     improvising,
+    planning,
     queries,
     rewinding,
     secrets,
@@ -38,6 +39,7 @@ _HELP = {
     "/effects": "the effects that are in force",
     "/explain [ROLL]": "how a roll came about, and what proves it",
     "/dispute ROLL REASON": "ask the GM to rule on a roll",
+    "/plan [attack]": "what to keep doing without being asked; /plan alone says more",
     "/orders [KIND CHOICE]": "standing orders",
     "/look": "the fighters, the map and the question again",
     "/sheet [WHO] [bod=5]": "show a sheet, or change your own in the lobby",
@@ -109,6 +111,8 @@ async def run_command(
         case "explain":
             latest = next((event.seq for event in reversed(fight.events) if event.level), None)
             return await queries.explain(fight, _number(text, latest, "/explain ROLL"))
+        case "plan" | "set_plan":
+            return await planning.run(fight, text)
         case "orders":
             return await _orders(fight, text)
         case "sheet":

@@ -130,7 +130,8 @@ class View:
         fights = any(each.get("seat") == fight.seat for each in control.values())
         # A player sees the scene on each of their turns; anyone else, once a round.
         lines = self._scene() if not fights and fight.state["round"] != self._drawn[1] else []
-        if control.get(prompt.fighter, {}).get("by") != "bot" and not self._console.has_status:
+        unasked = prompt.planned or control.get(prompt.fighter, {}).get("by") == "bot"
+        if not unasked and not self._console.has_status:
             lines.append(said(f"Waiting for {self._asked(prompt)}: {prompt.question}", DIM))
         return lines
 

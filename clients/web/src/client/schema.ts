@@ -71,6 +71,9 @@ export type Event =
   | LinkRevoked
   | ControlGiven
   | OrdersSet
+  | HiddenOrdersSet
+  | PlanSet
+  | PlanDropped
   | ChatPosted
   | ReserveRevealed
   | SecretDiceCommitted
@@ -171,7 +174,8 @@ export type Command =
   | ReadmitCommand
   | PublishCommand
   | WhisperCommand
-  | SendInCommand;
+  | SendInCommand
+  | SetPlanCommand;
 export type ClientFrame = Hello | CommandFrame;
 export type ServerFrame =
   Welcome | Backlog | Update | Done | Refused | Heartbeat | Presence | Pulse;
@@ -187,6 +191,10 @@ export interface Schemas {
   FreeRoll?: FreeRoll;
   FreeExpression?: FreeExpression;
   Reserve?: Reserve;
+  Plan?: Plan;
+  PlanStep?: PlanStep;
+  Until?: Until;
+  PlanStop?: PlanStop;
   Welcome?: Welcome;
   Prompt?: Prompt;
   Option?: Option;
@@ -265,6 +273,9 @@ export interface Schemas {
   LinkRevoked?: LinkRevoked;
   ControlGiven?: ControlGiven;
   OrdersSet?: OrdersSet;
+  HiddenOrdersSet?: HiddenOrdersSet;
+  PlanSet?: PlanSet;
+  PlanDropped?: PlanDropped;
   ChatPosted?: ChatPosted;
   ReserveRevealed?: ReserveRevealed;
   SecretDiceCommitted?: SecretDiceCommitted;
@@ -315,6 +326,7 @@ export interface Schemas {
   BodyPart?: BodyPart;
   ConditionHint?: ConditionHint;
   FlagHint?: FlagHint;
+  PlanHint?: PlanHint;
   Moment?: Moment;
   IssuedKey?: IssuedKey;
   Creators?: Creators;
@@ -370,6 +382,9 @@ export interface Schemas {
   PublishCommand?: PublishCommand;
   WhisperCommand?: WhisperCommand;
   SendInCommand?: SendInCommand;
+  StepForm?: StepForm;
+  UntilForm?: UntilForm;
+  SetPlanCommand?: SetPlanCommand;
   Joining?: Joining;
   EncounterEffect?: EncounterEffect;
   Sequel?: Sequel;
@@ -546,6 +561,44 @@ export interface Reserve {
     [k: string]: unknown;
   };
 }
+export interface Plan {
+  id: number;
+  seat: string;
+  kind: string;
+  upto: number;
+  steps: PlanStep[];
+  until: Until;
+  answers: {
+    [k: string]: string[];
+  };
+  first_round?: number | null;
+  stopped?: PlanStop | null;
+}
+export interface PlanStep {
+  action: string;
+  target?: string | null;
+  weapon?: string | null;
+}
+export interface Until {
+  badly_hurt?: boolean;
+  new_foes?: boolean;
+  target_down?: boolean;
+  rounds?: number | null;
+  conditions?: string[];
+}
+export interface PlanStop {
+  cause:
+    | "badly_hurt"
+    | "condition"
+    | "idle"
+    | "new_foes"
+    | "rewound"
+    | "rounds"
+    | "target_down"
+    | "too_long";
+  about?: string | null;
+  heeded?: boolean;
+}
 export interface Welcome {
   type: "welcome";
   fight: string;
@@ -587,6 +640,9 @@ export interface TableState {
   rules_version: number;
   voided: [number, number][];
   reserves?: Reserve[];
+  plans?: {
+    [k: string]: Plan;
+  };
 }
 export interface FlurryState {
   options: FlurryOptions;
@@ -1184,6 +1240,8 @@ export interface Prompt {
   options: Option[];
   default: string | null;
   deadline: number | null;
+  planned?: boolean;
+  why?: string | null;
 }
 export interface Option {
   id: string;
@@ -1572,7 +1630,7 @@ export interface OptionChosen {
   kind: string;
   option: string;
   label: string;
-  how: "answered" | "only_option" | "standing_order" | "timeout";
+  how: "answered" | "only_option" | "plan" | "standing_order" | "timeout";
   prompt?: number | null;
   hex?: [number, number] | null;
   text?: string | null;
@@ -2009,6 +2067,49 @@ export interface OrdersSet {
   fighter: string;
   kind: string;
   option: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+/**
+ * A standing order for a fighter whose sheet is hidden.
+ */
+export interface HiddenOrdersSet {
+  type: "hidden_orders_set";
+  fighter: string;
+  kind?: string | null;
+  option?: string | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+/**
+ * Gives each of these fighters the same plan, in place of any that they had.
+ */
+export interface PlanSet {
+  type: "plan_set";
+  fighters: string[];
+  seat: string;
+  kind: string;
+  upto: number;
+  steps?: PlanStep[] | null;
+  until?: Until | null;
+  answers?: {
+    [k: string]: string[];
+  } | null;
+  at?: number;
+  by?: string | null;
+  command?: string | null;
+  seal?: string | null;
+  sealed_for?: string[];
+}
+export interface PlanDropped {
+  type: "plan_dropped";
+  fighters: string[];
   at?: number;
   by?: string | null;
   command?: string | null;
@@ -2745,6 +2846,7 @@ export interface RollEntry {
   seen_by_you?: boolean;
   voided_by?: number | null;
   secret?: boolean;
+  planned?: boolean;
 }
 export interface AnchorEntry {
   seq: number;
@@ -2947,6 +3049,8 @@ export interface RuleSetDescription {
   display: Display;
   takes_effects?: boolean;
   takes_order?: boolean;
+  plan_kind?: string | null;
+  plan_actions?: string[];
 }
 export interface Action {
   id: string;
@@ -2989,6 +3093,7 @@ export interface Display {
   gear?: {
     [k: string]: string;
   };
+  plan?: PlanHint;
 }
 /**
  * The fighters take turns, in an order that the state holds.
@@ -3039,6 +3144,17 @@ export interface FlagHint {
   value: boolean | number | string;
   label: string;
   text: string;
+}
+/**
+ * The actions of a plain plan, in order. Any that the fight's version lacks is left out.
+ */
+export interface PlanHint {
+  first?: string[];
+  attacks?: string[];
+  arming?: string[];
+  closing?: string[];
+  last?: string[];
+  more?: string[];
 }
 /**
  * A fight as it stands, or once stood.
@@ -3252,7 +3368,7 @@ export interface RollCommand {
   secret?: boolean;
 }
 /**
- * Always answer this kind of prompt with this action or option; null cancels.
+ * Always answer this kind of prompt with this action, option or `@default`; null cancels.
  */
 export interface SetOrdersCommand {
   type: "set_orders";
@@ -3623,6 +3739,46 @@ export interface SendInCommand {
   type: "send_in";
   fighters: string[];
 }
+export interface StepForm {
+  action: string;
+  /**
+   * A fighter, `@nearest` or `@weakest`
+   */
+  target?: string | null;
+  weapon?: string | null;
+}
+/**
+ * What stops a plan, so that a person is asked.
+ */
+export interface UntilForm {
+  /**
+   * Falling to half of their health or less
+   */
+  badly_hurt?: boolean;
+  new_foes?: boolean;
+  /**
+   * A fighter whom a step names is out
+   */
+  target_down?: boolean;
+  rounds?: number | null;
+  conditions?: string[] | string;
+}
+/**
+ * At each of the fighter's turns, take the first step on offer. No `steps` cancels.
+ */
+export interface SetPlanCommand {
+  type: "set_plan";
+  fighter?: string | null;
+  fighters?: string[];
+  steps: StepForm[];
+  until?: UntilForm | (string | number)[] | string | number | null;
+  /**
+   * By kind of reaction, or `*` for the rest: actions to try, or `@default`
+   */
+  answers?: {
+    [k: string]: string[] | string;
+  };
+}
 /**
  * A player who comes to a lobby by its invite.
  */
@@ -3794,9 +3950,12 @@ export const TABLE_EVENTS: Event["type"][] = [
   "fight_resumed",
   "fighter_concealed",
   "free_roll_called",
+  "hidden_orders_set",
   "link_issued",
   "link_revoked",
   "orders_set",
+  "plan_dropped",
+  "plan_set",
   "reserve_revealed",
   "rewound",
   "roll_disputed",
@@ -3869,6 +4028,7 @@ export const EVENT_KINDS: Record<string, "table" | "play" | "ruling"> = {
   "group_ruled": "ruling",
   "healing_ruled": "ruling",
   "hidden_modifier_granted": "ruling",
+  "hidden_orders_set": "table",
   "hit_located": "play",
   "hold_taken": "play",
   "initiative_changed": "play",
@@ -3887,6 +4047,8 @@ export const EVENT_KINDS: Record<string, "table" | "play" | "ruling"> = {
   "orders_set": "table",
   "phase_began": "play",
   "place_taken": "play",
+  "plan_dropped": "table",
+  "plan_set": "table",
   "prompt_opened": "play",
   "prompt_withdrawn": "play",
   "reaction_spent": "play",

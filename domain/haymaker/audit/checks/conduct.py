@@ -3,10 +3,12 @@
 The log does not prove who sent a command. This shows that its own account holds together.
 """
 
+from haymaker.audit.checks.plans import check_plan, check_planned_answer
 from haymaker.audit.context import EventContext, is_input
 from haymaker.audit.report import Check
 from haymaker.kernel import events
 from haymaker.kernel.events.effects import EffectPrepared
+from haymaker.kernel.plans.terms import DEFAULT
 from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.table import BOT, GM, HOST, RESERVED_SEATS, SERVER, STRIKES_TO_BAR, FreeRoll
 from haymaker.referee.handlers.player import REAL_DICE
@@ -111,8 +113,10 @@ class ConductChecker:
                 return seated if who is None else _runs(now, who)
             case events.MoraleBroke():
                 return actor == BOT and bool(table.control[event.fighter].morale)
-            case events.FighterYielded() | events.OrdersSet():
+            case events.FighterYielded() | events.OrdersSet() | events.HiddenOrdersSet():
                 return _runs(now, event.fighter)
+            case events.PlanSet() | events.PlanDropped():
+                return bool(event.fighters) and all(_runs(now, each) for each in event.fighters)
             case events.Whispered():
                 return event.seat in table.seats and actor in (GM, event.seat)
             case events.SecretRolled(fighter=who):
@@ -224,10 +228,13 @@ def _check_seating(now: EventContext) -> None:
             coherent = seated and (control.policy is not None) == (control.by == "bot")
             coherent = coherent and (control.morale is None or control.by == "bot")
             now.require(coherent, "it gives the fighter to nobody who could run them")
-        case events.OrdersSet():
+        case events.PlanSet():
+            check_plan(now, event)
+        case events.OrdersSet() | events.HiddenOrdersSet() if not now.withheld:
             kinds = {kind.id: kind.orders for kind in (*now.after.rules.prompts, REAL_DICE)}
             known = event.kind in kinds and (
-                event.option is None or event.option.partition(":")[0] in kinds[event.kind]
+                event.option in (None, DEFAULT)
+                or (event.option or "").partition(":")[0] in kinds[event.kind]
             )
             now.require(known or now.after.lacks, "the rules have no such standing order")
 
@@ -247,7 +254,18 @@ def _check_answer(now: EventContext, answer: events.OptionChosen) -> None:
         late = now.deadline is not None and answer.at >= now.deadline
         now.require(late, "it is a timeout, but the prompt's time had not run out")
         return
-    order = table.orders.get(fighter or "", {}).get(answer.kind)
-    offered = now.prompt and now.prompt.whole.options
-    meant = not offered or any(o.id == answer.option and order in (o.id, o.action) for o in offered)
-    now.require(order is not None and meant, "it follows a standing order that was never left")
+    if answer.how == "plan":
+        check_planned_answer(now, answer)
+    else:
+        now.require(_was_ordered(now, answer), "it follows a standing order that was never left")
+
+
+def _was_ordered(now: EventContext, answer: events.OptionChosen) -> bool:
+    orders, asked = now.table.orders.get(answer.fighter or ""), now.prompt and now.prompt.whole
+    if orders is None or not (asked and asked.options):
+        # Whoever cannot read the options cannot read the order either.
+        return orders is not None
+    order = orders.get(answer.kind)
+    order = asked.default if order == DEFAULT else order
+    chosen = [option for option in asked.options if option.id == answer.option]
+    return any(order in (o.id, o.action, f"{o.action}:{o.target}") for o in chosen)

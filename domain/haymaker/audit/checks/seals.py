@@ -12,7 +12,7 @@ from haymaker.kernel.table import GM, for_seat
 from haymaker.log.bodies import contract_map
 
 # Nothing in the fight turns on these, so a copy that lacks them can still be checked in full.
-_INERT = (events.Whispered, events.SecretKept)
+_INERT = (events.Whispered, events.SecretKept, events.PlanSet)
 
 
 class SealChecker:

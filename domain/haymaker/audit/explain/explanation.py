@@ -134,7 +134,7 @@ def explain(
         rule=rulebook.get(roll.rule),
         followed=[_told(run, each) for each in followed],
         level=entry.level,
-        level_means=_SEEN if entry.seen_by_you else _MEANINGS[entry.level],
+        level_means=_meaning(entry),
         seen_by_you=entry.seen_by_you,
         workings=workings(run, seq, roll.sides),
         reroll=entry.reroll,
@@ -144,6 +144,16 @@ def explain(
         disputes=[dispute for dispute in report.disputes if dispute.roll == seq],
         warnings=report.warnings,
     )
+
+
+def _meaning(roll: RollEntry) -> str:
+    if roll.seen_by_you:
+        return _SEEN
+    meaning = _MEANINGS[roll.level]
+    if not roll.planned or roll.level not in ("committed", "witnessed"):
+        return meaning
+    who = f"only {some(roll.witnesses)}" if roll.witnesses else "nobody"
+    return f"{meaning} A plan called for them, and {who} was there to witness them."
 
 
 def _explain_secret(

@@ -28,6 +28,7 @@ from haymaker.kernel.events.keeping import (
     RollDisputed,
     Unsealed,
 )
+from haymaker.kernel.events.planning import PlanDropped, PlanSet
 from haymaker.kernel.events.play import (
     ConditionBegan,
     ConditionEnded,
@@ -59,6 +60,7 @@ from haymaker.kernel.events.rulings import (
 from haymaker.kernel.events.seating import (
     ChatPosted,
     ControlGiven,
+    HiddenOrdersSet,
     LinkIssued,
     LinkRevoked,
     OrdersSet,
@@ -113,6 +115,7 @@ __all__ = [
     "GroupRuled",
     "HealingRuled",
     "HiddenModifierGranted",
+    "HiddenOrdersSet",
     "LinkIssued",
     "LinkRevoked",
     "ModifierGranted",
@@ -124,6 +127,8 @@ __all__ = [
     "OptionChosen",
     "OptionsEdited",
     "OrdersSet",
+    "PlanDropped",
+    "PlanSet",
     "PlayEvent",
     "PromptOpened",
     "PromptWithdrawn",
@@ -209,6 +214,9 @@ KERNEL_EVENTS: tuple[type[Event], ...] = (
     LinkRevoked,
     ControlGiven,
     OrdersSet,
+    HiddenOrdersSet,
+    PlanSet,
+    PlanDropped,
     ChatPosted,
     ReserveRevealed,
     SecretDiceCommitted,

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from haymaker.kernel.events.base import Names, TableEvent, because
 from haymaker.kernel.events.secrets import secret_roll_in
+from haymaker.kernel.plans.terms import PlanStop
 from haymaker.kernel.table import Dispute, Table
 
 Verdict = Literal["stands", "upheld", "rewound"]
@@ -72,6 +73,13 @@ class Rewound(TableEvent, frozen=True, tag="rewound"):
 
     prompt: int
     reason: str | None = None
+
+    def enter(self, table: Table, seq: int) -> Table:
+        """Stop every plan, or it would play the fight straight back to where it was."""
+        if not table.plans:
+            return table
+        stop = PlanStop("rewound")
+        return replace(table, plans={k: replace(v, stopped=stop) for k, v in table.plans.items()})
 
     def narrate(self, name: Names) -> str:
         return f"{name.seat(self.by)} rewinds to prompt {self.prompt}{because(self.reason)}"

@@ -15,6 +15,7 @@ _HOW = {
     "only_option": " (the only option)",
     "timeout": " (time ran out)",
     "standing_order": " (a standing order)",
+    "plan": " (from a plan)",
 }
 
 

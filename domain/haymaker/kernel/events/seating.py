@@ -5,6 +5,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from haymaker.kernel.events.base import Names, TableEvent, words
+from haymaker.kernel.plans.terms import DEFAULT
 from haymaker.kernel.table import Control, Seat, Table
 
 
@@ -49,6 +50,7 @@ class ControlGiven(TableEvent, frozen=True, tag="control_given"):
     control: Control
 
     def enter(self, table: Table, seq: int) -> Table:
+        table = table.without_plans((self.fighter,))
         orders = {key: held for key, held in table.orders.items() if key != self.fighter}
         return replace(table, control={**table.control, self.fighter: self.control}, orders=orders)
 
@@ -76,9 +78,27 @@ class OrdersSet(TableEvent, frozen=True, tag="orders_set"):
         prompts = f"{words(self.kind)} prompts"
         if self.option is None:
             return f"{name(self.fighter)} cancels their standing order for {prompts}."
-        action, _, target = self.option.partition(":")
+        action, _, target = self.option.replace(DEFAULT, "the default").partition(":")
         order = f"{words(action)} {name(target)}" if target else words(action)
         return f"{name(self.fighter)} leaves a standing order for {prompts}: {order}."
+
+
+class HiddenOrdersSet(TableEvent, frozen=True, tag="hidden_orders_set"):
+    """A standing order for a fighter whose sheet is hidden."""
+
+    private: ClassVar = ("kind", "option")
+
+    fighter: str
+    kind: str | None = None
+    option: str | None = None
+
+    def enter(self, table: Table, seq: int) -> Table:
+        return OrdersSet(self.fighter, self.kind or "", self.option).enter(table, seq)
+
+    def narrate(self, name: Names) -> str:
+        if self.kind is None:
+            return f"{name(self.fighter)} changes their standing orders."
+        return OrdersSet(self.fighter, self.kind, self.option).narrate(name)
 
 
 class ChatPosted(TableEvent, frozen=True, tag="chat_posted"):

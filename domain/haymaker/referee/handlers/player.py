@@ -3,6 +3,7 @@
 from haymaker.kernel import events
 from haymaker.kernel.expressions import Pool
 from haymaker.kernel.legality import find_fighter
+from haymaker.kernel.plans.terms import DEFAULT
 from haymaker.kernel.prompts import Answer, How
 from haymaker.kernel.real_dice import read_faces
 from haymaker.kernel.refusals import Code, Refusal, invalid
@@ -64,13 +65,18 @@ def set_orders(tx: Transaction, command: commands.SetOrders) -> None:
     if command.kind not in kinds:
         raise invalid("kind", f"{command.kind!r} is not one of {', '.join(kinds)}")
     orders = kinds[command.kind]
-    if command.option is not None:
+    if command.option is not None and command.option != DEFAULT:
         action, aimed, target = command.option.partition(":")
         if action not in orders:
             raise invalid("option", f"{command.option!r} is not one of {', '.join(orders)}")
         if aimed:
             find_fighter(tx.state, target, "option")
-    tx.write(events.OrdersSet(fighter, command.kind, command.option))
+    if fighter in tx.table.hidden:
+        # The browser client of 0.1.0 takes any unknown event inside a draw for a forged input.
+        tx.require_no_draw()
+        tx.write(events.HiddenOrdersSet(fighter, command.kind, command.option))
+    else:
+        tx.write(events.OrdersSet(fighter, command.kind, command.option))
 
 
 def own_fighter(tx: Transaction, named: str | None) -> str:

@@ -2,7 +2,14 @@
 
 from collections.abc import Iterator
 
-from haymaker.kernel.display import BodyHint, BodyPart, ConditionHint, CountdownHint, Display
+from haymaker.kernel.display import (
+    BodyHint,
+    BodyPart,
+    ConditionHint,
+    CountdownHint,
+    Display,
+    PlanHint,
+)
 from haymaker.rules.aftermath.locations import NAMES
 from haymaker.rules.aftermath.state import COUNTERATTACK, HOLDS, MOTIONLESS, PRONE
 
@@ -61,4 +68,12 @@ DISPLAY = Display(
     headings=("phase_began",),
     bookkeeping=("walk_ended", "group_ruled", "fighter_slowed"),
     consequences=("hit_located", "item_dropped", "shot_spent"),
+    plan=PlanHint(
+        first=("escape", "stand", "tighten"),
+        attacks=("strike", "shoot", "kick"),
+        arming=("reload",),
+        closing=("approach",),
+        last=("pass",),
+        more=("wait", "release"),
+    ),
 )

@@ -1,6 +1,6 @@
 """How the pages and the terminal show Flurry."""
 
-from haymaker.kernel.display import ConditionHint, Display, FlagHint, TurnOrderHint
+from haymaker.kernel.display import ConditionHint, Display, FlagHint, PlanHint, TurnOrderHint
 from haymaker.rules.flurry.state import COUNTERATTACK, GRABBED, PRONE
 
 DISPLAY = Display(
@@ -21,4 +21,12 @@ DISPLAY = Display(
     headings=("turn_began",),
     bookkeeping=("initiative_taken", "reaction_spent", "group_ruled"),
     consequences=("item_dropped", "shot_spent", "effect_began"),
+    plan=PlanHint(
+        first=("stand",),
+        attacks=("strike", "shoot", "flurry"),
+        arming=("reload",),
+        closing=("approach",),
+        last=("escape", "end_turn"),
+        more=("release",),
+    ),
 )

@@ -1,7 +1,7 @@
 """Freeform in words. It is nobody's game, so every rule is House."""
 
 from haymaker.kernel import moves
-from haymaker.kernel.display import ConditionHint, Display, TurnOrderHint
+from haymaker.kernel.display import ConditionHint, Display, PlanHint, TurnOrderHint
 from haymaker.kernel.events import Wording
 from haymaker.kernel.improvising import effects, something_else, surprise
 from haymaker.kernel.ruleset import Action, ConditionKind, PromptKind, Rule
@@ -49,6 +49,7 @@ DISPLAY = Display(
     headings=("turn_opened",),
     bookkeeping=("place_taken",),
     consequences=("attack_judged",),
+    plan=PlanHint(first=("stand",), attacks=("attack",), closing=("approach",), last=("end_turn",)),
 )
 ALIASES = {
     "health": ("hp", "hit points", "max hp"),

@@ -87,6 +87,10 @@ class FreeformSheet(Sheet):
     def carried(self, wounds: dict[str, int]) -> dict[str, int]:
         return {kind: min(amount, self.health) for kind, amount in wounds.items()}
 
+    @property
+    def weapon_names(self) -> list[str]:
+        return [each.name for each in self.attacks]
+
     def attack(self, name: str | None) -> FreeformAttack | None:
         return next((each for each in self.attacks if each.name == name), None)
 

@@ -8,7 +8,7 @@ import { checkReserves } from "./reserves";
 
 const SALT_DIGITS = 32;
 // Nothing in the fight turns on these, so a copy that lacks them can still be checked in full.
-const INERT: unknown[] = ["whispered", "secret_kept"];
+const INERT: unknown[] = ["whispered", "secret_kept", "plan_set"];
 
 /** Lists the sealed events whose sealed part is neither in this copy nor published in the log. */
 export function withheldIn({ records }: FightFile, events: LoggedEvent[]): Set<number> {

@@ -1,0 +1,1 @@
+"""Plans: what a fighter keeps doing without anyone being asked."""
