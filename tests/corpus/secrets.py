@@ -68,6 +68,22 @@ def secret_roll_with_a_changed_face():
     return scene, forged_roll(scene, link, throws=(SecretThrow(1000, (face,)),), total=face)
 
 
+@case("dice", "fail", "A secret roll is what its dice come to", total="total", outcome="outcome")
+def secret_roll_misadded(field):
+    scene = Scene(options=SHUT)
+    return scene, forged_roll(
+        scene, due_link(scene), **{field: {"total": 1001, "outcome": "success"}[field]}
+    )
+
+
+@case("dice", "pass", "A secret roll is what its dice come to")
+def secret_rolls_of_every_kind_of_dice():
+    scene = Scene()
+    for dice in ("(4d6kh3 + 9d2!) / 2 - 4dF", "D% * 2 - 2d20kl", "20d2!kh3"):
+        scene.do(GM, "roll", dice=dice, needed=9, under="%" in dice, secret=True)
+    return scene, None
+
+
 @case("dice", "fail", "No secret die is dealt twice", again=False, from_the_chain=True)
 def secret_commitment(from_the_chain):
     scene = Scene(options=SHUT)

@@ -1,6 +1,7 @@
 /** Works out a dice expression in the one form that a log holds, such as `(4d6kh3+1d8!)/2`. */
 import type { Pool } from "./schema.js";
 
+const MOST_EXPLOSIONS = 10;
 const TOKEN = /\d+d(?:F|\d+)!?(?:k[hl]\d+)?|\d+|./gs;
 
 const tokensOf = (expression: string): string[] => expression.match(TOKEN) ?? [];
@@ -12,6 +13,35 @@ export function poolText({ count, sides, fudge, explodes, keep, lowest }: Pool):
   const keeping = keep ? `k${lowest ? "l" : "h"}${keep}` : "";
   return `${count}d${fudge ? "F" : sides}${explodes ? "!" : ""}${keeping}`;
 }
+
+export function poolOf(text: string): Pool {
+  const [, count, sides, explodes, end, keep] =
+    /^(\d+)d(F|\d+)(!)?(?:k([hl])(\d+))?$/.exec(text) ?? [];
+  const fudge = sides === "F";
+  const kept = { keep: keep ? Number(keep) : null, lowest: end === "l" };
+  return {
+    count: Number(count),
+    sides: fudge ? 3 : Number(sides),
+    fudge,
+    explodes: !!explodes,
+    ...kept,
+  };
+}
+
+/** Counts the dice that a wave calls for next. The pool's first dice are wave 0. */
+export const explosions = ({ explodes, sides }: Pool, faces: number[], wave: number) =>
+  explodes && wave < MOST_EXPLOSIONS ? faces.filter((face) => face === sides).length : 0;
+
+export function outcomeOf(
+  total: number,
+  { needed, under }: { needed?: number | null; under?: boolean | null },
+) {
+  if (typeof needed !== "number") return null;
+  return (under ? total <= needed : total >= needed) ? "success" : "failure";
+}
+
+/** The working may be worded in any way, but readers take the total from its end. */
+export const totalShown = (working?: string | null) => Number(working?.match(/-?\d+/g)?.at(-1));
 
 /** Takes each pool's faces, in order. It throws if the expression is not in the log's form. */
 export function totalOf(expression: string, pools: Pool[], faces: number[][]): number {

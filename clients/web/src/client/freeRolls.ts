@@ -3,12 +3,11 @@
  * It mirrors domain/haymaker/log/free_roll_checker.py. `DiceCheck` checks the faces themselves.
  */
 import { Fault } from "./errors.js";
-import { poolsIn, poolText, totalOf } from "./expressions.js";
+import { explosions, outcomeOf, poolsIn, poolText, totalOf, totalShown } from "./expressions.js";
 import type { EventOf } from "./history.js";
 import type { FreeRoll, LoggedEvent } from "./schema.js";
 
 const MOST_DICE = 100;
-const MOST_EXPLOSIONS = 10;
 const STARTS_A_DRAW = ["witness_left", "draw_opened", "draw_revealed"];
 const NOT_AS_CALLED = "it is not the free roll that was called for";
 
@@ -101,8 +100,7 @@ export class FreeRollCheck {
     );
     this.checkSum({ count: roll.faces.length, sides: roll.sides, fighter: call.fighter }, roll);
     faces.at(-1)?.push(...roll.faces);
-    const explodes = pool?.explodes && expression.waves < MOST_EXPLOSIONS;
-    expression.exploding = explodes ? roll.faces.filter((face) => face === pool.sides).length : 0;
+    expression.exploding = pool ? explosions(pool, roll.faces, expression.waves) : 0;
   }
 
   private checkResult({ call, faces, exploding }: Expression, roll: EventOf<"expression_rolled">) {
@@ -112,19 +110,13 @@ export class FreeRollCheck {
     const withheld = roll.seal && typeof roll.total !== "number";
     if (typeof call.expression !== "string" || withheld) return;
     const total = totalOf(call.expression, call.pools, faces);
-    // The working may be worded in any way, but readers take the total from its end.
-    const shown = Number(roll.working?.match(/-?\d+/g)?.at(-1));
+    const shown = totalShown(roll.working);
     const due = [total, total, outcomeOf(total, call), call.needed, !call.under];
     this.require(
       same([roll.total, shown, roll.outcome, roll.needed, !roll.under], due),
       `it is not what its dice come to, ${total}`,
     );
   }
-}
-
-function outcomeOf(total: number, { needed, under }: Pick<FreeRoll, "needed" | "under">) {
-  if (typeof needed !== "number") return null;
-  return (under ? total <= needed : total >= needed) ? "success" : "failure";
 }
 
 function isPart(event: LoggedEvent): boolean {

@@ -1,20 +1,42 @@
 /**
  * Checks that each secret roll spends the commitment that was logged for it, and no other dice.
- * It mirrors domain/haymaker/log/secret_roll_checker.py, which also checks the sum.
+ * It mirrors domain/haymaker/log/secret_roll_checker.py.
  */
 import { digest, fromHex, unpack } from "./bytes.js";
 import { DiceStream, isDigest, seedOf } from "./dice.js";
 import type { Proof } from "./draws.js";
 import { Fault } from "./errors.js";
+import { explosions, outcomeOf, poolOf, poolsIn, totalOf, totalShown } from "./expressions.js";
 import type { EventOf } from "./history.js";
-import type { LoggedEvent } from "./schema.js";
+import type { LoggedEvent, SecretRolled } from "./schema.js";
 
-type Dice = Pick<EventOf<"secret_rolled">, "link" | "throws">;
+type Result = Omit<SecretRolled, "type" | "seat">;
 
 const MOST_SIDES = 1000;
 
 function demand(seq: number, holds: unknown, problem: string): asserts holds {
   if (!holds) throw new Fault("dice", seq, problem);
+}
+
+function checkSum(seq: number, roll: Result): void {
+  const unasked = "these are not the dice that its expression calls for";
+  const [expression, throws] = [roll.expression ?? "", [...(roll.throws ?? [])]];
+  const pools = poolsIn(expression).map(poolOf);
+  const faces = pools.map((pool) => {
+    const all: number[] = [];
+    for (let wave = 0, due = pool.count; due; wave++) {
+      const thrown = throws.shift();
+      demand(seq, thrown?.sides === pool.sides && thrown.faces.length === due, unasked);
+      all.push(...thrown.faces);
+      due = explosions(pool, thrown.faces, wave);
+    }
+    return all;
+  });
+  demand(seq, !throws.length, unasked);
+  const total = totalOf(expression, pools, faces);
+  const adds = roll.total === total && totalShown(roll.working) === total;
+  const judged = (roll.outcome ?? null) === outcomeOf(total, roll);
+  demand(seq, adds && judged, `it is not what its dice come to, ${total}`);
 }
 
 export class SecretRollCheck {
@@ -71,7 +93,8 @@ export class SecretRollCheck {
     if (roll.throws) this.read(seq, roll);
   }
 
-  private read(seq: number, { link, throws }: Dice): void {
+  private read(seq: number, roll: Result): void {
+    const { link, throws } = roll;
     this.proofs.set(seq, { level: "unproved" });
     const possible = throws?.every(
       ({ sides, faces }) =>
@@ -80,6 +103,7 @@ export class SecretRollCheck {
         faces.every((face) => 1 <= face && face <= sides),
     );
     demand(seq, throws?.length && possible, "its sealed part is not a roll");
+    checkSum(seq, roll);
     const previous = this.spent.get(seq);
     if (!previous) return void this.proofs.set(seq, { level: "entered" });
     const kept = link && isDigest(link) && digest(link) === previous;

@@ -102,9 +102,9 @@ function NotChecked({ report: { checks } }: { report: Report }) {
     <section aria-label="Not checked">
       <h2>Not checked</h2>
       <p>
-        <b>The rules.</b> This page does not know them. Apart from free rolls, it has not checked
-        which dice were called for, the modifiers, totals, outcomes or damage, or who had the right
-        to act or to seal. <code>haymaker verify</code> checks those.
+        <b>The rules.</b> This page does not know them. Apart from free and secret rolls, it has not
+        checked which dice were called for, the modifiers, totals, outcomes or damage, or who had
+        the right to act or to seal. <code>haymaker verify</code> checks those.
       </p>
       {!checks.receipt && !checks.fingerprint && (
         <p>
