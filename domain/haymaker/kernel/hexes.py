@@ -33,6 +33,7 @@ def around(centre: Hex, radius: int) -> Iterator[Hex]:
             yield (centre[0] + q, centre[1] + r)
 
 
+@lru_cache(maxsize=4096)
 def bearing(start: Hex, goal: Hex) -> int:
     """The direction that points most directly from one hex to another."""
     q, r = goal[0] - start[0], goal[1] - start[1]

@@ -1,24 +1,26 @@
 """The attacks, and what they share: getting there, and turning to the target."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from haymaker.kernel.board import Hex, bearing, distance
 from haymaker.kernel.events import FighterMoved
 from haymaker.kernel.procedures import Procedure
+from haymaker.kernel.prompts import Extras, Option
 from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath import grapple, hand_blows, kick, leaping_kick, shoot, strike, throw
 from haymaker.rules.aftermath.checks import Attack
 from haymaker.rules.aftermath.conditions import stop_walking
 from haymaker.rules.aftermath.free_attack import riposte
-from haymaker.rules.aftermath.position import LONGEST_RANGE, Route, turn_to
+from haymaker.rules.aftermath.position import LONGEST_RANGE, Matchup, Route, match_up, turn_to
 from haymaker.rules.aftermath.state import AftermathState, look
 
 
 class Technique(NamedTuple):
     label: str
     """Comes before the target's name."""
-    routes: Callable[[AftermathState, FighterId, FighterId], list[Route]]
+    routes: Callable[[Matchup], list[Route]]
     resolve: Callable[[Attack], Procedure[None]]
 
 
@@ -41,17 +43,49 @@ def routes(
     action: str,
     target: FighterId,
     weapon: str | None = None,
-) -> list[Route]:
+) -> Sequence[Route]:
     """Every way to make this attack now, the usual one first; empty if it cannot be made."""
-    one, other = state.fighters[attacker], state.fighters[target]
-    if (weapon is None and distance(one.at, other.at) > LONGEST_RANGE) or other.out:
-        return []
-    if not one.can_act or state.victim_of(attacker):
-        return []
+    if not _may_attack(state, attacker, target, armed=weapon is not None):
+        return ()
     if action in WITH_A_WEAPON:
-        ready = one.sheet.ready(weapon)
-        return WITH_A_WEAPON[action][0](state, attacker, target, ready) if ready else []
-    return ATTACKS[action].routes(state, attacker, target)
+        ready = state.fighters[attacker].sheet.ready(weapon)
+        return WITH_A_WEAPON[action][0](state, attacker, target, ready) if ready else ()
+    return _unarmed_routes(action, match_up(state, attacker, target))
+
+
+def unarmed_options(
+    state: AftermathState, attacker: FighterId, targets: Sequence[FighterId]
+) -> list[Option]:
+    """Offer each attack with no weapon that can be made now, the plainest first."""
+    by_target = [
+        _options_at(target, state.fighters[target].name, match_up(state, attacker, target))
+        for target in targets
+        if _may_attack(state, attacker, target, armed=False)
+    ]
+    return [option for alike in zip(*by_target, strict=True) for option in alike if option]
+
+
+def _may_attack(state: AftermathState, attacker: FighterId, target: FighterId, armed: bool) -> bool:
+    one, other = state.fighters[attacker], state.fighters[target]
+    if other.out or not (armed or distance(one.at, other.at) <= LONGEST_RANGE):
+        return False
+    return one.can_act and not state.victim_of(attacker)
+
+
+@lru_cache(maxsize=4096)
+def _unarmed_routes(action: str, matchup: Matchup) -> tuple[Route, ...]:
+    return tuple(ATTACKS[action].routes(matchup))
+
+
+@lru_cache(maxsize=2048)
+def _options_at(target: FighterId, name: str, matchup: Matchup) -> tuple[Option | None, ...]:
+    def option(action: str) -> Option | None:
+        ends = tuple([route.end for route in _unarmed_routes(action, matchup)])
+        label = f"{ATTACKS[action].label} {name}"
+        offer = Option(f"{action}:{target}", label, action, target, allows=Extras(hex=ends))
+        return offer if ends else None
+
+    return tuple(map(option, ATTACKS))
 
 
 def resolve_attack(

@@ -13,7 +13,7 @@ from haymaker.kernel.prompts import SOMETHING_ELSE, Extras, Option, plain
 from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath import holds, readying, stepping
 from haymaker.rules.aftermath.actions import declare, has_time_for_an_action, still_in
-from haymaker.rules.aftermath.attacks import ATTACKS, routes
+from haymaker.rules.aftermath.attacks import routes, unarmed_options
 from haymaker.rules.aftermath.conditions import end_what_cannot_last, stop_walking
 from haymaker.rules.aftermath.defend import can_defend
 from haymaker.rules.aftermath.events import TurnPassed
@@ -140,7 +140,7 @@ def _free_options(
         yield from readying.options(state, actor.id)
         if can_defend(state, actor.id):
             yield DEFEND
-        yield from _attacks(state, actor.id, allies)
+        yield from _attacks(state, actor.id, allies) if allies else ()
         yield SOMETHING_ELSE
 
 
@@ -154,12 +154,7 @@ def _attacks(
             if possible := routes(state, attacker, action, target.id, weapon.name):
                 ends = Extras(hex=tuple([route.end for route in possible]))
                 yield handling.attack_option(own, weapon, target, ends)
-    for action, technique in ATTACKS.items():
-        for target in targets:
-            if possible := routes(state, attacker, action, target.id):
-                label = f"{technique.label} {target.name}"
-                ends = Extras(hex=tuple([route.end for route in possible]))
-                yield Option(f"{action}:{target.id}", label, action, target.id, allows=ends)
+    yield from unarmed_options(state, attacker, [target.id for target in targets])
 
 
 def _approaches(

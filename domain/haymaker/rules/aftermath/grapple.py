@@ -4,27 +4,22 @@ from functools import partial
 
 from haymaker.kernel.forms import HANDS
 from haymaker.kernel.procedures import Procedure
-from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath.blows import roll_location
 from haymaker.rules.aftermath.checks import Attack, Chance, Strike, attack_roll, skill
 from haymaker.rules.aftermath.events import GrappleSlipped
 from haymaker.rules.aftermath.holds import apply_force, take_hold
 from haymaker.rules.aftermath.locations import HEAD_AND_NECK, LIMBS
-from haymaker.rules.aftermath.position import Route, combat_moves, into_their_hex
+from haymaker.rules.aftermath.position import Matchup, Route, combat_moves, into_their_hex, match_up
 from haymaker.rules.aftermath.state import CHOKED, LIMBLOCKED, PINNED, PRONE, AftermathState, look
 
 
-def can_lay_hands(state: AftermathState, attacker: FighterId, target: FighterId) -> bool:
+def can_lay_hands(matchup: Matchup) -> bool:
     """What a grapple and a throw both need: training, both hands, and neither in a hold."""
-    sheet = state.fighters[attacker].sheet
-    entangled = state.in_a_hold(attacker) or state.in_a_hold(target)
-    return sheet.trained and sheet.hands_free == HANDS and not entangled
+    return matchup.trained and matchup.hands_free == HANDS and not matchup.either_in_a_hold
 
 
-def routes(state: AftermathState, attacker: FighterId, target: FighterId) -> list[Route]:
-    if not can_lay_hands(state, attacker, target):
-        return []
-    return combat_moves(state, attacker, target) + into_their_hex(state, attacker, target)
+def routes(matchup: Matchup) -> list[Route]:
+    return combat_moves(matchup) + into_their_hex(matchup) if can_lay_hands(matchup) else []
 
 
 def grapple(attack: Attack) -> Procedure[None]:
@@ -57,7 +52,7 @@ def hold_at(state: AftermathState, location: int) -> str | None:
 
 def _still_on(attack: Attack, state: AftermathState) -> bool:
     pair = (attack.attacker, attack.target)
-    return state.reaches(*pair) and can_lay_hands(state, *pair)
+    return state.reaches(*pair) and can_lay_hands(match_up(state, *pair))
 
 
 def _chance(attack: Attack, state: AftermathState) -> Chance | None:

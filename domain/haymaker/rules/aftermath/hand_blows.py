@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from haymaker.kernel.forms import HANDS
 from haymaker.kernel.procedures import Procedure, self_contained
-from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath.blows import land_blow
 from haymaker.rules.aftermath.checks import Attack, Chance, attack_roll, brought_to, skill, total
-from haymaker.rules.aftermath.position import Route, combat_moves
+from haymaker.rules.aftermath.position import Matchup, Route, combat_moves
 from haymaker.rules.aftermath.state import AftermathFighter, AftermathState, look
 
 MAIN_HAND = "main hand"
@@ -19,8 +18,8 @@ def free_hands(fighter: AftermathFighter) -> tuple[str, ...]:
     return (MAIN_HAND, OFF_HAND)[HANDS - fighter.sheet.hands_free :]
 
 
-def routes(state: AftermathState, attacker: FighterId, target: FighterId) -> list[Route]:
-    return combat_moves(state, attacker, target) if free_hands(state.fighters[attacker]) else []
+def routes(matchup: Matchup) -> list[Route]:
+    return combat_moves(matchup) if matchup.hands_free else []
 
 
 def hand_blows(attack: Attack) -> Procedure[None]:

@@ -3,18 +3,17 @@
 from functools import partial
 
 from haymaker.kernel.procedures import Procedure, self_contained
-from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath.blows import land_blow
 from haymaker.rules.aftermath.checks import Attack, Chance, Strike, attack_roll, skill
-from haymaker.rules.aftermath.position import Route, combat_moves
+from haymaker.rules.aftermath.position import Matchup, Route, combat_moves
 from haymaker.rules.aftermath.second_try import second_try
 from haymaker.rules.aftermath.state import AftermathState
 
 GROUPS_HIGHER = 1
 
 
-def routes(state: AftermathState, attacker: FighterId, target: FighterId) -> list[Route]:
-    return [] if state.fighters[attacker].sheet.is_beast else combat_moves(state, attacker, target)
+def routes(matchup: Matchup) -> list[Route]:
+    return [] if matchup.is_beast else combat_moves(matchup)
 
 
 def kick(attack: Attack) -> Procedure[None]:

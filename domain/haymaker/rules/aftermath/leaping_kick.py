@@ -6,16 +6,14 @@ from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath.blows import land_blow
 from haymaker.rules.aftermath.checks import Attack, Chance, attack_roll, skill, term
 from haymaker.rules.aftermath.conditions import LEAPING_KICK, begin
-from haymaker.rules.aftermath.position import Route, leaps
+from haymaker.rules.aftermath.position import Matchup, Route, leaps
 from haymaker.rules.aftermath.state import LEAPING, OPEN, AftermathState
 
 GROUPS_HIGHER = 2
 
 
-def routes(state: AftermathState, attacker: FighterId, target: FighterId) -> list[Route]:
-    sheet = state.fighters[attacker].sheet
-    can_leap = sheet.trained and not sheet.is_beast and state.is_able(attacker)
-    return leaps(state, attacker, target) if can_leap else []
+def routes(matchup: Matchup) -> list[Route]:
+    return leaps(matchup) if matchup.trained and matchup.able and not matchup.is_beast else []
 
 
 def commit_to_leap(kicker: FighterId) -> Procedure[None]:

@@ -55,7 +55,10 @@ HOUSE_TABLE: tuple[Row, ...] = (
 
 
 def location_at(table: tuple[Row, ...], d100: int) -> int:
-    return next(location for lowest, highest, location in table if lowest <= d100 <= highest)
+    for lowest, highest, location in table:
+        if lowest <= d100 <= highest:
+            return location
+    raise LookupError(d100)
 
 
 def flaw_in(table: tuple[Row, ...]) -> str | None:

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from haymaker.kernel.arms.aim import in_range
-from haymaker.kernel.board import Hex, bearing, distance, neighbour, neighbours
+from haymaker.kernel.board import Ground, Hex, bearing, distance, neighbours
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.state import Fighter, FighterId
 from haymaker.rules.aftermath.events import FighterTurned
-from haymaker.rules.aftermath.state import AftermathState, look
+from haymaker.rules.aftermath.state import PRONE, AftermathState, look
 from haymaker.rules.aftermath.weapons import ZONE
 
 LONGEST_LEAP = 2
@@ -32,6 +34,43 @@ class Route(NamedTuple):
     end: Hex
     path: tuple[Hex, ...] = ()
     leapt: int = 0
+
+
+class Matchup(Struct, frozen=True, gc=False):
+    """All that decides how one fighter can get at another with no weapon.
+
+    A melee comes back to the same few again and again, so what follows from one is cached.
+    """
+
+    start: Hex
+    goal: Hex
+    ground: Ground
+    """The board without these two."""
+    able: bool
+    trained: bool
+    is_beast: bool
+    hands_free: int
+    either_in_a_hold: bool
+    either_prone: bool
+
+    def is_free(self, where: Hex) -> bool:
+        return where not in (self.start, self.goal) and self.ground.is_free(where)
+
+
+def match_up(state: AftermathState, attacker: FighterId, target: FighterId) -> Matchup:
+    one, other = state.fighters[attacker], state.fighters[target]
+    sheet, prone, in_a_hold = one.sheet, one.has(PRONE), state.in_a_hold(attacker)
+    return Matchup(
+        start=one.at,
+        goal=other.at,
+        ground=state.ground_without(attacker, target),
+        able=not (one.out or prone or in_a_hold),
+        trained=sheet.trained,
+        is_beast=sheet.is_beast,
+        hands_free=sheet.hands_free,
+        either_in_a_hold=in_a_hold or state.in_a_hold(target),
+        either_prone=prone or other.has(PRONE),
+    )
 
 
 def arc(target: Fighter, origin: Hex) -> Arc:
@@ -62,15 +101,14 @@ def turn_to(fighter: FighterId, other: FighterId) -> Procedure[None]:
         yield FighterTurned(fighter, facing, other)
 
 
-def combat_moves(state: AftermathState, attacker: FighterId, target: FighterId) -> list[Route]:
+def combat_moves(matchup: Matchup) -> list[Route]:
     """Every way to have the target in reach after one hex or none, the shortest first."""
-    start, goal = state.fighters[attacker].at, state.fighters[target].at
+    start, goal = matchup.start, matchup.goal
     apart = distance(start, goal)
     routes = [Route(start)] if apart <= 1 else []
-    if apart <= 2 and state.is_able(attacker):
-        ground = state.ground()
+    if apart <= 2 and matchup.able:
         beside = [where for where in neighbours(start) if distance(where, goal) == 1]
-        routes += [Route(where, (where,)) for where in beside if ground.is_free(where)]
+        routes += [Route(where, (where,)) for where in beside if matchup.is_free(where)]
     return routes
 
 
@@ -88,34 +126,35 @@ def weapon_routes(
     return routes
 
 
-def into_their_hex(state: AftermathState, attacker: FighterId, target: FighterId) -> list[Route]:
+def into_their_hex(matchup: Matchup) -> list[Route]:
     """The combat move that only a grapple or a throw may make. A hex holds two at most."""
-    start, goal = state.fighters[attacker].at, state.fighters[target].at
-    if distance(start, goal) != 1 or not state.is_able(attacker):
+    goal = matchup.goal
+    if distance(matchup.start, goal) != 1 or not matchup.able:
         return []
-    return [Route(goal, (goal,))] if state.ground_without(target).is_free(goal) else []
+    return [Route(goal, (goal,))] if matchup.ground.is_free(goal) else []
 
 
-def leaps(state: AftermathState, attacker: FighterId, target: FighterId) -> list[Route]:
+def leaps(matchup: Matchup) -> list[Route]:
     """The shortest way to each hex beside the target that a leap can end in, shortest first."""
     shortest: dict[Hex, Route] = {}
-    every = _every_leap(state, attacker, state.fighters[target].at)
+    every = _every_leap(matchup)
     for route in sorted(every, key=lambda route: (len(route.path), -route.leapt, route)):
         shortest.setdefault(route.end, route)
     return list(shortest.values())
 
 
-def _every_leap(state: AftermathState, attacker: FighterId, goal: Hex) -> Iterator[Route]:
-    start, ground = state.fighters[attacker].at, state.ground_without(attacker)
+def _every_leap(matchup: Matchup) -> Iterator[Route]:
+    start, goal = matchup.start, matchup.goal
+
+    def is_clear(where: Hex) -> bool:
+        return where != goal and matchup.ground.is_free(where)
+
     take_offs: dict[Hex, tuple[Hex, ...]] = {start: ()}
-    take_offs.update({where: (where,) for where in neighbours(start) if ground.is_free(where)})
-    for landing in filter(ground.is_free, neighbours(goal)):
-        for back in range(6):
-            flight: tuple[Hex, ...] = (landing,)
-            while len(flight) <= LONGEST_LEAP:
-                before = neighbour(flight[0], back)
-                if before in take_offs:
-                    yield Route(landing, take_offs[before] + flight, len(flight))
-                if not ground.is_free(before):
-                    break
-                flight = (before, *flight)
+    take_offs.update({where: (where,) for where in neighbours(start) if is_clear(where)})
+    for landing in filter(is_clear, neighbours(goal)):
+        for before in neighbours(landing):
+            if before in take_offs:
+                yield Route(landing, (*take_offs[before], landing), 1)
+            in_line = (2 * before[0] - landing[0], 2 * before[1] - landing[1])
+            if in_line in take_offs and is_clear(before):
+                yield Route(landing, (*take_offs[in_line], before, landing), LONGEST_LEAP)

@@ -2,6 +2,7 @@
 
 import builtins
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, NamedTuple
 
 from pydantic import Field, StrictInt, StrictStr
@@ -32,7 +33,7 @@ class Pace(NamedTuple):
     """The phases that each Action takes."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class AftermathSheet(Sheet):
     wt: Annotated[Attribute, Field(title="Wit", description="WT")] = 12
     wl: Annotated[Attribute, Field(title="Will", description="WL: adds to DRT")] = 12
@@ -91,46 +92,46 @@ class AftermathSheet(Sheet):
         Phases | None, Field(title="Phases Consumed in Action", description=f"PCA: {_PRINTED}")
     ] = None
 
-    @property
+    @cached_property
     def trained(self) -> bool:
         return self.unarmed_combat > 0
 
-    @property
+    @cached_property
     def unarmed_bcs(self) -> int:
         return bcs(self.unarmed_combat)
 
-    @property
+    @cached_property
     def striking_bcs(self) -> int:
         """For hand blows and the kick."""
         return bcs(max(self.unarmed_combat, self.brawling))
 
-    @property
+    @cached_property
     def weapon_defence(self) -> int:
         """WDA."""
         return nearest(max(self.unarmed_combat, self.brawling), 20)
 
-    @property
+    @cached_property
     def dodge(self) -> int:
         """CDA."""
         return nearest(self.dft + self.spd, 20) if self.cda is None else self.cda
 
-    @property
+    @cached_property
     def pace(self) -> Pace:
         bap = self.bap or max(1, self.spd // 2)
         mna = self.mna or group(self.dft)
         return Pace(bap, mna, self.pca or max(1, bap // mna))
 
-    @property
+    @cached_property
     def max_health(self) -> int:
         """DRT."""
         return self.drt or self.hlh + nearest(self.str + self.wl, 2)
 
-    @property
+    @cached_property
     def most_lethal(self) -> int:
         """The most lethal damage that leaves them alive."""
         return self.max_health + group(self.hlh)
 
-    @property
+    @cached_property
     def shock_limit(self) -> int:
         """The Shock Factor."""
         return self.shock_factor or 10 + group(self.hlh)

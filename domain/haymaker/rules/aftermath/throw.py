@@ -31,7 +31,14 @@ from haymaker.rules.aftermath.grapple import can_lay_hands
 from haymaker.rules.aftermath.harm import hurt, save_against_shock
 from haymaker.rules.aftermath.landing import land
 from haymaker.rules.aftermath.locations import BELOW_THE_BELT
-from haymaker.rules.aftermath.position import Route, combat_moves, into_their_hex, turn_to
+from haymaker.rules.aftermath.position import (
+    Matchup,
+    Route,
+    combat_moves,
+    into_their_hex,
+    match_up,
+    turn_to,
+)
 from haymaker.rules.aftermath.state import PRONE, SUBDUAL, AftermathState, look
 from haymaker.rules.aftermath.strength import strength_roll
 
@@ -44,15 +51,12 @@ BREAKFALL = plain("breakfall", "Break the fall")
 TAKE_THE_FALL = plain("decline", "Take it as it comes")
 
 
-def can_throw(state: AftermathState, thrower: FighterId, target: FighterId) -> bool:
-    standing = not (state.fighters[thrower].has(PRONE) or state.fighters[target].has(PRONE))
-    return standing and can_lay_hands(state, thrower, target)
+def can_throw(matchup: Matchup) -> bool:
+    return not matchup.either_prone and can_lay_hands(matchup)
 
 
-def routes(state: AftermathState, thrower: FighterId, target: FighterId) -> list[Route]:
-    if not can_throw(state, thrower, target):
-        return []
-    return into_their_hex(state, thrower, target) + combat_moves(state, thrower, target)
+def routes(matchup: Matchup) -> list[Route]:
+    return into_their_hex(matchup) + combat_moves(matchup) if can_throw(matchup) else []
 
 
 def throw(attack: Attack) -> Procedure[None]:
@@ -157,7 +161,7 @@ def _breakfall(target: FighterId, still_on: StillOn) -> Procedure[int]:
 
 def _still_on(attack: Attack, state: AftermathState) -> bool:
     pair = (attack.attacker, attack.target)
-    return state.reaches(*pair) and can_throw(state, *pair)
+    return state.reaches(*pair) and can_throw(match_up(state, *pair))
 
 
 def _chance(attack: Attack, state: AftermathState) -> Chance | None:
