@@ -11,8 +11,6 @@ from haymaker.log.memory import MemoryLog
 
 __all__ = ["Summary", "Tally", "summarise", "voided_in"]
 
-_MISSES = frozenset({"miss", "failure", "complete_failure"})
-
 
 class Tally(Struct):
     """One fighter's part in it."""
@@ -114,6 +112,9 @@ def summarise(log: MemoryLog) -> Summary:
 
 
 def _count(summary: Summary, tallies: Mapping[str, Tally], event: events.Event) -> None:
+    if isinstance(event, events.PlayEvent) and (attack := event.as_attack()):
+        outcome = event.outcome if isinstance(event, events.DiceRolled) else None
+        _count_attack(tallies[attack.fighter], attack.hit, outcome)
     match event:
         case events.DamageTaken():
             tallies[event.fighter].damage_taken += event.amount
@@ -127,8 +128,6 @@ def _count(summary: Summary, tallies: Mapping[str, Tally], event: events.Event) 
             summary.decisions += 1
         case events.DiceRolled():
             summary.rolls += 1
-            if event.fighter and event.outcome and _is_attack(event):
-                _count_attack(tallies[event.fighter], event.outcome)
         case events.SecretRolled():
             summary.rolls += 1
         case events.FightForked():
@@ -137,16 +136,11 @@ def _count(summary: Summary, tallies: Mapping[str, Tally], event: events.Event) 
             summary.rewinds += 1
 
 
-def _is_attack(roll: events.DiceRolled) -> bool:
-    """Return whether the roll was made against another fighter's sheet, as attacks are."""
-    return roll.target != roll.fighter and roll.target in roll.sheets
-
-
-def _count_attack(tally: Tally, outcome: str) -> None:
+def _count_attack(tally: Tally, hit: bool, outcome: str | None) -> None:
     tally.attacks += 1
-    tally.hits += outcome not in _MISSES
+    tally.hits += hit
     tally.hit_rate = round(tally.hits / tally.attacks, 3)
-    _add_one(tally.outcomes, outcome)
+    _add_one(tally.outcomes, outcome or ("hit" if hit else "miss"))
 
 
 def _add_one(counts: dict[str, int], name: str) -> None:

@@ -1,4 +1,4 @@
-"""Delivers posts, in order, away from the path of a command.
+"""Delivers each fight's posts, in order, away from the path of a command.
 
 The node that stored a hand-over posts it. It keeps the fight leased meanwhile, so that if it dies,
 whichever node takes the lease over posts the hand-over at which the fight then stands.
@@ -7,22 +7,29 @@ whichever node takes the lease over posts the hand-over at which the fight then 
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Mapping
-from functools import cached_property
+from contextlib import suppress
+from typing import NamedTuple
 
 import httpx
 import msgspec
+from msgspec.structs import replace
 
 from haymaker.kernel.fight import Fight
-from haymaker.kernel.refusals import invalid
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker.projections.recap import MOST_EVENTS
 from haymaker.referee.encounters import Webhook
 from haymaker_server.auth import tokens
+from haymaker_server.clock import ticks
 from haymaker_server.live.fight import LiveFight
 from haymaker_server.live.node import Node
 from haymaker_server.stores.log_reader import StoredLog
 from haymaker_server.webhooks import discord
-from haymaker_server.webhooks.handovers import HandOver, awaits_person, latest_hand_over
+from haymaker_server.webhooks.handovers import HandOver, awaits_person, latest_hand_over, trial
+from haymaker_server.webhooks.hooks import Hook, checked_hook, webhook_among
 from haymaker_server.webhooks.mentions import mention_of
+from haymaker_server.webhooks.replies import Reply
+from haymaker_server.webhooks.sender import Sender
+from haymaker_server.webhooks.status import PROGRESS, Progress, WebhookStatus, progress_of
 from haymaker_server.wire.building import Change
 
 log = logging.getLogger("haymaker")
@@ -31,30 +38,35 @@ logging.getLogger("httpx").setLevel(logging.WARNING)
 
 POSTED = "webhook_posted"
 
-_PAUSES = (0.25, 1, 2, 4, 8, 15, 30, 60, 120, 300, None)
-_LONGEST_PAUSE = 3600
-_TIMEOUT_SECONDS = 10
-_EVENTS_TOLD = 300
+_GIVE_UP_MS = 3_600_000
+# A waiting post looks this often for a webhook that was changed through another node.
+_LOOK_AGAIN_SECONDS = 30
+_TEST_WAIT_SECONDS = 5
+_TESTS_A_MINUTE = 10
 _MOST_WAITING = 100
-_TRY_AGAIN = (408, 429)
+# People want the latest move, so when Discord's posts pile up, the older join the account in it.
+_MOST_WAITING_FOR_DISCORD = 10
+_NOT_ALLOWED = Reply("refused", "The host of this server no longer allows posts to that address.")
 
 
-def webhook_among(secrets: Mapping[str, bytes]) -> Webhook | None:
-    packed = secrets.get(tokens.WEBHOOK)
-    return None if packed is None else Webhook.model_validate(msgspec.msgpack.decode(packed))
+class _Due(NamedTuple):
+    fight: Fight
+    since: int
+    """When it began to wait, in ticks."""
 
 
 class WebhookDelivery:
     def __init__(self, node: Node) -> None:
         self._node = node
-        self._waiting: dict[str, deque[Fight]] = {}
+        self._sender = Sender()
+        self._waiting: dict[str, deque[_Due]] = {}
+        self._patience: dict[str, asyncio.Timeout] = {}
+        self._tests: deque[tuple[int, str]] = deque()
 
-    def secret_for(self, webhook: Webhook, field: str) -> bytes:
-        if not self._allows(webhook.url):
-            allowed = ", ".join(self._node.config.webhook_hosts) or "none"
-            problem = "should be an http or https URL on a host that --webhook-hosts allows"
-            raise invalid(field, f"{problem} (now: {allowed})")
-        return msgspec.msgpack.encode(webhook.model_dump())
+    def secret_for(self, webhook: Webhook, field: str, base: str | None = None) -> bytes:
+        """Check a webhook, and pack it for the secrets. `base` starts the link in its posts."""
+        hook = checked_hook(webhook, field, self._node.config.webhook_hosts, base)
+        return msgspec.msgpack.encode(hook)
 
     def stored(self, live: LiveFight, change: Change) -> None:
         before, after = change.before, change.after
@@ -70,25 +82,50 @@ class WebhookDelivery:
             self._waiting[live.id] = deque(maxlen=_MOST_WAITING)
             self._node.projector.pinned.add(live.id)
             self._node.spawn(self._deliver_all(live.id))
-        self._waiting[live.id].append(fight)
+        self._waiting[live.id].append(_Due(fight, ticks()))
 
-    async def close(self) -> None:
-        if "_http" in vars(self):
-            await self._http.aclose()
+    def changed(self, fight: str) -> None:
+        """Stop a post from waiting for a webhook that the fight no longer has."""
+        if patience := self._patience.get(fight):
+            # It may be past waiting, with its request under way.
+            with suppress(RuntimeError):
+                patience.reschedule(0)
 
-    @cached_property
-    def _http(self) -> httpx.AsyncClient:
-        return httpx.AsyncClient(follow_redirects=False, trust_env=False, timeout=None)
+    async def status(self, fight: str) -> WebhookStatus:
+        secrets = await self._node.store.logs.secrets(fight)
+        allowed = list(self._node.config.webhook_hosts)
+        if (hook := webhook_among(secrets)) is None:
+            return WebhookStatus("off", allowed)
+        progress = progress_of(hook, secrets)
+        return WebhookStatus(
+            state=progress.state,
+            allowed_hosts=allowed,
+            host=httpx.URL(hook.url).host,
+            format="discord" if hook.is_discord else "json",
+            mentions=hook.mentions,
+            link=self._link(hook, fight),
+            last_post=progress.last_post,
+            last_error=progress.last_error,
+        )
 
-    def _allows(self, url: str) -> bool:
-        try:
-            parsed = httpx.URL(url)
-            host = f"[{parsed.host}]" if ":" in parsed.host else parsed.host
-        except (httpx.InvalidURL, ValueError):
-            return False
-        port = parsed.port or {"http": 80, "https": 443}.get(parsed.scheme)
-        allowed = {each.lower() for each in self._node.config.webhook_hosts}
-        return parsed.scheme in ("http", "https") and bool({host, f"{host}:{port}"} & allowed)
+    async def test(self, fight: Fight) -> None:
+        """Post once, now, and record how it went. One that gets through restarts a stopped hook."""
+        secrets = await self._node.store.logs.secrets(fight.id)
+        if (hook := webhook_among(secrets)) is None:
+            raise Refusal(Code.NOT_FOUND, "This fight has no webhook; set one first")
+        self._charge_test(fight.id)
+        patience, progress = asyncio.timeout(_TEST_WAIT_SECONDS), progress_of(hook, secrets)
+        reply = await self._post(hook, progress, trial(fight), patience, None)
+        await self._record(fight.id, hook, reply)
+
+    def _charge_test(self, fight: str) -> None:
+        moment = ticks()
+        while self._tests and self._tests[0][0] < moment - 60_000:
+            self._tests.popleft()
+        if sum(each == fight for _, each in self._tests) >= _TESTS_A_MINUTE:
+            message = f"A fight may send {_TESTS_A_MINUTE} test posts a minute; wait a little"
+            raise Refusal(Code.RATE_LIMITED, message)
+        self._tests.append((moment, fight))
 
     async def _deliver_all(self, fight: str) -> None:
         waiting = self._waiting[fight]
@@ -98,50 +135,88 @@ class WebhookDelivery:
         del self._waiting[fight]
         self._node.projector.pinned.discard(fight)
 
-    async def _deliver(self, fight: Fight) -> None:
-        store = self._node.store
+    async def _deliver(self, due: _Due) -> None:
+        fight, store = due.fight, self._node.store
         await self._node.projector.lease(fight.id)
-        stored = StoredLog(store, fight.id, fight.seq)
-        start = await stored.head_at(max(0, fight.seq - _EVENTS_TOLD))
-        read = fight.rules.codec.read
-        recent = [read(record) async for page in stored.pages(start) for record in page]
-        found = latest_hand_over(fight, recent)
-        if found is None:
-            return
-        seq, hand_over = found
-        for pause in _PAUSES:
-            secrets = await store.logs.secrets(fight.id)
-            webhook = webhook_among(secrets)
-            if webhook is None or secrets.get(POSTED) == hand_over.id.encode():
+        found = None
+        while hook := webhook_among(secrets := await store.logs.secrets(fight.id)):
+            progress = progress_of(hook, secrets)
+            if progress.state == "stopped" or (hook.is_discord and self._is_far_behind(fight.id)):
                 return
-            asked_to_wait = await self._post(webhook, hand_over)
-            if asked_to_wait is None:
-                break
-            if pause is None:
+            found = found or await self._hand_over(fight, progress.told)
+            if found is None or secrets.get(POSTED) == found[1].id.encode():
+                return
+            seq, hand_over = found
+            if ticks() - due.since > _GIVE_UP_MS:
                 log.warning("Gave up posting event %d to a webhook", seq, extra={"fight": fight.id})
-            else:
-                await asyncio.sleep(min(max(pause, asked_to_wait), _LONGEST_PAUSE))
-        await store.logs.set_secrets(fight.id, {POSTED: hand_over.id.encode()})
+                await store.logs.set_secrets(fight.id, {POSTED: hand_over.id.encode()})
+                return
+            patience = self._patience[fight.id] = asyncio.timeout(_LOOK_AGAIN_SECONDS)
+            try:
+                good_since = max(hook.set_at, progress.last_post or 0)
+                reply = await self._post(hook, progress, hand_over, patience, good_since)
+            finally:
+                del self._patience[fight.id]
+            if reply.outcome in ("failed", "limited"):
+                await self._record(fight.id, hook, reply)
+                continue
+            if reply.outcome != "delivered":
+                log.warning("A webhook took no post: %s", reply.problem, extra={"fight": fight.id})
+            await self._record(fight.id, hook, reply, seq, hand_over.id)
+            return
 
-    async def _post(self, webhook: Webhook, hand_over: HandOver) -> float | None:
-        """Post once, and return the least wait before another try, or None if none is due."""
-        if not self._allows(webhook.url):
-            log.warning("A webhook's host is not allowed", extra={"fight": hand_over.fight})
-            return None
-        hand_over.mention = mention_of(webhook, hand_over.turn.seat) if hand_over.turn else None
-        body = discord.message(hand_over) if webhook.format == "discord" else hand_over
-        try:
-            async with (
-                asyncio.timeout(_TIMEOUT_SECONDS),
-                self._http.stream("POST", webhook.url, json=msgspec.to_builtins(body)) as response,
-            ):
-                status, wait = response.status_code, response.headers.get("retry-after", "")
-        except (httpx.HTTPError, TimeoutError):
-            return 0
-        if status in _TRY_AGAIN or status >= 500:
-            return float(wait) if wait.replace(".", "", 1).isdecimal() else 0
-        if status >= 300:
-            log.warning(
-                "A webhook refused a post with %d", status, extra={"fight": hand_over.fight}
-            )
-        return None
+    def _is_far_behind(self, fight: str) -> bool:
+        """Return whether this post should give way to later ones, of which one is sure to go."""
+        waiting = self._waiting[fight]
+        # Prompts in a row for one person make a single post, so they count as one.
+        people = {due.fight.prompt and due.fight.prompt.public.fighter for due in waiting}
+        return len(waiting) >= _MOST_WAITING_FOR_DISCORD and len(people) > 1
+
+    async def _hand_over(self, fight: Fight, told: int | None) -> tuple[int, HandOver] | None:
+        told = told if told is not None and told < fight.seq else None
+        # The last hand-over's own event is read too, to see whom it went to.
+        after = max(0, fight.seq - MOST_EVENTS, (told or 1) - 1)
+        stored, read = StoredLog(self._node.store, fight.id, fight.seq), fight.rules.codec.read
+        recent = [read(each) async for page in stored.pages(await stored.head_at(after)) for each in page]
+        return latest_hand_over(fight, recent, told)
+
+    async def _post(
+        self,
+        hook: Hook,
+        progress: Progress,
+        hand_over: HandOver,
+        patience: asyncio.Timeout,
+        good_since: int | None,
+    ) -> Reply:
+        url = hook.destination(self._node.config.webhook_hosts)
+        if url is None:
+            return _NOT_ALLOWED
+        hand_over.mention = mention_of(hook, hand_over.turn.seat) if hand_over.turn else None
+        hand_over.link = self._link(hook, hand_over.fight)
+        return await self._sender.post(
+            replace(hook, base=self._base(hook)),
+            url,
+            discord.message(hand_over) if hook.is_discord else hand_over,
+            patience=patience,
+            has_worked=progress.last_post is not None and progress.state != "stopped",
+            good_since=good_since,
+        )
+
+    async def _record(
+        self, fight: str, hook: Hook, reply: Reply, seq: int | None = None, post: str | None = None
+    ) -> None:
+        """Store how an attempt went, and the id of a post that needs no other."""
+        logs = self._node.store.logs
+        secrets = await logs.secrets(fight)
+        changes = {} if post is None else {POSTED: post.encode()}
+        if webhook_among(secrets) == hook:
+            changes[PROGRESS] = msgspec.msgpack.encode(progress_of(hook, secrets).after(reply, seq))
+        if changes:
+            await logs.set_secrets(fight, changes)
+
+    def _base(self, hook: Hook) -> str | None:
+        return self._node.config.public_url or hook.base
+
+    def _link(self, hook: Hook, fight: str) -> str | None:
+        base = self._base(hook)
+        return base and f"{base.rstrip('/')}/fights/{fight}"

@@ -7,24 +7,35 @@ from haymaker.kernel.plaintext import printable
 from haymaker_server.webhooks.handovers import HandOver
 
 _LONGEST_CONTENT = 2000
-_LONGEST_LINE = 200
+_LONGEST_NAME = 100
+_LONGEST_LINE = 300
 _SUPPRESS_EMBEDS = 1 << 2
-_MARKUP = re.compile(r"([\\*_~`|<>\[\]#@:-])")
+# A phone's notification shows the backslashes, so marks are escaped only where they would act.
+_MARKUP = re.compile(
+    r"[\\*_~`|<>\[\]#@]"
+    r"|:(?=\S)"  # an emoji's name, or an address
+    r"|(?<=\w)/"  # an invitation, which needs no scheme
+    r"|^[-+]"
+    r"|(?<=\d)[.)](?= )"  # a numbered list
+)
 
 
 def message(hand_over: HandOver) -> dict[str, Any]:
-    mentioned = [hand_over.mention] if hand_over.mention else []
-    top = f"**{_text(hand_over.title)}**"
-    bottom = [f"Fingerprint `{hand_over.fingerprint}`"]
+    mentioned = [hand_over.mention] if hand_over.mention and hand_over.type != "test" else []
+    top = f"**{_text(hand_over.title, _LONGEST_NAME)}**"
+    bottom = [f"-# Fingerprint `{hand_over.fingerprint}`"]
+    if hand_over.link:
+        bottom.insert(0, hand_over.link)
     if turn := hand_over.turn:
-        ping = "".join(f"<@{user}> " for user in mentioned)
+        ping = f"<@{hand_over.mention}> " if hand_over.mention else ""
         due = f" Answer <t:{hand_over.deadline // 1000}:R>." if hand_over.deadline else ""
-        bottom.insert(0, f"{ping}**{_text(turn.name)}**: {_text(turn.question)}{due}")
-    story = [f"> {_text(line)}" for line in hand_over.happened]
+        name, question = _text(turn.name, _LONGEST_NAME), _text(turn.question, _LONGEST_LINE)
+        bottom.insert(0, f"{ping}**{name}**: {question}{due}")
+    story = [f"> {_text(line, _LONGEST_LINE)}" for line in hand_over.recap]
     room = _LONGEST_CONTENT - _length("\n".join([top, "> …", *bottom]))
     while story and sum(_length(line) + 1 for line in story) > room:
         del story[0]
-    cut = ["> …"] if len(story) < len(hand_over.happened) else []
+    cut = ["> …"] if len(story) < len(hand_over.recap) else []
     return {
         "content": "\n".join([top, *cut, *story, *bottom]),
         "allowed_mentions": {"parse": [], "users": mentioned},
@@ -32,9 +43,9 @@ def message(hand_over: HandOver) -> dict[str, Any]:
     }
 
 
-def _text(written: str) -> str:
-    line = printable(written)
-    return _MARKUP.sub(r"\\\1", line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE] + "…")
+def _text(written: str, longest: int) -> str:
+    line = printable(written).strip()
+    return _MARKUP.sub(r"\\\g<0>", line if len(line) <= longest else line[:longest] + "…")
 
 
 def _length(text: str) -> int:

@@ -12,6 +12,7 @@ from haymaker.kernel.state import State
 from haymaker.kernel.table import BOT, GM, HOST, SERVER, Table
 
 __all__ = [
+    "AttackMade",
     "Event",
     "Names",
     "PlacedEvent",
@@ -42,6 +43,12 @@ class Names(NamedTuple):
     def seat(self, seat: str | None) -> str:
         seat = seat or SERVER
         return _TITLES.get(seat) or self.seats.get(seat, seat)
+
+
+class AttackMade(NamedTuple):
+    fighter: str
+    target: str
+    hit: bool
 
 
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):
@@ -93,6 +100,10 @@ class PlayEvent(Event, frozen=True):
         """Apply what is recorded, sealed or not. Never roll, and never read a rule."""
         unchanged: State = state
         return unchanged
+
+    def as_attack(self) -> AttackMade | None:
+        """Return the attack that this event settles, if it settles one."""
+        return None
 
 
 class PlacedEvent(PlayEvent, frozen=True, kw_only=True):

@@ -3,11 +3,12 @@
 from typing import Any, ClassVar, Self
 
 from haymaker.kernel.adjustments import Adjustment, adjusted, worth_showing
-from haymaker.kernel.events.base import Names, PlayEvent, title, words
+from haymaker.kernel.events.base import AttackMade, Names, PlayEvent, title, words
 from haymaker.kernel.rolls import FREE_PART, FREE_ROLL, Modifier, Roll
 from haymaker.kernel.state import State
 
 _FREE_PURPOSES = {FREE_ROLL: "a free roll", FREE_PART: "part of a free roll"}
+_MISSES = frozenset({"miss", "failure", "complete_failure"})
 
 
 class DiceRolled(PlayEvent, frozen=True, tag="dice_rolled"):
@@ -47,6 +48,12 @@ class DiceRolled(PlayEvent, frozen=True, tag="dice_rolled"):
 
     def concerns(self) -> tuple[str, ...]:
         return self.sheets
+
+    def as_attack(self) -> AttackMade | None:
+        """Count a roll as an attack if it is judged against another fighter's sheet."""
+        if self.fighter and self.outcome and self.target in set(self.sheets) - {self.fighter}:
+            return AttackMade(self.fighter, self.target or "", self.outcome not in _MISSES)
+        return None
 
     def narrate(self, name: Names) -> str:
         purpose = _FREE_PURPOSES.get(self.purpose) or words(self.purpose)

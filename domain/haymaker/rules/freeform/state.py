@@ -7,6 +7,7 @@ from msgspec import field
 
 from haymaker.kernel.arms.aim import in_range
 from haymaker.kernel.events import Names, PlayEvent
+from haymaker.kernel.events.base import AttackMade
 from haymaker.kernel.procedures import LOOK, Procedure
 from haymaker.kernel.state import Concealed, Fighter, FighterId
 from haymaker.kernel.turn_order import OrderedState
@@ -95,6 +96,9 @@ class AttackJudged(PlayEvent, frozen=True, tag="attack_judged"):
 
     def concerns(self) -> tuple[str, ...]:
         return (self.fighter, self.target)
+
+    def as_attack(self) -> AttackMade:
+        return AttackMade(self.fighter, self.target, self.hit)
 
     def narrate(self, name: Names) -> str:
         said = f"{name(self.fighter)} {'hits' if self.hit else 'misses'} {name(self.target)}"
