@@ -30,6 +30,8 @@ class Route(NamedTuple):
     body: object = None
     lobby: bool = False
     query: dict | None = None
+    hooked: bool = False
+    """The fight has a webhook."""
 
 
 ROUTES = {
@@ -61,6 +63,7 @@ ROUTES = {
     f"GET {FIGHT}/odds": Route(READERS),
     f"GET {FIGHT}/place": Route(READERS, query={"q": 0, "r": 0}),
     f"GET {FIGHT}/reach": Route(READERS, query={"fighter": "ana"}),
+    f"GET {FIGHT}/recap": Route(READERS),
     f"GET {FIGHT}/rolls/{{seq}}": Route(READERS),
     f"GET {FIGHT}/summary": Route(READERS),
     f"GET {FIGHT}/timeline": Route(READERS),
@@ -72,6 +75,8 @@ ROUTES = {
     f"GET {FIGHT}/warnings": Route(GM),
     f"POST {FIGHT}/fork": Route(GM, lambda scene: {"prompt": scene.prompt["id"]}),
     f"POST {FIGHT}/next": Route(GM, {}),
+    f"GET {FIGHT}/webhook": Route(GM),
+    f"POST {FIGHT}/webhook/test": Route(GM, hooked=True),
     f"PUT {FIGHT}/webhook": Route(GM, lambda scene: {"url": f"{scene.fight.site.url}/none"}),
     f"DELETE {FIGHT}/webhook": Route(GM),
     f"DELETE {FIGHT}": Route(OWNERS),
@@ -292,6 +297,8 @@ async def test_each_route_serves_its_roles_and_does_nothing_for_the_rest(venue):
             assert response.json()["type"] == "refused"
         assert await venue.everything_stored() == before, name
         for role in sorted(route.allowed):
+            if route.hooked:
+                await scene.ask(f"PUT {FIGHT}/webhook", "gm")
             response = await scene.ask(name, role)
             assert response.is_success, (name, role, response.text)
             if not name.startswith("GET"):

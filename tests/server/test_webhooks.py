@@ -6,8 +6,12 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from haymaker.kernel.parsing import parse
+from haymaker.referee.encounters import Encounter
+from haymaker_server.application import service
 from haymaker_server.stores import open_store
-from tests.support.server import LONG_DUEL, PATIENCE, ServerProcess, answer, serve
+from haymaker_server.webhooks import sender
+from tests.support.server import DUEL, LONG_DUEL, PATIENCE, ServerProcess, answer, eventually, serve
 
 LOOPBACK = ("127.0.0.1",)
 
@@ -178,4 +182,43 @@ async def test_a_mention_finds_its_seat_in_any_case_and_one_with_no_seat_is_poin
         lobby = await site.create(webhook=webhook, start=False)
         assert lobby.created["warnings"] == []
         assert (await lobby.request("PUT", "/webhook", json=webhook)).status_code == 204
+    await store.close()
+
+
+@pytest.mark.parametrize("shared", [True, False])
+async def test_fights_whose_webhooks_never_answer_delay_no_other_post(
+    tmp_path, monkeypatch, shared
+):
+    # No attempt ends while the test runs, so a post that waited for one would never come.
+    monkeypatch.setattr(sender, "TIMEOUT_SECONDS", 10 * PATIENCE)
+    monkeypatch.setattr(service, "_TASK_SECONDS_AT_EXIT", 0)
+    store, count = await open_store(None, tmp_path), 120
+    async with (
+        Receiver(usual=None).listening() as hook,
+        serve(store, webhook_hosts=LOOPBACK) as site,
+    ):
+        for number in range(count):
+            webhook = {"url": hook.url if shared else f"{hook.url}{number}"}
+            await site.service.create(parse(Encounter, DUEL | {"webhook": webhook}), None)
+        for _ in range(1 if shared else count):
+            await hook.next()
+        hook.usual = 204
+        fight = await site.create(webhook={"url": f"{hook.url}-sound"})
+        assert (await hook.next())["fight"] == fight.id
+        assert hook.posts.empty()
+    await store.close()
+
+
+async def test_a_receiver_that_never_answers_is_reported_and_tried_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(sender, "TIMEOUT_SECONDS", 0.5)
+    store = await open_store(None, tmp_path)
+    async with Receiver([None]).listening() as hook, serve(store, webhook_hosts=LOOPBACK) as site:
+        fight = await site.create(webhook={"url": hook.url})
+
+        async def working():
+            status = (await fight.request("GET", "/webhook")).json()
+            return status["state"] == "working" and status
+
+        assert "did not answer" in (await eventually(working))["last_error"]["message"]
+        assert (await hook.next())["id"] == (await hook.next())["id"]
     await store.close()

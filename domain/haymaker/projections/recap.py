@@ -271,6 +271,8 @@ class _Account:
             return
         if event.text:
             self._say(_Weight.PLAY, f'{who} tries: "{event.text}"')
+            if event.fighter not in self._blows:
+                self._lines.pop(("deed", event.fighter), None)
         elif event.how == "timeout":
             self._say(_Weight.PLAY, f"Time runs out for {who}.", ("timeout", event.fighter))
         elif event.hex is None and event.fighter not in self._blows:

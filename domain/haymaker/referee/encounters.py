@@ -71,7 +71,9 @@ class Webhook(Model):
     """Where to post each hand-over. It is kept with the fight's secrets, never in its log."""
 
     url: Annotated[StrictStr, Field(max_length=2000)]
-    format: Literal["json", "discord"] = "json"
+    format: Literal["json", "discord"] = Field(
+        "json", description="A Discord webhook's address is recognised without this"
+    )
     mentions: dict[Id, Annotated[StrictStr, Field(pattern=r"^[0-9]{1,20}$")]] = Field(
         {}, description="Discord user ids, by seat"
     )

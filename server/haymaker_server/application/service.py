@@ -114,6 +114,7 @@ class Service:
         previous: str | None = None,
         inherited: Mapping[str, bytes] | None = None,
         issuer: tokens.Issuer = tokens.RANDOM,
+        base: str | None = None,
     ) -> tuple[LiveFight, dict[str, str]]:
         """Create a fight, and return it with a token for each seat that did not inherit one."""
         fight_id, secrets = issuer.fight_id(), await self.fresh_secrets(creator)
@@ -125,7 +126,8 @@ class Service:
         )
         secrets |= inherited or {}
         if encounter.webhook is not None:
-            secrets[tokens.WEBHOOK] = self.delivery.secret_for(encounter.webhook, "webhook.url")
+            hook = self.delivery.secret_for(encounter.webhook, "webhook.url", base)
+            secrets[tokens.WEBHOOK] = hook
         wanted = [
             seat for seat in seats_with_links(fight) if tokens.token_name(seat) not in secrets
         ]
@@ -214,4 +216,3 @@ async def running(config: Config, store: Store) -> AsyncIterator[Service]:
             live.retire(stopping())
         await node.finish_tasks(_TASK_SECONDS_AT_EXIT)
         await node.run_logging_errors(node.projector.close())
-        await service.delivery.close()

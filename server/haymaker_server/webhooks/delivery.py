@@ -24,7 +24,13 @@ from haymaker_server.live.fight import LiveFight
 from haymaker_server.live.node import Node
 from haymaker_server.stores.log_reader import StoredLog
 from haymaker_server.webhooks import discord
-from haymaker_server.webhooks.handovers import HandOver, awaits_person, latest_hand_over, trial
+from haymaker_server.webhooks.handovers import (
+    HandOver,
+    awaited_seat,
+    awaits_person,
+    latest_hand_over,
+    trial,
+)
 from haymaker_server.webhooks.hooks import Hook, checked_hook, webhook_among
 from haymaker_server.webhooks.mentions import mention_of
 from haymaker_server.webhooks.replies import Reply
@@ -43,6 +49,7 @@ _GIVE_UP_MS = 3_600_000
 _LOOK_AGAIN_SECONDS = 30
 _TEST_WAIT_SECONDS = 5
 _TESTS_A_MINUTE = 10
+_EVENTS_FOR_A_FIRST_POST = 300
 _MOST_WAITING = 100
 # People want the latest move, so when Discord's posts pile up, the older join the account in it.
 _MOST_WAITING_FOR_DISCORD = 10
@@ -136,48 +143,57 @@ class WebhookDelivery:
         self._node.projector.pinned.discard(fight)
 
     async def _deliver(self, due: _Due) -> None:
-        fight, store = due.fight, self._node.store
+        fight, found = due.fight, None
         await self._node.projector.lease(fight.id)
-        found = None
-        while hook := webhook_among(secrets := await store.logs.secrets(fight.id)):
+        while ticks() - due.since < _GIVE_UP_MS:
+            secrets = await self._node.store.logs.secrets(fight.id)
+            if (hook := webhook_among(secrets)) is None:
+                return
             progress = progress_of(hook, secrets)
             if progress.state == "stopped" or (hook.is_discord and self._is_far_behind(fight.id)):
                 return
             found = found or await self._hand_over(fight, progress.told)
             if found is None or secrets.get(POSTED) == found[1].id.encode():
                 return
-            seq, hand_over = found
-            if ticks() - due.since > _GIVE_UP_MS:
-                log.warning("Gave up posting event %d to a webhook", seq, extra={"fight": fight.id})
-                await store.logs.set_secrets(fight.id, {POSTED: hand_over.id.encode()})
+            if await self._attempt(hook, progress, *found):
                 return
-            patience = self._patience[fight.id] = asyncio.timeout(_LOOK_AGAIN_SECONDS)
-            try:
-                good_since = max(hook.set_at, progress.last_post or 0)
-                reply = await self._post(hook, progress, hand_over, patience, good_since)
-            finally:
-                del self._patience[fight.id]
-            if reply.outcome in ("failed", "limited"):
-                await self._record(fight.id, hook, reply)
-                continue
-            if reply.outcome != "delivered":
-                log.warning("A webhook took no post: %s", reply.problem, extra={"fight": fight.id})
-            await self._record(fight.id, hook, reply, seq, hand_over.id)
-            return
+        if found is not None:
+            log.warning(
+                "Gave up posting event %d to a webhook", found[0], extra={"fight": fight.id}
+            )
+
+    async def _attempt(self, hook: Hook, progress: Progress, seq: int, post: HandOver) -> bool:
+        """Try a post once, and return whether that settles it."""
+        patience = self._patience[post.fight] = asyncio.timeout(_LOOK_AGAIN_SECONDS)
+        try:
+            good_since = max(hook.set_at, progress.last_post or 0)
+            reply = await self._post(hook, progress, post, patience, good_since)
+        finally:
+            del self._patience[post.fight]
+        if reply.outcome in ("failed", "limited"):
+            if not progress.already_says(reply):
+                await self._record(post.fight, hook, reply)
+            return False
+        if reply.outcome != "delivered":
+            log.warning("A webhook took no post: %s", reply.problem, extra={"fight": post.fight})
+        await self._record(post.fight, hook, reply, seq, post.id)
+        return True
 
     def _is_far_behind(self, fight: str) -> bool:
-        """Return whether this post should give way to later ones, of which one is sure to go."""
+        """Return whether many posts wait, and play changes hands among them, so one will go out."""
         waiting = self._waiting[fight]
-        # Prompts in a row for one person make a single post, so they count as one.
-        people = {due.fight.prompt and due.fight.prompt.public.fighter for due in waiting}
-        return len(waiting) >= _MOST_WAITING_FOR_DISCORD and len(people) > 1
+        many = len(waiting) >= _MOST_WAITING_FOR_DISCORD
+        return many and len({awaited_seat(due.fight) for due in waiting}) > 1
 
     async def _hand_over(self, fight: Fight, told: int | None) -> tuple[int, HandOver] | None:
-        told = told if told is not None and told < fight.seq else None
-        # The last hand-over's own event is read too, to see whom it went to.
-        after = max(0, fight.seq - MOST_EVENTS, (told or 1) - 1)
-        stored, read = StoredLog(self._node.store, fight.id, fight.seq), fight.rules.codec.read
-        recent = [read(each) async for page in stored.pages(await stored.head_at(after)) for each in page]
+        if told is None or told >= fight.seq:
+            told, after = None, fight.seq - _EVENTS_FOR_A_FIRST_POST
+        else:
+            # The last hand-over's own event is read too, to see whom it went to.
+            after = max(fight.seq - MOST_EVENTS, told - 1)
+        stored = StoredLog(self._node.store, fight.id, fight.seq)
+        pages = stored.pages(await stored.head_at(max(0, after)))
+        recent = [fight.rules.codec.read(record) async for page in pages for record in page]
         return latest_hand_over(fight, recent, told)
 
     async def _post(
@@ -215,7 +231,11 @@ class WebhookDelivery:
             await logs.set_secrets(fight, changes)
 
     def _base(self, hook: Hook) -> str | None:
-        return self._node.config.public_url or hook.base
+        """Return what links start with, in the ASCII that a header needs."""
+        try:
+            return str(httpx.URL(self._node.config.public_url or hook.base or "")) or None
+        except (httpx.InvalidURL, ValueError):
+            return None
 
     def _link(self, hook: Hook, fight: str) -> str | None:
         base = self._base(hook)

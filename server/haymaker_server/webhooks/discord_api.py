@@ -68,7 +68,9 @@ def read_reply(status: int, headers: Mapping[str, str], body: bytes) -> Reply:
         wait = seconds(said.get("retry_after")) or reply.wait
         return reply._replace(wait=wait, everywhere=everywhere)
     if headers.get("x-ratelimit-remaining") == "0":
-        reply = reply._replace(wait=max(reply.wait, seconds(headers.get("x-ratelimit-reset-after"))))
+        reply = reply._replace(
+            wait=max(reply.wait, seconds(headers.get("x-ratelimit-reset-after")))
+        )
     if status in _GONE:
         reply = reply._replace(outcome="gone", problem=_GONE[status])
     code = said.get("code")

@@ -9,8 +9,12 @@ from haymaker.kernel import events, views
 from haymaker.kernel.codec import Logged
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.table import BOT, GM, Table
+from haymaker.projections.recap import recap
 from haymaker.referee.scheduled import next_scheduled
+from haymaker_server.clock import now
 
+_RECAP_LINES = 8
+_BY_A_PERSON = ("answered", "timeout")
 _UNTOLD = (events.PromptOpened, events.PromptWithdrawn)
 _TOLD_FROM_THE_TABLE = (
     events.ChatPosted, events.Rewound, events.RollDisputed, events.DisputeRuled,
@@ -29,7 +33,7 @@ class Turn(Struct):
 class HandOver(Struct):
     """The body of a post in the format `json`."""
 
-    type: Literal["hand_over", "ended"]
+    type: Literal["hand_over", "ended", "test"]
     id: str
     """This is the same in every attempt at one post."""
     fight: str
@@ -40,6 +44,10 @@ class HandOver(Struct):
     fingerprint: str
     winner: str | None
     mention: str | None = None
+    recap: list[str] = []
+    """What has happened since the last post that got through, in a few lines."""
+    link: str | None = None
+    """It holds no token, and opens the fight in a browser that has its seat."""
 
 
 def awaits_person(fight: Fight) -> bool:
@@ -47,19 +55,38 @@ def awaits_person(fight: Fight) -> bool:
     return fight.prompt is not None and (action is None or action.kind == "timeout")
 
 
-def latest_hand_over(fight: Fight, recent: Sequence[Logged]) -> tuple[int, HandOver] | None:
+def awaited_seat(fight: Fight) -> str | None:
+    return fight.prompt and _runner(fight.table, fight.prompt.public.fighter)
+
+
+def trial(fight: Fight) -> HandOver:
+    """Return a test post. It says whose move it is, as a hand-over would."""
+    lines = ["This is a test post. The fight's posts will come here."]
+    return HandOver(
+        type="test",
+        id=f"{fight.id}:test:{now()}",
+        fight=fight.id,
+        title=fight.table.title,
+        happened=lines,
+        turn=_turn(fight),
+        deadline=fight.deadline,
+        fingerprint=fight.head.fingerprint,
+        winner=fight.public.winner,
+        recap=lines,
+    )
+
+
+def latest_hand_over(
+    fight: Fight, recent: Sequence[Logged], last_told: int | None
+) -> tuple[int, HandOver] | None:
     """Return the hand-over at which the fight now stands, if any, with its event's number."""
     passes = _passes(fight.table, recent)
     if not passes:
         return None
-    seq, turn = passes[-1], None
+    seq, turn = passes[-1], _turn(fight)
+    if seq == last_told or not (fight.finished or (turn and turn.prompt == seq)):
+        return None
     names = views.names(fight)
-    if not fight.finished:
-        if fight.prompt is None or fight.prompt.id != seq or not awaits_person(fight):
-            return None
-        asked = fight.prompt.public
-        seat = _runner(fight.table, asked.fighter)
-        turn = Turn(seq, asked.question, seat, asked.fighter, names(asked.fighter))
     since = passes[-2] if len(passes) > 1 else 0
     told = [each.public for each in recent if each.record.seq > since and _is_told(each.public)]
     return seq, HandOver(
@@ -72,7 +99,16 @@ def latest_hand_over(fight: Fight, recent: Sequence[Logged]) -> tuple[int, HandO
         deadline=fight.deadline,
         fingerprint=fight.head.fingerprint,
         winner=fight.public.winner,
+        recap=recap(fight, recent, last_told or since, _RECAP_LINES).lines,
     )
+
+
+def _turn(fight: Fight) -> Turn | None:
+    if fight.finished or fight.prompt is None or not awaits_person(fight):
+        return None
+    asked = fight.prompt.public
+    seat, name = _runner(fight.table, asked.fighter), views.names(fight)(asked.fighter)
+    return Turn(fight.prompt.id, asked.question, seat, asked.fighter, name)
 
 
 def _passes(table: Table, recent: Sequence[Logged]) -> list[int]:
@@ -80,7 +116,7 @@ def _passes(table: Table, recent: Sequence[Logged]) -> list[int]:
     by_orders = {
         each.public.prompt
         for each in recent
-        if isinstance(each.public, events.OptionChosen) and each.public.how == "standing_order"
+        if isinstance(each.public, events.OptionChosen) and each.public.how not in _BY_A_PERSON
     }
     passes, holder = [], None
     for record, _, event in recent:

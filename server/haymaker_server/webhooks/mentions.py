@@ -3,15 +3,15 @@
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.parsing import nearest
 from haymaker.kernel.table import GM
-from haymaker.referee.encounters import Webhook
+from haymaker_server.webhooks.hooks import Hook
 
 
-def mention_of(webhook: Webhook, seat: str) -> str | None:
+def mention_of(webhook: Hook, seat: str) -> str | None:
     alike = (user for key, user in webhook.mentions.items() if key.casefold() == seat.casefold())
     return webhook.mentions.get(seat) or next(alike, None)
 
 
-def stray_mentions(webhook: Webhook, fight: Fight) -> list[str]:
+def stray_mentions(webhook: Hook, fight: Fight) -> list[str]:
     """Return a warning for each id that no post would mention, as its seat does not exist."""
     if fight.state.status == "lobby":
         return []

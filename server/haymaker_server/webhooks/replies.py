@@ -16,6 +16,8 @@ class Reply(NamedTuple):
     """The seconds for which the receiver wants no more requests."""
     everywhere: bool = False
     """The wait is for every webhook at that host."""
+    silent: bool = False
+    """The request ran out of time."""
 
 
 def seconds(value: object) -> float:

@@ -9,7 +9,7 @@ import ssl
 import time
 from collections import deque
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext, suppress
 from functools import cached_property
 
 import httpx
@@ -26,6 +26,7 @@ _PAUSES = (0, 0.25, 1, 2, 4, 8, 15, 30, 60, 120, 300)
 """The seconds to leave after so many failures in a row."""
 _REQUESTS_AT_A_HOST = 500
 _RETRIES_AT_A_HOST = 16
+"""Of those, how many may go to webhooks that did not answer last time."""
 _ERROR_BYTES = 4096
 _MOST_INVALID = 400
 _INVALID_SECONDS = 600
@@ -79,7 +80,7 @@ class _Host:
         self.retries = asyncio.Semaphore(_RETRIES_AT_A_HOST)
         self.limited_until = 0.0
         self.invalid: deque[float] = deque(maxlen=_MOST_INVALID)
-        self._sent: deque[float] = deque(maxlen=discord_api.REQUESTS_A_SECOND)
+        self._doubtful = asyncio.Lock()
         self._pacing = asyncio.Lock()
 
     @property
@@ -87,16 +88,12 @@ class _Host:
         full = len(self.invalid) == _MOST_INVALID
         return full and time.monotonic() - self.invalid[0] < _INVALID_SECONDS
 
-    async def pace(self) -> None:
-        """Wait until Discord's limit for this server's address has room for a request."""
-        async with self._pacing:
-            while (left := self._next_free() - time.monotonic()) > 0:
+    async def pace(self, sound: bool) -> None:
+        """Space requests evenly. Doubtful webhooks queue apart, so that a crowd delays no other."""
+        async with nullcontext() if sound else self._doubtful, self._pacing:
+            while (left := self.limited_until - time.monotonic()) > 0:
                 await asyncio.sleep(left)
-            self._sent.append(time.monotonic())
-
-    def _next_free(self) -> float:
-        full = len(self._sent) == self._sent.maxlen
-        return max(self.limited_until, self._sent[0] + 1 if full else 0)
+            self.limited_until = time.monotonic() + 1 / discord_api.REQUESTS_A_SECOND
 
 
 class Sender:
@@ -132,14 +129,14 @@ class Sender:
                         refused_at, refusal = endpoint.gone.get(url.query, (-1, None))
                         if refusal is not None and refused_at >= good_since:
                             return refusal
-                        if endpoint.trouble is not None and endpoint.trouble.status is None:
+                        if endpoint.trouble is not None and endpoint.trouble.silent:
                             await held.enter_async_context(host.retries)
                     await held.enter_async_context(host.requests)
                     if hook.is_discord:
                         if host.near_a_ban and not has_worked:
                             endpoint.note(url, _HELD_BACK)
                             return _HELD_BACK
-                        await host.pace()
+                        await host.pace(has_worked and endpoint.trouble is None)
             except TimeoutError:
                 return endpoint.trouble or Reply("limited", "Other posts are ahead of this one.")
             reply = await self._request(hook, url, body)
@@ -147,7 +144,7 @@ class Sender:
             if hook.is_discord and reply.status in discord_api.INVALID_STATUSES:
                 host.invalid.append(time.monotonic())
             if reply.everywhere:
-                host.limited_until = time.monotonic() + reply.wait
+                host.limited_until = max(host.limited_until, time.monotonic() + reply.wait)
             return reply
 
     @asynccontextmanager
@@ -191,7 +188,8 @@ class Sender:
                 said = await _start_of(response) if status >= 400 else b""
                 return discord_api.read_reply(status, response.headers, said)
         except TimeoutError:
-            return Reply("failed", f"{url.host} did not answer within {TIMEOUT_SECONDS} seconds.")
+            problem = f"{url.host} did not answer within {TIMEOUT_SECONDS} seconds."
+            return Reply("failed", problem, silent=True)
         except httpx.ConnectError:
             return Reply("failed", f"This server could not connect to {url.host}.")
         except (httpx.HTTPError, OSError):

@@ -13,6 +13,8 @@ from haymaker_server.webhooks.replies import Reply
 
 PROGRESS = "webhook_progress"
 
+_FRESH_MS = 300_000
+
 WebhookState = Literal["off", "untried", "working", "failing", "stopped"]
 
 
@@ -54,6 +56,12 @@ class Progress(Struct, frozen=True):
         stopped = reply.outcome == "gone" or self.state == "stopped"
         error = WebhookError(now(), reply.problem, reply.status)
         return replace(self, state="stopped" if stopped else "failing", last_error=error)
+
+    def already_says(self, reply: Reply) -> bool:
+        """Return whether this failure was noted so lately that it is not worth a write."""
+        error = self.last_error
+        same = self.state == "failing" and error is not None and error.message == reply.problem
+        return same and error is not None and 0 <= now() - error.at < _FRESH_MS
 
 
 def progress_of(hook: Hook, secrets: Mapping[str, bytes]) -> Progress:

@@ -2,6 +2,7 @@ import { render } from "preact";
 import { ignoreDoubleClicks } from "./components/actions";
 import { FightPage } from "./fight/FightPage";
 import { HomePage } from "./home/HomePage";
+import { searchForSeat } from "./seatSearch";
 import { storage } from "./storage";
 import { Toasts } from "./components/Toasts";
 
@@ -12,19 +13,23 @@ const secret = location.hash.slice(1);
 addEventListener("hashchange", () => location.reload());
 
 // The host key is kept out of the address, and a remembered token is put into it.
-const token = fight && (secret || storage.bestToken(fight));
 if (!fight && secret) history.replaceState(null, "", "/");
-if (token && !secret) history.replaceState(null, "", `#${token}`);
+const known = fight && (secret || storage.bestToken(fight));
+if (fight && !known) searchForSeat(fight).then(show);
+else show(known);
 
-ignoreDoubleClicks();
-render(
-  <>
-    {fight ? (
-      <FightPage id={fight} token={token || storage.hostKey()} />
-    ) : (
-      <HomePage offeredKey={secret} />
-    )}
-    <Toasts />
-  </>,
-  document.getElementById("page") ?? document.body,
-);
+function show(token: string | undefined): void {
+  if (token && !secret) history.replaceState(null, "", `#${token}`);
+  ignoreDoubleClicks();
+  render(
+    <>
+      {fight ? (
+        <FightPage id={fight} token={token || storage.hostKey()} />
+      ) : (
+        <HomePage offeredKey={secret} />
+      )}
+      <Toasts />
+    </>,
+    document.getElementById("page") ?? document.body,
+  );
+}

@@ -108,7 +108,10 @@ export const storage = {
     return link && tokenOf(link);
   },
 
-  forget: (fight: string) => write("fights", { ...fights(), [fight]: undefined }),
+  forget(fight: string): void {
+    write("fights", { ...fights(), [fight]: undefined });
+    browserStorage.removeAll(`seen:${fight}:`);
+  },
 
   /** Gives the token that can do most, for a link that came without one. */
   bestToken(fight: string): string | undefined {
@@ -116,6 +119,13 @@ export const storage = {
     const seat = ["gm", ...[...known.keys()].filter(isSeated), "spectator", "invite"];
     const link = seat.map((each) => known.get(each)).find(Boolean);
     return link && tokenOf(link);
+  },
+
+  /** Lists this browser's tokens for other fights, latest first. A party's next fight takes them. */
+  otherTokens(fight: string): string[] {
+    const others = Object.entries(fights()).filter(([id]) => id !== fight);
+    others.sort(([, a], [, b]) => b.seen - a.seen);
+    return [...new Set(others.flatMap(([id]) => storage.bestToken(id) ?? []))];
   },
 };
 

@@ -9,7 +9,7 @@ from haymaker.projections.timeline import Step, stops
 from haymaker.referee.encounters import Encounter
 from haymaker_server.api.http.access import AnyKeyHolder, Reader, TheService, Token
 from haymaker_server.api.http.exchange import described, read_json, refuse, reply
-from haymaker_server.api.http.links import Created, created
+from haymaker_server.api.http.links import Created, created, link_base
 from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
 from haymaker_server.live.writer import Repeat
 from haymaker_server.wire import building
@@ -31,7 +31,9 @@ async def create_fight(
 ) -> Response:
     """Create a fight. Its tokens are shown this once, and the server keeps only their hashes."""
     encounter, issuer = await read_retriable(request, Encounter, token, key)
-    live, issued = await service.create(encounter, holder.creator, issuer=issuer)
+    live, issued = await service.create(
+        encounter, holder.creator, issuer=issuer, base=link_base(request)
+    )
     return reply(created(request, live, issued), 201)
 
 

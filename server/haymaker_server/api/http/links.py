@@ -12,7 +12,7 @@ from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
 from haymaker_server.application import links
 from haymaker_server.auth import tokens
 from haymaker_server.live.fight import LiveFight
-from haymaker_server.webhooks.delivery import webhook_among
+from haymaker_server.webhooks.hooks import address_problem, webhook_among
 from haymaker_server.webhooks.mentions import stray_mentions
 
 router = APIRouter(prefix="/v1/fights/{id}", tags=["links"])
@@ -52,10 +52,10 @@ class Linked(Struct):
 
 def link(request: Request, fight: str, token: str) -> str:
     """Build a seat's link. The token is in the fragment, which a browser never sends."""
-    return f"{_base(request)}/fights/{fight}#{token}"
+    return f"{link_base(request)}/fights/{fight}#{token}"
 
 
-def _base(request: Request) -> str:
+def link_base(request: Request) -> str:
     return (service_of(request).config.public_url or str(request.base_url)).rstrip("/")
 
 
@@ -63,14 +63,15 @@ def created(request: Request, live: LiveFight, issued: dict[str, str]) -> Create
     urls = {seat: link(request, live.id, token) for seat, token in issued.items()}
     warnings = [] if live.read_only else warnings_about(live.fight)
     if webhook := webhook_among(live.secrets):
-        warnings = [*warnings, *(f"Webhook: {m}" for m in stray_mentions(webhook, live.fight))]
+        problems = [address_problem(webhook), *stray_mentions(webhook, live.fight)]
+        warnings = [*warnings, *(f"Webhook: {each}" for each in problems if each)]
     return Created(live.id, BySeat.of(issued), BySeat.of(urls), warnings)
 
 
 @router.get("/links", **described(Linked))
 async def list_links(request: Request, caller: GmOrOwner) -> Response:
     seats = sorted(tokens.seats_by_digest(caller.live.secrets).values())
-    return reply(Linked(seats, _base(request)))
+    return reply(Linked(seats, link_base(request)))
 
 
 @router.post("/links/{seat}", **described(Link, status=201))

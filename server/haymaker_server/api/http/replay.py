@@ -1,4 +1,4 @@
-"""Serves one fight's past: its events in pages, its timeline and its summary."""
+"""Serves one fight's past: its events in pages, its timeline, its summary and a recap."""
 
 from typing import Annotated, Any
 
@@ -10,6 +10,7 @@ from haymaker.kernel.events import Event, PlayEvent
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.parsing import nearest
 from haymaker.kernel.refusals import invalid
+from haymaker.projections.recap import MOST_EVENTS, Recap, recap, since_own_answer
 from haymaker.projections.summary import Summary
 from haymaker.projections.timeline import Timeline
 from haymaker_server.api.http.access import Reader, TheService
@@ -24,6 +25,7 @@ __all__ = ["router"]
 
 router = APIRouter(prefix="/v1/fights/{id}", tags=["replay"])
 
+_RECAP_LINES = 12
 _MOST_SEARCHED = 5 * PAGE
 _NAMING_A_FIGHTER = ("fighter", "target", "source", "towards")
 
@@ -66,6 +68,17 @@ async def list_events(
     for event, logged in zip(events, found, strict=True):
         event["voided"] = isinstance(logged.public, PlayEvent) and fight.is_voided(event["seq"])
     return reply(EventPage(events, upto if upto < fight.seq else None, fight.seq))
+
+
+@router.get("/recap", **described(Recap))
+async def read_recap(caller: Reader, after: Annotated[int, Query(ge=0)] = 0) -> Response:
+    """Tell in a few lines what has happened past `after` and the seat's own last answer."""
+    fight, seat, log = caller.live.fight, caller.access.seat, caller.live.log()
+    after = min(max(after, fight.seq - MOST_EVENTS), fight.seq)
+    pages = log.pages(await log.head_at(after))
+    recent = [fight.rules.codec.read(record) async for page in pages for record in page]
+    after = max(after, since_own_answer(recent, seat))
+    return reply(recap(fight, recent, after, _RECAP_LINES, seat))
 
 
 @router.get("/timeline", **described(Timeline))

@@ -4,10 +4,12 @@ from fastapi import APIRouter, Response
 from msgspec import Struct
 
 from haymaker.referee.warnings import warnings_about
-from haymaker_server.api.http.access import TheGm
+from haymaker_server.api.http.access import TheGm, TheService
 from haymaker_server.api.http.exchange import described, reply
 
 router = APIRouter(prefix="/v1/fights/{id}", tags=["fights"])
+
+_TROUBLE = {"failing": "the last post did not get through", "stopped": "posts have stopped"}
 
 
 class Warnings(Struct):
@@ -15,8 +17,13 @@ class Warnings(Struct):
 
 
 @router.get("/warnings", **described(Warnings))
-async def list_warnings(caller: TheGm) -> Response:
-    """List the warnings about the present sheets, options and bots, hidden ones included."""
+async def list_warnings(service: TheService, caller: TheGm) -> Response:
+    """List the warnings about the sheets, options, bots and webhook, hidden ones included."""
     fight = caller.live.fight
     playable = not (caller.live.read_only or fight.finished)
-    return reply(Warnings(warnings_about(fight) if playable else []))
+    if not playable:
+        return reply(Warnings([]))
+    warnings, posts = warnings_about(fight), await service.delivery.status(caller.live.id)
+    if posts.last_error and posts.state in _TROUBLE:
+        warnings = [*warnings, f"Webhook: {_TROUBLE[posts.state]}. {posts.last_error.message}"]
+    return reply(Warnings(warnings))

@@ -14,8 +14,10 @@ import { messageOf } from "../wording";
 import { Banners } from "./Banners";
 import { Header, type ViewName, VIEWS } from "./Header";
 import { isMyTurn, type Fight, FightContext } from "../context/fight";
+import { SinceYouLooked } from "./SinceYouLooked";
 import { useClient } from "./useClient";
 import { useOwnSeat } from "./useOwnSeat";
+import { useRecap } from "./useRecap";
 import { useUnreadChat } from "./useUnreadChat";
 import { TookEffectContext } from "../components/forms/Form";
 import { DraftScope } from "../context/drafts";
@@ -29,6 +31,7 @@ export function FightPage({ id, token }: { id: string; token?: string }) {
   const site = useMemo(() => new Api(location.origin, token), [token]);
   const rules = useRules(site, view, connection);
   const unreadChat = useUnreadChat(client);
+  const missed = useRecap(site, id, client, query().has("new"));
   const seekingSeat = useOwnSeat(id, token, client);
   const [shown, setShown] = useState<ViewName>(askedView() ?? "table");
   const [roll, setRoll] = useState<number>();
@@ -46,6 +49,13 @@ export function FightPage({ id, token }: { id: string; token?: string }) {
     return (
       <Notice title="This fight cannot be opened">
         <p role="alert">{messageOf(ended)}</p>
+        {!location.hash && ended instanceof Refusal && ended.code === "unauthorized" && (
+          <p>
+            A link without a token, as in a Discord post, works in a browser where you have opened
+            your own link before. Open that here once, or open this page in the browser that you
+            play in.
+          </p>
+        )}
       </Notice>
     );
   }
@@ -81,6 +91,7 @@ export function FightPage({ id, token }: { id: string; token?: string }) {
             <Header shown={shown} show={show} />
             <main>
               <Banners {...{ notices, dismiss }} toTable={shown === "table" ? undefined : show} />
+              {shown === "table" && missed && <SinceYouLooked missed={missed} />}
               {shown === "table" && <TableView unreadChat={unreadChat} />}
               {shown !== "table" && (
                 <OnceChecked>{shown === "replay" ? <ReplayView /> : <AuditView />}</OnceChecked>
