@@ -80,7 +80,7 @@ def test_what_was_rewound_or_came_and_went_is_left_out():
 def test_each_seat_is_told_only_what_it_may_see():
     table = armed("1d20")
     start = table.fight.seq
-    gm(table, "whisper", seat="ana", text="Marked words")
+    gm(table, "whisper", to="ana", text="Marked words")
     gm(table, "damage", fighter="cy", amount=30)
     standing = "Cy looks badly hurt."
     harm = "Cy takes 30 damage by the GM's ruling."

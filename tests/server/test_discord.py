@@ -53,8 +53,8 @@ async def test_a_pasted_address_gets_version_10_its_thread_and_a_link_with_no_to
     prompt = (await fight.read())["prompt"]
     mover, foe = ("Ana", "Bo") if prompt["fighter"] == "ana" else ("Bo", "Ana")
     await fight.do("gm", "damage", fighter=foe.lower(), amount=9)
-    await fight.do("gm", "place", fighter=foe.lower(), hex=[0, 0])
-    await fight.do("gm", "place", fighter=mover.lower(), hex=[3, 0])
+    await fight.do("gm", "move_fighter", fighter=foe.lower(), hex=[0, 4])
+    await fight.do("gm", "move_fighter", fighter=mover.lower(), hex=[3, 4])
     await fight.command(prompt["fighter"], answer(prompt, "end_turn"))
     title, *story, turn, link, fingerprint = (await mock.next()).content.split("\n")
     assert title == "**The yard**"

@@ -334,6 +334,7 @@ export interface Schemas {
   PromptOdds?: PromptOdds;
   OptionOdds?: OptionOdds;
   EventPage?: EventPage;
+  Recap?: Recap;
   Timeline?: Timeline;
   Turn?: Turn;
   Summary?: Summary;
@@ -341,6 +342,8 @@ export interface Schemas {
   ReadyMadeEncounters?: ReadyMadeEncounters;
   ReadyMadeEncounter?: ReadyMadeEncounter;
   Warnings?: Warnings;
+  WebhookStatus?: WebhookStatus;
+  WebhookError?: WebhookError;
   Hello?: Hello;
   AnswerCommand?: AnswerCommand;
   YieldCommand?: YieldCommand;
@@ -3222,6 +3225,12 @@ export interface EventPage {
   next: number | null;
   head: number;
 }
+export interface Recap {
+  after: number;
+  head: number;
+  lines: string[];
+  omitted: number;
+}
 /**
  * It follows the log, so it includes stretches that were later rewound.
  */
@@ -3293,6 +3302,26 @@ export interface ReadyMadeEncounter {
 }
 export interface Warnings {
   warnings: string[];
+}
+/**
+ * How a fight's webhook is doing. Its address is a password, and is never given out.
+ */
+export interface WebhookStatus {
+  state: "failing" | "off" | "stopped" | "untried" | "working";
+  allowed_hosts: string[];
+  host?: string | null;
+  format?: ("discord" | "json") | null;
+  mentions?: {
+    [k: string]: string;
+  };
+  link?: string | null;
+  last_post?: number | null;
+  last_error?: WebhookError | null;
+}
+export interface WebhookError {
+  at: number;
+  message: string;
+  status: number | null;
 }
 /**
  * The first frame. A public fight needs no token.
@@ -3873,6 +3902,9 @@ export interface LegendEntry {
  */
 export interface Webhook {
   url: string;
+  /**
+   * A Discord webhook's address is recognised without this
+   */
   format?: "json" | "discord";
   /**
    * Discord user ids, by seat

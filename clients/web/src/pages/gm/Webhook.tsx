@@ -65,15 +65,15 @@ export function Webhook() {
       </p>
     );
   }
-  const known = new Map(Object.entries(status.mentions ?? {}).map(([k, v]) => [k.toLowerCase(), v]));
-  const mentions = ["gm", ...Object.keys(state.seats)].map(
-    (seat): Field => ({
-      name: seat,
-      label: seatName(state, seat),
-      initial: known.get(seat.toLowerCase()),
-      read: readUserId,
-    }),
+  const known = new Map(
+    Object.entries(status.mentions ?? {}).map(([k, v]) => [k.toLowerCase(), v]),
   );
+  const mentions = ["gm", ...Object.keys(state.seats)].map((seat): Field => ({
+    name: seat,
+    label: seatName(state, seat),
+    initial: known.get(seat.toLowerCase()),
+    read: readUserId,
+  }));
   async function test() {
     const now = await api.testWebhook().finally(refresh);
     toast(now.state === "working" ? "The test post got through." : "The test post failed.");
