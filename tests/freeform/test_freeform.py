@@ -75,6 +75,14 @@ def test_the_odds_of_an_attack_are_exact():
     assert (chances.success, chances.damage.mean) == (Fraction(11, 20), Fraction(11 * 15, 40))
 
 
+def test_a_bonus_or_a_roll_in_the_wrong_place_is_warned_of():
+    sheet = {"initiative": "+2", "numbers": "AC 9", "attacks": "Axe: 1d20+5; Flame: 2d6"}
+    ring = Ring(encounter("freeform", ana=sheet, bo={"attacks": "Bite: 1d4"}) | {"start": False})
+    fixed, sure = ring.fight.rules.warnings(ring.state)
+    assert fixed.startswith("Ana's initiative is always 2.")
+    assert sure.startswith("Ana's Axe always hits, for 1d20+5.")
+
+
 def test_a_defence_that_a_foe_lacks_is_warned_of():
     ring = duel(bo={"numbers": {"STR": 1}})
     assert ring.fight.rules.warnings(ring.state) == [
@@ -86,6 +94,8 @@ def test_a_defence_that_a_foe_lacks_is_warned_of():
     ("sheet", "said"),
     [
         ({"attacks": "Sword: 1d20+DEX vs AC, 1d8"}, "'DEX'.*Sword"),
+        ({"attacks": "Sword: +5 vs AC, 1d8"}, r"no dice; write 1d20\+5"),
+        ({"attacks": "Sword: +5"}, "should read like"),
         ({"attacks": "Sword 1d8"}, "should read like"),
         ({"attacks": "Sword: 1d20+5, 1d8"}, "should read like"),
         ({"attacks": [{"name": "Axe", "roll": "1d20", "damage": 1}]}, "defence or skill"),

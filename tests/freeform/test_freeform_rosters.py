@@ -36,6 +36,13 @@ def test_a_slip_is_refused_by_name(clean, typed, message):
         read_encounter(ROSTER.replace(clean, typed).encode())
 
 
+def test_a_column_that_is_nearly_numbers_is_skipped_with_the_reason():
+    read = read_encounter(b"Name,AC,Attacks\nAna,15 (mail),Bite: 1d6\n")
+    assert read.warnings == (
+        "Skipped the column 'AC', because '15 (mail)' in row 2 is not a whole number.",
+    )
+
+
 def test_a_flurry_roster_with_a_column_of_attacks_is_still_flurrys():
     read = read_encounter(b"name,bod,attacks\nAna,3,2\nBo,2,1\n")
     assert read.ruleset == "flurry"

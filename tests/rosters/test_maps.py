@@ -75,12 +75,22 @@ def test_a_wall_that_is_indented_less_than_the_first_row_is_not_a_comment():
         ("wall of fire", {"kind": "wall", "label": "wall of fire"}),
         ("locked cellar door", {"kind": "door", "label": "cellar door", "locked": True}),
         ("gate (open door)", {"kind": "door", "label": "gate", "open": True}),
+        ("door (closed and locked)", {"kind": "door", "locked": True}),
+        ("half-open door", {"kind": "door", "open": True}),
+        ("rough stone wall", {"kind": "wall", "label": "rough stone wall"}),
+        ("rough ground by the wall", {"kind": "rough", "label": "by the wall"}),
+        ("hole in the wall (exit)", {"kind": "exit", "label": "hole in the wall"}),
         ("{Kind: door, locked: yes}", {"kind": "door", "locked": True}),
     ],
 )
 def test_the_legend_gives_a_kind_and_a_label(entry, meant):
     found = read(" . .\nA x B\n . .", f"legend:\n  x: {entry}")
     assert found.options["terrain"] == [{**meant, "hexes": [[0, 0]]}]
+
+
+def test_a_legend_entry_for_the_wall_sign_is_not_a_comment():
+    found = read(" . .\nA # B\n . .", "legend:\n  # The cellar\n  #: pillar (obstacle)")
+    assert found.options["terrain"] == [{"kind": "obstacle", "label": "pillar", "hexes": [[0, 0]]}]
 
 
 def test_several_alike_have_a_mark_each_or_gather_round_one():
@@ -103,6 +113,9 @@ def test_several_alike_have_a_mark_each_or_gather_round_one():
         ("A..\n\n..B", "", "row 2, column 1: the row is blank"),
         ("A......\n......B", "options: {board_radius: 1}", "row 1, column 1: this is off the"),
         ("A.\n.B", "legend: {x: bar}", "write its kind too, such as: bar (obstacle)"),
+        ("A.\n.B", "legend: {x: hole in the wall}", "write its kind too"),
+        ("A.\n.B", "legend: {x: no exit}", "write its kind too"),
+        ("A.\n.B", "legend: {x: door (not locked)}", "write door, open door or locked door"),
         ("A.\n.B", "legend: {x: obstacel}", "did you mean obstacle?"),
         ("A.\n.B", "legend: {wall: x}", "'wall' should be one character"),
         ("A.\n.B", "legend:\n  >: exit", "put > in quotes"),

@@ -51,6 +51,9 @@ def select_columns(
             hint = f"; did you mean {meant}?" if meant else "."
             problem = f"{quoted(heading.text)} is not a {noun} of {ruleset.title}{hint}"
             raise heading.refusal("", f"{problem} To skip a {noun}, start its heading with #")
+        elif ruleset.free_numbers and (odd := _nearly_a_number(cells)):
+            why = f"{quoted(odd.text)} in {odd.where} is not a whole number"
+            warnings.append(f"Skipped the {noun} {quoted(heading.text)}, because {why}.")
         else:
             skipped.append(heading.text)
     if skipped:
@@ -71,6 +74,11 @@ def _holds_free_numbers(heading: Text, cells: list[Text], keys: FighterKeys) -> 
     if len(fold(heading.text)) > 4 and _near_miss(heading.text, keys):
         return False
     return any(scalars.whole_number(cell.text) is not None for cell in cells)
+
+
+def _nearly_a_number(cells: list[Text]) -> Text | None:
+    """Find a cell such as `15 (mail)`, `65%` or `#REF!`."""
+    return next((cell for cell in cells if re.match(r"[-+]?\d|#[A-Z]", cell.text)), None)
 
 
 def _with_numbers(fighter: Map, field: str, cells: list[Entry]) -> Map:

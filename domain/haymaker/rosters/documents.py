@@ -23,6 +23,11 @@ _DRAWING = re.compile(
     r"(?P<rows>(?:\n(?:(?P=indent) .*+| *+$))++)",
     re.IGNORECASE | re.MULTILINE,
 )
+_LEGEND = re.compile(
+    r"^(?P<indent> *+)(?:legend|key) *+: *+(?:#.*+)?(?:\n(?:(?P=indent) .*+| *+$))++",
+    re.IGNORECASE | re.MULTILINE,
+)
+_WALL_AS_KEY = re.compile(r"^( ++)# ?:(?= )", re.MULTILINE)
 _SIGN_AS_KEY = re.compile(r" *+([^\w\s]) *+:")
 _STRUCTURE = re.compile(r"""^ *+(- |[\[{"']|\w++ *+:( |$))""", re.MULTILINE)
 _JSON_MARKS = {
@@ -39,7 +44,7 @@ def read_document(text: str, where: str | None = None) -> Node:
     """Read YAML or JSON. For a document inside one cell, `where` replaces line numbers."""
     uncommented = _JSON_COMMENT.sub("", text)
     if not uncommented.lstrip().startswith(("{", "[")):
-        return _yaml(_DRAWING.sub(_as_block, text), where)
+        return _yaml(_LEGEND.sub(_with_wall_quoted, _DRAWING.sub(_as_block, text)), where)
     text = uncommented
     try:
         json.loads(text, parse_int=str)
@@ -66,6 +71,11 @@ def _as_block(drawing: re.Match[str]) -> str:
     if not drawing["rows"].strip() or (not drawing["style"] and _STRUCTURE.search(drawing["rows"])):
         return drawing[0]
     return f"{drawing['key']} |1{drawing['rows']}"
+
+
+def _with_wall_quoted(legend: re.Match[str]) -> str:
+    """Keep an entry such as `#: pillar (obstacle)`, which YAML would drop as a comment."""
+    return _WALL_AS_KEY.sub(r'\1"#":', legend[0])
 
 
 def _yaml(text: str, where: str | None) -> Node:

@@ -40,6 +40,7 @@ def read_table(table: Table, warnings: list[str]) -> list[Map]:
 def _with_weapons_joined(header: Row, rows: list[Row]) -> tuple[Row, list[Row]]:
     """Turn columns such as Weapon 1 and Weapon 2 into one column of weapons."""
     columns = [n for n, heading in enumerate(header.cells) if _NUMBERED_WEAPON.fullmatch(heading)]
+    columns.sort(key=lambda n: header.cells[n][-1])
 
     def joined(row: Row, text: str) -> Row:
         cells = ["" if n in columns else row.cell(n) for n in range(len(header.cells))]

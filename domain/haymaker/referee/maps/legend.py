@@ -12,15 +12,19 @@ from haymaker.referee.maps.grid import FLOOR, Mark
 
 _KINDS = (*get_args(Kind), "floor")
 _KIND = rf"(?P<kind>{'|'.join(_KINDS)})(?:s| ground| terrain)?"
-_STATE = re.compile(r"\b(open|locked|shut|closed)\b", re.IGNORECASE)
+_STATE = re.compile(r"\b(?:and |but )?(?:half[- ])?(open|locked|shut|closed)\b", re.IGNORECASE)
+_DENIED = re.compile(r"\b(?:not|never|no longer) (?:open|locked|shut|closed)\b", re.IGNORECASE)
+_ABOUT_SOMETHING_ELSE = r"(?!(?:.* )?(?:no|not|in|on|at|by|near|through|behind|under|over) )"
+"""A hole in the wall is no wall."""
 _PHRASES = [
     re.compile(phrase, re.IGNORECASE)
     for phrase in (
         _KIND,
         rf"(?P<label>.+?) ?[(,:] ?{_KIND}[ ,]*\)?",
         rf"(?P<label>{_KIND} (?:of|to) .+)",
+        rf"{_ABOUT_SOMETHING_ELSE}(?P<label>rough (?:.+ )?(?P<kind>wall|obstacle|door)s?)",
         rf"{_KIND}[ (,:-]+(?P<label>[^()]+)\)?",
-        rf"(?P<label>.+ {_KIND})",
+        rf"{_ABOUT_SOMETHING_ELSE}(?P<label>.+ {_KIND})",
     )
 ]
 _LONGEST_ENTRY = 120
@@ -86,7 +90,9 @@ class Legend:
             if meant is None:
                 names = [name_of(each).lower() for each in self._fighters]
                 advice = f"; write its kind too, such as: {text} (obstacle)"
-                hint = nearest(text, [*_KINDS, *names]) or advice
+                if _DENIED.search(text):
+                    advice = "; write door, open door or locked door"
+                hint = (" " not in text and nearest(text, _KINDS)) or nearest(text, names) or advice
                 raise _refusal(sign, f"is {text!r}, which is no fighter or kind of terrain{hint}")
             return _checked(sign, meant)
         given = parse(LegendEntry, entry, f"legend.{sign}")
@@ -123,15 +129,17 @@ def _ground(text: str) -> Ground | None:
     """Read words such as `wall`, `bar (obstacle)` or `locked cellar door`."""
     if text.lower() in ("empty", "open ground"):
         return DEFAULT_LEGEND[FLOOR]
-    state = _STATE.search(text) if "door" in text.lower() else None
-    rest = " ".join(text.replace(state[0], "", 1).split()) if state else text
-    rest = rest.replace("()", "").strip(" ,:")
+    is_door = "door" in text.lower()
+    if is_door and _DENIED.search(text):
+        return None
+    states = {state.lower() for state in _STATE.findall(text)} if is_door else set()
+    rest = " ".join(_STATE.sub("", text).split()) if states else text
+    rest = re.sub(r"\([ ,]*\)", "", rest).strip(" ,:")
     for phrase in _PHRASES:
         if found := phrase.fullmatch(rest):
             label = found.groupdict().get("label")
-            word = state[0].lower() if state else ""
             kind = found["kind"].lower()
-            return Ground(kind, label and label.strip(" ,:"), word == "open", word == "locked")
+            return Ground(kind, label and label.strip(" ,:"), "open" in states, "locked" in states)
     return None
 
 

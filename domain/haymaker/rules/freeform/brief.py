@@ -20,6 +20,10 @@ def names_in(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word for word in words if _NAME.fullmatch(word)))
 
 
+def has_dice(text: str) -> bool:
+    return any(token.kind == "dice" for token in tokens_of(text[:200]))
+
+
 def numbers(written: Any) -> Any:
     """Read `AC 15, STR +3`, and check that each name is one that dice can use."""
     if isinstance(written, str):
@@ -54,7 +58,7 @@ def attacks(written: Any) -> Any:
 
 
 def _attack(text: str) -> dict[str, Any]:
-    """`vs` names the target's defence, and `under` the attacker's own skill."""
+    """Read one attack. `vs` names the target's defence, and `under` the attacker's own skill."""
     name, colon, rest = text[:600].partition(":")
     attack: dict[str, Any] = {"name": name.strip()}
     for part in filter(None, map(str.strip, rest.split(","))):
@@ -68,5 +72,11 @@ def _attack(text: str) -> dict[str, Any]:
             colon = ""
         attack |= given
     if not colon or "damage" not in attack:
+        raise ValueError(f"has {text.strip()[:80]!r}, but should read like: {EXAMPLE}")
+    # A stat block gives an attack as its bonus alone, and leaves the d20 unsaid.
+    if "roll" in attack and not has_dice(attack["roll"]):
+        meant = f"1d20+{attack['roll']}".replace("++", "+").replace("+-", "-")
+        raise ValueError(f"has {text.strip()[:80]!r}, whose roll has no dice; write {meant[:80]}")
+    if attack["damage"].startswith("+") and not has_dice(attack["damage"]):
         raise ValueError(f"has {text.strip()[:80]!r}, but should read like: {EXAMPLE}")
     return attack

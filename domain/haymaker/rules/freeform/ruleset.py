@@ -1,5 +1,6 @@
 """Freeform as the kernel sees it."""
 
+import re
 from collections.abc import Iterator
 from typing import ClassVar
 
@@ -32,6 +33,7 @@ from haymaker.rules.freeform.state import (
     look,
 )
 
+_LIKE_A_ROLL = re.compile(r"1? ?d ?(?:20|100|%)(?![0-9])", re.IGNORECASE)
 _DUELLIST = {"numbers": "AC 13, STR 3", "attacks": "Sword: 1d20+STR vs AC, 1d8+STR"}
 
 
@@ -109,6 +111,17 @@ def _warnings(state: FreeformState, fighter: FreeformFighter) -> Iterator[str]:
     sheet = fighter.sheet
     if not sheet.attacks:
         yield f"{fighter.name} has no attacks."
+    if sheet.initiative and sheet.initiative.lstrip("+-").isdecimal():
+        yield (
+            f"{fighter.name}'s initiative is always {sheet.initiative.lstrip('+')}. "
+            "If that is a bonus, write the dice too, such as 1d20+2."
+        )
+    for attack in sheet.attacks:
+        if attack.roll is None and _LIKE_A_ROLL.match(attack.damage):
+            yield (
+                f"{fighter.name}'s {attack.name} always hits, for {attack.damage}. "
+                "If that is its roll, add a defence and damage, such as: vs AC, 1d8."
+            )
     foes = [each for each in state.fighters.values() if each.side != fighter.side]
     sums = [attack.defence for foe in foes for attack in foe.sheet.attacks if attack.defence]
     sums += [] if sheet.initiative else [state.options.initiative]
