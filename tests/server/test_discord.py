@@ -13,7 +13,7 @@ from haymaker_server.webhooks.handovers import HandOver, Turn
 from haymaker_server.webhooks.hooks import Hook, address_problem
 from tests.server.test_webhooks import LOOPBACK, pass_the_turn
 from tests.support.discord import MockDiscord
-from tests.support.server import LONG_DUEL, answer, eventually, serve
+from tests.support.server import LONG_DUEL, eventually, serve
 
 
 @pytest.fixture
@@ -55,7 +55,7 @@ async def test_a_pasted_address_gets_version_10_its_thread_and_a_link_with_no_to
     await fight.do("gm", "damage", fighter=foe.lower(), amount=9)
     await fight.do("gm", "move_fighter", fighter=foe.lower(), hex=[0, 4])
     await fight.do("gm", "move_fighter", fighter=mover.lower(), hex=[3, 4])
-    await fight.command(prompt["fighter"], answer(prompt, "end_turn"))
+    await pass_the_turn(fight)
     title, *story, turn, link, fingerprint = (await mock.next()).content.split("\n")
     assert title == "**The yard**"
     assert story == [
