@@ -1,10 +1,11 @@
-"""Fixtures for every area: a real Redis, each kind of store, and a server."""
+"""Fixtures for every area: a real Redis and cluster, each kind of store, and a server."""
 
 import itertools
 
 import pytest
 
 from haymaker_server.stores import open_store
+from tests.support.redis_cluster import RedisCluster
 from tests.support.redis_server import RedisServer
 from tests.support.server import serve
 
@@ -27,10 +28,23 @@ def redis_url(redis_server):
     return f"{redis_server.url}/{database}"
 
 
-@pytest.fixture(params=["sqlite", "redis"])
+@pytest.fixture(scope="session")
+def redis_cluster(tmp_path_factory):
+    """One for each test process. A test may move its slots, but one that kills starts its own."""
+    with RedisCluster(tmp_path_factory.mktemp("cluster")) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def cluster_url(redis_cluster):
+    redis_cluster.empty()
+    return redis_cluster.url
+
+
+@pytest.fixture(params=["sqlite", "redis", "cluster"])
 def store_url(request):
     """What `open_store` takes for each kind of store."""
-    return request.getfixturevalue("redis_url") if request.param == "redis" else None
+    return None if request.param == "sqlite" else request.getfixturevalue(f"{request.param}_url")
 
 
 @pytest.fixture
@@ -42,7 +56,7 @@ async def store(store_url, tmp_path):
 
 @pytest.fixture
 async def site(tmp_path):
-    """A server on SQLite. For both stores, use `serve(store)`."""
+    """A server on SQLite. For each store, use `serve(store)`."""
     opened = await open_store(None, tmp_path / "site")
     async with serve(opened) as serving:
         yield serving

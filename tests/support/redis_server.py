@@ -39,7 +39,7 @@ class RedisServer:
 
     def __init__(self, folder, settings=None, *, sentinel=False, tls=False):
         self.folder = Path(folder)
-        self.port = None
+        self.port = self.bus_port = None
         self._settings = {"bind": "127.0.0.1", "dir": f'"{self.folder.as_posix()}"'}
         if not sentinel:
             self._settings |= {"save": '""', "repl-diskless-sync-delay": 0}
@@ -57,6 +57,10 @@ class RedisServer:
     @property
     def pid(self):
         return self._process.pid
+
+    @property
+    def running(self):
+        return self._process is not None and self._process.poll() is None
 
     @property
     def url(self):
@@ -101,6 +105,8 @@ class RedisServer:
     def _configure(self, port):
         self.port = port
         ports = {"port": 0, "tls-port": port} if self._tls else {"port": port}
+        if "cluster-enabled" in self._settings:
+            self.bus_port = ports["cluster-port"] = free_port()
         lines = [f"{name} {value}\n" for name, value in (ports | self._settings).items()]
         (self.folder / "redis.conf").write_text("".join(lines))
 

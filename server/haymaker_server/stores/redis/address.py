@@ -9,11 +9,16 @@ from haymaker_server.stores.contract import StoreUnusable
 
 __all__ = ["Address", "Endpoint", "Login", "parse_address"]
 
-_SCHEMES = ("redis", "rediss", "redis+sentinel", "rediss+sentinel")
+_SCHEMES = tuple(
+    base + kind for kind in ("", "+sentinel", "+cluster") for base in ("redis", "rediss")
+)
 _TLS_OPTIONS = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
 _SENTINEL_OPTIONS = ("sentinel_username", "sentinel_password")
-_DIRECT_FORM = "redis://[user:password@]host[:port][/database]"
-_SENTINEL_FORM = "redis+sentinel://[user:password@]host:port,host:port/service[/database]"
+_FORMS = {
+    "": "redis://[user:password@]host[:port][/database]",
+    "sentinel": "redis+sentinel://[user:password@]host:port,host:port/service[/database]",
+    "cluster": "redis+cluster://[user:password@]host:port,host:port",
+}
 
 
 class Endpoint(NamedTuple):
@@ -34,7 +39,7 @@ class Login:
 class Address:
     scheme: str
     endpoints: tuple[Endpoint, ...]
-    """Redis itself, or the Sentinels that know where `service` is."""
+    """Redis itself, the Sentinels that know where `service` is, or some members of a cluster."""
     service: str | None
     database: int
     login: Login
@@ -45,9 +50,14 @@ class Address:
     def tls(self) -> bool:
         return self.scheme.startswith("rediss")
 
+    @property
+    def cluster(self) -> bool:
+        return self.scheme.endswith("+cluster")
+
     def __str__(self) -> str:
         service = "" if self.service is None else f"/{self.service}"
-        return f"{self.scheme}://{','.join(map(str, self.endpoints))}{service}/{self.database}"
+        database = "" if self.cluster else f"/{self.database}"
+        return f"{self.scheme}://{','.join(map(str, self.endpoints))}{service}{database}"
 
 
 def parse_address(url: str) -> Address:
@@ -58,14 +68,14 @@ def parse_address(url: str) -> Address:
     try:
         return _parse(scheme, url)
     except ValueError:
-        form = _SENTINEL_FORM if scheme.endswith("+sentinel") else _DIRECT_FORM
+        form = _FORMS[scheme.partition("+")[2]]
         raise StoreUnusable(
             f"The store's URL must look like {form}, with any / ? # in a password percent-encoded."
         ) from None
 
 
 def _parse(scheme: str, url: str) -> Address:
-    sentinel = scheme.endswith("+sentinel")
+    sentinel, cluster = scheme.endswith("+sentinel"), scheme.endswith("+cluster")
     # Split by hand: `urlsplit` cannot take a list of hosts.
     location, _, query = url.partition("://")[2].partition("?")
     authority, *path = location.rstrip("/").split("/")
@@ -73,8 +83,11 @@ def _parse(scheme: str, url: str) -> Address:
     endpoints = tuple(_endpoint(host, 26379 if sentinel else 6379) for host in hosts.split(","))
     service = unquote(path.pop(0)) if sentinel and path else None
     (database,) = path or ["0"]
-    if "#" in url or not database.isdecimal() or not (service if sentinel else len(endpoints) == 1):
+    complete = service if sentinel else cluster or len(endpoints) == 1
+    if "#" in url or not database.isdecimal() or not complete:
         raise ValueError
+    if cluster and int(database):
+        raise StoreUnusable("A cluster has only database 0, so its URL can name no other.")
     if service is not None and ("@" in service or not service.isprintable()):
         raise ValueError
 

@@ -1,7 +1,7 @@
 """Finds the Redis that takes writes, through Sentinel if need be, and connects to it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -15,7 +15,7 @@ from haymaker_server.stores.contract import StoreUnavailable
 from haymaker_server.stores.redis.address import Address, Endpoint, Login
 from haymaker_server.stores.redis.pipeline import FAILURES, Pipeline, disconnect, explain
 
-__all__ = ["Connector", "parse_info"]
+__all__ = ["Connector", "connect_to", "history", "parse_info"]
 
 CONNECT_SECONDS = 3.0
 _SENTINEL_SECONDS = 1.0
@@ -29,7 +29,7 @@ class Connector:
         self._master: Endpoint | None = None
         self._sentinels = [
             Pipeline(
-                partial(self._open, endpoint, address.sentinel_login, 0, _SENTINEL_SECONDS),
+                partial(_open, address, endpoint, address.sentinel_login, _SENTINEL_SECONDS),
                 timeout=_SENTINEL_SECONDS,
             )
             for endpoint in (address.endpoints if address.service else ())
@@ -41,9 +41,7 @@ class Connector:
         endpoint = await self._ask_sentinels() if self._sentinels else address.endpoints[0]
         self._master = self._master or endpoint
         try:
-            return await self._open(
-                endpoint, address.login, address.database, CONNECT_SECONDS, check=True
-            )
+            return await connect_to(address, endpoint)
         except StoreUnavailable:
             # That Sentinel may be cut off from the others, and out of date.
             self._sentinels = self._sentinels[1:] + self._sentinels[:1]
@@ -77,50 +75,64 @@ class Connector:
             problem = "the service is unknown"
         raise StoreUnavailable(f"No Sentinel named a primary: {problem}")
 
-    async def _open(
-        self,
-        endpoint: Endpoint,
-        login: Login,
-        database: int,
-        timeout: float,
-        *,
-        check: bool = False,
-    ) -> Connection:
-        # The timeouts are ours, one for each trip: the library's cost a timer for each reply.
-        options: dict[str, Any] = {
-            "host": endpoint.host,
-            "port": endpoint.port,
-            "username": login.username,
-            "password": login.password,
-            "protocol": 2,
-            "retry": Retry(NoBackoff(), 0),
-            "socket_timeout": None,
-            "socket_connect_timeout": timeout,
-            "socket_keepalive": True,
-            "socket_read_size": _READ_BYTES,
-            **self._address.tls_files,
-        }
-        connection = (
-            SSLConnection(**options, ssl_check_hostname=True)
-            if self._address.tls
-            else Connection(**options)
-        )
-        try:
-            async with asyncio.timeout(timeout):
-                await connection.connect()  # type: ignore[no-untyped-call]
-                if check:
-                    await _check(connection, database)
-        except BaseException as error:
-            await disconnect(connection)
-            if isinstance(error, AuthenticationError):
-                raise StoreUnavailable("the user name or password is wrong or missing") from None
-            if isinstance(error, FAILURES):
-                problem = explain(error)
-                if login.password and isinstance(error, ResponseError):
-                    problem = problem.replace(login.password, "***")
-                raise StoreUnavailable(problem) from None
-            raise
-        return connection
+
+async def connect_to(
+    address: Address,
+    endpoint: Endpoint,
+    *,
+    primary: bool = True,
+    seen: Callable[[Endpoint, str], None] | None = None,
+) -> Connection:
+    """Connect to a server that is fit to keep fights, and tell `seen` its history."""
+
+    async def check(connection: Connection) -> None:
+        info = await _check(connection, address, primary)
+        if seen is not None:
+            seen(endpoint, history(info))
+
+    return await _open(address, endpoint, address.login, CONNECT_SECONDS, check)
+
+
+async def _open(
+    address: Address,
+    endpoint: Endpoint,
+    login: Login,
+    timeout: float,
+    check: Callable[[Connection], Awaitable[None]] | None = None,
+) -> Connection:
+    # The timeouts are ours, one for each trip: the library's cost a timer for each reply.
+    options: dict[str, Any] = {
+        "host": endpoint.host,
+        "port": endpoint.port,
+        "username": login.username,
+        "password": login.password,
+        "protocol": 2,
+        "retry": Retry(NoBackoff(), 0),
+        "socket_timeout": None,
+        "socket_connect_timeout": timeout,
+        "socket_keepalive": True,
+        "socket_read_size": _READ_BYTES,
+        **address.tls_files,
+    }
+    connection = (
+        SSLConnection(**options, ssl_check_hostname=True) if address.tls else Connection(**options)
+    )
+    try:
+        async with asyncio.timeout(timeout):
+            await connection.connect()  # type: ignore[no-untyped-call]
+            if check:
+                await check(connection)
+    except BaseException as error:
+        await disconnect(connection)
+        if isinstance(error, AuthenticationError):
+            raise StoreUnavailable("the user name or password is wrong or missing") from None
+        if isinstance(error, FAILURES):
+            problem = explain(error)
+            if login.password and isinstance(error, ResponseError):
+                problem = problem.replace(login.password, "***")
+            raise StoreUnavailable(problem) from None
+        raise
+    return connection
 
 
 def parse_info(reply: bytes) -> dict[str, str]:
@@ -128,7 +140,12 @@ def parse_info(reply: bytes) -> dict[str, str]:
     return {name: value for name, _, value in lines}
 
 
-async def _check(connection: Connection, database: int) -> None:
+def history(info: dict[str, str]) -> str:
+    """Return a name that changes at each start, promotion or resynchronisation of a server."""
+    return f"{info.get('run_id')} {info.get('master_replid')}"
+
+
+async def _check(connection: Connection, address: Address, primary: bool) -> dict[str, str]:
     await connection.send_command("INFO")
     reply = await connection.read_response()
     info = parse_info(reply) if isinstance(reply, bytes) else {}
@@ -136,12 +153,18 @@ async def _check(connection: Connection, database: int) -> None:
     major = version.partition(".")[0]
     if not major.isdecimal() or int(major) < 7:
         raise StoreUnavailable(f"its version is {version}, and Haymaker needs Redis 7.0 or later")
-    if info.get("cluster_enabled") == "1":
-        raise StoreUnavailable("it is in Cluster mode; use a single Redis or Sentinel")
     if "sentinel_masters" in info:
         raise StoreUnavailable("it is a Sentinel; use redis+sentinel://host:port/service")
-    if info.get("role") != "master":
+    if (info.get("cluster_enabled") == "1") != address.cluster:
+        base = "rediss" if address.tls else "redis"
+        raise StoreUnavailable(
+            f"it is not in Cluster mode; use {base}://host:port"
+            if address.cluster
+            else f"it is in Cluster mode; use {base}+cluster://host:port"
+        )
+    if primary and info.get("role") != "master":
         raise StoreUnavailable("it is a replica, and cannot take writes")
-    if database:
-        await connection.send_command("SELECT", database)
+    if address.database:
+        await connection.send_command("SELECT", address.database)
         await connection.read_response()
+    return info

@@ -3,7 +3,7 @@
 from secrets import token_hex
 
 from haymaker_server.stores.contract import StoreUnavailable
-from haymaker_server.stores.redis.connector import parse_info
+from haymaker_server.stores.redis.connector import history, parse_info
 from haymaker_server.stores.redis.keys import EPOCH
 from haymaker_server.stores.redis.pipeline import Pipeline, Refused, Script, named_values
 
@@ -74,16 +74,10 @@ async def current_epoch(pipeline: Pipeline, *, sentinel: bool) -> str:
         and before.get("second_repl_offset") == "-1"
     ):
         lone = f"{before.get('tcp_port')} {settings.get('dir')}"
-    epoch: bytes = await pipeline.run(_EPOCH, [EPOCH], _history(before), lone, token_hex(8))
-    if _history(parse_info(await pipeline.call("INFO", "server", "replication"))) != _history(
-        before
-    ):
+    epoch: bytes = await pipeline.run(_EPOCH, [EPOCH], history(before), lone, token_hex(8))
+    if history(parse_info(await pipeline.call("INFO", "server", "replication"))) != history(before):
         raise StoreUnavailable("Redis has just restarted or failed over.")
     return epoch.decode()
-
-
-def _history(info: dict[str, str]) -> str:
-    return f"{info.get('run_id')} {info.get('master_replid')}"
 
 
 async def _settings(pipeline: Pipeline) -> dict[str, str] | None:

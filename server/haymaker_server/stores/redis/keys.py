@@ -8,6 +8,7 @@ __all__ = [
     "SCHEDULE",
     "SETTINGS",
     "Channels",
+    "barrier_key",
     "fight_key",
     "fight_of",
 ]
@@ -22,6 +23,10 @@ ARCHIVE = ("haymaker:{archive}:rows", "haymaker:{archive}:filed", "haymaker:{arc
 
 def fight_key(fight: str, part: str) -> str:
     return f"haymaker:{{{fight}}}:{part}"
+
+
+def barrier_key(number: int) -> str:
+    return f"haymaker:barrier:{number}"
 
 
 def fight_of(name: bytes) -> str:

@@ -65,9 +65,10 @@ local digits = string.format('%d', head)
 if command then redis.call('HSET', commands, command, digits) end
 if indexed == seq then redis.call('HSET', commands, 'indexed', digits) end
 if changes then keep(secrets, changes) end
-publish(route[1], route[2], route[3] .. ' @' .. digits)
+publish(route, '@' .. digits)
 return head
-"""
+""",
+    fenced=True,
 )
 
 SET_SECRETS = Script(
@@ -110,7 +111,7 @@ DELETE = Script(
 local route = cmsgpack.unpack(ARGV[1])
 local existed = redis.call('EXISTS', KEYS[1])
 redis.call('UNLINK', unpack(KEYS))
-if existed == 1 then publish(route[1], route[2], route[3] .. ' @0') end
+if existed == 1 then publish(route, '@0') end
 return existed
 """,
     "allow-oom",

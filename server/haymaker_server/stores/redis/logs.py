@@ -13,25 +13,25 @@ from haymaker_server.stores.contract import Append, Appended, Entry, StoreUnavai
 from haymaker_server.stores.numbering import last_seq
 from haymaker_server.stores.pacing import Pacing
 from haymaker_server.stores.redis import log_scripts
+from haymaker_server.stores.redis.backend import Backend
 from haymaker_server.stores.redis.keys import fight_key, fight_of
-from haymaker_server.stores.redis.pipeline import Pipeline, Refused, for_lua, named_values
+from haymaker_server.stores.redis.pipeline import Refused, for_lua, named_values
 from haymaker_server.stores.redis.projections import command_field, drop_listing
-from haymaker_server.stores.redis.pubsub import RedisPubSub
 
 __all__ = ["RedisLogs"]
 
 # Redis does one thing at a time, so long jobs go in pieces that let live play through.
 _ENTRIES_A_CALL = 1000
-_KEYS_A_SCAN = 2000
 _STAGING_SECONDS = 120
 _PARTS = ("events", "secrets", "commands", "snapshots")
 
 
 class RedisLogs:
-    def __init__(self, live: Pipeline, bulk: Pipeline, pubsub: RedisPubSub) -> None:
-        self._live = live
-        self._bulk = bulk
-        self._pubsub = pubsub
+    def __init__(self, redis: Backend) -> None:
+        self._redis = redis
+        self._live = redis.live
+        self._bulk = redis.bulk
+        self._pubsub = redis.pubsub
         self._pacing = Pacing()
 
     async def append(self, change: Append) -> Appended:
@@ -106,19 +106,11 @@ class RedisLogs:
         return bool(await self._live.run(log_scripts.DELETE, keys, route))
 
     async def fights(self) -> AsyncIterator[str]:
-        pattern = fight_key("*", "events")
-        seen: set[bytes] = set()  # SCAN may give a key twice
-        cursor = b"0"
-        while True:
-            cursor, keys = await self._bulk.call(
-                "SCAN", cursor, "MATCH", pattern, "COUNT", _KEYS_A_SCAN
-            )
-            for key in keys:
-                if key not in seen:
-                    seen.add(key)
-                    yield fight_of(key)
-            if cursor == b"0":
-                return
+        seen: set[bytes] = set()
+        async for key in self._redis.keys(fight_key("*", "events")):
+            if key not in seen:
+                seen.add(key)
+                yield fight_of(key)
 
     async def secrets(self, fight: str) -> dict[str, bytes]:
         return named_values(await self._bulk.call("HGETALL", fight_key(fight, "secrets")))

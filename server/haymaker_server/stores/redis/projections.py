@@ -9,7 +9,7 @@ import msgspec
 from haymaker_server.stores.archive import IndexedArchive, Listing, Span
 from haymaker_server.stores.contract import Snapshot
 from haymaker_server.stores.redis.keys import ARCHIVE, LEASES, SCHEDULE, fight_key
-from haymaker_server.stores.redis.pipeline import Pipeline, Refused, Script, for_lua
+from haymaker_server.stores.redis.pipeline import Calls, Refused, Script, for_lua
 
 __all__ = [
     "RedisArchive",
@@ -78,8 +78,11 @@ _SCHEDULE = Script(
     """
 local fight, head, due = ARGV[1], ARGV[2], ARGV[3]
 if tonumber(head) < (tonumber(redis.call('HGET', KEYS[2], fight)) or 0) then return end
-redis.call('ZREM', KEYS[1], fight)
-if due ~= '' then redis.call('ZADD', KEYS[1], due, fight) end
+if due == '' then
+  redis.call('ZREM', KEYS[1], fight)
+else
+  redis.call('ZADD', KEYS[1], due, fight)
+end
 redis.call('HSET', KEYS[2], fight, head)
 """,
     "allow-oom",
@@ -90,7 +93,7 @@ def command_field(key: str) -> str:
     return f"key:{key}"
 
 
-async def drop_listing(pipeline: Pipeline, fight: str) -> None:
+async def drop_listing(pipeline: Calls, fight: str) -> None:
     due, heads = SCHEDULE
     await asyncio.gather(
         pipeline.run(_DROP_LISTING, ARCHIVE, fight),
@@ -100,7 +103,7 @@ async def drop_listing(pipeline: Pipeline, fight: str) -> None:
 
 
 class RedisCommands:
-    def __init__(self, live: Pipeline, bulk: Pipeline) -> None:
+    def __init__(self, live: Calls, bulk: Calls) -> None:
         self._live = live
         self._bulk = bulk
 
@@ -132,7 +135,7 @@ class RedisCommands:
 class RedisSnapshots:
     """Keeps snapshots in a sorted set, each scored by its event and prefixed with it."""
 
-    def __init__(self, pipeline: Pipeline) -> None:
+    def __init__(self, pipeline: Calls) -> None:
         self._pipeline = pipeline
 
     async def put(self, fight: str, snapshot: Snapshot) -> None:
@@ -156,7 +159,7 @@ class RedisSnapshots:
 
 
 class RedisArchive(IndexedArchive):
-    def __init__(self, live: Pipeline, bulk: Pipeline) -> None:
+    def __init__(self, live: Calls, bulk: Calls) -> None:
         self._live = live
         self._bulk = bulk
 
@@ -176,7 +179,7 @@ class RedisArchive(IndexedArchive):
 
 
 class RedisSchedule:
-    def __init__(self, pipeline: Pipeline) -> None:
+    def __init__(self, pipeline: Calls) -> None:
         self._pipeline = pipeline
 
     async def lease(self, fights: Collection[str], node: str, until: int) -> None:

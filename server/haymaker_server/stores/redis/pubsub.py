@@ -1,91 +1,74 @@
-"""Carries hints between nodes, over a subscription that restores itself.
+"""Carries hints between nodes.
 
 A message is its sender's name, a space, then `@` and a head or `!` and an announcement.
 """
 
-import asyncio
 import logging
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
-from contextlib import suppress
+from typing import NamedTuple
 
-from redis.asyncio import Connection
-from redis.exceptions import OutOfMemoryError
+from redis.exceptions import MovedError
 
 from haymaker_server.stores.contract import Listener, StoreUnavailable
 from haymaker_server.stores.redis.connector import Connector
 from haymaker_server.stores.redis.keys import Channels, fight_of
-from haymaker_server.stores.redis.pipeline import (
-    FAILURES,
-    REPLY_SECONDS,
-    Pipeline,
-    Script,
-    disconnect,
-    explain,
-    pack,
-)
+from haymaker_server.stores.redis.pipeline import Pipeline, Script, for_lua
+from haymaker_server.stores.redis.subscription import Subscription
 
-__all__ = ["PUBLISH", "RedisPubSub"]
+__all__ = ["PUBLISH", "RedisPubSub", "Route", "ServerPubSub"]
 
 log = logging.getLogger(__name__)
 
-_HEARTBEAT_SECONDS = 1.0
-_RECONNECT_SECONDS = 0.2
-
 PUBLISH = """
-local function publish(channel, watching, message)
-  local count = redis.pcall('PUBSUB', 'NUMSUB', channel)[2]
-  if not count or count > (watching and 1 or 0) then redis.pcall('PUBLISH', channel, message) end
+local function publish(route, message)
+  local channel, watching, node, sharded = unpack(route)
+  local count = redis.pcall('PUBSUB', sharded and 'SHARDNUMSUB' or 'NUMSUB', channel)[2]
+  if not count or count > (watching and 1 or 0) then
+    redis.pcall(sharded and 'SPUBLISH' or 'PUBLISH', channel, node .. ' ' .. message)
+  end
 end
 """
 """Lua that publishes only if another node listens. A hint that fails never fails a script."""
 
-_ANNOUNCE = Script(PUBLISH + "publish(ARGV[1], ARGV[2] == '1', ARGV[3])", "allow-oom")
+_ANNOUNCE = Script(PUBLISH + "publish(cmsgpack.unpack(ARGV[1]), ARGV[2])", "allow-oom")
 
 
-class RedisPubSub:
-    def __init__(
-        self,
-        node: str,
-        channels: Channels,
-        connector: Connector,
-        pipeline: Pipeline,
-        on_break: Callable[[], None],
-    ) -> None:
+class Route(NamedTuple):
+    """What a script needs to publish a hint."""
+
+    channel: str
+    watching: bool
+    """Whether this node is on the channel itself."""
+    node: str
+    sharded: bool
+
+
+class RedisPubSub(ABC):
+    """Reads hints and hands them to listeners. A subclass knows where the channels are."""
+
+    def __init__(self, node: str, channels: Channels) -> None:
         self._node = node
         self._name = node.encode()
         self._channels = channels
-        self._connector = connector
-        self._pipeline = pipeline
-        self._on_break = on_break
         self._listeners: list[Listener] = []
         self._watched: set[str] = set()
-        self._changed: set[str] = set()
-        self._subscribed: set[str] = set()
-        self._waiting: list[asyncio.Future[None]] = []
-        self._wake = asyncio.Event()
-        self._ponged = asyncio.Event()
-        self._moved = False
-        self._interrupted = False
-        self._task: asyncio.Task[None] | None = None
 
-    async def start(self) -> None:
-        self._task = asyncio.create_task(self._stay_subscribed())
-        await self._settled()
+    @abstractmethod
+    def route(self, fight: str) -> Route: ...
 
-    def reconnect(self) -> None:
-        self._moved = True
-        self._wake.set()
+    @abstractmethod
+    async def announce(self, fight: str, message: bytes) -> None: ...
 
-    async def close(self) -> None:
-        task, self._task = self._task, None
-        if task is not None:
-            task.cancel()
-            await asyncio.wait([task])
-        self._answer(len(self._waiting), "The store is closed.")
+    @abstractmethod
+    async def _join(self, fight: str) -> None: ...
 
-    def route(self, fight: str) -> tuple[str, bool, str]:
-        """Return the channel, whether this node is on it, and the node's name, for a script."""
-        return self._channels.fight(fight), fight in self._subscribed, self._node
+    @abstractmethod
+    def _leave(self, fight: str) -> None: ...
+
+    @abstractmethod
+    async def _subscribed(self, nodes: list[str]) -> set[str]:
+        """Return those of the nodes that are on their own channels."""
 
     def listen(self, listener: Listener) -> None:
         self._listeners.append(listener)
@@ -93,9 +76,8 @@ class RedisPubSub:
     async def watch(self, fight: str) -> None:
         new = fight not in self._watched
         self._watched.add(fight)
-        self._changed.add(fight)
         try:
-            await self._settled()
+            await self._join(fight)
         except StoreUnavailable:
             if new:
                 await self.unwatch(fight)
@@ -103,114 +85,17 @@ class RedisPubSub:
 
     async def unwatch(self, fight: str) -> None:
         self._watched.discard(fight)
-        self._subscribed.discard(fight)
-        self._changed.add(fight)
-        self._wake.set()
-
-    async def announce(self, fight: str, message: bytes) -> None:
-        channel, watching, _ = self.route(fight)
-        await self._pipeline.run(
-            _ANNOUNCE, (), channel, int(watching), self._name + b" !" + message
-        )
+        self._leave(fight)
 
     async def alive(self, nodes: Collection[str]) -> set[str]:
         others = [node for node in nodes if node != self._node]
-        living = {self._node}.intersection(nodes)
-        if others:
-            counts = await self._pipeline.call(
-                "PUBSUB", "NUMSUB", *map(self._channels.node, others)
-            )
-            living.update(node for node, count in zip(others, counts[1::2], strict=True) if count)
-        return living
+        living = await self._subscribed(others) if others else set()
+        return living | {self._node}.intersection(nodes)
 
-    async def _settled(self) -> None:
-        if self._task is None:
-            raise StoreUnavailable("The store is closed.")
-        self._waiting.append(future := asyncio.get_running_loop().create_future())
-        self._wake.set()
-        await future
-
-    def _answer(self, count: int, problem: str | None = None) -> None:
-        answered, self._waiting = self._waiting[:count], self._waiting[count:]
-        for future in answered:
-            if future.done():
-                continue
-            if problem is None:
-                future.set_result(None)
-            else:
-                future.set_exception(StoreUnavailable(problem))
-
-    async def _stay_subscribed(self) -> None:
-        while True:
-            try:
-                await self._subscribe()
-            except OutOfMemoryError:
-                # A full Redis 8 refuses SUBSCRIBE. Nobody can append either, so fights may be
-                # read meanwhile, and `reconnected` follows once there is room.
-                self._answer(len(self._waiting))
-            except Exception as error:
-                if not isinstance(error, (StoreUnavailable, *FAILURES)):
-                    log.exception("The subscription to Redis broke")
-                self._answer(len(self._waiting), f"Cannot subscribe: {explain(error)}")
-            self._subscribed.clear()
-            if not self._interrupted:
-                self._interrupted = True
-                self._on_break()
-            else:
-                await asyncio.sleep(_RECONNECT_SECONDS)
-
-    async def _subscribe(self) -> None:
-        """Subscribe, and deliver messages for as long as one connection lasts."""
-        self._moved = False
-        connection = await self._connector.connect()
-        self._changed = set(self._watched)
-        tasks = [
-            asyncio.create_task(job(connection))
-            for job in (self._send_subscriptions, self._read_messages)
-        ]
-        try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            done.pop().result()
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-            await disconnect(connection)
-
-    async def _send_subscriptions(self, connection: Connection) -> None:
-        """Send all changes at once. The answer to the PING behind them shows that they hold."""
-        commands = [pack(("SUBSCRIBE", self._channels.node(self._node)))]
-        while not self._moved and connection.is_connected:
-            self._wake.clear()
-            self._ponged.clear()
-            waiting, changed, self._changed = len(self._waiting), self._changed, set()
-            joining = changed & self._watched
-            for verb, fights in (("SUBSCRIBE", joining), ("UNSUBSCRIBE", changed - joining)):
-                if fights:
-                    commands.append(pack((verb, *map(self._channels.fight, fights))))
-            async with asyncio.timeout(REPLY_SECONDS):
-                await connection.send_packed_command([*commands, pack(("PING",))], False)
-                await self._ponged.wait()
-            commands = []
-            self._subscribed |= joining & self._watched
-            self._answer(waiting)
-            if self._interrupted:
-                self._interrupted = False
-                self._notify(lambda listener: listener.reconnected())
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_HEARTBEAT_SECONDS):
-                    await self._wake.wait()
-
-    async def _read_messages(self, connection: Connection) -> None:
-        while True:
-            match await connection.read_response():
-                case [b"pong", _]:
-                    self._ponged.set()
-                case [b"message", channel, message] if channel.endswith(b"}:news"):
-                    self._deliver(fight_of(channel), message)
-
-    def _deliver(self, fight: str, message: bytes) -> None:
-        sender, _, rest = message.partition(b" ")
+    def received(self, channel: bytes, message: bytes) -> None:
+        if not channel.endswith(b"}:news"):
+            return
+        fight, (sender, _, rest) = fight_of(channel), message.partition(b" ")
         if sender == self._name or fight not in self._watched:
             return
         kind, content = rest[:1], rest[1:]
@@ -219,9 +104,56 @@ class RedisPubSub:
         elif kind == b"@" and content.isdigit():
             self._notify(lambda listener: listener.appended(fight, int(content)))
 
+    def restored(self) -> None:
+        self._notify(lambda listener: listener.reconnected())
+
+    async def _subscribed_at(self, server: Pipeline, nodes: list[str]) -> set[str]:
+        counts = await server.call("PUBSUB", "NUMSUB", *map(self._channels.node, nodes))
+        return {node for node, count in zip(nodes, counts[1::2], strict=True) if count}
+
     def _notify(self, hint: Callable[[Listener], None]) -> None:
         for listener in self._listeners:
             try:
                 hint(listener)
             except Exception:
                 log.exception("A listener failed on a hint from another node")
+
+
+class ServerPubSub(RedisPubSub):
+    """Has every channel on one Redis."""
+
+    def __init__(
+        self,
+        node: str,
+        channels: Channels,
+        connector: Connector,
+        pipeline: Pipeline,
+        on_break: Callable[[], None],
+    ) -> None:
+        super().__init__(node, channels)
+        self._pipeline = pipeline
+        self._on_break = on_break
+        self.subscription = Subscription(connector.connect, channels.node(node), self)
+
+    def route(self, fight: str) -> Route:
+        channel = self._channels.fight(fight)
+        return Route(channel, channel in self.subscription.joined, self._node, False)
+
+    async def announce(self, fight: str, message: bytes) -> None:
+        await self._pipeline.run(_ANNOUNCE, (), for_lua(self.route(fight)), b"!" + message)
+
+    def interrupted(self) -> None:
+        self._on_break()
+
+    def turned_away(self, redirect: MovedError | None) -> None:
+        self.subscription.reconnect()
+
+    async def _join(self, fight: str) -> None:
+        self.subscription.join(self._channels.fight(fight))
+        await self.subscription.settled()
+
+    def _leave(self, fight: str) -> None:
+        self.subscription.leave(self._channels.fight(fight))
+
+    async def _subscribed(self, nodes: list[str]) -> set[str]:
+        return await self._subscribed_at(self._pipeline, nodes)

@@ -1,8 +1,4 @@
-"""Opens a Redis store and wires its parts to their connections.
-
-A node holds four: one for live play, one for long reads and copies, one for hints and questions
-that need no replica, and one subscription.
-"""
+"""Opens a Redis store, on one server or a cluster, and wires its parts to their connections."""
 
 import asyncio
 from secrets import token_hex
@@ -10,11 +6,11 @@ from typing import Self
 
 from haymaker_server.stores.contract import FORMAT_VERSION, StoreUnavailable, StoreUnusable
 from haymaker_server.stores.redis.address import Address, parse_address
-from haymaker_server.stores.redis.connector import Connector
-from haymaker_server.stores.redis.durability import current_epoch, durability_warnings
-from haymaker_server.stores.redis.keys import FORMAT, SETTINGS, Channels, fight_key
+from haymaker_server.stores.redis.backend import Backend
+from haymaker_server.stores.redis.cluster.backend import RedisCluster
+from haymaker_server.stores.redis.keys import FORMAT, SETTINGS, fight_key
 from haymaker_server.stores.redis.logs import RedisLogs
-from haymaker_server.stores.redis.pipeline import Pipeline, Quorum, Script, named_values
+from haymaker_server.stores.redis.pipeline import Calls, Script, named_values
 from haymaker_server.stores.redis.projections import (
     RedisArchive,
     RedisCommands,
@@ -22,7 +18,7 @@ from haymaker_server.stores.redis.projections import (
     RedisSnapshots,
     drop_listing,
 )
-from haymaker_server.stores.redis.pubsub import RedisPubSub
+from haymaker_server.stores.redis.single import SingleRedis
 
 __all__ = ["RedisStore"]
 
@@ -33,7 +29,7 @@ local key = ARGV[1]
 for _, command in ipairs({
   {'XADD', key, '*', '', ''}, {'HSET', key, '', ''}, {'HDEL', key, ''}, {'ZADD', key, '0', ''},
   {'ZREM', key, ''}, {'DEL', key}, {'UNLINK', key}, {'RENAME', key, key}, {'PERSIST', key},
-  {'EXPIRE', key, '1'}, {'PUBLISH', ARGV[2], ''}, {'PUBSUB', 'NUMSUB'},
+  {'EXPIRE', key, '1'}, {ARGV[3], ARGV[2], ''}, {'PUBSUB', ARGV[4]},
 }) do
   if not redis.acl_check_cmd(unpack(command)) then return command[1] end
 end
@@ -48,18 +44,14 @@ _SET_DEFAULT = Script(
 
 class RedisStore:
     def __init__(self, address: Address, replicas: int) -> None:
-        self._address = address
-        self._channels = channels = Channels(address.database)
-        self._connector = connector = Connector(address)
-        quorum = Quorum(replicas, channels.barrier) if replicas else None
-        self._live = live = Pipeline(connector.connect, quorum)
-        self._bulk = bulk = Pipeline(connector.connect, quorum)
-        self._control = Pipeline(connector.connect)
-        self._following = asyncio.create_task(connector.follow(self._failed_over))
         self.node = token_hex(8)
         self.description = f"Redis at {address}"
-        self.pubsub = RedisPubSub(self.node, channels, connector, self._control, self._reconnect)
-        self.logs = RedisLogs(live, bulk, self.pubsub)
+        backend = RedisCluster if address.cluster else SingleRedis
+        self._redis: Backend = backend(address, replicas, self.node)
+        self._live = live = self._redis.live
+        bulk = self._redis.bulk
+        self.pubsub = self._redis.pubsub
+        self.logs = RedisLogs(self._redis)
         self.commands = RedisCommands(live, bulk)
         self.snapshots = RedisSnapshots(bulk)
         self.archive = RedisArchive(live, bulk)
@@ -81,13 +73,15 @@ class RedisStore:
         return store
 
     async def _start(self) -> None:
-        forbidden = await self._control.run(
-            _FORBIDDEN, (), fight_key("any", "events"), self._channels.fight("any")
-        )
-        if forbidden:
-            raise StoreUnavailable(
-                f"this user may not {forbidden.decode()}; it needs ~haymaker:* and &haymaker:* too"
-            )
+        for primary in await self._redis.primaries():
+            route = self.pubsub.route("any")
+            verbs = ("SPUBLISH", "SHARDNUMSUB") if route.sharded else ("PUBLISH", "NUMSUB")
+            key = fight_key("any", "events")
+            if forbidden := await primary.run(_FORBIDDEN, (), key, route.channel, *verbs):
+                raise StoreUnavailable(
+                    f"this user may not {forbidden.decode()};"
+                    " it needs ~haymaker:* and &haymaker:* too"
+                )
         version = await self._live.call("GET", FORMAT)
         if version is None:
             version = await self._live.call("SET", FORMAT, FORMAT_VERSION, "NX", "GET")
@@ -96,38 +90,27 @@ class RedisStore:
                 f"it has format {int(version) if version.isdigit() else 'unknown'}, and this"
                 f" Haymaker reads up to {FORMAT_VERSION}; upgrade Haymaker"
             )
-        await self.pubsub.start()
-
-    def _reconnect(self) -> None:
-        for pipeline in (self._live, self._bulk, self._control):
-            pipeline.reconnect()
-
-    def _failed_over(self) -> None:
-        self._reconnect()
-        self.pubsub.reconnect()
+        await self._redis.subscribe()
 
     async def warnings(self) -> list[str]:
-        return await durability_warnings(self._control)
+        return await self._redis.warnings()
 
     async def epoch(self) -> str:
-        return await current_epoch(self._live, sentinel=self._address.service is not None)
+        return await self._redis.epoch()
 
     async def ping(self) -> None:
-        await self._live.call("PING")
+        await self._redis.ping()
 
     async def forget(self, fight: str) -> None:
         keys = (fight_key(fight, "commands"), fight_key(fight, "snapshots"))
         await asyncio.gather(self._live.call("UNLINK", *keys), drop_listing(self._live, fight))
 
     async def close(self) -> None:
-        self._following.cancel()
-        await asyncio.gather(self._live.close(), self._bulk.close(), self._control.close())
-        await self.pubsub.close()
-        await self._connector.close()
+        await self._redis.close()
 
 
 class _Settings:
-    def __init__(self, pipeline: Pipeline) -> None:
+    def __init__(self, pipeline: Calls) -> None:
         self._pipeline = pipeline
 
     async def get(self, name: str) -> bytes | None:

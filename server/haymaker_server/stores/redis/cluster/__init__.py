@@ -1,0 +1,1 @@
+"""Spreads the Redis store over the shards of a Redis Cluster."""
