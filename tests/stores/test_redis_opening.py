@@ -38,6 +38,9 @@ async def refusal(node, url):
         "redis://127.0.0.1?ssl_ca_certs=ca.pem",
         "rediss://127.0.0.1?ssl_ca_certs=hunter2",
         "redis+sentinel://127.0.0.1:1",
+        "redis+cluster://",
+        "redis+cluster://:hunter2@127.0.0.1:1/2",
+        "redis+cluster://127.0.0.1:1?sentinel_password=hunter2",
         "redis+sentinel://me:12/hunter2@127.0.0.1:1",
     ],
 )
