@@ -10,6 +10,8 @@ from haymaker import audit
 from haymaker.kernel.records import Record
 from haymaker.log.fightfile import FightFile
 
+_DEALT = ("draw_revealed", "secret_rolled")
+
 
 class Sent(NamedTuple):
     """A command, known by what it says rather than by its id, which the server could mistake."""
@@ -33,14 +35,26 @@ class History:
 
 
 def events_of(history):
-    return [msgpack.unpackb(record.body) for record in history.stream]
+    return [
+        msgpack.unpackb(record.body) | (msgpack.unpackb(record.sealed) if record.sealed else {})
+        for record in history.stream
+    ]
 
 
 def mark_of(event):
-    if event["type"] == "option_chosen":
-        return f"answer {event.get('prompt')}"
-    if event["type"] == "free_roll_called":
-        return event["roll"]["label"]
+    match event["type"]:
+        case "option_chosen":
+            return f"answer {event.get('prompt')}"
+        case "free_roll_called":
+            return event["roll"]["label"]
+        case "secret_rolled":
+            return event["label"]
+        case "effect_applied":
+            return event["name"]
+        case "reserve_revealed":
+            return f"reserve {event['reserve']}"
+        case "plan_set":
+            return "plan"
     return event.get("text")
 
 
@@ -48,16 +62,17 @@ def problems(history):
     """Nothing, for a fight that came through."""
     events = events_of(history)
     marks = Counter((event["by"], mark_of(event)) for event in events if "command" in event)
-    for seat, mark, acknowledged in history.sent:
-        if marks[seat, mark] != acknowledged:
-            fate = "acknowledged" if acknowledged else "refused"
+    told = Counter((seat, mark) for seat, mark, acknowledged in history.sent if acknowledged)
+    for seat, mark in dict.fromkeys(sent[:2] for sent in history.sent):
+        if marks[seat, mark] != told[seat, mark]:
+            fate = "acknowledged" if told[seat, mark] else "refused"
             yield f"{seat}'s {mark} was {fate}, and is in the log {marks[seat, mark]} times"
     for what, values in {
         "command": [(e["by"], e["command"]) for e in events if "command" in e],
         "answer to prompt": [
             e["prompt"] for e in events if e["type"] == "option_chosen" and e.get("prompt")
         ],
-        "link": [e["link"].hex() for e in events if e["type"] == "draw_revealed"],
+        "link": [e["link"].hex() for e in events if e["type"] in _DEALT and "link" in e],
     }.items():
         yield from (
             f"{what} {v} is in the log {n} times" for v, n in Counter(values).items() if n > 1

@@ -12,12 +12,12 @@ from haymaker.kernel.table import BOT
 from haymaker.log import fightfile
 from haymaker_server.stores import open_store
 from tests.chaos import checker
-from tests.chaos.cluster import FAULTS, Cluster
+from tests.chaos.deployment import Deployment
 from tests.chaos.tables import Tables, insist
-from tests.support.server import eventually, frame
+from tests.support.server import eventually
 
 SETTLING_SECONDS = 90
-_COMMANDS_BETWEEN_FAULTS = 15
+_COMMANDS_BETWEEN_FAULTS = 10
 
 
 @dataclass
@@ -28,23 +28,30 @@ class Outcome:
     seconds: float = 0
 
 
-async def run(folder, faults, seed, tables=20):
+async def run(folder, faults, seed, tables=8, kind="redis", sabotage=None):
     """The seed fixes the order of the faults. Their timing, and the dice, are the machine's."""
     outcome, began, order = Outcome(), time.monotonic(), Random(seed)
-    plan = [f for _ in range(0, faults, len(FAULTS)) for f in order.sample(FAULTS, len(FAULTS))]
-    async with Cluster(folder, Random(seed)) as cluster:
-        store = await open_store(cluster.redis.url, None)
-        room = Tables(cluster, store, Random(seed))
+    async with Deployment(folder, Random(seed), kind, sabotage) as site:
+        each = site.faults
+        plan = [
+            fault for _ in range(0, faults, len(each)) for fault in order.sample(each, len(each))
+        ]
+        store = await open_store(site.store.url, None)
+        room = Tables(site, store, Random(seed))
         try:
-            await _play(cluster, room, tables, plan[:faults], outcome)
+            await _play(site, room, tables, plan[:faults], outcome)
         except Exception:
             outcome.problems.append(f"play did not go on to its end:\n{traceback.format_exc()}")
         try:
             async with asyncio.timeout(SETTLING_SECONDS + len(room.histories) / 10):
-                await collect(cluster, store, room)
+                await site.healed()
+                await collect(site, store, room)
+                strays = {each async for each in store.logs.fights()} - room.histories.keys()
         finally:
             await store.close()
-        outcome.problems += cluster.problems + list(_logged_errors(cluster))
+        if not outcome.problems:
+            outcome.problems += [f"{each} was stored, and nobody was told" for each in strays]
+        outcome.problems += site.problems + list(_logged_errors(site))
     outcome.histories = list(room.histories.values())
     for history in outcome.histories:
         outcome.problems += [f"{history.fight}: {each}" for each in checker.problems(history)]
@@ -52,17 +59,16 @@ async def run(folder, faults, seed, tables=20):
     return outcome
 
 
-async def _play(cluster, room, tables, plan, outcome):
+async def _play(site, room, tables, plan, outcome):
     async with asyncio.timeout(None) as deadline, asyncio.TaskGroup() as playing:
         for table in range(tables):
             playing.create_task(room.keep_playing(table))
         for fault in plan:
             await more_play(room)
-            await fault(cluster)
+            await fault()
             outcome.faults[fault.__name__.replace("_", " ")] += 1
         room.closing = True
         deadline.reschedule(asyncio.get_running_loop().time() + SETTLING_SECONDS)
-        await cluster.healed()
 
 
 async def more_play(room):
@@ -75,29 +81,19 @@ async def more_play(room):
     await eventually(played)
 
 
-async def collect(cluster, store, room):
-    for fight in [each async for each in store.logs.fights()]:
-        if fight not in room.histories:
-            await _end_unclaimed(cluster, fight)
-            room.histories[fight] = checker.History(fight)
+async def collect(site, store, room):
     for fight, history in room.histories.items():
         if await store.logs.heads([fight]) != [None]:
-            exported = await insist(cluster, "GET", f"/v1/fights/{fight}/export")
+            exported = await insist(site, "GET", f"/v1/fights/{fight}/export")
             history.exported = fightfile.read(exported.content)
             history.stream = await store.logs.read(fight, 0, 1_000_000)
 
 
-async def _end_unclaimed(cluster, fight):
-    """It was created, but the reply was lost, so no player has its links."""
-    path = f"/v1/fights/{fight}"
-    gm = (await insist(cluster, "POST", f"{path}/links/gm")).json()["token"]
-    await cluster.request("POST", f"{path}/commands", gm, json=frame({"type": "end"}))
-
-
-def _logged_errors(cluster):
-    for node in cluster.nodes:
+def _logged_errors(site):
+    for node in site.nodes:
         for line in node.output.splitlines():
-            if line.startswith("{") and json.loads(line)["level"] == "error":
+            error = line.startswith("{") and json.loads(line)["level"] == "error"
+            if error and "The store is full" not in line:
                 yield f"a node logged an error: {line}"
 
 
@@ -112,9 +108,12 @@ def summary(outcome):
         "fights": len(histories),
         "events": len(events),
         "acknowledged commands": sum(s.acknowledged for h in histories for s in h.sent),
-        "clients' histories": sum(len(history.seen) for history in histories),
         "bots' answers": sum(event.get("by") == BOT for event in events),
         "timeouts": chosen["timeout"],
+        "choices with a weapon": sum("weapon" in event for event in events),
+        "effects": kinds["effect_applied"],
+        "reserves sent in": kinds["reserve_revealed"],
+        "secret rolls": kinds["secret_rolled"],
         "draws with witnesses": kinds["draw_opened"],
         "  degraded": kinds["draw_degraded"],
         "fresh anchors": kinds["dice_anchored"] - len(histories),

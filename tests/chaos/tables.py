@@ -1,43 +1,23 @@
-"""Tables that play one fight after another, through whatever happens to the cluster."""
+"""Tables that play one fight after another, through whatever happens to the servers."""
 
 import asyncio
 import itertools
 from contextlib import AsyncExitStack, suppress
+from uuid import uuid4
 
 import httpx
 
 from haymaker_client import Code, Refusal, connect
 from haymaker_server.stores.contract import StoreUnavailable
 from tests.chaos.checker import History, Sent
+from tests.chaos.encounters import KINDS, RESERVES
 from tests.support.server import HOST_KEY, Hosted
 
 _marks = itertools.count()
 
 
-def _encounter(ruleset, controls, **options):
-    fighters = [
-        {"id": f"f{n}", "side": "ab"[n % 2], "control": control}
-        for n, control in enumerate(controls)
-    ]
-    return {"ruleset": ruleset, "fighters": fighters, "options": options}
-
-
-# Each is an encounter, and the seats whose players turn up. An absent player is timed out.
-KINDS = [
-    kind
-    for ruleset, rounds in (("flurry", 6), ("aftermath", 2))
-    for kind in (
-        (_encounter(ruleset, ["player", "player"], round_limit=rounds), ["f0", "f1"]),
-        (_encounter(ruleset, ["player", "bot", "bot"], round_limit=rounds), ["f0", "gm"]),
-        (_encounter(ruleset, ["bot"] * 6, round_limit=3 * rounds), []),
-        (_encounter(ruleset, ["player", "player"], round_limit=1, time_limit=1), ["f0"]),
-        (_encounter(ruleset, ["player", "bot"], round_limit=1, time_limit=1), []),
-    )
-]
-
-
 async def insist(site, method, path, token=HOST_KEY, **more):
-    """Ask until the cluster gives an answer that is not "try again"."""
+    """Ask until the site gives an answer that is not "try again"."""
     while True:
         with suppress(httpx.TransportError):
             response = await site.request(method, path, token, **more)
@@ -45,6 +25,12 @@ async def insist(site, method, path, token=HOST_KEY, **more):
                 assert response.is_success, response.text
                 return response
         await asyncio.sleep(0.1)
+
+
+async def insist_once(site, method, path, token=HOST_KEY, **body):
+    """Insist under one key, so that however often the request is sent it should act once."""
+    headers = {"Idempotency-Key": str(uuid4())}
+    return (await insist(site, method, path, token, json=body, headers=headers)).json()
 
 
 class Tables:
@@ -55,15 +41,19 @@ class Tables:
         self.closing = False
 
     async def keep_playing(self, table):
-        encounter, seats = KINDS[table % len(KINDS)]
-        while not self.closing:
-            created = await insist(self._site, "POST", "/v1/fights", json=encounter)
-            fight = Hosted(self._site, created.json())
-            history = self.histories[fight.id] = History(fight.id)
-            async with asyncio.TaskGroup() as clients:
-                for seat in [*seats, "spectator"] if seats else ():
-                    clients.create_task(self._attend(fight.link(seat), history))
-            await self.filed_as_finished(fight.id)
+        for turn in itertools.count(table):
+            if self.closing:
+                return
+            encounter, seats = KINDS[turn % len(KINDS)]
+            created = await insist_once(self._site, "POST", "/v1/fights", **encounter)
+            await self.play(Hosted(self._site, created), seats)
+
+    async def play(self, fight, seats):
+        history = self.histories[fight.id] = History(fight.id)
+        async with asyncio.TaskGroup() as clients:
+            for seat in [*seats, "spectator"] if seats else ():
+                clients.create_task(self._attend(fight.link(seat), history))
+        await self.filed_as_finished(fight.id)
 
     async def filed_as_finished(self, fight):
         """Asks the store and no node, since asking a node would wake a fight that was forgotten."""
@@ -109,13 +99,21 @@ class Tables:
 
     async def _chatter(self, client, history):
         """No prompt guards these, so only the command's id keeps a retry from landing twice."""
+        waiting = list(RESERVES) if client.seat == "gm" else []
         while not client.finished:
-            mark = f"mark {next(_marks)}"
-            if self._random.random() < 0.2:
-                await self._note(client, history, mark, client.send("roll", dice="2d6", label=mark))
+            mark, chance = f"mark {next(_marks)}", self._random.random()
+            if chance < 0.3:
+                sending = client.send("roll", dice="2d6", label=mark, secret=chance < 0.15)
+            elif chance < 0.5 and waiting:
+                mark = f"reserve {waiting[-1]}"
+                sending = client.send("send_in", fighters=[waiting.pop()])
+            elif chance < 0.7 and client.seat == "gm":
+                harm = {"damage": "1d2", "modifier": -1, "rounds": 1}
+                sending = client.send("apply_effect", fighters=["f1"], name=mark, **harm)
             else:
-                await self._note(client, history, mark, client.send("chat", text=mark))
-            await asyncio.sleep(self._random.uniform(0, 0.2))
+                sending = client.send("chat", text=mark)
+            await self._note(client, history, mark, sending)
+            await asyncio.sleep(self._random.uniform(0, 0.4))
 
     async def _note(self, client, history, mark, sending):
         try:

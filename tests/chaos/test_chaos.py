@@ -6,14 +6,13 @@ from msgspec.structs import replace as amended
 
 from haymaker.log import fightfile
 from tests.chaos.checker import History, Sent, events_of, problems
-from tests.chaos.cluster import FAULTS
 from tests.chaos.harness import run, summary
 
 
 async def test_no_fault_loses_or_repeats_an_acknowledged_command(tmp_path):
-    outcome = await run(tmp_path, faults=len(FAULTS), seed=1, tables=6)
+    outcome = await run(tmp_path, faults=12, seed=1, tables=5)
     assert outcome.problems == []
-    assert len(outcome.faults) == len(FAULTS)
+    assert len(outcome.faults) == 12
     done = summary(outcome)
     for kind in ("acknowledged commands", "bots' answers", "timeouts", "draws with witnesses"):
         assert done[kind] > 0, kind

@@ -33,12 +33,9 @@ def cluster(tmp_path, certificates, stack):
 
 
 def crash(cluster, primary):
-    """The cluster is made impatient only now, so that a busy machine starts no failover."""
     (replica,) = cluster.replicas_of(primary)
     primary.kill()
-    cluster.set_everywhere("cluster-node-timeout", 1500)
-    wait_for(lambda: replica in cluster.primaries(), "failed over")
-    cluster.set_everywhere("cluster-node-timeout", 600_000)
+    cluster.await_failover(replica)
 
 
 async def test_play_goes_on_through_a_resharding_and_a_failover(cluster, node, stack):

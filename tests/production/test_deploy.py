@@ -19,7 +19,7 @@ from hatchling.builders.wheel import WheelBuilder
 
 from tests.chaos.tables import insist
 from tests.production.probes import chat, chats, logged, stored_in_the_end, verdict
-from tests.support.redis_server import TOOLS, free_port
+from tests.support.redis_server import TOOLS, free_port, with_redis_cli
 from tests.support.server import (
     HOST_KEY,
     ServerProcess,
@@ -43,20 +43,31 @@ def run(*command, **more):
     return subprocess.run(command, capture_output=True, text=True, **more)
 
 
-def composed(folder, **settings):
+def composed(folder, file="compose.yaml", **settings):
     """Compose's own reading of the file, with env.example filled in."""
     filled = folder / "filled.env"
     lines = [f"{name}={value}\n" for name, value in settings.items()]
     filled.write_text((DEPLOY / "env.example").read_text() + "".join(lines))
     alone = shutil.which("docker-compose", path=_SEARCHED)
     compose = [alone] if alone else [tool("docker"), "compose"]
-    files = ["--env-file", filled, "--file", DEPLOY / "compose.yaml"]
+    files = ["--env-file", filled, "--file", DEPLOY / file]
     return run(*compose, *files, "config", env=clean_environment())
 
 
 def dockerfile(instruction):
     text = (DEPLOY / "Dockerfile").read_text().replace("\\\n", "")
     return [line.split() for line in re.findall(rf"^{instruction} (.*)", text, re.MULTILINE)]
+
+
+def redis_settings(service):
+    _, _, *flags = service["command"]
+    given = {flag[2:]: value for flag, value in zip(flags[::2], flags[1::2], strict=True)}
+    return {"include": f'"{DEPLOY / "redis.conf"}"', **given}
+
+
+def node_environment(service):
+    built_in = dict(each.split("=") for each in dockerfile("ENV")[-1] if "HAYMAKER" in each)
+    return built_in | service["environment"] | {"HAYMAKER_HOST": "127.0.0.1"}
 
 
 def start_proxy(stack, folder, environment, certificate):
@@ -84,14 +95,11 @@ async def test_the_deployment_plays_over_tls_and_outlives_a_node_and_its_redis(
     services = yaml.safe_load(read.stdout)["services"]
     assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
 
-    _, _, *flags = services["redis"]["command"]
-    given = {flag[2:]: value for flag, value in zip(flags[::2], flags[1::2], strict=True)}
-    redis = own_redis("redis", {"include": f'"{DEPLOY / "redis.conf"}"', **given})
+    redis = own_redis("redis", redis_settings(services["redis"]))
     nodes = []
     for address in services["proxy"]["environment"]["HAYMAKER_NODES"].split():
         name = address.partition(":")[0]
-        environment = dict(each.split("=") for each in dockerfile("ENV")[-1] if "HAYMAKER" in each)
-        environment |= services[name]["environment"] | {"HAYMAKER_HOST": "127.0.0.1"}
+        environment = node_environment(services[name])
         store = environment["HAYMAKER_STORE"].replace("@redis:6379", f"@127.0.0.1:{redis.port}")
         nodes.append(ServerProcess(tmp_path / name, **environment | {"HAYMAKER_STORE": store}))
     await asyncio.gather(*map(stack.enter_async_context, nodes))
@@ -133,8 +141,41 @@ async def test_the_deployment_plays_over_tls_and_outlives_a_node_and_its_redis(
     assert (refused.json()["code"], refused.json()["retry"]) == ("unavailable", True)
 
 
-def test_compose_will_not_start_without_its_secrets(tmp_path):
-    refused = composed(tmp_path)
+async def test_the_cluster_deployment_forms_once_and_plays(tmp_path, stack, own_redis):
+    read = composed(
+        tmp_path, "compose.cluster.yaml", HAYMAKER_HOST_KEY=HOST_KEY, REDIS_PASSWORD=PASSWORD
+    )
+    assert read.returncode == 0, read.stderr
+    services = yaml.safe_load(read.stdout)["services"]
+    assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
+
+    places = {}
+    for name, service in services.items():
+        if name.startswith("redis"):
+            place = f"127.0.0.1:{own_redis(name, redis_settings(service)).port}"
+            address = service["networks"]["store"]["ipv4_address"]
+            places |= {f"{name}:6379": place, f"{address}:6379": place}
+    forming = services["form-cluster"]
+    shell, script, *members = forming["command"]
+    command = [shell, DEPLOY / script.lstrip("/"), *map(places.get, members)]
+    for first in (True, False):
+        formed = run(*command, env=with_redis_cli(forming["environment"]), timeout=60)
+        assert formed.returncode == 0, formed.stdout + formed.stderr
+        assert ("All 16384 slots covered" in formed.stdout) == first
+
+    environment = node_environment(services["node1"])
+    store = re.sub(r"redis\d:6379", lambda seed: places[seed[0]], environment["HAYMAKER_STORE"])
+    node = ServerProcess(tmp_path / "node", **environment | {"HAYMAKER_STORE": store})
+    await stack.enter_async_context(node)
+    assert [line for line in logged(node) if line["level"] != "info"] == []
+    fight = await node.create()
+    await fight.play(3)
+    assert await verdict(fight) == "pass"
+
+
+@pytest.mark.parametrize("file", ["compose.yaml", "compose.cluster.yaml"])
+def test_compose_will_not_start_without_its_secrets(tmp_path, file):
+    refused = composed(tmp_path, file)
     assert refused.returncode != 0
     assert "set it in .env" in refused.stderr
 

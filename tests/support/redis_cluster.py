@@ -1,18 +1,21 @@
 """A real Redis Cluster on loopback: three shards, each with its replicas."""
 
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS as SLOTS
 from redis.crc import key_slot
 from redis.exceptions import ConnectionError as Unreachable
+from redis.exceptions import ResponseError
 
 from tests.support.redis_server import RedisServer
 
 SHARDS = 3
-# So that a busy machine starts no failover. A test that wants one lowers it.
+# So that a busy machine starts no failover. It is lowered while one is wanted.
 _PATIENT_MS = 600_000
+_IMPATIENT_MS = 1500
+_ORDER_SECONDS = 6
 
 
 def slot_of(fight):
@@ -39,11 +42,13 @@ class RedisCluster:
             "cluster-enabled": "yes",
             "cluster-node-timeout": _PATIENT_MS,
             "cluster-allow-replica-migration": "no",
+            "cluster-replica-validity-factor": 0,
             # A replica that has been sent nothing yet is left out of CLUSTER SLOTS.
             "repl-ping-replica-period": 1,
         } | (settings or {})
         self._stack = ExitStack()
         self._clients = {}
+        self._ignored = set()
         self.servers = []
 
     def __enter__(self):
@@ -71,7 +76,7 @@ class RedisCluster:
         return self._clients[server].execute_command(*command)
 
     def running(self):
-        return [server for server in self.servers if server.running]
+        return [server for server in self.servers if server.running and server not in self._ignored]
 
     def primaries(self):
         return [server for server in self.running() if self.call(server, "ROLE")[0] == b"master"]
@@ -130,9 +135,42 @@ class RedisCluster:
         with self.moving(slot, target):
             pass
 
+    @contextmanager
+    def ignoring(self, server):
+        """Leave a server out of every question, as a paused one must be."""
+        self._ignored.add(server)
+        try:
+            yield
+        finally:
+            self._ignored.discard(server)
+
     def promote(self, replica, *how):
-        self.call(replica, "CLUSTER", "FAILOVER", *how)
-        wait_for(lambda: replica in self.primaries(), "promoted the replica")
+        """Order a failover. Members that voted lately may refuse, so it is ordered until it holds."""
+        ordered = -_ORDER_SECONDS
+
+        def promoted():
+            nonlocal ordered
+            if time.monotonic() - ordered > _ORDER_SECONDS:
+                ordered = time.monotonic()
+                with suppress(ResponseError):
+                    self.call(replica, "CLUSTER", "FAILOVER", *how)
+            return replica in self.primaries()
+
+        with self._impatient():
+            wait_for(promoted, "promoted the replica")
+
+    def await_failover(self, replica):
+        """Let the cluster find out by itself that the replica's primary has gone."""
+        with self._impatient():
+            wait_for(lambda: replica in self.primaries(), "failed over")
+
+    @contextmanager
+    def _impatient(self):
+        self.set_everywhere("cluster-node-timeout", _IMPATIENT_MS)
+        try:
+            yield
+        finally:
+            self.set_everywhere("cluster-node-timeout", _PATIENT_MS)
 
     def settle(self):
         """Wait until all that run agree on the slots, serve them, and have their replicas."""

@@ -24,6 +24,14 @@ def find_binary():
     return found
 
 
+def with_redis_cli(environment):
+    """Add what finds `redis-cli`, which tests/get_redis.sh unpacks beside the server."""
+    unpacked = [TOOLS.parent / "debian" / "usr", TOOLS.parent / "conda"]
+    path = [*(str(each / "bin") for each in unpacked), os.environ["PATH"]]
+    libraries = [str(each) for each in unpacked[0].glob("lib/*-linux-*")]
+    return environment | {"PATH": os.pathsep.join(path), "LD_LIBRARY_PATH": ":".join(libraries)}
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
