@@ -1,9 +1,11 @@
 """What a Redis Cluster adds to a command, and how evenly its shards share the load."""
 
+import os
 from functools import partial
 from sys import executable
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 from bench.figures import Report, interleaved
 from bench.rig import LOAD_CORE, drive, drive_haymaker, pin
@@ -35,7 +37,8 @@ def _drive_cluster(replicas: int, **load: Any) -> dict[str, float]:
     with TemporaryDirectory() as folder, RedisCluster(folder, DURABLE) as shards:
         for server in shards.servers:
             pin(server.pid, LOAD_CORE)
-        figures = drive("haymaker", python=executable, store=shards.url, replicas=replicas, **load)
+        with patch.dict(os.environ, HAYMAKER_REPLICAS=str(replicas)):
+            figures = drive("haymaker", python=executable, store=shards.url, **load)
         ran = []
         for primary in shards.primaries():
             with primary.client() as client:

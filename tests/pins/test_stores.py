@@ -79,6 +79,20 @@ async def test_a_backup_of_redis_is_restored_whole_to_sqlite(release, tmp_path):
         await assert_opens(site, recorded["redis"], plays_on=lambda then: "receipt" in then)
 
 
+@each_release
+async def test_a_redis_store_moves_whole_to_a_cluster(release, redis_url, cluster_url, tmp_path):
+    recorded = load(DATA / release / FILE)["redis"]
+    load_redis(redis_url, recorded["commands"])
+    assert await haymaker("backup", tmp_path / "backup", "--store", redis_url) == 0
+    assert await haymaker("restore", tmp_path / "backup", "--store", cluster_url) == 0
+    assert await haymaker("rebuild", "--offline", "--store", cluster_url) == 0
+    assert await haymaker("backup", tmp_path / "again", "--store", cluster_url) == 0
+    assert await haymaker("restore", tmp_path / "again", "--data", tmp_path / "data") == 0
+    for url in (cluster_url, None):
+        async with serving(url, tmp_path / "data") as site:
+            await assert_opens(site, recorded, plays_on=lambda then: "receipt" in then)
+
+
 @pytest.mark.parametrize("kind", ["sqlite", "redis"])
 def test_the_stores_hold_every_kind_of_prompt_and_the_events_that_only_a_server_writes(kind):
     fights = load(DATA / "0.1.0" / FILE)[kind]["fights"]

@@ -145,7 +145,7 @@ class RedisCluster:
             self._ignored.discard(server)
 
     def promote(self, replica, *how):
-        """Order a failover. Members that voted lately may refuse, so it is ordered until it holds."""
+        """Order a failover until it holds, since members that voted lately may refuse."""
         ordered = -_ORDER_SECONDS
 
         def promoted():

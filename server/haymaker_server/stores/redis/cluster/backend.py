@@ -45,19 +45,20 @@ class RedisCluster:
     async def keys(self, pattern: str) -> AsyncIterator[bytes]:
         # One pass misses a key that moves to a shard which it has already read.
         for _ in range(2):
-            for shard in sorted(await self._layout.all_primaries()):
+            primaries, _ = await self._layout.members()
+            for shard in sorted(primaries):
                 async for key in scan(self._shards.pipeline(shard, "control"), pattern):
                     yield key
 
     async def warnings(self) -> list[str]:
-        layout = self._layout
+        primaries, replicas = await self._layout.members()
         places: dict[str, list[str]] = {}
-        for member in sorted(layout.primaries | layout.replicas):
+        for member in sorted(primaries | replicas):
             with suppress(StoreUnavailable):  # The cluster can do without this member.
-                for warning in await durability_warnings(layout.member(member)):
+                for warning in await durability_warnings(self._layout.member(member)):
                     places.setdefault(warning, []).append(str(member))
         found = [f"{warning} This is so at {', '.join(at)}." for warning, at in places.items()]
-        return found + [_NOT_WAITING] * (bool(layout.replicas) and not self._replicas)
+        return found + [_NOT_WAITING] * (bool(replicas) and not self._replicas)
 
     async def epoch(self) -> str:
         return await self._epoch.read(self.live)

@@ -38,7 +38,6 @@ class Layout:
         self.owners: list[Endpoint] = []
         """The primary for each slot. It is empty until the first `refresh`."""
         self.primaries: set[Endpoint] = set()
-        self.replicas: set[Endpoint] = set()
         self.on_change: list[Callable[[], None]] = []
         self._members = list(address.endpoints)
         """Whom to ask, in order. The seeds stay, since their names may outlive every address."""
@@ -83,7 +82,6 @@ class Layout:
             primary, *others = (_endpoint(host, port, asked) for host, port, *_ in servers)
             ranges.append((first, last, primary))
             replicas.update(others)
-        self.replicas = replicas
         if ranges != self._last_ranges or not self.owners:
             self._assign(ranges)
         known = self.primaries | replicas | set(self._address.endpoints)
@@ -93,17 +91,17 @@ class Layout:
             if pipeline := self._pipelines.pop(gone, None):
                 await pipeline.close()
 
-    async def all_primaries(self) -> set[Endpoint]:
-        """Return the primaries as they are now, with any that is still taking in its first slot."""
+    async def members(self) -> tuple[set[Endpoint], set[Endpoint]]:
+        """Return the primaries and the replicas, even those too new for the list of slots."""
         await self.refresh()
         asked, shards = await self._ask("SHARDS")
         port = "tls-port" if self._address.tls else "port"
-        nodes = [named_values(node) for shard in shards for node in named_values(shard)["nodes"]]
-        return self.primaries | {
-            _endpoint(node["endpoint"], node.get(port) or node["port"], asked)
-            for node in nodes
-            if node["role"] == b"master" and node["health"] == b"online"
-        }
+        primaries, replicas = set(self.primaries), set[Endpoint]()
+        for node in (named_values(n) for shard in shards for n in named_values(shard)["nodes"]):
+            if not node["health"].startswith(b"fail"):
+                endpoint = _endpoint(node["endpoint"], node.get(port) or node["port"], asked)
+                (primaries if node["role"] == b"master" else replicas).add(endpoint)
+        return primaries, replicas
 
     async def close(self) -> None:
         await asyncio.gather(*(pipeline.close() for pipeline in self._pipelines.values()))
