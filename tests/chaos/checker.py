@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import msgpack
+from msgspec.structs import replace
 
 from haymaker import audit
 from haymaker.kernel.records import Record
@@ -32,6 +33,7 @@ class History:
     stream: list[Record] = field(default_factory=list)
     """Read from Redis."""
     exported: FightFile | None = None
+    gm_token: str | None = None
 
 
 def events_of(history):
@@ -58,10 +60,19 @@ def mark_of(event):
     return event.get("text")
 
 
+def _is_asked(event):
+    """A command's id is on its first event, which for `send_in` is not the one that marks it."""
+    return "command" in event or event["type"] == "reserve_revealed"
+
+
+def _is_view_of(seen, stored):
+    return seen in (stored, replace(stored, sealed=None))
+
+
 def problems(history):
     """Nothing, for a fight that came through."""
     events = events_of(history)
-    marks = Counter((event["by"], mark_of(event)) for event in events if "command" in event)
+    marks = Counter((event["by"], mark_of(event)) for event in events if _is_asked(event))
     told = Counter((seat, mark) for seat, mark, acknowledged in history.sent if acknowledged)
     for seat, mark in dict.fromkeys(sent[:2] for sent in history.sent):
         if marks[seat, mark] != told[seat, mark]:
@@ -78,7 +89,7 @@ def problems(history):
             f"{what} {v} is in the log {n} times" for v, n in Counter(values).items() if n > 1
         )
     for seen in history.seen:
-        if seen != history.stream[: len(seen)]:
+        if len(seen) > len(history.stream) or not all(map(_is_view_of, seen, history.stream)):
             yield f"a client saw {len(seen)} events that are not a prefix of the log"
     exported = history.exported.records if history.exported else []
     if not exported or exported != history.stream[: len(exported)]:

@@ -84,7 +84,7 @@ async def more_play(room):
 async def collect(site, store, room):
     for fight, history in room.histories.items():
         if await store.logs.heads([fight]) != [None]:
-            exported = await insist(site, "GET", f"/v1/fights/{fight}/export")
+            exported = await insist(site, "GET", f"/v1/fights/{fight}/export", history.gm_token)
             history.exported = fightfile.read(exported.content)
             history.stream = await store.logs.read(fight, 0, 1_000_000)
 

@@ -94,5 +94,5 @@ def _serve(words, log, clock, sabotage):
         sound, broken = SABOTAGES[sabotage]
         assert sound in APPEND.source
         source = APPEND.source.partition("\n")[2].replace(sound, broken)
-        vars(APPEND).update(vars(type(APPEND)(source, fenced=True)))
+        vars(APPEND).update(vars(type(APPEND)(source)))
     raise SystemExit(main(words))

@@ -49,7 +49,7 @@ class Tables:
             await self.play(Hosted(self._site, created), seats)
 
     async def play(self, fight, seats):
-        history = self.histories[fight.id] = History(fight.id)
+        history = self.histories[fight.id] = History(fight.id, gm_token=fight.tokens["gm"])
         async with asyncio.TaskGroup() as clients:
             for seat in [*seats, "spectator"] if seats else ():
                 clients.create_task(self._attend(fight.link(seat), history))

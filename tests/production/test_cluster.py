@@ -78,7 +78,8 @@ async def test_without_the_wait_a_lost_roll_is_found_out_and_never_dealt_again(c
     with cluster.moving(slot_of(fight.id), fresh) as move:
         move()
         assert [each async for each in site.service.store.logs.fights()] == [fight.id]
-    await fight.do("ana", "chat", text="kept")
+    async with fight.socket("ana") as ana:
+        await stored_in_the_end(ana, chat("kept"), "kept")
     archive = cluster.owner(slot_of("archive"))
     primary = next(each for each in cluster.servers[:3] if each is not archive)
     cluster.move(slot_of(fight.id), primary)

@@ -230,12 +230,12 @@ async def test_a_failover_makes_a_new_epoch_and_fences_appends_from_the_old_one(
 
     async def fenced():
         with pytest.raises(StoreUnavailable) as refused:
-            await write(one, "f", head)
+            await write(one, "f", head, expects=("gm", None))
         return "failed over" in str(refused.value)
 
     await eventually(fenced)
     await eventually(lambda: "reconnected" in hints and ("f", 0) in hints)
     assert await eventually(one.epoch) == await eventually(two.epoch) != epoch
-    await write(one, "f", head)
+    await write(one, "f", head, expects=("gm", None))
     await eventually(lambda: ("f", 4) in hints)
     assert cluster.call(replica, "XLEN", "haymaker:{f}:events") == 4

@@ -1,7 +1,8 @@
 """Defines what the store needs of Redis, whether that is one server or a cluster."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 from haymaker_server.stores.redis.pipeline import Calls, Pipeline
 from haymaker_server.stores.redis.pubsub import RedisPubSub
@@ -34,6 +35,9 @@ class Backend(Protocol):
     async def warnings(self) -> list[str]: ...
 
     async def epoch(self) -> str: ...
+
+    def append(self, keys: Sequence[str], request: bytes, fenced: bool) -> asyncio.Future[Any]:
+        """Run the script that appends. If it is `fenced`, never follow a failover with it."""
 
     async def ping(self) -> None: ...
 

@@ -67,8 +67,7 @@ if indexed == seq then redis.call('HSET', commands, 'indexed', digits) end
 if changes then keep(secrets, changes) end
 publish(route, '@' .. digits)
 return head
-""",
-    fenced=True,
+"""
 )
 
 SET_SECRETS = Script(

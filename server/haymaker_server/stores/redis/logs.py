@@ -47,7 +47,7 @@ class RedisLogs:
             expects,
         )
         keys = (prefix + "events", prefix + "commands", prefix + "secrets")
-        reply = await self._live.run(log_scripts.APPEND, keys, for_lua(request))
+        reply = await self._redis.append(keys, for_lua(request), expects is not None)
         if isinstance(reply, int):
             return Appended("stored", reply)
         return Appended("repeat" if reply[0] == b"repeat" else "conflict", reply[1])

@@ -34,6 +34,7 @@ __all__ = [
     "Argument",
     "Call",
     "Calls",
+    "Fence",
     "Pipeline",
     "Quorum",
     "Redirected",
@@ -47,6 +48,7 @@ __all__ = [
 ]
 
 Argument = str | bytes | int
+Fence = Callable[[], bool]
 
 FAILURES = (RedisError, OSError)
 REPLY_SECONDS = 5.0
@@ -79,9 +81,7 @@ class Redirected(Refused):
 class Script:
     """Lua with a shebang, which makes a full Redis refuse it at the start or not at all."""
 
-    def __init__(self, source: str, flags: str = "", *, fenced: bool = False) -> None:
-        self.fenced = fenced
-        """Whether a cluster may run it only in the epoch in which it was called."""
+    def __init__(self, source: str, flags: str = "") -> None:
         self.source = f"#!lua{f' flags={flags}' if flags else ''}\n{source}"
         self.sha = sha1(self.source.encode(), usedforsecurity=False).hexdigest()
 
@@ -97,7 +97,7 @@ class Call(Struct, frozen=True):
     packed: bytes
     script: Script | None = None
     arguments: tuple[Argument, ...] = ()
-    fence: Callable[[], bool] | None = None
+    fence: Fence | None = None
     """Asked once there is a connection. If it says no, the call is not sent."""
     asks: bool = False
 
@@ -107,7 +107,7 @@ class Call(Struct, frozen=True):
         script: Script,
         keys: Sequence[str],
         values: Sequence[Argument],
-        fence: Callable[[], bool] | None = None,
+        fence: Fence | None = None,
     ) -> Self:
         arguments = (len(keys), *keys, *values)
         return cls(pack(("EVALSHA", script.sha, *arguments)), script, arguments, fence)

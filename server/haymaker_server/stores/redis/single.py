@@ -5,13 +5,15 @@ questions that need no replica, and one subscription.
 """
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from typing import Any
 
 from haymaker_server.stores.redis.address import Address
 from haymaker_server.stores.redis.backend import scan
 from haymaker_server.stores.redis.connector import Connector
 from haymaker_server.stores.redis.durability import current_epoch, durability_warnings
 from haymaker_server.stores.redis.keys import Channels
+from haymaker_server.stores.redis.log_scripts import APPEND
 from haymaker_server.stores.redis.pipeline import Pipeline, Quorum, pack
 from haymaker_server.stores.redis.pubsub import ServerPubSub
 
@@ -47,6 +49,9 @@ class SingleRedis:
 
     async def epoch(self) -> str:
         return await current_epoch(self.live, sentinel=self._sentinel)
+
+    def append(self, keys: Sequence[str], request: bytes, fenced: bool) -> asyncio.Future[Any]:
+        return self.live.run(APPEND, keys, request)
 
     async def ping(self) -> None:
         await self.live.call("PING")

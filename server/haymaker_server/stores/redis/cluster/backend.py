@@ -1,8 +1,9 @@
 """Reaches a Redis Cluster, with the connections that a single Redis gets to each primary."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 from haymaker_server.stores.contract import StoreUnavailable
 from haymaker_server.stores.redis.address import Address
@@ -14,6 +15,7 @@ from haymaker_server.stores.redis.cluster.router import Router
 from haymaker_server.stores.redis.cluster.shards import Shards
 from haymaker_server.stores.redis.durability import durability_warnings
 from haymaker_server.stores.redis.keys import FORMAT
+from haymaker_server.stores.redis.log_scripts import APPEND
 from haymaker_server.stores.redis.pipeline import Pipeline
 
 __all__ = ["RedisCluster"]
@@ -30,9 +32,9 @@ class RedisCluster:
         self._layout = layout = Layout(address)
         self._epoch = epoch = ClusterEpoch()
         self._shards = shards = Shards(address, layout, epoch, replicas)
-        self.live = Router(layout, shards, epoch, "live")
-        self.bulk = Router(layout, shards, epoch, "bulk")
-        self.pubsub = ShardedPubSub(node, layout, shards, Router(layout, shards, epoch, "control"))
+        self.live = Router(layout, shards, "live")
+        self.bulk = Router(layout, shards, "bulk")
+        self.pubsub = ShardedPubSub(node, layout, shards, Router(layout, shards, "control"))
         self._following = asyncio.create_task(layout.follow())
 
     async def primaries(self) -> list[Pipeline]:
@@ -62,6 +64,12 @@ class RedisCluster:
 
     async def epoch(self) -> str:
         return await self._epoch.read(self.live)
+
+    def append(self, keys: Sequence[str], request: bytes, fenced: bool) -> asyncio.Future[Any]:
+        fence = self._epoch.fence() if fenced else None
+        if fence is None:
+            return self.live.run(APPEND, keys, request)
+        return self.live.run_fenced(fence, APPEND, keys, request)
 
     async def ping(self) -> None:
         # Unlike PING, a command with a key fails while the cluster is down.

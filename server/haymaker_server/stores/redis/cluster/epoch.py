@@ -5,12 +5,11 @@ it cannot reach a shard that may have lost writes without finding that out. Movi
 nothing, and changes no history.
 """
 
-from collections.abc import Callable
 from secrets import token_hex
 
 from haymaker_server.stores.redis.address import Endpoint
 from haymaker_server.stores.redis.keys import EPOCH
-from haymaker_server.stores.redis.pipeline import Calls, Script
+from haymaker_server.stores.redis.pipeline import Calls, Fence, Script
 
 __all__ = ["ClusterEpoch"]
 
@@ -47,7 +46,7 @@ class ClusterEpoch:
                 self._read_at = changes
                 return epoch.decode()
 
-    def fence(self) -> Callable[[], bool] | None:
+    def fence(self) -> Fence | None:
         """Return a test of whether the epoch that was last read by now still holds.
 
         Without it, an append could follow a failover and deal dice that players have already seen.

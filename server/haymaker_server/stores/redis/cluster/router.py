@@ -14,10 +14,9 @@ from redis.exceptions import AskError, MovedError
 
 from haymaker_server.stores.contract import StoreFull, StoreUnavailable
 from haymaker_server.stores.redis.address import Endpoint
-from haymaker_server.stores.redis.cluster.epoch import ClusterEpoch
 from haymaker_server.stores.redis.cluster.layout import Layout, redirected_to, slot_of
 from haymaker_server.stores.redis.cluster.shards import Lane, Shards
-from haymaker_server.stores.redis.pipeline import Argument, Call, Redirected, Script, pack
+from haymaker_server.stores.redis.pipeline import Argument, Call, Fence, Redirected, Script, pack
 
 __all__ = ["Router"]
 
@@ -28,10 +27,9 @@ _LONGEST_PAUSE_SECONDS = 0.1
 
 
 class Router:
-    def __init__(self, layout: Layout, shards: Shards, epoch: ClusterEpoch, lane: Lane) -> None:
+    def __init__(self, layout: Layout, shards: Shards, lane: Lane) -> None:
         self._layout = layout
         self._shards = shards
-        self._epoch = epoch
         self._lane: Lane = lane
         self._following: set[asyncio.Task[Any]] = set()
 
@@ -40,8 +38,12 @@ class Router:
         return self._route(slot_of(str(command[1])), Call(pack(command)))
 
     def run(self, script: Script, keys: Sequence[str], *values: Argument) -> asyncio.Future[Any]:
-        fence = self._epoch.fence() if script.fenced else None
-        return self._route(slot_of(keys[0]), Call.of(script, keys, values, fence))
+        return self._route(slot_of(keys[0]), Call.of(script, keys, values))
+
+    def run_fenced(
+        self, fence: Fence, script: Script, keys: Sequence[str], value: bytes
+    ) -> asyncio.Future[Any]:
+        return self._route(slot_of(keys[0]), Call.of(script, keys, [value], fence))
 
     def _route(self, slot: int, call: Call) -> asyncio.Future[Any]:
         shard = self._layout.owners[slot]

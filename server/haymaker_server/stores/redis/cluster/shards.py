@@ -23,10 +23,12 @@ Lane = Literal["live", "bulk", "control"]
 # because any one will do and the slot of another may be on the move.
 _BARRIER = Script(
     """
+local reply = redis.error_reply('ERR this shard has no slot of its own yet')
 for _, key in ipairs(ARGV) do
-  if redis.pcall('SET', key, '').ok then return end
+  reply = redis.pcall('SET', key, '')
+  if reply.ok then break end
 end
-return redis.error_reply('ERR the slots of this shard are moving')
+return reply
 """,
     "allow-oom,allow-cross-slot-keys",
 )
