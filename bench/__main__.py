@@ -4,7 +4,7 @@ import argparse
 import json
 import os
 
-from bench import arms, live, offline, stored
+from bench import arms, cluster, live, offline, stored
 from bench.figures import Report
 
 MEASURES = {
@@ -13,6 +13,7 @@ MEASURES = {
     "witnesses": live.witnesses,
     "spectators": live.spectators,
     "idle-memory": live.idle_memory,
+    "cluster": cluster.cluster,
     "rebuild": stored.rebuild,
     "long-fights": stored.long_fights,
     "archive": stored.archive,
