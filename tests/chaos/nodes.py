@@ -9,6 +9,9 @@ import re
 import signal
 import time
 
+from haymaker_server.cli import main
+from haymaker_server.stores.redis.log_scripts import APPEND
+from haymaker_server.stores.redis.pipeline import Script
 from tests.support.server import HOST_KEY, Site, clean_environment, eventually
 
 _forks = multiprocessing.get_context("forkserver")
@@ -30,6 +33,13 @@ SABOTAGES = {
     # A command that is sent again is stored again.
     "ids": ("if command and known[2] then", "if false then"),
 }
+
+
+def sabotaged(how):
+    """The script that appends, with one of its checks broken."""
+    sound, broken = SABOTAGES[how]
+    assert sound in APPEND.source
+    return Script(APPEND.source.partition("\n")[2].replace(sound, broken))
 
 
 class Node(Site):
@@ -78,9 +88,6 @@ class Node(Site):
 
 
 def _serve(words, log, clock, sabotage):
-    from haymaker_server.cli import main
-    from haymaker_server.stores.redis.log_scripts import APPEND
-
     output = os.open(log, os.O_WRONLY | os.O_APPEND)
     for stream in (1, 2):
         os.dup2(output, stream)
@@ -91,8 +98,5 @@ def _serve(words, log, clock, sabotage):
     time.time_ns = lambda: true_ns() + int(clock.value * 1e9)
     time.time = lambda: time.time_ns() / 1e9
     if sabotage:
-        sound, broken = SABOTAGES[sabotage]
-        assert sound in APPEND.source
-        source = APPEND.source.partition("\n")[2].replace(sound, broken)
-        vars(APPEND).update(vars(type(APPEND)(source)))
+        vars(APPEND).update(vars(sabotaged(sabotage)))
     raise SystemExit(main(words))

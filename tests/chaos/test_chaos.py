@@ -5,8 +5,11 @@ import pytest
 from msgspec.structs import replace as amended
 
 from haymaker.log import fightfile
+from haymaker_server.stores.redis.log_scripts import APPEND
 from tests.chaos.checker import History, Sent, events_of, problems
 from tests.chaos.harness import run, summary
+from tests.chaos.nodes import sabotaged
+from tests.support.internals import serving
 
 
 async def test_no_fault_loses_or_repeats_an_acknowledged_command(tmp_path):
@@ -22,6 +25,33 @@ async def history_of(fight):
     exported = fightfile.read((await fight.request("GET", "/export")).content)
     records = exported.records
     return History(fight.id, [Sent("ana", "hello", True)], [records[:5]], [], records, exported)
+
+
+@pytest.mark.parametrize(
+    ("sabotage", "found"),
+    [
+        (None, []),
+        ("fencing", ["ana's hello was acknowledged, and is in the log 0 times"]),
+        ("ids", ["bo's late was acknowledged, and is in the log 2 times"]),
+    ],
+)
+async def test_the_checker_catches_a_store_that_is_broken_on_purpose(
+    redis_url, monkeypatch, sabotage, found
+):
+    if sabotage:
+        for name, value in vars(sabotaged(sabotage)).items():
+            monkeypatch.setattr(APPEND, name, value)
+    async with serving(redis_url, None) as one, serving(redis_url, None) as behind:
+        monkeypatch.setattr(behind.service.registry, "appended", lambda *_: None)
+        fight = await one.create()
+        async with fight.on(behind).socket("bo") as bo:
+            await fight.do("ana", "chat", text="hello")
+            for _ in range(2):
+                await bo.command({"type": "chat", "text": "late"}, "one id")
+        await fight.on(behind).do("gm", "end")
+        history = await history_of(fight.on(behind))
+    history.sent.append(Sent("bo", "late", True))
+    assert [each for each in problems(history) if "acknowledged" in each] == found
 
 
 async def test_the_checker_finds_each_way_in_which_a_history_can_be_wrong(site):
