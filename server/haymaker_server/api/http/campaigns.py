@@ -1,0 +1,259 @@
+"""Serves the routes that make, read and change a campaign."""
+
+import os
+from functools import partial
+from typing import Annotated, NamedTuple, TypeVar
+
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from haymaker.campaigns import party, views
+from haymaker.campaigns.requests import (
+    CampaignFight,
+    CampaignTitle,
+    CharacterEdit,
+    NewCampaign,
+    NewCharacters,
+    PartyCampaign,
+    Rest,
+)
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.table import GM, SPECTATOR
+from haymaker.referee.encounters import Webhook
+from haymaker_server.api.http.access import AnyKeyHolder, TheGm, TheService, Token
+from haymaker_server.api.http.exchange import described, read_model, reply
+from haymaker_server.api.http.links import BySeat, Created, Link, Linked, base_of, created
+from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
+from haymaker_server.application.campaigns import changes, fights, lifecycle
+from haymaker_server.application.campaigns.repository import Opened
+from haymaker_server.auth import tokens
+from haymaker_server.auth.access import Access
+from haymaker_server.stores.log_reader import StoredLog
+
+__all__ = ["CampaignGm", "ChangedCampaign", "changed", "router"]
+
+T = TypeVar("T")
+
+router = APIRouter(prefix="/v1", tags=["campaigns"])
+
+
+class Member(NamedTuple):
+    campaign: str
+    access: Access
+
+
+async def _member(
+    service: TheService, token: Token, campaign: Annotated[str, Path(alias="id")]
+) -> Member:
+    return Member(campaign, await service.campaigns.enter(campaign, token))
+
+
+AnyMember = Annotated[Member, Depends(_member)]
+
+
+async def _gm(member: AnyMember) -> Member:
+    if member.access.seat != GM:
+        raise Refusal(Code.FORBIDDEN, "This takes the GM's token")
+    return member
+
+
+async def _gm_or_owner(member: AnyMember) -> Member:
+    return member if member.access.by_key else await _gm(member)
+
+
+CampaignGm = Annotated[Member, Depends(_gm)]
+CampaignGmOrOwner = Annotated[Member, Depends(_gm_or_owner)]
+
+
+class ChangedCampaign(views.CampaignView, kw_only=True):
+    """The campaign as its GM sees it, with any links that the request made."""
+
+    tokens: BySeat
+    links: BySeat
+
+
+class CampaignHistory(Struct):
+    events: list[views.CampaignEntry]
+    head: int
+
+
+class CampaignLinks(Linked):
+    webhook: bool = False
+    """Whether new fights get a webhook."""
+
+
+def changed(request: Request, opened: Opened, issuer: tokens.Issuer) -> ChangedCampaign:
+    campaign, working = opened.campaign, tokens.seats_by_digest(opened.secrets)
+    derived, _ = tokens.issue((GM, SPECTATOR, *campaign.seats), issuer)
+    issued = {seat: token for seat, token in derived.items() if tokens.digest(token) in working}
+    links = {seat: _link(request, campaign.id, token) for seat, token in issued.items()}
+    shown = asdict(views.view(campaign, GM, opened.under_way))
+    return ChangedCampaign(**shown, tokens=BySeat.of(issued), links=BySeat.of(links))
+
+
+def _link(request: Request, campaign: str, token: str) -> str:
+    return f"{base_of(request)}/campaigns/{campaign}#{token}"
+
+
+def _seeded() -> tokens.Issuer:
+    """Return an issuer that can say afterwards which tokens it gave out."""
+    return tokens.Issuer(os.urandom(32))
+
+
+async def _read(
+    request: Request, shape: type[T], token: str | None, key: str | None
+) -> tuple[T, tokens.Issuer]:
+    model, issuer = await read_retriable(request, shape, token, key)
+    return model, issuer if issuer.seed else _seeded()
+
+
+@router.post("/campaigns", **described(ChangedCampaign, NewCampaign, 201))
+async def create_campaign(
+    request: Request,
+    service: TheService,
+    holder: AnyKeyHolder,
+    token: Token,
+    key: IdempotencyKey = None,
+) -> Response:
+    """Create a campaign. Its tokens are shown this once, and open each of its fights."""
+    plan, issuer = await _read(request, NewCampaign, token, key)
+    webhook = plan.webhook and service.delivery.secret_for(plan.webhook, "webhook.url")
+    opened = await lifecycle.create(service, plan, holder.creator, issuer, webhook)
+    return reply(changed(request, opened, issuer), 201)
+
+
+@router.post("/fights/{id}/campaign", **described(ChangedCampaign, PartyCampaign, 201))
+async def make_campaign_of_party(
+    request: Request, service: TheService, caller: TheGm, token: Token, key: IdempotencyKey = None
+) -> Response:
+    """Make a finished fight's party into a campaign, which the same tokens open."""
+    plan, issuer = await _read(request, PartyCampaign, token, key)
+    opened = await lifecycle.from_fight(service, caller.live, plan, issuer)
+    return reply(changed(request, opened, issuer), 201)
+
+
+@router.get("/campaigns/{id}", **described(views.CampaignView))
+async def read_campaign(service: TheService, member: AnyMember) -> Response:
+    campaign, _, under_way = await service.campaigns.open(member.campaign)
+    return reply(views.view(campaign, member.access.seat, under_way))
+
+
+@router.get("/campaigns/{id}/events", **described(CampaignHistory))
+async def list_campaign_events(
+    service: TheService, member: AnyMember, after: Annotated[int, Query(ge=0)] = 0
+) -> Response:
+    """Tell the campaign's history past event `after`, in words."""
+    with service.jobs.place(member.campaign):
+        campaign, _, _ = await service.campaigns.open(member.campaign)
+        narrator = views.Narrator(campaign, member.access.seat, after)
+        async for page in StoredLog(service.store, campaign.id, campaign.head.seq).pages():
+            narrator.read(page)
+    return reply(CampaignHistory(narrator.entries, campaign.head.seq))
+
+
+@router.patch("/campaigns/{id}", **described(ChangedCampaign, CampaignTitle))
+async def rename_campaign(request: Request, service: TheService, gm: CampaignGm) -> Response:
+    title, issuer = (await read_model(request, CampaignTitle)).title, _seeded()
+    act = partial(party.rename, title=title, limits=service.limits)
+    return reply(changed(request, await changes.change(service, *gm, act, issuer), issuer))
+
+
+@router.post("/campaigns/{id}/fights", **described(Created, CampaignFight, 201))
+async def start_campaign_fight(
+    request: Request, service: TheService, gm: CampaignGm, token: Token, key: IdempotencyKey = None
+) -> Response:
+    """Start a fight. The campaign's tokens open it, and those in the reply open it alone."""
+    plan, issuer = await read_retriable(request, CampaignFight, token, key)
+    return reply(created(request, *await fights.start_fight(service, *gm, plan, issuer)), 201)
+
+
+@router.post("/campaigns/{id}/rest", **described(ChangedCampaign, Rest))
+async def rest(
+    request: Request, service: TheService, gm: CampaignGm, token: Token, key: IdempotencyKey = None
+) -> Response:
+    """Let characters heal by their rule set's own rules."""
+    plan, issuer = await _read(request, Rest, token, key)
+    opened = await changes.change(service, *gm, partial(party.rest, plan=plan), issuer)
+    return reply(changed(request, opened, issuer))
+
+
+@router.post("/campaigns/{id}/characters", **described(ChangedCampaign, NewCharacters, 201))
+async def add_characters(
+    request: Request, service: TheService, gm: CampaignGm, token: Token, key: IdempotencyKey = None
+) -> Response:
+    """Add characters. The reply has a link for each new seat."""
+    plan, issuer = await _read(request, NewCharacters, token, key)
+    act = partial(party.add, entrants=plan.characters, limits=service.limits)
+    return reply(changed(request, await changes.change(service, *gm, act, issuer), issuer), 201)
+
+
+@router.patch("/campaigns/{id}/characters/{character}", **described(ChangedCampaign, CharacterEdit))
+async def edit_character(
+    request: Request,
+    service: TheService,
+    gm: CampaignGm,
+    character: str,
+    token: Token,
+    key: IdempotencyKey = None,
+) -> Response:
+    """Edit, retire or bring back a character who is not in a fight."""
+    edit, issuer = await _read(request, CharacterEdit, token, key)
+    act = partial(party.edit, key=character, changes=edit, limits=service.limits)
+    return reply(changed(request, await changes.change(service, *gm, act, issuer), issuer))
+
+
+@router.delete("/campaigns/{id}/characters/{character}", **described(status=204))
+async def retire_character(service: TheService, gm: CampaignGm, character: str) -> Response:
+    """Retire a character. They stay on the record, and can be brought back."""
+    edit = CharacterEdit.model_validate({"retired": True})
+    act = partial(party.edit, key=character, changes=edit, limits=service.limits)
+    await changes.change(service, *gm, act, tokens.RANDOM)
+    return Response(status_code=204)
+
+
+@router.post("/campaigns/{id}/next", **described(ChangedCampaign, status=201))
+async def carry_campaign_on(request: Request, service: TheService, gm: CampaignGm) -> Response:
+    """Carry on in a new campaign, with the same characters and tokens and an empty history."""
+    issuer = _seeded()
+    return reply(changed(request, await lifecycle.carry_on(service, *gm, issuer), issuer), 201)
+
+
+@router.get("/campaigns/{id}/links", **described(CampaignLinks))
+async def list_campaign_links(
+    request: Request, service: TheService, member: CampaignGmOrOwner
+) -> Response:
+    secrets = (await service.campaigns.load(member.campaign)).secrets
+    seats = sorted(tokens.seats_by_digest(secrets).values())
+    return reply(CampaignLinks(seats, base_of(request), webhook=tokens.WEBHOOK in secrets))
+
+
+@router.post("/campaigns/{id}/links/{seat}", **described(Link, status=201))
+async def issue_campaign_link(
+    request: Request, service: TheService, member: CampaignGmOrOwner, seat: str
+) -> Response:
+    """Replace a link. The old one stops working in every fight, and its sockets close."""
+    token = await changes.issue_link(service, *member, seat)
+    return reply(Link(seat, token, _link(request, member.campaign, token)), 201)
+
+
+@router.delete("/campaigns/{id}/links/{seat}", **described(status=204))
+async def revoke_campaign_link(
+    service: TheService, member: CampaignGmOrOwner, seat: str
+) -> Response:
+    await changes.revoke_link(service, *member, seat)
+    return Response(status_code=204)
+
+
+@router.put("/campaigns/{id}/webhook", **described(takes=Webhook, status=204))
+async def set_campaign_webhook(request: Request, service: TheService, gm: CampaignGm) -> Response:
+    """Set the webhook that each new fight starts with."""
+    secret = service.delivery.secret_for(await read_model(request, Webhook), "url")
+    await changes.set_webhook(service, *gm, secret)
+    return Response(status_code=204)
+
+
+@router.delete("/campaigns/{id}/webhook", **described(status=204))
+async def remove_campaign_webhook(service: TheService, gm: CampaignGm) -> Response:
+    await changes.set_webhook(service, *gm, None)
+    return Response(status_code=204)

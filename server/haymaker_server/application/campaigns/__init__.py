@@ -1,0 +1,1 @@
+"""Runs campaigns: their logs, their fights, their links, and their export and import."""
