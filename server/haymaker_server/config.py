@@ -43,6 +43,8 @@ class ServerLimits(Limits):
     work_seconds: int = 60
     """How long one job may take, such as an audit, an import or the odds."""
     work_queue: int = 64
+    campaign_events: int = 10_000
+    campaign_bytes: int = 16 * 1024 * 1024
 
 
 @dataclass(frozen=True)

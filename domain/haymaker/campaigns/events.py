@@ -170,7 +170,10 @@ class PartyRested(CampaignEvent, frozen=True, tag="party_rested"):
             for key, recovery in self.characters.items()
             if key not in barred and (was := before.characters[key]).health != recovery.health
         ]
-        who, verb = _names(before, self.characters), "rests" if len(self.characters) == 1 else "rest"
+        who, verb = (
+            _names(before, self.characters),
+            "rests" if len(self.characters) == 1 else "rest",
+        )
         return f"{who} {verb} for {_duration(self.minutes)}.{''.join(healed)}"
 
 
@@ -218,7 +221,9 @@ class FightSettled(CampaignEvent, frozen=True, tag="fight_settled"):
     def narrate(self, before: Campaign, barred: Container[str]) -> str:
         outing = before.fights[self.fight]
         ending = f"won by {self.winner}" if self.winner else "a draw"
-        changed = "has changed since it ended, and is" if outing.status == "finished" else "is over,"
+        changed = (
+            "has changed since it ended, and is" if outing.status == "finished" else "is over,"
+        )
         said = [f"“{outing.title}” {changed} {ending}."]
         for now in self.characters:
             was = before.characters[now.id]

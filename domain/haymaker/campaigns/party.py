@@ -133,7 +133,9 @@ def require_free(campaign: Campaign, character: Character, where: str | None = N
 
 def require_room(characters: int, limits: Limits) -> None:
     if characters > limits.characters:
-        message = f"A campaign holds {limits.characters} characters at most, not counting the retired"
+        message = (
+            f"A campaign holds {limits.characters} characters at most, not counting the retired"
+        )
         raise Refusal(Code.LIMIT_REACHED, message, "characters")
 
 

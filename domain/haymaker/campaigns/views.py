@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from haymaker import rules
 from haymaker.campaigns import log
 from haymaker.campaigns.state import Campaign, Character, Outing
 from haymaker.kernel.fight import Fight
@@ -87,6 +88,8 @@ class CampaignView(Struct, kw_only=True):
     hash: bytes
     seat: str
     """Yours."""
+    rest: str
+    """How rest heals under its rules."""
     seats: dict[str, str]
     """Each seat's name."""
     characters: dict[str, CampaignCharacter]
@@ -110,7 +113,7 @@ class CampaignEntry(Struct):
 
 def view(campaign: Campaign, seat: str, under_way: Mapping[str, Fight | None]) -> CampaignView:
     """`under_way` holds the unfinished fights, with None for one that cannot be played."""
-    barred = _barred(campaign, seat)
+    barred, ruleset = _barred(campaign, seat), rules.current().get(campaign.ruleset)
     return CampaignView(
         id=campaign.id,
         title=campaign.title,
@@ -119,8 +122,11 @@ def view(campaign: Campaign, seat: str, under_way: Mapping[str, Fight | None]) -
         head=campaign.head.seq,
         hash=campaign.head.hash,
         seat=seat,
+        rest=ruleset.rest if ruleset else "",
         seats=campaign.seats,
-        characters={k: _character(campaign, c, k in barred) for k, c in campaign.characters.items()},
+        characters={
+            k: _character(campaign, c, k in barred) for k, c in campaign.characters.items()
+        },
         fights=[_outing(campaign, each, seat, under_way) for each in campaign.fights.values()],
         previous=campaign.previous,
         next=campaign.next,

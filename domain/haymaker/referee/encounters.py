@@ -120,6 +120,12 @@ class Encounter(Model):
     )
 
 
+class SeatedEncounter(Encounter):
+    """An encounter whose seats are opened before anyone joins, as a campaign's are."""
+
+    seats: dict[str, str] = Field({})
+
+
 class Joining(Model):
     """A player who comes to a lobby by its invite."""
 

@@ -14,6 +14,7 @@ class Limits:
     text_length: int = 2000
     open_disputes: int = 100
     secrets: int = 2000
+    characters: int = 100
 
     def name(self, text: str, field: str) -> str:
         name = _fitted(text, self.name_length, field)

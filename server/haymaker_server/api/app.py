@@ -14,6 +14,8 @@ from haymaker_server.api.http import (
     archive,
     audit,
     board,
+    campaign_archive,
+    campaigns,
     catalogue,
     exports,
     fights,
@@ -52,6 +54,8 @@ ROUTERS = (
     odds.router,
     board.router,
     rosters.router,
+    campaign_archive.router,
+    campaigns.router,
     pages.router,
 )
 

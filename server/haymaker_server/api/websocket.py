@@ -4,6 +4,7 @@ import asyncio
 import re
 from contextlib import suppress
 
+from msgspec import UNSET
 from starlette.types import Message, Receive, Scope, Send
 
 from haymaker.kernel import views
@@ -127,7 +128,7 @@ class Connection:
         viewer = Viewer.in_seat(self.access.seat, fight.table)
         self._live = live
         live.subscribers.add(self)
-        await self._send_now(self.dialect.encode(_welcome(live, self.access.seat, viewer)))
+        await self._send_now(self.dialect.encode(_welcome(live, self.access, viewer)))
         async for page in log.pages(resume_from or fight.head):
             logged = [fight.rules.codec.read(record) for record in page]
             for frame in building.backlog(logged, viewer, self.dialect, fight):
@@ -249,11 +250,11 @@ def _message(data: Encoded) -> Message:
     return {"type": "websocket.send", "bytes" if isinstance(data, bytes) else "text": data}
 
 
-def _welcome(live: LiveFight, seat: str, viewer: Viewer) -> Welcome:
+def _welcome(live: LiveFight, access: Access, viewer: Viewer) -> Welcome:
     fight, signed = live.fight, live.heartbeat()
     return Welcome(
         fight=live.id,
-        seat=seat,
+        seat=access.seat,
         head=signed.head,
         hash=signed.hash,
         key=signed.key,
@@ -264,6 +265,7 @@ def _welcome(live: LiveFight, seat: str, viewer: Viewer) -> Welcome:
         draw=views.draw(fight),
         finished=fight.finished,
         read_only=live.read_only,
+        campaign=live.campaign_for(access) or UNSET,
     )
 
 

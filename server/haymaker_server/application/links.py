@@ -6,6 +6,7 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.table import GM, HOST, INVITE, SPECTATOR
 from haymaker.referee.encounters import Joining, Sequel
 from haymaker.referee.handlers import creation, links
+from haymaker_server.application.campaigns.fights import start_sequel
 from haymaker_server.application.service import Service
 from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access, revoked, system_access
@@ -18,6 +19,7 @@ __all__ = ["issue_link", "join", "next_fight", "require_invite", "revoke_link"]
 
 async def issue_link(live: LiveFight, access: Access, seat: str) -> str:
     """Replace the seat's token, and return the new one."""
+    _require_own_link(live, seat)
     issued, hashes = tokens.issue([seat])
     if live.read_only:
         links.require_seat(live.fight.table, seat)
@@ -28,6 +30,7 @@ async def issue_link(live: LiveFight, access: Access, seat: str) -> str:
 
 
 async def revoke_link(live: LiveFight, access: Access, seat: str) -> None:
+    _require_own_link(live, seat)
     removal = {tokens.token_name(seat): None}
     if live.read_only:
         links.require_revocable(live.fight.table, seat)
@@ -67,18 +70,30 @@ async def next_fight(
 ) -> tuple[LiveFight, dict[str, str]]:
     """Make the party's next fight, and return it with a token for each new seat."""
     live.require_writable()
-    links.require_no_sequel(live.fight.table)
+    earlier = live.fight.table.next
+    deleted = earlier if earlier and await service.store.logs.heads([earlier]) == [None] else None
+    links.require_no_sequel(live.fight.table, deleted)
     encounter = creation.sequel(live.fight, plan)
     party = {entrant.seat or "" for entrant in encounter.fighters[: -len(plan.fighters) or None]}
     carried = [tokens.WEBHOOK, *map(tokens.token_name, (GM, SPECTATOR, *party))]
-    inherited = {name: live.secrets[name] for name in carried if name in live.secrets}
-    sequel, issued = await service.create(encounter, live.creator, live.id, inherited)
+    inherited = {name: value for name, value in live.own_secrets.items() if name in carried}
+    if live.campaign is None:
+        sequel, issued = await service.create(encounter, live.creator, live.id, inherited)
+    else:
+        sequel, issued = await start_sequel(service, live, live.campaign, encounter, inherited)
+    act = partial(links.continue_in, sequel=sequel.id, deleted=deleted)
     try:
-        await submit(live, access, None, partial(links.continue_in, sequel=sequel.id))
+        await submit(live, access, None, act)
     except Refusal:
         await service.delete(sequel.id)
         raise
     return sequel, issued
+
+
+def _require_own_link(live: LiveFight, seat: str) -> None:
+    if seat in live.shared_seats:
+        message = "That link is the campaign's; replace or revoke it there, for all of its fights"
+        raise Refusal(Code.NOT_NOW, message, "seat")
 
 
 async def _change_unlogged(live: LiveFight, access: Access, changes: Secrets) -> None:

@@ -10,7 +10,7 @@ from haymaker.kernel.plaintext import printable
 from haymaker_server.cli import Failure
 from haymaker_server.cli.support.flags import add_store_flags, opened_store
 from haymaker_server.cli.support.saving import saving
-from haymaker_server.cli.support.whole_store import require_a_store, show_progress
+from haymaker_server.cli.support.whole_store import counted_logs, require_a_store, show_progress
 from haymaker_server.maintenance.backup import back_up
 from haymaker_server.maintenance.backupfile import looks_like_backup
 
@@ -38,8 +38,7 @@ async def _back_up(arguments: argparse.Namespace) -> int:
                 draft.path = draft.path.with_name(f"{draft.path.name}.partial")
     for fight, damage in copied.damaged.items():
         print(printable(f"Left out {fight}, which is damaged at {damage}"), file=sys.stderr)
-    fights, events = len(copied.heads), sum(copied.heads.values())
-    size = f"{counted(fights, 'fight')} ({counted(events, 'event')})"
+    size = f"{counted_logs(copied.heads)} ({counted(sum(copied.heads.values()), 'event')})"
     print(printable(f"Backed up {size} from {store.description} to {draft.path}"))
     return 1 if copied.damaged else 0
 

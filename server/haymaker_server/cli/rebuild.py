@@ -4,10 +4,9 @@ import argparse
 import asyncio
 import sys
 
-from haymaker.audit.report import counted
 from haymaker.kernel.plaintext import printable
 from haymaker_server.cli.support.flags import add_store_flags, opened_store
-from haymaker_server.cli.support.whole_store import require_a_store, show_progress
+from haymaker_server.cli.support.whole_store import counted_logs, require_a_store, show_progress
 from haymaker_server.maintenance.rebuild import rebuild
 
 
@@ -32,6 +31,6 @@ async def _rebuild(arguments: argparse.Namespace) -> int:
     problems = {fight: problem for fight, problem in fights.items() if problem}
     for fight, problem in problems.items():
         print(printable(f"{fight}: {problem}"), file=sys.stderr)
-    rebuilt = counted(len(fights) - len(problems), "fight")
+    rebuilt = counted_logs(fights.keys() - problems.keys())
     print(printable(f"Rebuilt {rebuilt} in {store.description}"))
     return 1 if problems else 0

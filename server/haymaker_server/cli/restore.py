@@ -2,16 +2,15 @@
 
 import argparse
 import asyncio
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 from typing import get_args
 
-from haymaker.audit.report import counted
 from haymaker.kernel.plaintext import printable
 from haymaker.projections.transcripts import utc
 from haymaker_server.cli import Failure
 from haymaker_server.cli.support.flags import add_store_flags, opened_store
-from haymaker_server.cli.support.whole_store import show_progress
+from haymaker_server.cli.support.whole_store import counted_logs, show_progress
 from haymaker_server.maintenance.backupfile import BadBackup, Contents, Reader
 from haymaker_server.maintenance.restore import Outcome, WhoseKeys, restore_fight, restore_settings
 
@@ -37,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
         with arguments.file.open("rb") as file:
             backup = Reader(file)
             contents = backup.check()
-            size = counted(len(contents.fights), "fight")
+            size = counted_logs([part.id for part, _ in contents.fights])
             print(f"The backup is whole: {size}, as of {utc(contents.created)} UTC", flush=True)
             return 0 if arguments.check else asyncio.run(_restore(arguments, backup, contents))
     except BadBackup as error:
@@ -49,22 +48,24 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 async def _restore(arguments: argparse.Namespace, backup: Reader, contents: Contents) -> int:
-    outcomes: Counter[Outcome] = Counter()
+    outcomes: dict[Outcome, list[str]] = defaultdict(list)
     failed = False
     async with opened_store(arguments, shared=True) as store:
         for note in await restore_settings(store, contents.settings, arguments.keys):
             print(note)
         for done, (fight, place) in enumerate(contents.fights, 1):
             restored = await restore_fight(store, backup, fight, place, arguments.replace)
-            outcomes[restored.outcome] += 1
+            outcomes[restored.outcome].append(fight.id)
             failed |= restored.failed
             if restored.problem or restored.outcome not in (Outcome.ADDED, Outcome.PRESENT):
                 but = f", but {restored.problem}" if restored.problem else ""
                 print(printable(f"{fight.id}: {restored.outcome.value}{but}"))
             show_progress(done, len(contents.fights))
-    written = counted(
-        outcomes[Outcome.ADDED] + outcomes[Outcome.EXTENDED] + outcomes[Outcome.REPLACED], "fight"
+    written = counted_logs(
+        outcomes[Outcome.ADDED] + outcomes[Outcome.EXTENDED] + outcomes[Outcome.REPLACED]
     )
-    present = f"; {outcomes[Outcome.PRESENT]} already there" if outcomes[Outcome.PRESENT] else ""
+    present = (
+        f"; {len(outcomes[Outcome.PRESENT])} already there" if outcomes[Outcome.PRESENT] else ""
+    )
     print(printable(f"Restored {written} to {store.description}{present}"))
     return int(failed)

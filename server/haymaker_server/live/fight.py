@@ -18,6 +18,7 @@ from haymaker.referee.referee import Referee
 from haymaker.referee.transaction import DiceSource
 from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access, revoked
+from haymaker_server.auth.origin import origin_in
 from haymaker_server.clock import ticks
 from haymaker_server.live.node import Node
 from haymaker_server.live.subscribers import Subscribers
@@ -50,6 +51,8 @@ class LiveFight:
         """Why this copy is out of service, once it is."""
         self.on_change: Callable[[], None] = lambda: None
         self._heartbeat: Heartbeat | None = None
+        self.campaign_secrets: Mapping[str, bytes] = {}
+        """Those of the campaign that it is part of, as last read."""
         self.replace_secrets(secrets)
         dice_source = DiceSource(secrets.get(tokens.DICE_KEY, b""), os.urandom)
         self.referee = Referee(dice_source, node.limits)
@@ -62,6 +65,29 @@ class LiveFight:
     def creator(self) -> str | None:
         """Return the id of the creator key that made the fight, or None if the host did."""
         return tokens.creator_in(self.secrets)
+
+    @property
+    def campaign(self) -> str | None:
+        """Return the id of the campaign that it is part of, unless that has been deleted."""
+        return self.origin.campaign if self.origin and self.campaign_secrets else None
+
+    @property
+    def shared_seats(self) -> list[str]:
+        """Return the seats whose links are the campaign's."""
+        return list(self.origin.seats) if self.origin and self.campaign else []
+
+    @property
+    def own_secrets(self) -> dict[str, bytes]:
+        """Return its secrets, less the tokens that its campaign has superseded."""
+        gone = (
+            self.origin.superseded(self.campaign_secrets) if self.origin and self.campaign else ()
+        )
+        names = set(map(tokens.token_name, gone))
+        return {name: value for name, value in self.secrets.items() if name not in names}
+
+    @property
+    def linked_seats(self) -> list[str]:
+        return sorted(set(self._seats.values()))
 
     @property
     def busy(self) -> bool:
@@ -77,6 +103,11 @@ class LiveFight:
         if access.token is None:
             return access.by_key or (self.fight.table.public and not self.read_only)
         return access.token in self._seats
+
+    def campaign_for(self, access: Access) -> str | None:
+        """Return the id of its campaign, if the same token or key opens that."""
+        opens = access.by_key or access.token in tokens.seats_by_digest(self.campaign_secrets)
+        return self.campaign if opens else None
 
     def require_writable(self) -> None:
         if self.read_only:
@@ -119,8 +150,10 @@ class LiveFight:
         self.on_change()
 
     def replace_secrets(self, secrets: dict[str, bytes]) -> None:
-        self.secrets = secrets
+        self.secrets, self.origin = secrets, origin_in(secrets)
         self._seats = tokens.seats_by_digest(secrets)
+        if self.origin and self.campaign_secrets:
+            self._seats = self.origin.admitting(self._seats, self.campaign_secrets)
 
     def amend_secrets(self, changes: Secrets) -> None:
         """Make the same changes in memory that the store has just made."""

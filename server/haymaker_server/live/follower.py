@@ -11,7 +11,7 @@ from haymaker_server.live.fight import LiveFight
 from haymaker_server.stores.log_reader import StoredLog, no_such_fight
 from haymaker_server.wire.errors import as_refusal
 
-__all__ = ["catch_up", "refresh"]
+__all__ = ["catch_up", "read_campaign_tokens", "refresh"]
 
 
 async def refresh(live: LiveFight) -> None:
@@ -34,6 +34,19 @@ async def catch_up(live: LiveFight) -> bool:
     raise live.ended_by
 
 
+async def read_campaign_tokens(live: LiveFight) -> None:
+    """Follow any change to the links of the fight's campaign. The caller holds the fight's lock."""
+    if live.origin is not None:
+        theirs = await live.node.store.logs.secrets(live.origin.campaign)
+        if theirs != live.campaign_secrets:
+            live.campaign_secrets = theirs
+            if not theirs:
+                # As a campaign is deleted, it takes with it the tokens that it had superseded.
+                live.secrets = await live.node.store.logs.secrets(live.id) or live.secrets
+            live.replace_secrets(live.secrets)
+            live.disconnect_revoked()
+
+
 async def _compare_with_store(live: LiveFight) -> bool:
     store = live.node.store
     (head,), secrets = await asyncio.gather(
@@ -54,6 +67,7 @@ async def _compare_with_store(live: LiveFight) -> bool:
     if secrets != live.secrets:
         live.replace_secrets(secrets)
         live.disconnect_revoked()
+    await read_campaign_tokens(live)
     if head == live.fight.head:
         live.in_doubt = False
         return False

@@ -8,9 +8,11 @@ from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker_server.clock import now, ticks
 from haymaker_server.config import LONGEST_HEARTBEAT_SECONDS
+from haymaker_server.live.campaign_log import project_campaign
 from haymaker_server.live.fight import LiveFight
 from haymaker_server.live.projector import LEASE_MS, project
 from haymaker_server.live.registry import FightRegistry
+from haymaker_server.stores.contract import is_campaign
 from haymaker_server.wire.errors import as_refusal
 
 _SWEEP_SECONDS = 0.5
@@ -87,7 +89,10 @@ class PeriodicTasks:
     async def _project_again(self, fight: str) -> None:
         store = self._node.store
         try:
-            await project(store, await self._registry.open(fight))
+            if is_campaign(fight):
+                await project_campaign(store, fight)
+            else:
+                await project(store, await self._registry.open(fight))
         except (Refusal, BrokenLog) as error:
             code = as_refusal(error, fight).code
             if code == Code.NOT_FOUND:

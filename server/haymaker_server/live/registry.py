@@ -13,9 +13,10 @@ from haymaker_server.live.follower import refresh
 from haymaker_server.live.node import Node
 from haymaker_server.live.scheduler import FightScheduler
 from haymaker_server.live.subscribers import Subscribers
+from haymaker_server.stores.contract import CAMPAIGN_ID
 from haymaker_server.stores.log_reader import StoredLog, no_such_fight
 
-FIGHT_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+FIGHT_ID = re.compile(rf"(?!{CAMPAIGN_ID.pattern}$)[A-Za-z0-9_-]{{1,64}}")
 
 
 class FightRegistry:
@@ -24,6 +25,8 @@ class FightRegistry:
         self.fights: dict[str, LiveFight] = {}
         self._loading: dict[str, asyncio.Task[LiveFight]] = {}
         self._behind: set[str] = set()
+        self._by_campaign: dict[str, set[str]] = {}
+        """The fights in memory of each campaign whose hints this node hears."""
         node.store.pubsub.listen(self)
 
     async def open(self, fight: str) -> LiveFight:
@@ -32,8 +35,7 @@ class FightRegistry:
         if live is not None and live.ended_by is None:
             live.last_used = ticks()
             try:
-                await refresh(live)
-                return live
+                return await self._refresh(live)
             except Refusal as refusal:
                 # A copy that was retired for this reason may have a successor in the store.
                 if refusal.code != Code.UNAVAILABLE:
@@ -44,9 +46,7 @@ class FightRegistry:
         if loading is None:
             loading = self._loading[fight] = asyncio.create_task(self._load(fight))
             loading.add_done_callback(lambda task: self._loaded(fight, task))
-        live = await asyncio.shield(loading)
-        await refresh(live)
-        return live
+        return await self._refresh(await asyncio.shield(loading))
 
     async def adopt(self, fight: Fight, secrets: dict[str, bytes]) -> LiveFight:
         """Register a fight that this node has just stored, without reading it back."""
@@ -65,8 +65,21 @@ class FightRegistry:
                 Subscribers(self.node.id, lambda _: None),
             )
             await self.node.store.pubsub.unwatch(live.id)
+            if live.origin and (siblings := self._by_campaign.get(live.origin.campaign)):
+                siblings.discard(live.id)
+                if not siblings:
+                    del self._by_campaign[live.origin.campaign]
+                    await self.node.store.pubsub.unwatch(live.origin.campaign)
+
+    async def refresh_campaign(self, campaign: str) -> None:
+        """Have its fights here read its tokens again, and close the sockets of revoked ones."""
+        for fight in list(self._by_campaign.get(campaign, ())):
+            if live := self.fights.get(fight):
+                await self._follow(live)
 
     def appended(self, fight: str, head: int) -> None:
+        for member in self._by_campaign.get(fight, ()):
+            self.appended(member, 0)
         live = self.fights.get(fight)
         if live is not None and (head > live.fight.seq or head == 0) and fight not in self._behind:
             self._behind.add(fight)
@@ -87,14 +100,23 @@ class FightRegistry:
         """Refresh each fight whose stored head has moved, in case a hint was lost."""
         heads = await self.node.store.logs.heads([live.id for live in fights]) if fights else []
         for live, head in zip(fights, heads, strict=True):
-            # An imported fight's links change while its head does not.
-            if head != live.fight.head or (live.read_only and live.subscribers.sockets):
+            # The links of these can change while the head does not. A finished fight can join a
+            # campaign.
+            unlogged = live.read_only or live.origin or live.fight.finished
+            if head != live.fight.head or (unlogged and live.subscribers.sockets):
                 self.appended(live.id, 0)
 
     async def _follow(self, live: LiveFight) -> None:
         self._behind.discard(live.id)
         with suppress(Refusal):
-            await refresh(live)
+            await self._refresh(live)
+
+    async def _refresh(self, live: LiveFight) -> LiveFight:
+        await refresh(live)
+        if live.origin and live.id not in self._by_campaign.get(live.origin.campaign, ()):
+            await self.node.store.pubsub.watch(live.origin.campaign)
+            self._by_campaign.setdefault(live.origin.campaign, set()).add(live.id)
+        return live
 
     async def _load(self, fight: str) -> LiveFight:
         store = self.node.store

@@ -13,7 +13,7 @@ from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access, revoked
 from haymaker_server.clock import now, ticks
 from haymaker_server.live.fight import LiveFight, Secrets
-from haymaker_server.live.follower import catch_up
+from haymaker_server.live.follower import catch_up, read_campaign_tokens
 from haymaker_server.stores.contract import Append, StoreUnavailable
 from haymaker_server.stores.log_reader import command_key, entries, wants_snapshot
 from haymaker_server.wire.building import Change
@@ -68,6 +68,9 @@ async def _attempt(
     node = live.node
     if live.in_doubt or live.ended_by:
         await catch_up(live)
+    elif live.origin:
+        # Revoking a campaign's link does not move this log's head, so the append would not notice.
+        await read_campaign_tokens(live)
     if not live.admits(access):
         raise revoked()
     await node.projector.lease(live.id)

@@ -7,7 +7,7 @@ from haymaker.kernel.records import BrokenLog, Head
 from haymaker_server.auth import tokens
 from haymaker_server.clock import now
 from haymaker_server.maintenance.backupfile import FightPart, Writer
-from haymaker_server.stores.contract import Store
+from haymaker_server.stores.contract import Store, is_campaign
 from haymaker_server.stores.log_reader import StoredLog, typed
 
 __all__ = ["Copied", "Progress", "back_up", "fight_ids"]
@@ -27,10 +27,15 @@ async def fight_ids(store: Store) -> list[str]:
 
 
 async def back_up(store: Store, file: BinaryIO, progress: Progress) -> Copied:
-    fights, copied = await fight_ids(store), Copied({}, {})
+    listed, copied = await fight_ids(store), Copied({}, {})
+    # No campaign's copy may know of a fight, or of an end to one, that the backup lacks.
+    campaigns = {key: await _head_and_secrets(store, key) for key in listed if is_campaign(key)}
+    listed = await fight_ids(store) if campaigns else listed
+    # They come last in the file, so that a restore brings in their fights before them.
+    fights = [*(key for key in listed if not is_campaign(key)), *campaigns]
     writer = Writer(file, now(), await store.settings.all())
     for done, fight in enumerate(fights, 1):
-        if part := await _head_and_secrets(store, fight):
+        if part := campaigns.get(fight) or await _head_and_secrets(store, fight):
             writer.begin(part)
             try:
                 await _copy_log(store, part, writer)

@@ -12,6 +12,7 @@ from msgspec import Struct
 from haymaker.kernel.codec import encode
 from haymaker.kernel.records import EMPTY, BrokenLog, Head, Record, follow
 from haymaker_server.live.registry import FIGHT_ID
+from haymaker_server.stores.contract import is_campaign
 from haymaker_server.stores.log_reader import typed
 
 __all__ = ["BadBackup", "Contents", "FightPart", "Reader", "Writer", "looks_like_backup"]
@@ -110,7 +111,7 @@ class Reader:
             if isinstance(part, _Settings):
                 contents.settings.update(part.values)
             elif isinstance(part, FightPart):
-                if part.id in reached or not FIGHT_ID.fullmatch(part.id):
+                if part.id in reached or not (FIGHT_ID.fullmatch(part.id) or is_campaign(part.id)):
                     raise BadBackup(f"it repeats or misnames the fight {part.id[:80]!r}")
                 fight, reached[part.id] = part.id, EMPTY
                 contents.fights.append((part, place))

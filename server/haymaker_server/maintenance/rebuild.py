@@ -4,16 +4,21 @@ Beside a running server each is written over in place. None is ever missing, so 
 forgotten and no due time lost, even for a moment.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.parsing import LARGEST_INTEGER
 from haymaker.kernel.records import BrokenLog
+from haymaker.kernel.refusals import Refusal
 from haymaker_server.auth import tokens
 from haymaker_server.clock import now
+from haymaker_server.live.campaign_log import campaign_row, load
 from haymaker_server.live.projector import LEASE_MS, project
 from haymaker_server.maintenance.backup import Progress, fight_ids
-from haymaker_server.stores.contract import Search, Store
+from haymaker_server.stores.contract import Search, Store, is_campaign
 from haymaker_server.stores.log_reader import StoredLog
 
 __all__ = ["lease", "rebuild", "rebuild_fight"]
@@ -35,7 +40,8 @@ async def rebuild(store: Store, offline: bool, progress: Progress) -> dict[str, 
     for done, fight in enumerate(fights, 1):
         problems[fight] = await rebuild_fight(store, fight, offline)
         progress(done, len(fights))
-    await _drop_rows_without_logs(store)
+    for campaigns in (False, True):
+        await _drop_rows_without_logs(store, Search(limit=500, campaigns=campaigns))
     return problems
 
 
@@ -47,7 +53,10 @@ async def rebuild_fight(store: Store, fight: str, offline: bool = False) -> str 
         return None
     problem = None
     try:
-        await _project(store, fight, head.seq, offline)
+        if is_campaign(fight):
+            await _project_campaign(store, fight, offline)
+        else:
+            await _project(store, fight, head.seq, offline)
     except BrokenLog as error:
         problem = f"it cannot be read past {error}"
     if await store.logs.heads([fight]) == [None]:
@@ -80,10 +89,20 @@ async def _project(store: Store, fight: str, head: int, offline: bool) -> None:
     await store.schedule.release(fight, store.node)
 
 
-async def _drop_rows_without_logs(store: Store) -> None:
-    search = Search(limit=500)
+async def _project_campaign(store: Store, key: str, offline: bool) -> None:
+    # The only refusal is that it has just been deleted.
+    with suppress(Refusal):
+        row = campaign_row(*await load(store, key))
+        if offline:
+            await lease(store, key)
+            await store.forget(key)
+        await store.archive.put(row)
+    await store.schedule.release(key, store.node)
+
+
+async def _drop_rows_without_logs(store: Store, search: Search) -> None:
     while rows := await store.archive.search(search):
         for row, head in zip(rows, await store.logs.heads([r.id for r in rows]), strict=True):
             if head is None:
                 await store.forget(row.id)
-        search = Search(limit=search.limit, before=(rows[-1].created, rows[-1].id))
+        search = replace(search, before=(rows[-1].created, rows[-1].id))

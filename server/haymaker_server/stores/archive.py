@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from haymaker_server.stores.contract import Row, Search
+from haymaker_server.stores.contract import Row, Search, is_campaign
 from haymaker_server.stores.search_terms import (
     Term,
     has_words,
@@ -37,6 +37,8 @@ _END = b"\xff" * (_TIME_SIZE + 1)
 _MOST_PARTITIONS = 10_000
 _LONGEST_STRIDE = 1024
 _UPGRADED_AT_ONCE = 16
+_CAMPAIGNS = "campaign"
+"""This stands for the status in the partitions of campaigns."""
 
 
 class Span(NamedTuple):
@@ -66,11 +68,13 @@ class _Partition(NamedTuple):
 
     @classmethod
     def of(cls, row: Row) -> "_Partition":
-        return cls(row.status, row.ruleset, row.open_disputes > 0)
+        status = _CAMPAIGNS if is_campaign(row.id) else row.status
+        return cls(status, row.ruleset, row.open_disputes > 0)
 
     def suits(self, search: Search) -> bool:
         return (
-            search.status in (None, self.status)
+            search.campaigns == (self.status == _CAMPAIGNS)
+            and search.status in (None, self.status)
             and search.ruleset in (None, self.ruleset)
             and (self.disputed or not search.disputed)
         )

@@ -3,6 +3,7 @@
 Logs, secrets and settings are the record. All else is a projection: lose it, and it is rebuilt.
 """
 
+import re
 from collections.abc import AsyncIterable, AsyncIterator, Collection, Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol
 
@@ -13,6 +14,14 @@ from haymaker.kernel.records import Head, Record
 FORMAT_VERSION = 1
 
 Status = Literal["lobby", "live", "finished"]
+
+CAMPAIGN_PREFIX = "c-"
+CAMPAIGN_ID = re.compile(CAMPAIGN_PREFIX + "[0-9a-f]{16}")
+
+
+def is_campaign(log: str) -> bool:
+    """A store keeps a campaign just as it keeps a fight. Only the id tells them apart."""
+    return CAMPAIGN_ID.fullmatch(log) is not None
 
 
 class StoreUnusable(Exception):
@@ -95,6 +104,8 @@ class Search(Struct, frozen=True, kw_only=True):
     before: tuple[int, str] | None = None
     """The `created` and `id` of the previous page's last row."""
     limit: int = 50
+    campaigns: bool = False
+    """Find campaigns, and not fights."""
 
 
 class Logs(Protocol):

@@ -45,6 +45,8 @@ class Welcome(Struct, tag="welcome"):
     draw: Draw | None
     finished: bool
     read_only: bool
+    campaign: str | UnsetType = UNSET
+    """The campaign that the fight is part of, if your token opens that too."""
 
 
 class Backlog(Struct, tag="update"):

@@ -15,7 +15,14 @@ from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.state import REMOVED
 from haymaker.kernel.table import Table
 from haymaker.log.fork_point import ForkPoint
-from haymaker.referee.encounters import Encounter, Entrant, Joining, Sequel, Veteran
+from haymaker.referee.encounters import (
+    Encounter,
+    Entrant,
+    Joining,
+    SeatedEncounter,
+    Sequel,
+    Veteran,
+)
 from haymaker.referee.handlers.effects import set_up_effects
 from haymaker.referee.handlers.fighters import bring_in
 from haymaker.referee.handlers.reserves import bring, start_fight
@@ -41,6 +48,9 @@ def create(
 
 def set_up(tx: Transaction, encounter: Encounter) -> None:
     tx.write(tx.dice_source.anchor("start"))
+    if isinstance(encounter, SeatedEncounter):
+        for seat, name in encounter.seats.items():
+            tx.write(events.SeatOpened(seat, name))
     bring(tx, encounter.fighters, "player")
     set_up_effects(tx, encounter.effects)
     if encounter.start:
@@ -61,16 +71,19 @@ def join(tx: Transaction, joining: Joining) -> None:
         raise refusal.pointing_at(field) from None
 
 
+def players_of(fight: Fight) -> list[str]:
+    return [
+        fighter.id
+        for fighter in fight.state.fighters.values()
+        if fight.table.control[fighter.id].by == "player" and not fighter.has(REMOVED)
+    ]
+
+
 def sequel(fight: Fight, plan: Sequel) -> Encounter:
     """Build the next encounter, with the party's sheets, wounds and seats, and the same options."""
     state, table = fight.state, fight.table
-    players = [
-        fighter.id
-        for fighter in state.fighters.values()
-        if table.control[fighter.id].by == "player" and not fighter.has(REMOVED)
-    ]
     party = []
-    for member in players if plan.party is None else plan.party:
+    for member in players_of(fight) if plan.party is None else plan.party:
         fighter, control = find_fighter(state, member, "party"), table.control[member]
         party.append(
             Veteran.model_construct(

@@ -36,9 +36,9 @@ def change_webhook(tx: Transaction, is_set: bool) -> None:
     tx.write(events.WebhookChanged(is_set))
 
 
-def continue_in(tx: Transaction, sequel: str) -> None:
-    """Log that the party has gone on to another fight."""
-    require_no_sequel(tx.table)
+def continue_in(tx: Transaction, sequel: str, deleted: str | None = None) -> None:
+    """Log that the party has gone on to another fight, in place of any that was `deleted`."""
+    require_no_sequel(tx.table, deleted)
     tx.write(events.FightContinued(sequel))
 
 
@@ -53,6 +53,6 @@ def require_revocable(table: Table, seat: str) -> None:
     require_seat(table, seat)
 
 
-def require_no_sequel(table: Table) -> None:
-    if table.next is not None:
+def require_no_sequel(table: Table, deleted: str | None = None) -> None:
+    if table.next not in (None, deleted):
         raise Refusal(Code.NOT_NOW, "This party has already gone on to its next fight")

@@ -27,6 +27,7 @@ from haymaker.rules.aftermath.ruleset import Aftermath
 from haymaker.rules.aftermath.sheet import AftermathSheet
 from haymaker.rules.aftermath.state import (
     DEFENDING,
+    DEAD,
     LETHAL,
     SUBDUAL,
     AftermathFighter,
@@ -196,6 +197,11 @@ class AftermathV2(Aftermath):
             for kind in Aftermath.prompts
         ],
         SECOND_STRIKE,
+    )
+    lasting_conditions = (DEAD,)
+    rest = (
+        "Subdual damage heals a point for each ten minutes. Lethal damage heals by the group of "
+        "HLH each day."
     )
 
     def rested(self, sheet: Any, wounds: Mapping[str, int], minutes: int) -> dict[str, int]:

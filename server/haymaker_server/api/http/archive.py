@@ -20,14 +20,14 @@ from haymaker_server.application import forks_and_imports
 from haymaker_server.auth import tokens
 from haymaker_server.jobs.import_check import check_import, is_signed_by
 from haymaker_server.live.registry import FIGHT_ID
-from haymaker_server.stores.contract import Row, Search, Status, Store, StoreFull
+from haymaker_server.stores.contract import CAMPAIGN_ID, Row, Search, Status, Store, StoreFull
 from haymaker_server.stores.log_reader import no_such_fight
 
-__all__ = ["router"]
+__all__ = ["Words", "page_of", "read_cursor", "router"]
 
 router = APIRouter(prefix="/v1/fights", tags=["archive"])
 
-_CURSOR = re.compile(rf"(-?[0-9]{{1,16}})\.({FIGHT_ID.pattern})")
+_CURSOR = re.compile(rf"(-?[0-9]{{1,16}})\.({FIGHT_ID.pattern}|{CAMPAIGN_ID.pattern})")
 # These digits are far likelier to be a year or a date than a moment in January 1970.
 _MILLISECONDS = re.compile(r"(?!(19|20)[0-9]{2}([0-9]{4})?$)[0-9]{1,16}")
 _DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
@@ -77,15 +77,13 @@ async def list_fights(
         until=_moment(until, "until") if until else None,
         disputed=disputed,
         creator=holder.creator,
-        before=_read_cursor(cursor) if cursor else None,
+        before=read_cursor(cursor) if cursor else None,
     )
     try:
         await service.node.projector.flush()
     except StoreFull as error:
         service.node.store_errors.report(error)
-    rows = await _search(service.store, search, limit + 1)
-    last = rows[limit - 1] if len(rows) > limit else None
-    return reply(Listing(rows[:limit], f"{last.created}.{last.id}" if last else None))
+    return reply(Listing(*await page_of(service.store, search, limit)))
 
 
 @router.post("/import", **described(Imported, (FIGHT_FILE, "application/octet-stream"), 201))
@@ -124,6 +122,13 @@ async def delete_fight(
     return Response(status_code=204)
 
 
+async def page_of(store: Store, search: Search, limit: int) -> tuple[list[Row], str | None]:
+    """Return a page of rows, with the cursor of the next."""
+    rows = await _search(store, search, limit + 1)
+    last = rows[limit - 1] if len(rows) > limit else None
+    return rows[:limit], f"{last.created}.{last.id}" if last else None
+
+
 async def _search(store: Store, search: Search, wanted: int) -> list[Row]:
     """Search the archive, and drop any row that one node wrote as another deleted its fight."""
     rows: list[Row] = []
@@ -139,7 +144,7 @@ async def _search(store: Store, search: Search, wanted: int) -> list[Row]:
     return rows
 
 
-def _read_cursor(cursor: str) -> tuple[int, str]:
+def read_cursor(cursor: str) -> tuple[int, str]:
     if not (found := _CURSOR.fullmatch(cursor)):
         raise invalid("cursor", "should be the `next` of the page before")
     return int(found[1]), found[2]

@@ -23,7 +23,7 @@ from haymaker.kernel.table import GM, SPECTATOR
 from haymaker.referee.encounters import Webhook
 from haymaker_server.api.http.access import AnyKeyHolder, TheGm, TheService, Token
 from haymaker_server.api.http.exchange import described, read_model, reply
-from haymaker_server.api.http.links import BySeat, Created, Link, Linked, base_of, created
+from haymaker_server.api.http.links import BySeat, Created, Link, base_of, created
 from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
 from haymaker_server.application.campaigns import changes, fights, lifecycle
 from haymaker_server.application.campaigns.repository import Opened
@@ -78,8 +78,12 @@ class CampaignHistory(Struct):
     head: int
 
 
-class CampaignLinks(Linked):
-    webhook: bool = False
+class CampaignLinks(Struct):
+    seats: list[str]
+    """The seats whose links work."""
+    base: str
+    """What links start with now."""
+    webhook: bool
     """Whether new fights get a webhook."""
 
 

@@ -47,6 +47,7 @@ class _File(NamedTuple):
 
 @router.api_route("/", methods=["GET", "HEAD"])
 @router.api_route("/fights/{id}", methods=["GET", "HEAD"])
+@router.api_route("/campaigns/{id}", methods=["GET", "HEAD"])
 async def read_page(request: Request) -> Response:
     """Serve one page for every fight. The token is in the fragment, which only the page sees."""
     return _served(request, "index.html", "text/html")

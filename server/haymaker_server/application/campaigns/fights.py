@@ -40,7 +40,10 @@ async def start_fight(
         encounter, party = fights.encounter_for(campaign, plan)
         begun = events.FightBegun("", encounter.title or "", tuple(party))
         require_room(campaign, [begun], service.limits)
-        seats, made_from = shared_seats(encounter.seats, secrets), fights.fingerprint(campaign, party)
+        seats, made_from = (
+            shared_seats(encounter.seats, secrets),
+            fights.fingerprint(campaign, party),
+        )
         origin = Origin(key, seats, tuple(party), made_from)
         webhook = {name: value for name, value in secrets.items() if name == tokens.WEBHOOK}
         given = {**webhook, **(inherited or {}), **origin.secret()}

@@ -219,7 +219,10 @@ class Campaigns:
         self, before: Stored, decision: log.Decision, secrets: Secrets, issuer: tokens.Issuer
     ) -> bool:
         after, store = decision.campaign, self._store
-        known = {*before.campaign.seats, *(s for s in after.seats if tokens.token_name(s) in secrets)}
+        known = {
+            *before.campaign.seats,
+            *(s for s in after.seats if tokens.token_name(s) in secrets),
+        }
         _, hashes = tokens.issue([seat for seat in after.seats if seat not in known], issuer)
         changes = {**hashes, **secrets}
         kept = {name: value for name, value in {**before.secrets, **changes}.items() if value}

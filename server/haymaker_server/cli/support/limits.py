@@ -28,6 +28,9 @@ _MEANINGS = {
     "idle_seconds": "how long a fight with no sockets stays in memory",
     "work_seconds": "one job, such as an audit, an import or the odds",
     "work_queue": "how many of those may run or wait; half for one fight",
+    "characters": "characters in a campaign, not counting the retired",
+    "campaign_events": "events in a campaign's own log",
+    "campaign_bytes": "the size of a campaign's own log",
 }
 
 

@@ -2,8 +2,11 @@
 
 import argparse
 import sys
+from collections.abc import Collection
 
+from haymaker.audit.report import counted
 from haymaker_server.cli import Failure
+from haymaker_server.stores.contract import is_campaign
 from haymaker_server.stores.sqlite.store import FILE_NAME
 
 
@@ -21,3 +24,10 @@ def show_progress(done: int, total: int) -> None:
         )
     elif done * 10 // total > (done - 1) * 10 // total:
         print(f"{done} of {total} fights", file=sys.stderr, flush=True)
+
+
+def counted_logs(logs: Collection[str]) -> str:
+    """Count fights, and any campaigns, from their ids."""
+    campaigns = sum(map(is_campaign, logs))
+    fights = counted(len(logs) - campaigns, "fight")
+    return f"{fights} and {counted(campaigns, 'campaign')}" if campaigns else fights
