@@ -47,7 +47,9 @@ class Campaign:
     @classmethod
     async def import_file(cls, server: Server, data: bytes) -> Self:
         """Make a new campaign from what `export` gave, and return it as its GM."""
-        return cls._made(server.url, await server.json("POST", "/v1/campaigns/import", content=data))
+        return cls._made(
+            server.url, await server.json("POST", "/v1/campaigns/import", content=data)
+        )
 
     @classmethod
     async def from_fight(cls, gm: Link | str, **plan: Any) -> Self:

@@ -23,12 +23,13 @@ class Link:
     def parse(cls, text: "str | Link") -> "Link":
         if isinstance(text, Link):
             return text
-        # Chat programs wrap links in angle brackets, and cmd.exe passes single quotes on.
-        address, _, token = text.strip().strip("<>'\"").partition("#")
-        found = _FIGHT_PATH.fullmatch(address.partition("?")[0])
+        address, token = split_link(text)
+        found = _FIGHT_PATH.fullmatch(address)
+        if found is None and "/campaigns/" in address:
+            raise invalid("link", "is a campaign's; give one of its fights, with the same token")
         if found is None:
             raise invalid("link", f"should look like {_EXAMPLE}")
-        return cls(server_url(found[1], "link"), unquote(found[2]), unquote(token) or None)
+        return cls(server_url(found[1], "link"), unquote(found[2]), token)
 
     @property
     def path(self) -> str:
@@ -38,6 +39,13 @@ class Link:
     def __str__(self) -> str:
         page = f"{self.server}/fights/{quote(self.fight, safe='')}"
         return f"{page}#{self.token}" if self.token else page
+
+
+def split_link(text: str) -> tuple[str, str | None]:
+    """Return a link's address, with no query, and its token."""
+    # Chat programs wrap links in angle brackets, and cmd.exe passes single quotes on.
+    address, _, token = text.strip().strip("<>'\"").partition("#")
+    return address.partition("?")[0], unquote(token) or None
 
 
 def fight_path(fight: str) -> str:

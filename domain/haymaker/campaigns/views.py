@@ -36,6 +36,8 @@ class CampaignCharacter(Struct, kw_only=True):
     effects: tuple[Effect, ...]
     out: str | None
     """The condition that would keep them out of a fight."""
+    lost: bool
+    """That condition is one that no rest ends, such as death."""
     rested: int
     """The minutes of their unbroken rest so far."""
 
@@ -88,6 +90,10 @@ class CampaignView(Struct, kw_only=True):
     hash: bytes
     seat: str
     """Yours."""
+    rules_version: int
+    """The version that its next fight will take."""
+    lasting_conditions: tuple[str, ...]
+    """Those that outlast a fight."""
     rest: str
     """How rest heals under its rules."""
     seats: dict[str, str]
@@ -114,6 +120,7 @@ class CampaignEntry(Struct):
 def view(campaign: Campaign, seat: str, under_way: Mapping[str, Fight | None]) -> CampaignView:
     """`under_way` holds the unfinished fights, with None for one that cannot be played."""
     barred, ruleset = _barred(campaign, seat), rules.current().get(campaign.ruleset)
+    lasting = ruleset.lasting_conditions if ruleset else ()
     return CampaignView(
         id=campaign.id,
         title=campaign.title,
@@ -122,10 +129,12 @@ def view(campaign: Campaign, seat: str, under_way: Mapping[str, Fight | None]) -
         head=campaign.head.seq,
         hash=campaign.head.hash,
         seat=seat,
+        rules_version=ruleset.version if ruleset else 1,
+        lasting_conditions=lasting,
         rest=ruleset.rest if ruleset else "",
         seats=campaign.seats,
         characters={
-            k: _character(campaign, c, k in barred) for k, c in campaign.characters.items()
+            k: _character(campaign, c, k in barred, lasting) for k, c in campaign.characters.items()
         },
         fights=[_outing(campaign, each, seat, under_way) for each in campaign.fights.values()],
         previous=campaign.previous,
@@ -156,7 +165,9 @@ def _barred(campaign: Campaign, seat: str) -> set[str]:
     return set() if seat == GM else {each.id for each in hidden if each.control.seat != seat}
 
 
-def _character(campaign: Campaign, character: Character, barred: bool) -> CampaignCharacter:
+def _character(
+    campaign: Campaign, character: Character, barred: bool, lasting: tuple[str, ...]
+) -> CampaignCharacter:
     outing, resting = campaign.fight_of(character.id), campaign.resting.get(character.id)
     known = None if barred else character
     return CampaignCharacter(
@@ -176,6 +187,7 @@ def _character(campaign: Campaign, character: Character, barred: bool) -> Campai
         conditions=character.conditions,
         effects=known.effects if known else tuple(Effect(e.name) for e in character.effects),
         out=character.out,
+        lost=character.out in lasting,
         rested=resting.minutes if resting else 0,
     )
 

@@ -64,8 +64,13 @@ def read_encounter(
     return read_as(rules) if rules else rule_sets.read_as_inferred(listed, read_as)
 
 
-def read_form(data: bytes, rules: RuleSet, form: Literal["sheet", "options"]) -> dict[str, Any]:
-    """Read one sheet, or a fight's options, from JSON or YAML with the same spellings."""
+def read_form(
+    data: bytes, rules: RuleSet, form: Literal["sheet", "options"], whole: bool = True
+) -> dict[str, Any]:
+    """Read one sheet, or a fight's options, from JSON or YAML with the same spellings.
+
+    One that is not `whole` holds only changes, which cannot be checked by themselves.
+    """
     node, coercer, kinds = read_document(decode(data, [])), Coercer(), rules.state_type
     shape = kinds.sheet_type if form == "sheet" else kinds.options_type
     if not isinstance(node, Map):
@@ -76,7 +81,8 @@ def read_form(data: bytes, rules: RuleSet, form: Literal["sheet", "options"]) ->
         else coercer.value(node, form_schema(rules, shape), form)
     )
     try:
-        shape.read(written, form)
+        if whole:
+            shape.read(written, form)
     except Refusal as refusal:
         raise coercer.located(refusal) from None
     return dict(written)

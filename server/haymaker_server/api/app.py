@@ -15,6 +15,7 @@ from haymaker_server.api.http import (
     audit,
     board,
     campaign_archive,
+    campaign_files,
     campaigns,
     catalogue,
     exports,
@@ -55,6 +56,7 @@ ROUTERS = (
     board.router,
     rosters.router,
     campaign_archive.router,
+    campaign_files.router,
     campaigns.router,
     pages.router,
 )

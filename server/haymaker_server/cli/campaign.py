@@ -38,7 +38,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "`haymaker play`, `export`, `import` and `delete` also take campaigns."
     actions = parser.add_subparsers(metavar="ACTION", required=True)
 
-    def action(name: str, summary: str, act: Action, linked: bool = True) -> argparse.ArgumentParser:
+    def action(
+        name: str, summary: str, act: Action, linked: bool = True
+    ) -> argparse.ArgumentParser:
         subparser = actions.add_parser(name, help=summary, description=summary)
         if linked:
             subparser.add_argument("link", metavar="LINK", help="or with the host key, its id")
@@ -47,7 +49,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         return subparser
 
     new = action("new", "make a campaign, and print its links", _new, linked=False)
-    new.add_argument("source", metavar="ROSTER-or-LINK", help="a file, or a finished fight's GM link")
+    new.add_argument(
+        "source", metavar="ROSTER-or-LINK", help="a file, or a finished fight's GM link"
+    )
     new.add_argument("--title")
     new.add_argument("--ruleset", help="for a spreadsheet")
     new.add_argument("--side", help="take only those on this side")
@@ -106,7 +110,9 @@ def _read(source: str, ruleset: str | None) -> Json:
 async def _new(arguments: argparse.Namespace) -> None:
     if is_link(arguments.source):
         if arguments.side or arguments.ruleset:
-            raise Failure("--side and --ruleset are for a roster; a fight gives its players' fighters")
+            raise Failure(
+                "--side and --ruleset are for a roster; a fight gives its players' fighters"
+            )
         campaign = await Campaign.from_fight(Link.parse(arguments.source), title=arguments.title)
         campaign.links["gm"] = campaign.link
         advice = "Each player's link to that fight now opens the campaign too."
@@ -177,7 +183,9 @@ async def _fight(arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(json.dumps(made, indent=2))
         return
-    print(printable(f"Created the fight {made['id']}. Everyone's campaign link opens it."), end="\n\n")
+    print(
+        printable(f"Created the fight {made['id']}. Everyone's campaign link opens it."), end="\n\n"
+    )
     guests = {s: link for s, link in made["links"]["seats"].items() if s not in seen["seats"]}
     invite = {"invite": made["links"]["invite"]} if "invite" in made["links"] else {}
     print_links({"gm": str(campaign.fight(made["id"]))} | guests | invite)
@@ -206,7 +214,9 @@ def _take_out_the_party(encounter: Json, seen: Json) -> dict[str, Any]:
 async def _rest(arguments: argparse.Namespace) -> None:
     campaign = named_campaign(arguments, arguments.link)
     seen = await campaign.read()
-    await campaign.rest(arguments.time, [character_called(seen, n) for n in arguments.names] or None)
+    await campaign.rest(
+        arguments.time, [character_called(seen, n) for n in arguments.names] or None
+    )
     await _tell(campaign, seen)
 
 
@@ -229,7 +239,9 @@ async def _edit(arguments: argparse.Namespace) -> None:
     elif arguments.kind:
         raise Failure("--kind goes with --damage")
     if sheet := arguments.sheet:
-        data = sheet.encode(errors="replace") if sheet.lstrip().startswith("{") else read_source(sheet)
+        data = (
+            sheet.encode(errors="replace") if sheet.lstrip().startswith("{") else read_source(sheet)
+        )
         changes["sheet"] = read_form(data, rules_of(seen["ruleset"]), "sheet", whole=False)
     if arguments.lift:
         effects = {each["name"].casefold(): each for each in seen["characters"][key]["effects"]}
@@ -262,5 +274,8 @@ async def _link(arguments: argparse.Namespace) -> None:
 
 async def _carry_on(arguments: argparse.Namespace) -> None:
     successor = await named_campaign(arguments, arguments.link).carry_on()
-    print(printable(f"The party carries on in {successor.id}. Their old links lead on to it."), end="\n\n")
+    print(
+        printable(f"The party carries on in {successor.id}. Their old links lead on to it."),
+        end="\n\n",
+    )
     print_links({"gm": successor.link})

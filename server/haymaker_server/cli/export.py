@@ -1,14 +1,15 @@
 """`haymaker export`."""
 
 import argparse
+import asyncio
 import re
 import sys
 from pathlib import Path
 
 from haymaker.kernel.plaintext import printable
 from haymaker.kernel.records import BrokenLog, Head
-from haymaker.log.fightfile import Header
 from haymaker_server.cli import Failure
+from haymaker_server.cli.support.campaigns import named_campaign, names_a_campaign
 from haymaker_server.cli.support.files import read_file, unpack_fight
 from haymaker_server.cli.support.saving import saving
 from haymaker_server.cli.support.sources import add_source, fetch_intact, unreadable
@@ -28,8 +29,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="or - for standard output, which is the default for text; a .fight names itself",
     )
 
+    parser.add_argument(
+        "--no-fights", action="store_true", help="for a campaign: leave out its fights' logs"
+    )
+
 
 def run(arguments: argparse.Namespace) -> None:
+    if names_a_campaign(arguments.fight):
+        _export_campaign(arguments)
+        return
+    if arguments.no_fights:
+        raise Failure("--no-fights is for a campaign")
     output = arguments.output
     kind: Format = arguments.format or _implied_format(output)
     _, data, file, _ = fetch_intact(arguments)
@@ -44,13 +54,33 @@ def run(arguments: argparse.Namespace) -> None:
             raise Failure("a .fight file is not text; redirect it, or name a file with --output")
         sys.stdout.buffer.write(written)
         return
-    path = Path(output) if output else _unused_name(file.header, FORMATS[kind].suffix, written)
+    path = (
+        Path(output) if output else _unused_name(file.header.fight, FORMATS[kind].suffix, written)
+    )
     if kind != "fight" and path.is_file() and _is_a_signed_log(path):
         raise Failure(f"{path} is a signed log, so it is left alone; choose another name")
     with saving(path) as draft:
         draft.file.write(written)
     fingerprint = Head(file.header.head, file.header.hash).fingerprint
     print(printable(f"Saved {path} (fingerprint {fingerprint})"), file=sys.stderr)
+
+
+def _export_campaign(arguments: argparse.Namespace) -> None:
+    output, campaign = arguments.output, named_campaign(arguments, arguments.fight)
+    if arguments.format or _implied_format(output) != "fight":
+        raise Failure("a campaign is saved only as a .campaign file; its fights have other formats")
+    data = asyncio.run(campaign.export(fights=not arguments.no_fights))
+    if output == "-":
+        if sys.stdout.isatty():
+            raise Failure("a .campaign file is not text; redirect it, or name a file with --output")
+        sys.stdout.buffer.write(data)
+        return
+    path = Path(output) if output else _unused_name(campaign.id, ".campaign", data)
+    if path.is_file() and _is_a_signed_log(path):
+        raise Failure(f"{path} is a signed log, so it is left alone; choose another name")
+    with saving(path) as draft:
+        draft.file.write(data)
+    print(printable(f"Saved {path}"), file=sys.stderr)
 
 
 def _implied_format(output: str | None) -> Format:
@@ -68,9 +98,9 @@ def _is_a_signed_log(path: Path) -> bool:
     return True
 
 
-def _unused_name(header: Header, suffix: str, data: bytes) -> Path:
+def _unused_name(key: str, suffix: str, data: bytes) -> Path:
     """Name a file after its fight, without replacing an earlier export, which is evidence."""
-    stem = re.sub(r"[^A-Za-z0-9_]", "_", header.fight[:64]) or "fight"
+    stem = re.sub(r"[^A-Za-z0-9_]", "_", key[:64]) or "fight"
     path, number = Path(f"{stem}{suffix}"), 1
     while path.exists() and read_file(str(path)) != data:
         number += 1

@@ -23,10 +23,14 @@ def run(arguments: argparse.Namespace) -> int:
     # Imported late, so that the help and a mistyped flag do not wait for the client and the rules.
     import asyncio
 
-    from haymaker_client import Diverged, Link, Tampered
+    from haymaker_client import Campaign, Diverged, Link, Tampered
+    from haymaker_client.campaigns import is_campaign_link
     from haymaker_client.terminal.app import TerminalOptions, run_terminal
 
-    link = Link.parse(arguments.link)
+    if is_campaign_link(arguments.link):
+        link = asyncio.run(Campaign(arguments.link).current_fight())
+    else:
+        link = Link.parse(arguments.link)
     options = TerminalOptions(
         receipt=arguments.receipt or _receipts_folder(),
         witness=not arguments.no_witness,

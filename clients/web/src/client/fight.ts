@@ -24,6 +24,8 @@ export interface FightView {
   draw: Wire.Draw | null;
   finished: boolean;
   readOnly: boolean;
+  /** The campaign that the fight is part of, if the same token opens that. */
+  campaign?: string;
 }
 
 export interface FightOptions {
@@ -260,7 +262,7 @@ export class FightClient {
     // Another tab may have added to the receipt since this welcome was sent, so ask for a later one.
     if (first && recorder.beyond(welcome.head)) return this.socket.reconnect();
     const long = !this.view && welcome.head > (this.options.checkLaterOver ?? Infinity);
-    this.view = { seat, state, prompt, draw, finished, readOnly };
+    this.view = { seat, state, prompt, draw, finished, readOnly, campaign: welcome.campaign };
     if (long && welcome.head > RECENT_EVENTS) return this.skipTo(welcome.head - RECENT_EVENTS);
     this.welcome = welcome;
     if (!isSeated(seat) || readOnly) return;

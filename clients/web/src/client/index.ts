@@ -1,4 +1,4 @@
-export { Api, type ExportFormat, parseLink } from "./api.js";
+export { Api, type ExportFormat, parseCampaignLink, parseLink } from "./api.js";
 export { DiceStream, seedOf } from "./dice.js";
 export { DiceCheck, type Level, type Proof } from "./draws.js";
 export { Fault, Refusal } from "./errors.js";

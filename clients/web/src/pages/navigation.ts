@@ -1,5 +1,5 @@
 import type { Wire } from "../client";
-import { storage } from "./storage";
+import { isCampaign, pathOf, storage } from "./storage";
 
 let leaving = false;
 
@@ -21,5 +21,12 @@ export function openCreated(created: Wire.Created, title?: string | null): void 
   navigate(`/fights/${created.id}?new#${created.tokens.gm}`);
 }
 
-/** Gives a fight's address. Naming the view keeps the page there, even if its party has moved on. */
-export const addressOf = (fight: string, view = "table") => `/fights/${fight}?view=${view}`;
+/** Goes to a campaign that was just made, as its GM, with its links on show. */
+export function openCampaign(made: Wire.ChangedCampaign): void {
+  storage.rememberCreated({ ...made, warnings: [] }, made.title);
+  navigate(`${pathOf(made.id)}?new#${made.tokens.gm}`);
+}
+
+/** Gives an address. Naming the view keeps the page there, even if its party has moved on. */
+export const addressOf = (id: string, view = "table") =>
+  pathOf(id) + (isCampaign(id) ? "" : `?view=${view}`);

@@ -91,7 +91,9 @@ async def read_campaign_roster(
     ruleset = (await service.campaigns.load(gm.campaign)).campaign.ruleset
     with service.jobs.place(gm.campaign):
         data = await read_bytes(request, LARGEST_FILE)
-        return reply(await service.jobs.run(read_as_json, data, name, ruleset, sheet, service.limits))
+        return reply(
+            await service.jobs.run(read_as_json, data, name, ruleset, sheet, service.limits)
+        )
 
 
 async def _pack(service: Service, key: str, with_fights: bool, archive: zipfile.ZipFile) -> None:

@@ -23,7 +23,7 @@ from haymaker.kernel.table import GM, SPECTATOR
 from haymaker.referee.encounters import Webhook
 from haymaker_server.api.http.access import AnyKeyHolder, TheGm, TheService, Token
 from haymaker_server.api.http.exchange import described, read_model, reply
-from haymaker_server.api.http.links import BySeat, Created, Link, base_of, created
+from haymaker_server.api.http.links import BySeat, Created, Link, link_base, created
 from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
 from haymaker_server.application.campaigns import changes, fights, lifecycle
 from haymaker_server.application.campaigns.repository import Opened
@@ -31,7 +31,7 @@ from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access
 from haymaker_server.stores.log_reader import StoredLog
 
-__all__ = ["CampaignGm", "ChangedCampaign", "changed", "router"]
+__all__ = ["CampaignGm", "ChangedCampaign", "changed", "router", "seeded"]
 
 T = TypeVar("T")
 
@@ -97,10 +97,10 @@ def changed(request: Request, opened: Opened, issuer: tokens.Issuer) -> ChangedC
 
 
 def _link(request: Request, campaign: str, token: str) -> str:
-    return f"{base_of(request)}/campaigns/{campaign}#{token}"
+    return f"{link_base(request)}/campaigns/{campaign}#{token}"
 
 
-def _seeded() -> tokens.Issuer:
+def seeded() -> tokens.Issuer:
     """Return an issuer that can say afterwards which tokens it gave out."""
     return tokens.Issuer(os.urandom(32))
 
@@ -109,7 +109,7 @@ async def _read(
     request: Request, shape: type[T], token: str | None, key: str | None
 ) -> tuple[T, tokens.Issuer]:
     model, issuer = await read_retriable(request, shape, token, key)
-    return model, issuer if issuer.seed else _seeded()
+    return model, issuer if issuer.seed else seeded()
 
 
 @router.post("/campaigns", **described(ChangedCampaign, NewCampaign, 201))
@@ -158,7 +158,7 @@ async def list_campaign_events(
 
 @router.patch("/campaigns/{id}", **described(ChangedCampaign, CampaignTitle))
 async def rename_campaign(request: Request, service: TheService, gm: CampaignGm) -> Response:
-    title, issuer = (await read_model(request, CampaignTitle)).title, _seeded()
+    title, issuer = (await read_model(request, CampaignTitle)).title, seeded()
     act = partial(party.rename, title=title, limits=service.limits)
     return reply(changed(request, await changes.change(service, *gm, act, issuer), issuer))
 
@@ -219,7 +219,7 @@ async def retire_character(service: TheService, gm: CampaignGm, character: str) 
 @router.post("/campaigns/{id}/next", **described(ChangedCampaign, status=201))
 async def carry_campaign_on(request: Request, service: TheService, gm: CampaignGm) -> Response:
     """Carry on in a new campaign, with the same characters and tokens and an empty history."""
-    issuer = _seeded()
+    issuer = seeded()
     return reply(changed(request, await lifecycle.carry_on(service, *gm, issuer), issuer), 201)
 
 
@@ -229,7 +229,7 @@ async def list_campaign_links(
 ) -> Response:
     secrets = (await service.campaigns.load(member.campaign)).secrets
     seats = sorted(tokens.seats_by_digest(secrets).values())
-    return reply(CampaignLinks(seats, base_of(request), webhook=tokens.WEBHOOK in secrets))
+    return reply(CampaignLinks(seats, link_base(request), webhook=tokens.WEBHOOK in secrets))
 
 
 @router.post("/campaigns/{id}/links/{seat}", **described(Link, status=201))

@@ -46,7 +46,9 @@ async def store_campaign(
     try:
         for original, fight in fights.items():
             origin = Origin(key, shared_seats(file.seats[original], secrets))
-            stored[original] = (await store_import(service, fight, creator, origin.secret())).live.id
+            stored[original] = (
+                await store_import(service, fight, creator, origin.secret())
+            ).live.id
         if not await store.logs.install(key, pages(), secrets):
             raise Refusal(Code.UNAVAILABLE, "The new campaign's id was taken; try again")
     except Exception:

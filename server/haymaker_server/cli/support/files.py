@@ -11,7 +11,8 @@ _BEFORE_JSON = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
 
 
 def is_link(name: str) -> bool:
-    return ("://" in name or ("/fights/" in name and "#" in name)) and not os.path.exists(name)
+    page = "#" in name and ("/fights/" in name or "/campaigns/" in name)
+    return ("://" in name or page) and not os.path.exists(name)
 
 
 def read_file(name: str) -> bytes:

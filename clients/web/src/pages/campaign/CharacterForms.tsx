@@ -42,7 +42,7 @@ export function AddCharacters({ onDone }: Pick<Props, "onDone">) {
 }
 
 export function EditCharacter({ character, onDone }: Props) {
-  const { api, rules, seats, took } = useCampaign();
+  const { api, rules, seats, lasting_conditions, took } = useCampaign();
   const { id, control, wounds, conditions } = character;
   const ownSeat: Choice[] = id in seats ? [] : [[id, "A new link"]];
   const basics: Field[] = [
@@ -63,7 +63,7 @@ export function EditCharacter({ character, onDone }: Props) {
     return { name: kind, label, kind: "integer", min: 0, required: true, initial: wounds?.[kind] };
   });
   const borne = rules.conditions
-    .filter((kind) => conditions.includes(kind.id) || rules.lasting_conditions?.includes(kind.id))
+    .filter((kind) => conditions.includes(kind.id) || lasting_conditions.includes(kind.id))
     .map(({ id, name }): Field => ({ name: id, label: name, kind: "switch", initial: conditions.includes(id) }));
   const figures = effectFields(rules).filter(({ name }) => name !== "rounds");
   const effects: Field[] = rules.takes_effects

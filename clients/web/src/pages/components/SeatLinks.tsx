@@ -1,8 +1,7 @@
 /** Shows the links of a fight or a campaign, and replaces or revokes them. */
 import { useState } from "preact/hooks";
 import type { Wire } from "../../client";
-import { pathOf } from "../navigation";
-import { storage, tokenOf } from "../storage";
+import { pathOf, storage, tokenOf } from "../storage";
 import { ActionButton } from "./actions";
 import { Confirm } from "./Confirm";
 import { Copyable, QrCode } from "./sharing";

@@ -3,6 +3,7 @@ import type { Notice } from "../../client";
 import { FaultBanner, ProofButton } from "../audit/Evidence";
 import { CurrentWarnings } from "../gm/Warnings";
 import { isMyTurn, useFight } from "../context/fight";
+import { addressOf } from "../navigation";
 import { awaitsRuling, RulingBanner } from "../table/Adjudication";
 
 interface Props {
@@ -53,6 +54,14 @@ export function Banners({ notices, dismiss, toTable }: Props) {
           <p>
             The fight has begun, so the invitation only lets you watch. If you joined from another
             browser, open your own link, or ask the GM for it.
+          </p>
+        </div>
+      )}
+      {fight.campaign && fight.finished && !state.next && !toTable && (
+        <div class="note">
+          <p>
+            The party's next fight will be in{" "}
+            <a href={addressOf(fight.campaign) + location.hash}>its campaign</a>.
           </p>
         </div>
       )}

@@ -1,5 +1,6 @@
 import { percentChecked } from "../components/fight/Checking";
 import { TopBar } from "../components/Frame";
+import { addressOf } from "../navigation";
 import { capital } from "../wording";
 import { isMyTurn, seatName, useFight } from "../context/fight";
 
@@ -54,6 +55,7 @@ export function Header({ shown, show }: { shown: ViewName; show(name: ViewName):
             {capital(name)}
           </a>
         ))}
+        {fight.campaign && <a href={addressOf(fight.campaign) + location.hash}>Party</a>}
       </nav>
       {isGm && (
         <button class="invite" onClick={showLinks}>

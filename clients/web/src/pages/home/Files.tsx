@@ -1,11 +1,11 @@
-/** Takes a roster or a `.fight` file, chosen or dropped anywhere on the page. */
+/** Takes a roster, a `.fight` file or a `.campaign` file, chosen or dropped anywhere on the page. */
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Api, Wire } from "../../client";
 import { Checks } from "../audit/Checks";
 import { storage } from "../storage";
 import { Dialog } from "../components/Dialog";
 import { Problem } from "../components/Frame";
-import { addressOf } from "../navigation";
+import { addressOf, openCampaign } from "../navigation";
 import type { Roster } from "./Builder";
 
 interface Props {
@@ -28,6 +28,8 @@ export function Files({ site, rulesets, onRoster }: Props) {
       if (roster) {
         const { warnings = [], ...encounter } = await site.readEncounter(file, file.name, ruleset);
         onRoster({ file: file.name, encounter, warnings });
+      } else if ((await file.slice(0, 2).text()) === "PK" || /\.campaign$/i.test(file.name)) {
+        openCampaign(await site.importCampaign(file));
       } else {
         const shelved = await site.import(file);
         storage.rememberCreated(shelved);
@@ -56,7 +58,7 @@ export function Files({ site, rulesets, onRoster }: Props) {
     on("dragleave");
     on("drop", async (files) => {
       setFailed(undefined);
-      for (const file of files) await take(file, !/\.fight$/i.test(file.name));
+      for (const file of files) await take(file, !/\.(fight|campaign)$/i.test(file.name));
     });
     return () => watching.abort();
   });
@@ -82,12 +84,12 @@ export function Files({ site, rulesets, onRoster }: Props) {
         <p role="status">
           {reading
             ? `Reading ${reading}…`
-            : "Drop a roster (a spreadsheet, YAML or JSON) or an exported .fight file here."}
+            : "Drop a roster (a spreadsheet, YAML or JSON) or an exported fight or campaign here."}
         </p>
       </div>
       <div class="row">
         {picker("Open a roster", true)}
-        {picker("Import a fight", false)}
+        {picker("Import a fight or campaign", false)}
       </div>
       {failed && (
         <Dialog title={`${failed.file.name} was not taken`} onClose={() => setFailed(undefined)}>

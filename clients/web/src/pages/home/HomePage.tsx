@@ -1,12 +1,13 @@
 import { useMemo, useState } from "preact/hooks";
 import { Api, Refusal } from "../../client";
 import { Form } from "../components/forms/Form";
-import { isRunKey, storage } from "../storage";
+import { isCampaign, isRunKey, storage } from "../storage";
 import { Problem, TopBar } from "../components/Frame";
 import { useLoaded } from "../components/hooks";
 import { Panel } from "../components/Panel";
 import { when } from "../wording";
 import { Archive } from "./Archive";
+import { Campaigns } from "./Campaigns";
 import { NewFight } from "./NewFight";
 import { addressOf } from "../navigation";
 
@@ -57,6 +58,7 @@ export function HomePage({ offeredKey }: { offeredKey: string }) {
           <p>Players need only a link. Each browser checks every roll for itself.</p>
         </div>
         {hosting && <NewFight site={site} {...hosting} />}
+        {hosting && <Campaigns site={site} rulesets={hosting.rulesets} />}
         {hosting && <Archive site={site} rulesets={hosting.rulesets} />}
         {!loading && !hosting && (
           <>
@@ -102,7 +104,10 @@ function Visited() {
           {known.map(([id, { title, seen }]) => (
             <li key={id}>
               <a href={addressOf(id)}>{title ?? id}</a>
-              <small>{when(seen)}</small>
+              <small>
+{isCampaign(id) && "Campaign · "}
+{when(seen)}
+</small>
             </li>
           ))}
         </ul>

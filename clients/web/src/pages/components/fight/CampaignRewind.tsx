@@ -5,8 +5,9 @@ import { useLoaded } from "../hooks";
 
 /** Says what reopening a finished fight will do to its campaign. */
 export function CampaignRewind({ campaign }: { campaign: string }) {
-  const { id, token } = useFight();
-  const { value: view } = useLoaded(new Api(location.origin, token).campaign(campaign).read, id);
+  const { id } = useFight();
+  const api = new Api(location.origin, location.hash.slice(1)).campaign(campaign);
+  const { value: view } = useLoaded(api.read, id);
   const fight = view?.fights.find((each) => each.id === id);
   if (!view || !fight) return null;
   const movedOn = fight.party.filter((each) => !fight.reaches.includes(each));

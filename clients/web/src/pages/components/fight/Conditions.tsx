@@ -58,7 +58,7 @@ interface ChipsProps {
   sealed?: boolean;
 }
 
-function Chips({ title, chips: others = new Map(), effects = [], sealed }: ChipsProps) {
+export function Chips({ title, chips: others = new Map(), effects = [], sealed }: ChipsProps) {
   const [asked, setAsked] = useState<string>();
   const chips = new Map(others);
   for (const effect of effects) chips.set(describeEffect(effect), explainEffect(effect, sealed));

@@ -1,3 +1,4 @@
+import type { Wire } from "../../../client";
 import { fieldOf } from "../../context/display";
 import { type Fighter, useFight } from "../../context/fight";
 import { phrase, words } from "../../wording";
@@ -13,18 +14,38 @@ interface Props {
 
 export function SheetDialog({ fighter, hits, onClose }: Props) {
   const { rules } = useFight();
-  const given = fighter.sheet ? fieldsOf(rules.sheet, fighter.sheet) : [];
-  const { body, derived: labels } = rules.display;
-  const derived = Object.entries(fighter.derived ?? {});
+  const { body } = rules.display;
   return (
     <Dialog title={fighter.name} onClose={onClose}>
       {!fighter.sheet && <p>This sheet is hidden from you. They look {words(fighter.shape)}.</p>}
+      <SheetFigures rules={rules} sheet={fighter.sheet} derived={fighter.derived} />
+      {body && (
+        <figure class="wounds">
+          <Body parts={body.parts} hits={hits} numbered />
+          <figcaption>{describeHits({ parts: body.parts, hits })}.</figcaption>
+        </figure>
+      )}
+    </Dialog>
+  );
+}
+
+interface SheetProps {
+  rules: Wire.RuleSetDescription;
+  sheet: object | null;
+  derived: Record<string, number> | null;
+}
+
+export function SheetFigures({ rules, sheet, derived: workedOut }: SheetProps) {
+  const given = sheet ? fieldsOf(rules.sheet, sheet) : [];
+  const [derived, labels] = [Object.entries(workedOut ?? {}), rules.display.derived];
+  return (
+    <>
       <Figures
         rows={given
           .filter(({ initial, records }) => !records && initial !== null && initial !== "")
           .map(({ name, label, initial }) => [
             label,
-            shown(fieldOf(fighter.sheet ?? {}, name), initial),
+            shown(fieldOf(sheet ?? {}, name), initial),
           ])}
       />
       {given
@@ -39,13 +60,7 @@ export function SheetDialog({ fighter, hits, onClose }: Props) {
         ))}
       {derived.length > 0 && <h3>Worked out from the sheet</h3>}
       <Figures rows={derived.map(([key, value]) => [labels?.[key] ?? phrase(key), `${value}`])} />
-      {body && (
-        <figure class="wounds">
-          <Body parts={body.parts} hits={hits} numbered />
-          <figcaption>{describeHits({ parts: body.parts, hits })}.</figcaption>
-        </figure>
-      )}
-    </Dialog>
+    </>
   );
 }
 

@@ -1,6 +1,7 @@
 import type { Wire } from "../../../client";
 import { useFight } from "../../context/fight";
 import { counted } from "../../wording";
+import { CampaignRewind } from "./CampaignRewind";
 import { isTold, narrated } from "./Log";
 import { changes, isRuling } from "./moments";
 
@@ -8,7 +9,7 @@ const MOST_LISTED = 200;
 
 /** Lists what a rewind to this prompt would undo. The list follows the fight as it goes on. */
 export function WillUndo({ prompt }: { prompt: number }) {
-  const { client, rules, finished } = useFight();
+  const { client, rules, finished, campaign } = useFight();
   const { undone, restored } = changes(client.history.events, prompt);
   const told = (events: Wire.LoggedEvent[]) => events.filter((each) => isTold(each, rules.display));
   const rulings = undone.filter(isRuling).length;
@@ -20,6 +21,7 @@ export function WillUndo({ prompt }: { prompt: number }) {
   return (
     <div class="will-undo stack">
       {finished && <p class="note warn">This cancels the fight's result, and play goes on.</p>}
+      {finished && campaign && <CampaignRewind campaign={campaign} />}
       {lost.length > 0 && <p class="note warn">This undoes {lost.join(" and ")}.</p>}
       <Listed title="This will be undone" events={told(undone)} />
       {!told(undone).length && <p>Nothing will be undone.</p>}

@@ -3,6 +3,7 @@ import { useContext } from "preact/hooks";
 import type { Wire } from "../../../client";
 import { useDraft } from "../../context/drafts";
 import type { Hex } from "../../context/fight";
+import { capital } from "../../wording";
 import type { Piece } from "../map/tools";
 import { type Entries, FormContext } from "./Control";
 import { type Choice, type Field, readFields } from "./fields";
@@ -23,7 +24,7 @@ export const HIDDEN: Field = {
   hint: "Only the GM and its owner see the numbers",
 };
 
-const basics = (entrant: Wire.Entrant): Field[] => [
+const fighterBasics = (entrant: Wire.Entrant): Field[] => [
   { name: "name", label: "Name", required: true, initial: entrant.name ?? entrant.id },
   { name: "side", label: "Side", initial: entrant.side },
   { name: "control", label: "Run by", choices: CONTROLLERS, initial: entrant.control },
@@ -45,6 +46,12 @@ const basics = (entrant: Wire.Entrant): Field[] => [
   },
 ];
 
+/** A character is on the party's side unless given another, and is never in reserve. */
+const characterBasics = (entrant: Wire.Entrant): Field[] =>
+  fighterBasics(entrant)
+    .filter(({ name }) => name !== "reserve")
+    .map((field) => (field.name === "side" ? { ...field, placeholder: "party" } : field));
+
 interface Row {
   /** Starts the names of the row's controls. A key is never used twice, so drafts cannot mix. */
   key: number;
@@ -53,7 +60,13 @@ interface Row {
   source?: string;
 }
 
-export function useEntrants(rules: Wire.RuleSetDescription, given: Wire.Entrant[]) {
+export function useEntrants(
+  rules: Wire.RuleSetDescription,
+  given: Wire.Entrant[],
+  noun: "fighter" | "character" = "fighter",
+) {
+  const basics = (entrant: Wire.Entrant) =>
+    noun === "fighter" ? fighterBasics(entrant) : characterBasics(entrant);
   const [{ rows }, setList] = useDraft<{ rows: Row[]; nextKey: number }>("fighters", {
     rows: given.map((entrant, key) => ({ key, entrant })),
     nextKey: given.length,
@@ -113,7 +126,7 @@ export function useEntrants(rules: Wire.RuleSetDescription, given: Wire.Entrant[
         hidden: !!hidden,
         sheet: figures,
       };
-      return { ...entrant, side: null, ...basic, ...rest };
+      return { ...entrant, side: null, reserve: false, ...basic, ...rest };
     });
 
   /** Gives the rows as pieces for the map. Of several alike, the others gather round the first. */
@@ -130,14 +143,14 @@ export function useEntrants(rules: Wire.RuleSetDescription, given: Wire.Entrant[
         <fieldset
           class="entrant"
           key={key}
-          data-path={`fighters[${place}]`}
+          data-path={`${noun}s[${place}]`}
           data-prefix={`${key}.`}
         >
-          <legend>Fighter {place + 1}</legend>
+          <legend>{capital(noun)} {place + 1}</legend>
           <button
             type="button"
             class="quiet remove"
-            aria-label={`Remove fighter ${place + 1}`}
+            aria-label={`Remove ${noun} ${place + 1}`}
             onClick={() => change(rows.filter((row) => row.key !== key))}
           >
             ✕
@@ -152,7 +165,7 @@ export function useEntrants(rules: Wire.RuleSetDescription, given: Wire.Entrant[
           type="button"
           onClick={(event) => change(rows, [following(event.currentTarget.form)])}
         >
-          + Add a fighter
+          + Add a {noun}
         </button>
       </div>
     </div>
