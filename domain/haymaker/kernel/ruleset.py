@@ -82,6 +82,10 @@ class RuleSet(ABC):
     """A sheet field that maps names to numbers. It takes a roster's other columns of numbers."""
     demo_fighters: ClassVar[tuple[Mapping[str, Any], Mapping[str, Any]]] = ({}, {})
     """The `sheet`, and perhaps the `at`, of each fighter in `haymaker demo`."""
+    lasting_conditions: ClassVar[tuple[str, ...]] = ()
+    """Those that a campaign's character keeps after a fight, and that no rest ends."""
+    rest: ClassVar[str] = "Each eight hours heal half of the most health, rounded up."
+    """What `rested` does, in a sentence for the GM."""
 
     @cached_property
     def codec(self) -> Codec:
@@ -129,8 +133,12 @@ class RuleSet(ABC):
         """Raise a refusal for a ruling that makes no sense under these rules."""
 
     def rested(self, sheet: Any, wounds: Mapping[str, int], minutes: int) -> dict[str, int]:
-        """Give the wounds that are left after one unbroken rest. By default none heal."""
-        return dict(wounds)
+        """Give the wounds that are left after one unbroken rest."""
+        left, healing = dict(wounds), minutes // (8 * 60) * ((sheet.max_health + 1) // 2)
+        for kind in self.wound_kinds:
+            healed = min(left[kind], healing)
+            left[kind], healing = left[kind] - healed, healing - healed
+        return left
 
     def tactics(self, state: Any, menu: Menu) -> Option | None:
         """Choose for a sensible bot, from the state that it may see. None takes the default."""
