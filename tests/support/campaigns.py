@@ -13,6 +13,34 @@ PARTY = {
 }
 THUG = {"id": "thug", "name": "Thug", "side": "foes", "control": "gm"}
 
+_GM, _OWNERS = {"gm"}, {"host", "creator"}
+_MAKERS, _MEMBERS = _OWNERS | {"another creator"}, _GM | _OWNERS | {"ana", "spectator"}
+_ONE = "/v1/campaigns/{id}"
+CAMPAIGN_ROUTES = {
+    "GET /v1/campaigns": (_MAKERS, None),
+    "POST /v1/campaigns": (_MAKERS, PARTY),
+    "POST /v1/campaigns/import": (_MAKERS, "file"),
+    "POST /v1/fights/{id}/campaign": (_GM, {}),
+    f"GET {_ONE}": (_MEMBERS, None),
+    f"GET {_ONE}/events": (_MEMBERS, None),
+    f"GET {_ONE}/export": (_GM, None),
+    f"PATCH {_ONE}": (_GM, {"title": "Renamed"}),
+    f"POST {_ONE}/roster": (_GM, [{"name": "Di"}]),
+    f"POST {_ONE}/rest": (_GM, {"hours": 1}),
+    f"POST {_ONE}/characters": (_GM, {"characters": [{"name": "Di"}]}),
+    f"PATCH {_ONE}/characters/{{character}}": (_GM, {"damage": 1}),
+    f"DELETE {_ONE}/characters/{{character}}": (_GM, None),
+    f"POST {_ONE}/fights": (_GM, {"fighters": [THUG]}),
+    f"GET {_ONE}/links": (_GM | _OWNERS, None),
+    f"POST {_ONE}/links/{{seat}}": (_GM | _OWNERS, None),
+    f"DELETE {_ONE}/links/{{seat}}": (_GM | _OWNERS, None),
+    f"PUT {_ONE}/webhook": (_GM, "webhook"),
+    f"DELETE {_ONE}/webhook": (_GM, None),
+    f"POST {_ONE}/next": (_GM, None),
+    f"DELETE {_ONE}": (_OWNERS, None),
+}
+"""Who may use each route, and what to send it."""
+
 
 async def found(site, token=HOST_KEY, **changes):
     response = await site.request("POST", "/v1/campaigns", token, json=PARTY | changes)
