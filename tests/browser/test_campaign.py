@@ -4,13 +4,27 @@ import re
 from playwright.async_api import expect
 
 from tests.browser.chromium import PHONE
-from tests.browser.table import at_home, button, card, dialog, downloaded, fill, seated, show, unfold
+from tests.browser.table import (
+    at_home,
+    button,
+    card,
+    dialog,
+    downloaded,
+    fill,
+    seated,
+    show,
+    unfold,
+)
 from tests.browser.test_accessibility import AXE, SIDEWAYS, VIOLATIONS
 from tests.support.campaigns import THUG, HostedCampaign
 from tests.support.server import HOST_KEY
 
 ROSTER = b"Name,HP,Weapons,Initiative\nAna,20,Spear 1d8,10\n<i>Bo</i>,15,,0\n"
-FOES = b"title: The ford\nfighters:\n- {name: Ana, at: [0, 0]}\n- {name: Bandit, side: foes, control: gm, initiative: -10}\n"
+FOES = b"""title: The ford
+fighters:
+- {name: Ana, at: [0, 0]}
+- {name: Bandit, side: foes, control: gm, initiative: -10}
+"""
 
 
 def file(name, data):

@@ -151,7 +151,9 @@ async def test_a_backup_moves_a_campaign_in_mid_fight(site, tmp_path, redis_url,
         moved = campaign.on(other)
         assert await moved.read() == before
         listed = (await other.request("GET", "/v1/campaigns")).json()["campaigns"]
-        assert [(row["id"], row["characters"]) for row in listed] == [(made.id, ["Ana", "Bo", "Cy"])]
+        assert [(row["id"], row["characters"]) for row in listed] == [
+            (made.id, ["Ana", "Bo", "Cy"])
+        ]
         assert (await fight.on(other).request("GET", "", "cy")).status_code == 401
 
         await fight.on(other).request("DELETE", "", HOST_KEY)

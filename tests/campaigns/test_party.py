@@ -81,7 +81,7 @@ ANA, BO = {"name": "Ana"}, {"name": "Bo"}
     ],
 )
 def test_rest_heals_by_the_rule_sets_own_rules(ruleset, hurt, rests, left):
-    sheet = {"hlh": 12} if ruleset == "aftermath" else {"health": 15}
+    sheet = {"hlh": 15} if ruleset == "aftermath" else {"health": 15}
     saga = Saga(ruleset, ANA | {"wounds": hurt, "sheet": sheet})
     for hours in rests:
         saga.rest(hours)
@@ -119,7 +119,7 @@ def test_death_lasts_until_the_gm_edits_it_away():
     )
     with pytest.raises(Refusal, match="Ana is dead"):
         saga.start("ana")
-    with pytest.raises(Refusal, match="Ana: Conditions.* heal them too"):
+    with pytest.raises(Refusal, match=r"Ana: Conditions.* heal them too"):
         saga.edit("ana", conditions=[])
     saga.edit("ana", conditions=[], wounds={"lethal": 3})
     assert not saga.start("ana").fight.state.fighters["ana"].out

@@ -8,6 +8,7 @@ import pytest
 from haymaker.kernel.dice import commitment
 from haymaker.referee.commands import COMMANDS
 from haymaker_server.api.app import make_api
+from tests.support.campaigns import CAMPAIGN_ROUTES
 from tests.support.server import DUEL, HOST_KEY, Hosted, answer, frame
 
 METRICS_KEY = "the-metrics-key"
@@ -37,6 +38,7 @@ class Route(NamedTuple):
 ROUTES = {
     "GET /": Route(EVERYONE),
     "GET /fights/{id}": Route(EVERYONE),
+    "GET /campaigns/{id}": Route(EVERYONE),
     "GET /assets/{name}": Route(EVERYONE),
     "GET /haymaker-verify.html": Route(EVERYONE),
     "GET /healthz": Route(EVERYONE),
@@ -279,7 +281,7 @@ def served(routes):
 
 
 def test_every_route_and_every_command_has_a_row():
-    assert set(served(make_api().routes)) == ROUTES.keys()
+    assert set(served(make_api().routes)) == ROUTES.keys() | CAMPAIGN_ROUTES.keys()
     assert {name.partition(",")[0] for name in ORDERS} == COMMANDS.keys()
 
 

@@ -14,6 +14,7 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.views import Prompt
 from haymaker.log.receipts import Receipt
 from haymaker_client.aliases import alias_modules
+from haymaker_client.campaigns import Campaign
 from haymaker_client.errors import Diverged, Tampered, Unreachable
 from haymaker_client.events import Event, Notice, Update
 from haymaker_client.links import Link
@@ -30,6 +31,7 @@ alias_modules(
 )
 
 __all__ = [
+    "Campaign",
     "Code",
     "Created",
     "Diverged",

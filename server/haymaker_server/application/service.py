@@ -15,10 +15,12 @@ from haymaker.referee.handlers.links import seats_with_links
 from haymaker.referee.handlers.secret_rolls import commit_to_secret_dice, lacks_secret_dice
 from haymaker.referee.referee import Referee, dispatch
 from haymaker.referee.transaction import CommandContext, DiceSource
+from haymaker_server.application.campaigns.repository import Campaigns
 from haymaker_server.application.rate_limits import RateLimiter
 from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access, revoked, system_access
 from haymaker_server.auth.keys import Keys, expired_run_key
+from haymaker_server.auth.origin import origin_in
 from haymaker_server.auth.signing_key import SigningKey
 from haymaker_server.clock import now
 from haymaker_server.config import Config
@@ -49,6 +51,8 @@ class Service:
         self.jobs = JobPool(node.limits)
         self.delivery = WebhookDelivery(node)
         node.observers.append(self.delivery.stored)
+        self.campaigns = Campaigns(self.registry, self.keys)
+        node.observers.append(self.campaigns.stored)
         self.sockets = 0
         self.draining = False
         self.metrics = Metrics()
@@ -152,12 +156,23 @@ class Service:
         issued, _ = tokens.issue(tokens.seats_by_digest(live.secrets).values(), issuer)
         return live, {seat: t for seat, t in issued.items() if live.seat_of(tokens.digest(t))}
 
-    async def delete(self, fight: str) -> bool:
+    async def delete(self, fight: str, quietly: bool = False) -> bool:
+        """Delete a fight. Unless `quietly`, its campaign takes any results first, and is told."""
+        origin = None if quietly else origin_in(await self.store.logs.secrets(fight))
+        if origin:
+            await self.campaigns.notice(origin.campaign, fight)
         self.node.projector.forget(fight)
         deleted = await self.store.logs.delete(fight)
         if live := self.registry.fights.get(fight):
             await self.registry.evict(live, no_such_fight())
+        if origin:
+            await self.campaigns.notice(origin.campaign, fight)
         return deleted
+
+    def taken_over(self, live: LiveFight) -> None:
+        """Do what a node that has died may have left undone for this fight."""
+        self.delivery.consider(live)
+        self.campaigns.consider(live)
 
     async def fresh_secrets(self, creator: str | None) -> dict[str, bytes]:
         """Return the secrets of a new fight. A fork or sequel counts as its parent's creator's."""
@@ -205,7 +220,7 @@ def stopping() -> Refusal:
 async def running(config: Config, store: Store) -> AsyncIterator[Service]:
     node = Node(config, store, await SigningKey.load(store))
     service = Service(node)
-    periodic = PeriodicTasks(service.registry, service.delivery.consider)
+    periodic = PeriodicTasks(service.registry, service.taken_over)
     periodic.start(service.disconnect_revoked_keys)
     log.info("Serving from %s", store.description, extra={"node": node.id})
     try:

@@ -26,8 +26,8 @@ from haymaker.rules.aftermath.options import AftermathOptions
 from haymaker.rules.aftermath.ruleset import Aftermath
 from haymaker.rules.aftermath.sheet import AftermathSheet
 from haymaker.rules.aftermath.state import (
-    DEFENDING,
     DEAD,
+    DEFENDING,
     LETHAL,
     SUBDUAL,
     AftermathFighter,

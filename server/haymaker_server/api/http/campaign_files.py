@@ -19,7 +19,7 @@ from haymaker_server.api.http.access import AnyKeyHolder, Caller, TheService
 from haymaker_server.api.http.campaigns import CampaignGm, ChangedCampaign, changed, seeded
 from haymaker_server.api.http.exchange import described, read_bytes, reply
 from haymaker_server.api.http.exports import packed_file
-from haymaker_server.api.http.rosters import read_as_json
+from haymaker_server.api.http.rosters import _job as read_as_json
 from haymaker_server.application.campaigns.importing import store_campaign
 from haymaker_server.application.service import Service
 from haymaker_server.auth.access import Access

@@ -23,7 +23,7 @@ from haymaker.kernel.table import GM, SPECTATOR
 from haymaker.referee.encounters import Webhook
 from haymaker_server.api.http.access import AnyKeyHolder, TheGm, TheService, Token
 from haymaker_server.api.http.exchange import described, read_model, reply
-from haymaker_server.api.http.links import BySeat, Created, Link, link_base, created
+from haymaker_server.api.http.links import BySeat, Created, Link, created, link_base
 from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
 from haymaker_server.application.campaigns import changes, fights, lifecycle
 from haymaker_server.application.campaigns.repository import Opened

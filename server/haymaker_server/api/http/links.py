@@ -10,7 +10,6 @@ from haymaker_server.api.http.access import GmOrOwner, Reader, TheGm, TheService
 from haymaker_server.api.http.exchange import described, read_model, reply, service_of
 from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
 from haymaker_server.application import links
-from haymaker_server.auth import tokens
 from haymaker_server.live.fight import LiveFight
 from haymaker_server.webhooks.hooks import address_problem, webhook_among
 from haymaker_server.webhooks.mentions import stray_mentions
@@ -48,6 +47,8 @@ class Linked(Struct):
     """The seats whose links work."""
     base: str
     """What links start with now. An older link works again once it starts with this."""
+    shared: list[str] = []
+    """The seats whose links are its campaign's, and are replaced or revoked there."""
 
 
 def link(request: Request, fight: str, token: str) -> str:
@@ -70,8 +71,8 @@ def created(request: Request, live: LiveFight, issued: dict[str, str]) -> Create
 
 @router.get("/links", **described(Linked))
 async def list_links(request: Request, caller: GmOrOwner) -> Response:
-    seats = sorted(tokens.seats_by_digest(caller.live.secrets).values())
-    return reply(Linked(seats, link_base(request)))
+    live = caller.live
+    return reply(Linked(live.linked_seats, link_base(request), live.shared_seats))
 
 
 @router.post("/links/{seat}", **described(Link, status=201))

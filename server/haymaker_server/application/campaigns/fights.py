@@ -63,7 +63,7 @@ async def start_fight(
 async def start_sequel(
     service: Service, live: LiveFight, key: str, sequel: Encounter, inherited: Mapping[str, bytes]
 ) -> tuple[LiveFight, dict[str, str]]:
-    """Make a fight's sequel as its campaign's next, with the characters as the campaign has them."""
+    """Make a fight's sequel as its campaign's next, with the characters as they are there."""
     characters = (await service.campaigns.load(key)).campaign.characters
     own = [e for e in sequel.fighters if isinstance(e, Veteran) and e.id in characters]
     plan = CampaignFight.model_construct(

@@ -45,10 +45,9 @@ async def store_campaign(
 
     try:
         for original, fight in fights.items():
+            stored[original] = (await store_import(service, fight, creator)).live.id
             origin = Origin(key, shared_seats(file.seats[original], secrets))
-            stored[original] = (
-                await store_import(service, fight, creator, origin.secret())
-            ).live.id
+            await store.logs.set_secrets(stored[original], origin.secret())
         if not await store.logs.install(key, pages(), secrets):
             raise Refusal(Code.UNAVAILABLE, "The new campaign's id was taken; try again")
     except Exception:

@@ -96,7 +96,7 @@ async def carry_on(service: Service, key: str, access: Access, issuer: tokens.Is
 
 
 async def delete(service: Service, key: str, with_fights: bool) -> bool:
-    """Remove a campaign. Any fights that stay become ordinary ones, which its tokens do not open."""
+    """Remove a campaign. Fights that stay become ordinary ones, which its tokens do not open."""
     logs, outings = service.store.logs, []
     secrets = await logs.secrets(key)
     with suppress(Refusal, BrokenLog):
