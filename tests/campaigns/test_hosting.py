@@ -148,7 +148,9 @@ async def test_two_nodes_cannot_send_one_character_into_two_fights(redis_url, tm
         body = {"party": ["ana"], "fighters": [THUG]}
         starts = [campaign.on(node).request("POST", "/fights", json=body) for node in nodes * 2]
         assert sorted(r.status_code for r in await asyncio.gather(*starts)) == [201, 409, 409, 409]
-        assert len((await nodes[1].request("GET", "/v1/fights")).json()["fights"]) == 1
+        (fight,) = (await campaign.read())["fights"]
+        stored = {each async for each in nodes[1].service.store.logs.fights()}
+        assert stored == {campaign.id, fight["id"]}
 
 
 @pytest.mark.parametrize("method", ["POST", "DELETE"])

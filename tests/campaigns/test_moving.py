@@ -52,8 +52,8 @@ async def test_a_gm_runs_a_campaign_from_the_command_line(site, tmp_path, capsys
     assert re.search(r"Ana +20/20 +in Fight 1\n +Bo +15/15\n", await said("campaign", "show", bo))
     async with connect(await Campaign(gm).current_fight(), witness=False) as fight:
         assert list(fight.state["fighters"]["ana"]["at"]) == [2, 2]
-        await fight.send({"type": "damage", "fighter": "ana", "amount": 12})
-        await fight.send({"type": "end"})
+        await fight.send("damage", fighter="ana", amount=12)
+        await fight.send("end")
     assert "Ana heals from 8 to 18" in await said("campaign", "rest", gm, "8 hours", "ANA")
     edit = ("campaign", "edit", gm, "bo", "--sheet", '{"HP": 30}', "--damage", "4")
     assert "health 15 → 26; most health 15 → 30" in await said(*edit)

@@ -182,7 +182,7 @@ def test_no_stranger_comes_by_the_seat_of_someone_who_misses_the_fight():
 
 def test_a_drawn_map_places_the_party():
     saga = Saga("flurry", ANA)
-    state = saga.start(map=["A . . T"], legend={"A": "Ana", "T": "Thug"}).fight.state
+    state = saga.start(map=["A . . T", " . . . ."], legend={"A": "Ana", "T": "Thug"}).fight.state
     assert abs(state.fighters["ana"].at[0] - state.fighters["thug"].at[0]) == 3
 
 
@@ -194,12 +194,12 @@ def test_characters_are_added_edited_and_retired_on_the_record():
     ]  # fmt: skip
     with pytest.raises(Refusal, match="4 characters at most, not counting the retired"):
         saga.add(BO)
-    saga.edit("ana", sheet={"bod": 4}, reason="Level 2")
-    assert saga.edit("ana", sheet={"bod": 4}) == []
+    saga.edit("ana", sheet={"bod": 6}, reason="Level 2")
+    assert saga.edit("ana", sheet={"bod": 6}) == []
     saga.edit("ana", retired=True)
     saga.add(BO | {"seat": "ana"})
     assert saga.told()[-3:] == [
-        "The GM edits Ana (bod 0 → 4): Level 2", "Ana retires.", "Bo joins the campaign.",
+        "The GM edits Ana (bod 4 → 6): Level 2", "Ana retires.", "Bo joins the campaign.",
     ]  # fmt: skip
     with pytest.raises(Refusal, match="at most"):
         saga.edit("ana", retired=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
+from typing import Any
 
 from haymaker.campaigns import events
 from haymaker.campaigns.characters import after_fight, drafted, lasting_effects, rules_of, veteran
@@ -36,7 +37,7 @@ def encounter_for(campaign: Campaign, plan: CampaignFight) -> tuple[SeatedEncoun
             raise invalid(f"fighters[{index}].id", problem)
     # Those who miss the fight have a seat too, so that nobody in it can come by their name.
     seats = {seat: campaign.seats[seat] for c in campaign.active if (seat := c.control.seat)}
-    fields = {name: getattr(plan, name) for name in Encounter.model_fields} | {
+    fields: dict[str, Any] = {name: getattr(plan, name) for name in Encounter.model_fields} | {
         "ruleset": campaign.ruleset,
         "title": plan.title or f"Fight {len(campaign.fights) + 1}",
         "fighters": (*(veteran(c, plan.places.get(c.id), ids) for c in party), *plan.fighters),

@@ -123,7 +123,7 @@ async def _new(arguments: argparse.Namespace) -> None:
             characters = [c for c in characters if c.get("side", "").casefold() == side.casefold()]
             if not characters:
                 raise Failure(f"nobody in {arguments.source} is on the side {side}")
-        body = {key: roster[key] for key in ("ruleset", "title", "webhook") if key in roster}
+        body: Json = {key: roster[key] for key in ("ruleset", "title", "webhook") if key in roster}
         body |= {"characters": characters} | ({"title": arguments.title} if arguments.title else {})
         campaign = await Campaign.create(as_host(arguments), body)
         advice = "Give each their own. It opens the campaign, and every fight in it."

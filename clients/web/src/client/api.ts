@@ -15,6 +15,18 @@ export function parseLink(link: string): { origin: string; fight: string; token?
   return { origin: origin + prefix, fight, token: hash.slice(1) || undefined };
 }
 
+/** The parts of a link such as `http://host:8420/campaigns/ID#TOKEN`. */
+export function parseCampaignLink(link: string): {
+  origin: string;
+  campaign: string;
+  token?: string;
+} {
+  const { origin, pathname, hash } = new URL(link);
+  const [, prefix, campaign] = /^(.*)\/campaigns\/([\w-]+)\/?$/.exec(pathname) ?? [];
+  if (!campaign) throw new TypeError("A campaign's link looks like http://host/campaigns/ID#TOKEN");
+  return { origin: origin + prefix, campaign, token: hash.slice(1) || undefined };
+}
+
 export class Api {
   constructor(
     readonly origin: string,
@@ -35,6 +47,48 @@ export class Api {
   create = (encounter: Wire.Encounter, key?: string) =>
     this.json<Wire.Created>("POST", "/fights", encounter, key);
   import = (file: Blob) => this.json<Wire.Imported>("POST", "/fights/import", file);
+  campaigns = (filters: Query = {}) =>
+    this.json<Wire.CampaignListing>("GET", `/campaigns${search(filters)}`);
+  createCampaign = (campaign: Wire.NewCampaign, key?: string) =>
+    this.json<Wire.ChangedCampaign>("POST", "/campaigns", campaign, key);
+  importCampaign = (file: Blob) =>
+    this.json<Wire.ImportedCampaign>("POST", "/campaigns/import", file);
+
+  /** A campaign's token also opens each of its fights, through `fight` or a `FightClient`. */
+  campaign(id: string) {
+    const base = `/campaigns/${encodeURIComponent(id)}`;
+    const get = <T>(path: string) => this.json<T>("GET", base + path);
+    const send = <T = Wire.ChangedCampaign>(
+      method: string,
+      path: string,
+      body?: object,
+      key?: string,
+    ) => this.json<T>(method, base + path, body, key);
+    const remove = (path: string) => this.request("DELETE", base + path);
+    return {
+      read: () => get<Wire.CampaignView>(""),
+      history: (after?: number) => get<Wire.CampaignHistory>(`/events${search({ after })}`),
+      startFight: (fight: Wire.CampaignFight, key?: string) =>
+        send<Wire.Created>("POST", "/fights", fight, key),
+      rest: (rest: Wire.Rest, key?: string) => send("POST", "/rest", rest, key),
+      add: (characters: Wire.Entrant[], key?: string) =>
+        send("POST", "/characters", { characters }, key),
+      edit: (character: string, changes: Wire.CharacterEdit, key?: string) =>
+        send("PATCH", `/characters/${encodeURIComponent(character)}`, changes, key),
+      rename: (title: string) => send("PATCH", "", { title }),
+      readRoster: (file: Blob, name: string) =>
+        send<Wire.Encounter>("POST", `/roster${search({ name })}`, file),
+      carryOn: () => send("POST", "/next"),
+      links: () => get<Wire.CampaignLinks>("/links"),
+      issueLink: (seat: string) => send<Wire.Link>("POST", `/links/${encodeURIComponent(seat)}`),
+      revokeLink: (seat: string) => remove(`/links/${encodeURIComponent(seat)}`),
+      setWebhook: (webhook: Wire.Webhook) => this.request("PUT", `${base}/webhook`, webhook),
+      removeWebhook: () => remove("/webhook"),
+      delete: (options: { fights?: boolean } = {}) => remove(search(options)),
+      export: async (options: { fights?: boolean } = {}) =>
+        (await this.request("GET", `${base}/export${search(options)}`)).blob(),
+    };
+  }
 
   fight(id: string) {
     const base = `/fights/${encodeURIComponent(id)}`;
@@ -59,6 +113,8 @@ export class Api {
       revokeLink: (seat: string) => remove(`/links/${encodeURIComponent(seat)}`),
       join: (joining: Wire.Joining, key?: string) => post<Wire.Link>("/join", joining, key),
       next: (sequel: Wire.Sequel) => post<Wire.Created>("/next", sequel),
+      makeCampaign: (plan: Wire.PartyCampaign = {}, key?: string) =>
+        post<Wire.ChangedCampaign>("/campaign", plan, key),
       fork: (fork: Wire.Fork, key?: string) => post<Wire.Created>("/fork", fork, key),
       webhook: () => get<Wire.WebhookStatus>("/webhook"),
       testWebhook: () => post<Wire.WebhookStatus>("/webhook/test"),

@@ -1,5 +1,6 @@
 import { render } from "preact";
 import { ignoreDoubleClicks } from "./components/actions";
+import { CampaignPage } from "./campaign/CampaignPage";
 import { FightPage } from "./fight/FightPage";
 import { HomePage } from "./home/HomePage";
 import { searchForSeat } from "./seatSearch";
@@ -7,14 +8,16 @@ import { storage } from "./storage";
 import { Toasts } from "./components/Toasts";
 
 const fight = /^\/fights\/([^/]+)/.exec(location.pathname)?.[1];
+const campaign = /^\/campaigns\/([^/]+)/.exec(location.pathname)?.[1];
+const id = fight ?? campaign;
 const secret = location.hash.slice(1);
 
 // Another link to the same page differs only in its fragment, which loads nothing by itself.
 addEventListener("hashchange", () => location.reload());
 
 // The host key is kept out of the address, and a remembered token is put into it.
-if (!fight && secret) history.replaceState(null, "", "/");
-const known = fight && (secret || storage.bestToken(fight));
+if (!id && secret) history.replaceState(null, "", "/");
+const known = id && (secret || storage.bestToken(id));
 if (fight && !known) searchForSeat(fight).then(show);
 else show(known);
 
@@ -25,6 +28,8 @@ function show(token: string | undefined): void {
     <>
       {fight ? (
         <FightPage id={fight} token={token || storage.hostKey()} />
+      ) : campaign ? (
+        <CampaignPage id={campaign} token={token || storage.hostKey()} />
       ) : (
         <HomePage offeredKey={secret} />
       )}

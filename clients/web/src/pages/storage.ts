@@ -58,6 +58,9 @@ const { read, write } = browserStorage;
 const fights = () => read<Record<string, KnownFight>>("fights") ?? {};
 const links = (fight: string) => new Map(Object.entries(fights()[fight]?.links ?? {}));
 export const isRunKey = (key: string) => key.startsWith("run-");
+export const isCampaign = (id: string) => /^c-[0-9a-f]{16}$/.test(id);
+/** Gives the page of a fight or a campaign. This browser remembers the links of both alike. */
+export const pathOf = (id: string) => `/${isCampaign(id) ? "campaigns" : "fights"}/${id}`;
 export const tokenOf = (link: string) => link.slice(link.indexOf("#") + 1);
 
 export const storage = {
@@ -90,6 +93,14 @@ export const storage = {
     tabStorage.write(`warnings:${id}`, warnings);
     const given = Object.entries({ ...seats, ...others }).filter(([, link]) => link);
     storage.remember(id, Object.fromEntries(given) as Record<string, string>, title ?? undefined);
+  },
+
+  /** Remembers that the tokens of these seats also open what has followed. */
+  carryLinks(from: string, to: string, seats: unknown[]): void {
+    const carried = [...links(from)]
+      .filter(([seat]) => seats.includes(seat))
+      .map(([seat, link]) => [seat, link.replace(pathOf(from), pathOf(to))]);
+    storage.remember(to, Object.fromEntries(carried));
   },
 
   creationWarnings: (fight: string) => tabStorage.read<string[]>(`warnings:${fight}`) ?? [],

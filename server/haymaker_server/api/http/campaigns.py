@@ -4,6 +4,7 @@ import os
 from functools import partial
 from typing import Annotated, NamedTuple, TypeVar
 
+import msgspec
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -18,11 +19,11 @@ from haymaker.campaigns.requests import (
     PartyCampaign,
     Rest,
 )
-from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.table import GM, SPECTATOR
 from haymaker.referee.encounters import Webhook
 from haymaker_server.api.http.access import AnyKeyHolder, TheGm, TheService, Token
-from haymaker_server.api.http.exchange import described, read_model, reply
+from haymaker_server.api.http.exchange import described, read_model, reply, service_of
 from haymaker_server.api.http.links import BySeat, Created, Link, created, link_base
 from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
 from haymaker_server.application.campaigns import changes, fights, lifecycle
@@ -30,6 +31,7 @@ from haymaker_server.application.campaigns.repository import Opened
 from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access
 from haymaker_server.stores.log_reader import StoredLog
+from haymaker_server.webhooks.hooks import address_problem, checked_hook
 
 __all__ = ["CampaignGm", "ChangedCampaign", "changed", "router", "seeded"]
 
@@ -100,6 +102,14 @@ def _link(request: Request, campaign: str, token: str) -> str:
     return f"{link_base(request)}/campaigns/{campaign}#{token}"
 
 
+def _hook(request: Request, webhook: Webhook, field: str) -> bytes:
+    allowed = service_of(request).config.webhook_hosts
+    hook = checked_hook(webhook, field, allowed, link_base(request))
+    if problem := address_problem(hook):
+        raise invalid(field, problem)
+    return msgspec.msgpack.encode(hook)
+
+
 def seeded() -> tokens.Issuer:
     """Return an issuer that can say afterwards which tokens it gave out."""
     return tokens.Issuer(os.urandom(32))
@@ -122,7 +132,7 @@ async def create_campaign(
 ) -> Response:
     """Create a campaign. Its tokens are shown this once, and open each of its fights."""
     plan, issuer = await _read(request, NewCampaign, token, key)
-    webhook = plan.webhook and service.delivery.secret_for(plan.webhook, "webhook.url")
+    webhook = _hook(request, plan.webhook, "webhook.url") if plan.webhook else None
     opened = await lifecycle.create(service, plan, holder.creator, issuer, webhook)
     return reply(changed(request, opened, issuer), 201)
 
@@ -169,7 +179,8 @@ async def start_campaign_fight(
 ) -> Response:
     """Start a fight. The campaign's tokens open it, and those in the reply open it alone."""
     plan, issuer = await read_retriable(request, CampaignFight, token, key)
-    return reply(created(request, *await fights.start_fight(service, *gm, plan, issuer)), 201)
+    made = await fights.start_fight(service, *gm, plan, issuer, base=link_base(request))
+    return reply(created(request, *made), 201)
 
 
 @router.post("/campaigns/{id}/rest", **described(ChangedCampaign, Rest))
@@ -252,7 +263,7 @@ async def revoke_campaign_link(
 @router.put("/campaigns/{id}/webhook", **described(takes=Webhook, status=204))
 async def set_campaign_webhook(request: Request, service: TheService, gm: CampaignGm) -> Response:
     """Set the webhook that each new fight starts with."""
-    secret = service.delivery.secret_for(await read_model(request, Webhook), "url")
+    secret = _hook(request, await read_model(request, Webhook), "url")
     await changes.set_webhook(service, *gm, secret)
     return Response(status_code=204)
 

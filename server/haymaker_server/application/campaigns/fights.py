@@ -28,6 +28,7 @@ async def start_fight(
     issuer: tokens.Issuer,
     previous: str | None = None,
     inherited: Mapping[str, bytes] | None = None,
+    base: str | None = None,
 ) -> tuple[LiveFight, dict[str, str]]:
     """Make the fight, and only then send the party into it, so that a crash strands nobody."""
     attempts = _ATTEMPTS
@@ -47,7 +48,7 @@ async def start_fight(
         origin = Origin(key, seats, tuple(party), made_from)
         webhook = {name: value for name, value in secrets.items() if name == tokens.WEBHOOK}
         given = {**webhook, **(inherited or {}), **origin.secret()}
-        live, issued = await service.create(encounter, creator, previous, given, issuer)
+        live, issued = await service.create(encounter, creator, previous, given, issuer, base)
         try:
             await service.campaigns.begin(live, live.origin or origin, access)
         except Refusal as refusal:

@@ -90,21 +90,31 @@ export function CampaignPage({ id, token }: { id: string; token?: string }) {
 /** Loads the newest version of its rules, or what stands in for them on a server that lacks them. */
 function useRules(site: Api, view: Wire.CampaignView | undefined, reachable: boolean) {
   const [rules, setRules] = useState<Wire.RuleSetDescription>();
-  useLoaded(async () => {
-    if (!view || rules) return;
-    setRules(await site.ruleset(view.ruleset, view.rules_version, { nearest: true }));
-  }, rules ?? (reachable && view));
+  useLoaded(
+    async () => {
+      if (!view || rules) return;
+      setRules(await site.ruleset(view.ruleset, view.rules_version, { nearest: true }));
+    },
+    rules ?? (reachable && view),
+  );
   return rules;
 }
 
 function useRemembered(id: string, token: string | undefined, view?: Wire.CampaignView): void {
   const [seat, title] = [view?.seat, view?.title];
+  const fights = view?.fights.map((fight) => fight.id).join(" ");
   useEffect(() => {
-    if (!seat) return;
+    if (!seat || !token) return;
     // The host key also opens a campaign, and must never end up among links that get shared.
-    const own = token && token !== storage.hostKey();
+    const own = token !== storage.hostKey();
     const link = `${location.origin}${addressOf(id)}#${token}`;
     const fresh = own && !storage.links(id).get(seat)?.endsWith(token);
     storage.remember(id, fresh ? { [seat]: link } : {}, title);
-  }, [id, token, seat, title]);
+    // A post's link has no token, so one that has been replaced must not be the one that is found.
+    const known = storage.fights();
+    for (const fight of own && fights ? fights.split(" ") : []) {
+      if (known[fight]?.links[seat]?.endsWith(token) === false)
+        storage.carryLinks(id, fight, [seat]);
+    }
+  }, [id, token, seat, title, fights]);
 }

@@ -59,9 +59,10 @@ function Webhook() {
   const { api, seats } = useCampaign();
   const [changes, setChanges] = useState(0);
   const isSet = useLoaded(api.links, changes).value?.webhook;
-  const mentions = Object.entries({ gm: "GM", ...seats }).map(
-    ([name, label]): Field => ({ name, label }),
-  );
+  const mentions = Object.entries({ gm: "GM", ...seats }).map(([name, label]): Field => ({
+    name,
+    label,
+  }));
   const hint = "Such as a Discord channel's. The host must allow it";
   function done(said: string) {
     setChanges(changes + 1);
@@ -70,8 +71,8 @@ function Webhook() {
   return (
     <>
       <p>
-        {isSet ? "Each new fight starts with this campaign's webhook." : "None is set."} A fight that
-        is under way keeps its own.
+        {isSet ? "Each new fight starts with this campaign's webhook." : "None is set."} A fight
+        that is under way keeps its own.
       </p>
       <Form
         fields={[{ name: "url", label: "Address", required: true, wide: true, hint }]}
@@ -85,7 +86,9 @@ function Webhook() {
         <MoreFields title="Discord user ids to mention" fields={mentions} prefix="mentions." />
       </Form>
       {isSet && (
-        <ActionButton onPress={() => api.removeWebhook().then(() => done("The webhook is removed."))}>
+        <ActionButton
+          onPress={() => api.removeWebhook().then(() => done("The webhook is removed."))}
+        >
           Remove it
         </ActionButton>
       )}

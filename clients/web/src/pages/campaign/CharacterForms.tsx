@@ -64,10 +64,21 @@ export function EditCharacter({ character, onDone }: Props) {
   });
   const borne = rules.conditions
     .filter((kind) => conditions.includes(kind.id) || lasting_conditions.includes(kind.id))
-    .map(({ id, name }): Field => ({ name: id, label: name, kind: "switch", initial: conditions.includes(id) }));
+    .map(({ id, name }): Field => ({
+      name: id,
+      label: name,
+      kind: "switch",
+      initial: conditions.includes(id),
+    }));
   const figures = effectFields(rules).filter(({ name }) => name !== "rounds");
   const effects: Field[] = rules.takes_effects
-    ? [{ name: "effects", label: "Lasting effects", ...recordsField(figures, true, character.effects) }]
+    ? [
+        {
+          name: "effects",
+          label: "Lasting effects",
+          ...recordsField(figures, true, character.effects),
+        },
+      ]
     : [];
   const sheet = fieldsOf(rules.sheet, character.sheet);
 

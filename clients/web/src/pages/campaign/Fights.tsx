@@ -43,7 +43,10 @@ export function FightsUnderWay() {
                 <span class={mine ? "runner you" : undefined}>{standing(fight, mine)}</span>
                 <PassedOver fight={fight} />
               </div>
-              <a class={mine ? "button primary" : "button"} href={addressOf(fight.id) + location.hash}>
+              <a
+                class={mine ? "button primary" : "button"}
+                href={addressOf(fight.id) + location.hash}
+              >
                 {mine ? "Play" : "Open"}
                 <span class="unseen"> {fight.title}</span>
               </a>
@@ -111,10 +114,13 @@ export function PastFights() {
           </li>
         ))}
       </ul>
-      {!all && past.length > LISTED && <button onClick={() => setAll(true)}>Show older fights</button>}
+      {!all && past.length > LISTED && (
+        <button onClick={() => setAll(true)}>Show older fights</button>
+      )}
       {previous && (
         <p>
-          Earlier fights are in <a href={addressOf(previous) + location.hash}>the campaign before</a>.
+          Earlier fights are in{" "}
+          <a href={addressOf(previous) + location.hash}>the campaign before</a>.
         </p>
       )}
     </Panel>

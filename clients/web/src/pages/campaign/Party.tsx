@@ -78,7 +78,8 @@ function Card({ character }: { character: Wire.CampaignCharacter }) {
     const kind = rules.conditions.find((each) => each.id === condition);
     chips.set(kind?.name ?? phrase(condition), kind?.text ?? "They are out of the fight.");
   }
-  if (character.hidden) chips.set("Hidden sheet", "Only the GM and their player see their numbers.");
+  if (character.hidden)
+    chips.set("Hidden sheet", "Only the GM and their player see their numbers.");
   const player = control.seat === id ? "A player" : seats[control.seat ?? ""];
   const runner = control.seat === seat ? "You" : { player, gm: "The GM", bot: "A bot" }[control.by];
   return (

@@ -12,7 +12,8 @@ const HOURS: Field = {
   hint: "24 is a day, and 0.5 half an hour",
   read(text) {
     // Three digits after a comma could as well be thousands.
-    if (!/^(\d+|\d*\.\d+|\d+,\d\d?)$/.test(text)) throw new Error("give a number, such as 8 or 0.5");
+    if (!/^(\d+|\d*\.\d+|\d+,\d\d?)$/.test(text))
+      throw new Error("give a number, such as 8 or 0.5");
     return Number(text.replace(",", "."));
   },
 };
@@ -20,9 +21,12 @@ const HOURS: Field = {
 export function Rest({ onDone }: { onDone(): void }) {
   const campaign = useCampaign();
   const { api, took } = campaign;
-  const who = freeIn(campaign).map(
-    ({ id, name }): Field => ({ name: id, label: name, kind: "switch", initial: true }),
-  );
+  const who = freeIn(campaign).map(({ id, name }): Field => ({
+    name: id,
+    label: name,
+    kind: "switch",
+    initial: true,
+  }));
   async function rest(hours: number, form: HTMLFormElement) {
     const ticked = readFields(form, who, "who.");
     const characters = Object.keys(ticked).filter((id) => ticked[id]);
@@ -35,7 +39,11 @@ export function Rest({ onDone }: { onDone(): void }) {
     toast(healed.length ? "They have rested, and healed." : "They have rested. Nobody healed.");
   }
   return (
-    <Form fields={[HOURS]} submit="Let them rest" onSubmit={({ hours }, form) => rest(Number(hours), form)}>
+    <Form
+      fields={[HOURS]}
+      submit="Let them rest"
+      onSubmit={({ hours }, form) => rest(Number(hours), form)}
+    >
       <p class="note">{campaign.rest} Rests with nothing between them add up.</p>
       <fieldset class="entrant">
         <legend>Who rests</legend>

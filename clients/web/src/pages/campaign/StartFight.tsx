@@ -45,7 +45,12 @@ export function StartFight({ onStarted }: { onStarted(): void }) {
   const start = opening(rules, setting, pieces);
   const basics: Field[] = [
     { name: "title", label: "Title", initial: setting.title, wide: true },
-    { name: "lobby", label: "Open a lobby first", kind: "switch", hint: "It waits for you to start it" },
+    {
+      name: "lobby",
+      label: "Open a lobby first",
+      kind: "switch",
+      hint: "It waits for you to start it",
+    },
   ];
 
   /** A file may list the party beside its foes. They come from the campaign, as they are now. */
@@ -53,8 +58,17 @@ export function StartFight({ onStarted }: { onStarted(): void }) {
     const { title, options, effects, fighters = [] } = encounter;
     const own = fighters.map((entrant) => characterIn(campaign, entrant));
     const listed = own.flatMap((id, nth) => (id ? [[id, fighters[nth]?.at ?? null]] : []));
-    foes.merge(form, fighters.filter((_, nth) => !own[nth]), file);
-    setSetting({ title, options, effects, listed: listed.length ? Object.fromEntries(listed) : undefined });
+    foes.merge(
+      form,
+      fighters.filter((_, nth) => !own[nth]),
+      file,
+    );
+    setSetting({
+      title,
+      options,
+      effects,
+      listed: listed.length ? Object.fromEntries(listed) : undefined,
+    });
   }
 
   async function begin(title: unknown, lobby: unknown, form: HTMLFormElement) {
@@ -67,7 +81,10 @@ export function StartFight({ onStarted }: { onStarted(): void }) {
       start: !lobby,
       party: going,
       places: Object.fromEntries(going.map((id) => [id, placeOf(id)]).filter(([, at]) => at)),
-      options: withMap({ ...readFields(form, options, "options."), ...start.options(form) }, size && edits),
+      options: withMap(
+        { ...readFields(form, options, "options."), ...start.options(form) },
+        size && edits,
+      ),
       effects: start.effects(form),
       fighters: foes.read(form, edits.places),
     };
@@ -82,12 +99,20 @@ export function StartFight({ onStarted }: { onStarted(): void }) {
   }
 
   return (
-    <Form fields={basics} submit="Create the fight" onSubmit={({ title, lobby }, form) => begin(title, lobby, form)}>
+    <Form
+      fields={basics}
+      submit="Create the fight"
+      onSubmit={({ title, lobby }, form) => begin(title, lobby, form)}
+    >
       <fieldset class="entrant">
         <legend>Who goes, with their wounds</legend>
         <Fields fields={party} prefix="party." />
       </fieldset>
-      <RosterButton label="Open an encounter or a roster of foes" read={api.readRoster} onRead={take} />
+      <RosterButton
+        label="Open an encounter or a roster of foes"
+        read={api.readRoster}
+        onRead={take}
+      />
       {foes.list}
       {size && <MapFields {...{ edits, size, pieces }} options={given} />}
       {start.fold}
@@ -103,6 +128,7 @@ export function StartFight({ onStarted }: { onStarted(): void }) {
 function characterIn(view: Wire.CampaignView, { id, name, count, control }: Wire.Entrant) {
   if (count) return undefined;
   if (id && id in view.characters) return id;
-  const isCalled = (each: Wire.CampaignCharacter) => each.name.toLowerCase() === name?.toLowerCase();
+  const isCalled = (each: Wire.CampaignCharacter) =>
+    each.name.toLowerCase() === name?.toLowerCase();
   return (control ?? "player") === "player" ? activeIn(view).find(isCalled)?.id : undefined;
 }

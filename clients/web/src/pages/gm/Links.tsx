@@ -41,7 +41,9 @@ export function LinksDialog({ onClose }: { onClose(): void }) {
           , and already open this fight.
         </p>
       )}
-      {seats.length > 0 && <p>Send each player their own link: whoever holds it holds that seat.</p>}
+      {seats.length > 0 && (
+        <p>Send each player their own link: whoever holds it holds that seat.</p>
+      )}
       {seats.length > 0 && <LinkWarnings {...links} />}
       <Problem error={error} />
       {seats.map((seat) => (

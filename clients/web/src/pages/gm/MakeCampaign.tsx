@@ -13,7 +13,10 @@ export function MakeCampaign() {
   });
   async function make(title: unknown, form: HTMLFormElement) {
     const ticked = readFields(form, party, "party.");
-    const plan = { title: title as string | undefined, party: Object.keys(ticked).filter((id) => ticked[id]) };
+    const plan = {
+      title: title as string | undefined,
+      party: Object.keys(ticked).filter((id) => ticked[id]),
+    };
     const made = await sendOnce("party campaign", (key) => api.makeCampaign(plan, key));
     storage.carryLinks(id, made.id, ["gm", "spectator", ...Object.keys(made.seats)]);
     storage.remember(made.id, made.links.seats, made.title);

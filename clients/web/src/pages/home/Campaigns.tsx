@@ -68,7 +68,11 @@ export function Campaigns({ site, rulesets }: Props) {
                 {row.characters.join(", ")}
               </small>
             </div>
-            <button class="quiet" aria-label={`Manage ${row.title}`} onClick={() => setManaged(row)}>
+            <button
+              class="quiet"
+              aria-label={`Manage ${row.title}`}
+              onClick={() => setManaged(row)}
+            >
               ⋯
             </button>
           </li>
@@ -116,7 +120,9 @@ function Characters(props: Creating & { site: Api; rules: Wire.RuleSetDescriptio
     <Form
       fields={[{ name: "title", label: "Title", wide: true }]}
       submit="Create the campaign"
-      onSubmit={(values, form) => create({ ...values, ruleset: rules.id, characters: entrants.read(form) })}
+      onSubmit={(values, form) =>
+        create({ ...values, ruleset: rules.id, characters: entrants.read(form) })
+      }
     >
       <RosterButton
         read={(file, name) => site.readEncounter(file, name, rules.id)}

@@ -105,9 +105,9 @@ function Visited() {
             <li key={id}>
               <a href={addressOf(id)}>{title ?? id}</a>
               <small>
-{isCampaign(id) && "Campaign · "}
-{when(seen)}
-</small>
+                {isCampaign(id) && "Campaign · "}
+                {when(seen)}
+              </small>
             </li>
           ))}
         </ul>

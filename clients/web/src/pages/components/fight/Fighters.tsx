@@ -11,7 +11,11 @@ import { Avatar, lookOf } from "./Token";
 
 export const ROUGH_HEALTH = { unhurt: 1, hurt: 0.75, badly_hurt: 0.25, spent: 0 };
 
-export const healthShare = ({ health, max_health, shape }: Pick<Fighter, "health" | "max_health" | "shape">) =>
+export const healthShare = ({
+  health,
+  max_health,
+  shape,
+}: Pick<Fighter, "health" | "max_health" | "shape">) =>
   health !== null && max_health ? Math.max(0, health) / max_health : ROUGH_HEALTH[shape];
 
 interface Props {

@@ -43,10 +43,7 @@ export function SheetFigures({ rules, sheet, derived: workedOut }: SheetProps) {
       <Figures
         rows={given
           .filter(({ initial, records }) => !records && initial !== null && initial !== "")
-          .map(({ name, label, initial }) => [
-            label,
-            shown(fieldOf(sheet ?? {}, name), initial),
-          ])}
+          .map(({ name, label, initial }) => [label, shown(fieldOf(sheet ?? {}, name), initial)])}
       />
       {given
         .filter(({ summary }) => summary?.length)

@@ -146,7 +146,9 @@ export function useEntrants(
           data-path={`${noun}s[${place}]`}
           data-prefix={`${key}.`}
         >
-          <legend>{capital(noun)} {place + 1}</legend>
+          <legend>
+            {capital(noun)} {place + 1}
+          </legend>
           <button
             type="button"
             class="quiet remove"
