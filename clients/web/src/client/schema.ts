@@ -314,6 +314,21 @@ export interface Schemas {
   WeaponReach?: WeaponReach;
   Aim?: Aim;
   Place?: Place;
+  CampaignListing?: CampaignListing;
+  CampaignRow?: CampaignRow;
+  ChangedCampaign?: ChangedCampaign;
+  CampaignCharacter?: CampaignCharacter;
+  Effect?: Effect;
+  CampaignOuting?: CampaignOuting;
+  AwaitedMove?: AwaitedMove;
+  PartyMember?: PartyMember;
+  CampaignView?: CampaignView;
+  CampaignHistory?: CampaignHistory;
+  CampaignEntry?: CampaignEntry;
+  CampaignLinks?: CampaignLinks;
+  ReadyMadeEncounters?: ReadyMadeEncounters;
+  ReadyMadeEncounter?: ReadyMadeEncounter;
+  ImportedCampaign?: ImportedCampaign;
   RuleSets?: RuleSets;
   RuleSetDescription?: RuleSetDescription;
   Action?: Action;
@@ -339,8 +354,6 @@ export interface Schemas {
   Turn?: Turn;
   Summary?: Summary;
   Tally?: Tally;
-  ReadyMadeEncounters?: ReadyMadeEncounters;
-  ReadyMadeEncounter?: ReadyMadeEncounter;
   Warnings?: Warnings;
   WebhookStatus?: WebhookStatus;
   WebhookError?: WebhookError;
@@ -391,9 +404,17 @@ export interface Schemas {
   Joining?: Joining;
   EncounterEffect?: EncounterEffect;
   Sequel?: Sequel;
+  Webhook?: Webhook;
+  NewCampaign?: NewCampaign;
+  PartyCampaign?: PartyCampaign;
+  CampaignTitle?: CampaignTitle;
   DrawnMap?: DrawnMap;
   LegendEntry?: LegendEntry;
-  Webhook?: Webhook;
+  CampaignFight?: CampaignFight;
+  Rest?: Rest;
+  NewCharacters?: NewCharacters;
+  LastingEffect?: LastingEffect;
+  CharacterEdit?: CharacterEdit;
   Encounter?: Encounter;
   Fork?: Fork;
   KeyRequest?: KeyRequest;
@@ -403,7 +424,6 @@ export interface Schemas {
   FlurrySheet?: FlurrySheet;
   Condition?: Condition;
   Dropped?: Dropped;
-  Effect?: Effect;
   Lying?: Lying;
   InitiativeTaken?: InitiativeTaken;
   TurnBegan?: TurnBegan;
@@ -616,6 +636,7 @@ export interface Welcome {
   draw: Draw | null;
   finished: boolean;
   read_only: boolean;
+  campaign?: string;
 }
 export interface TableState {
   fight: string;
@@ -2741,6 +2762,7 @@ export interface Pulse {
 export interface Linked {
   seats: string[];
   base: string;
+  shared?: string[];
 }
 export interface Link {
   seat: string;
@@ -3030,6 +3052,189 @@ export interface Place {
   hex: [number, number];
   words: string | null;
 }
+export interface CampaignListing {
+  campaigns: CampaignRow[];
+  next: string | null;
+}
+export interface CampaignRow {
+  id: string;
+  title: string;
+  ruleset: string;
+  created: number;
+  updated: number;
+  head: number;
+  characters: string[];
+  creator: string | null;
+}
+/**
+ * The campaign as its GM sees it, with any links that the request made.
+ */
+export interface ChangedCampaign {
+  id: string;
+  title: string;
+  ruleset: string;
+  created: number;
+  head: number;
+  hash: string;
+  seat: string;
+  rules_version: number;
+  lasting_conditions: string[];
+  rest: string;
+  seats: {
+    [k: string]: string;
+  };
+  characters: {
+    [k: string]: CampaignCharacter;
+  };
+  fights: CampaignOuting[];
+  previous: string | null;
+  next: string | null;
+  tokens: BySeat;
+  links: BySeat;
+}
+/**
+ * A character. One who is hidden from you has null for `sheet` to `wounds`.
+ */
+export interface CampaignCharacter {
+  id: string;
+  name: string;
+  side: string;
+  control: Control;
+  hidden: boolean;
+  retired: boolean;
+  fight: string | null;
+  sheet: {
+    [k: string]: unknown;
+  } | null;
+  derived: {
+    [k: string]: number;
+  } | null;
+  health: number | null;
+  max_health: number | null;
+  wounds: {
+    [k: string]: number;
+  } | null;
+  shape: "badly_hurt" | "hurt" | "spent" | "unhurt";
+  conditions: string[];
+  effects: Effect[];
+  out: string | null;
+  lost: boolean;
+  rested: number;
+}
+/**
+ * One of a campaign's fights.
+ */
+export interface CampaignOuting {
+  id: string;
+  title: string;
+  status: "abandoned" | "finished" | "live" | "lobby";
+  deleted: boolean;
+  began: number;
+  party: string[];
+  reaches: string[];
+  passed_over: string[];
+  winner: string | null;
+  round?: number | null;
+  paused?: boolean;
+  awaiting?: AwaitedMove | null;
+  standing?: {
+    [k: string]: PartyMember;
+  };
+}
+export interface AwaitedMove {
+  seat: string | null;
+  fighter: string | null;
+  name: string | null;
+  since: number;
+  deadline: number | null;
+}
+/**
+ * How a character is doing in a fight that is under way.
+ */
+export interface PartyMember {
+  health: number | null;
+  max_health: number | null;
+  shape: "badly_hurt" | "hurt" | "spent" | "unhurt";
+  out: string | null;
+}
+export interface CampaignView {
+  id: string;
+  title: string;
+  ruleset: string;
+  created: number;
+  head: number;
+  hash: string;
+  seat: string;
+  rules_version: number;
+  lasting_conditions: string[];
+  rest: string;
+  seats: {
+    [k: string]: string;
+  };
+  characters: {
+    [k: string]: CampaignCharacter;
+  };
+  fights: CampaignOuting[];
+  previous: string | null;
+  next: string | null;
+}
+export interface CampaignHistory {
+  events: CampaignEntry[];
+  head: number;
+}
+/**
+ * One event, in words.
+ */
+export interface CampaignEntry {
+  seq: number;
+  type: string;
+  at: number;
+  by: string | null;
+  hash: string;
+  narration: string;
+}
+export interface CampaignLinks {
+  seats: string[];
+  base: string;
+  webhook: boolean;
+}
+export interface ReadyMadeEncounters {
+  encounters: ReadyMadeEncounter[];
+}
+export interface ReadyMadeEncounter {
+  id: string;
+  title: string;
+  ruleset: string;
+  description: string;
+  encounter: {
+    [k: string]: unknown;
+  };
+}
+export interface ImportedCampaign {
+  id: string;
+  title: string;
+  ruleset: string;
+  created: number;
+  head: number;
+  hash: string;
+  seat: string;
+  rules_version: number;
+  lasting_conditions: string[];
+  rest: string;
+  seats: {
+    [k: string]: string;
+  };
+  characters: {
+    [k: string]: CampaignCharacter;
+  };
+  fights: CampaignOuting[];
+  previous: string | null;
+  next: string | null;
+  tokens: BySeat;
+  links: BySeat;
+  original: string;
+  key: string;
+}
 export interface RuleSets {
   rulesets: RuleSetDescription[];
 }
@@ -3287,18 +3492,6 @@ export interface Tally {
     [k: string]: number;
   };
   final_conditions?: string[];
-}
-export interface ReadyMadeEncounters {
-  encounters: ReadyMadeEncounter[];
-}
-export interface ReadyMadeEncounter {
-  id: string;
-  title: string;
-  ruleset: string;
-  description: string;
-  encounter: {
-    [k: string]: unknown;
-  };
 }
 export interface Warnings {
   warnings: string[];
@@ -3878,6 +4071,47 @@ export interface Sequel {
   };
   effects?: EncounterEffect[];
 }
+/**
+ * Where to post each hand-over. It is kept with the fight's secrets, never in its log.
+ */
+export interface Webhook {
+  url: string;
+  /**
+   * A Discord webhook's address is recognised without this
+   */
+  format?: "json" | "discord";
+  /**
+   * Discord user ids, by seat
+   */
+  mentions?: {
+    [k: string]: unknown;
+  };
+}
+export interface NewCampaign {
+  ruleset: string;
+  title?: string | null;
+  /**
+   * Their side is `party` if left out
+   */
+  characters?: Entrant[];
+  /**
+   * For each of its fights
+   */
+  webhook?: Webhook | null;
+}
+/**
+ * A campaign for the party of a finished fight.
+ */
+export interface PartyCampaign {
+  title?: string | null;
+  /**
+   * By default, the players' fighters
+   */
+  party?: string[] | null;
+}
+export interface CampaignTitle {
+  title: string;
+}
 export interface DrawnMap {
   rows: string | string[];
   legend?: {
@@ -3898,20 +4132,118 @@ export interface LegendEntry {
   fighter?: string | null;
 }
 /**
- * Where to post each hand-over. It is kept with the fight's secrets, never in its log.
+ * An encounter, whose `fighters` are those whom the party meets.
  */
-export interface Webhook {
-  url: string;
+export interface CampaignFight {
   /**
-   * A Discord webhook's address is recognised without this
+   * The campaign's, if it is given
    */
-  format?: "json" | "discord";
+  ruleset?: string;
+  title?: string | null;
   /**
-   * Discord user ids, by seat
+   * False opens a lobby
    */
-  mentions?: {
+  start?: boolean;
+  /**
+   * See the rule set's `options` schema
+   */
+  options?: {
     [k: string]: unknown;
   };
+  fighters?: Entrant[];
+  effects?: EncounterEffect[];
+  webhook?: Webhook | null;
+  /**
+   * Rows of characters, which give the terrain and the fighters' places
+   */
+  map?: string | string[] | DrawnMap | null;
+  /**
+   * What the map's characters stand for
+   */
+  legend?: {
+    [k: string]: string | LegendEntry;
+  };
+  /**
+   * What was skipped or guessed in reading a file; ignored in requests
+   */
+  warnings?: string[];
+  /**
+   * By default, all who are free and can fight
+   */
+  party?: string[] | null;
+  /**
+   * Where any of the party stand, by id
+   */
+  places?: {
+    /**
+     * @minItems 2
+     * @maxItems 2
+     */
+    [k: string]: [number, number];
+  };
+}
+export interface Rest {
+  hours: number;
+  /**
+   * By default, all who are not in a fight
+   */
+  characters?: string[] | null;
+}
+export interface NewCharacters {
+  characters: Entrant[];
+}
+/**
+ * An effect that goes with a character from fight to fight, until it is lifted.
+ */
+export interface LastingEffect {
+  name: string;
+  /**
+   * Added to every check
+   */
+  modifier?: number;
+  /**
+   * On every check; negative is slight
+   */
+  favour?: number;
+  /**
+   * Dice, rolled once a round and past armour
+   */
+  damage?: string | number | null;
+  /**
+   * The kind of wound that its damage is
+   */
+  kind?: string | null;
+}
+/**
+ * Changes to a character. What is left out stays as it is.
+ */
+export interface CharacterEdit {
+  name?: string | null;
+  side?: string | null;
+  /**
+   * The fields that change
+   */
+  sheet?: {
+    [k: string]: unknown;
+  };
+  /**
+   * All that they carry of the first kind
+   */
+  damage?: number | null;
+  /**
+   * All that they carry, by kind of wound
+   */
+  wounds?: {
+    [k: string]: number;
+  };
+  conditions?: string[] | null;
+  effects?: LastingEffect[] | null;
+  hidden?: boolean | null;
+  control?: ("player" | "gm" | "bot") | null;
+  seat?: string | null;
+  policy?: ("sensible" | "random") | null;
+  retired?: boolean | null;
+  reason?: string | null;
 }
 export interface Encounter {
   ruleset: string;

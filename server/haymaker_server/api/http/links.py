@@ -42,7 +42,7 @@ class Link(Struct):
     link: str
 
 
-class Linked(Struct):
+class Linked(Struct, omit_defaults=True):
     seats: list[str]
     """The seats whose links work."""
     base: str
