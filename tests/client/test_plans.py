@@ -53,7 +53,7 @@ async def test_plans_from_the_terminal(site):
         await typed(ana, "/plan hand blows the weakest, wait until only dazed breakfall=decline")
         assert (await typed(ana, "/plan"))[-1] == (
             "Old Ana: hand blows the weakest foe, or else wait; until dazed "
-            "(any reaction: the default; breakfall: decline)."
+            "(breakfall: decline; other reactions: the default)."
         )
         for line in ("dance", "kick Thog", "99", "attack until", "for gang attack", "kick,", "for"):
             with pytest.raises(Refusal):

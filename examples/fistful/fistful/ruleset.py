@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from fistful import rules
 from fistful.state import FistfulState, SwingBegan
-from haymaker.kernel.display import ConditionHint, Display, TurnOrderHint
+from haymaker.kernel.display import ConditionHint, Display, PlanHint, TurnOrderHint
 from haymaker.kernel.effects import end_condition, wound
 from haymaker.kernel.events import ConditionBegan, DamageRuled, Wording
 from haymaker.kernel.menu import Menu
@@ -37,6 +37,7 @@ class Fistful(RuleSet):
         turn_order=TurnOrderHint(order="order", current="turn"),
         conditions={"prone": ConditionHint(drawn="lying", remedy="recover")},
         headings=("swing_began",),
+        plan=PlanHint(attacks=("swing",)),
     )
 
     def play(self) -> Procedure[None]:

@@ -28,10 +28,11 @@ def in_words(
     said = ", or else ".join(_step(each, name) for each in steps)
     if causes := _causes(until):
         said += f"; until {' or '.join(causes)}"
+    rest = "other reactions" if len(answers) > 1 else "reactions"
     reactions = [
-        f"{'any reaction' if kind == ANY_KIND else words(kind)}: "
+        f"{rest if kind == ANY_KIND else words(kind)}: "
         + " or ".join("the default" if each == DEFAULT else words(each) for each in actions)
-        for kind, actions in answers.items()
+        for kind, actions in sorted(answers.items(), key=lambda each: each[0] == ANY_KIND)
         if actions
     ]
     return f"{said} ({'; '.join(reactions)})" if reactions else said

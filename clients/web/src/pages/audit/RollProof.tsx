@@ -1,8 +1,10 @@
 /** Shows what this browser has worked out of one roll for itself. */
+import type { Proof, Wire } from "../../client";
+import { isDecision } from "../components/fight/moments";
 import { Dice, LEVELS, LevelMark, purposeOf } from "../components/fight/Roll";
 import { SecretDice, secretPurposeOf } from "../components/fight/SecretRoll";
 import { Fold } from "../components/Fold";
-import { seatName, useFight } from "../context/fight";
+import { type Fight, seatName, useFight } from "../context/fight";
 
 export function Proved({ seq }: { seq: number }) {
   const fight = useFight();
@@ -11,6 +13,8 @@ export function Proved({ seq }: { seq: number }) {
   if (roll?.type !== "dice_rolled" && roll?.type !== "secret_rolled") return null;
   const secret = roll.type === "secret_rolled";
   const proof = client.proofs.get(seq) ?? { level: "unproved" };
+  const cause = proof.draw && client.history.events.slice(0, proof.draw.seq).findLast(isInput);
+  const planned = cause?.type === "option_chosen" && cause.how === "plan";
   return (
     <>
       <div class="big-roll">
@@ -21,11 +25,20 @@ export function Proved({ seq }: { seq: number }) {
         <p>
           <LevelMark level={proof.level} /> {LEVELS[proof.level].means}{" "}
           {proof.draw && "This browser worked these dice out again, and they match."}{" "}
-          {client.sawThrough(seq) && <b>Your own secret is in them.</b>}
+          {client.sawThrough(seq) && <b>Your own secret is in them.</b>}{" "}
+          {planned && `A plan called for them, and ${witnessedBy(fight, proof)} witnessed them.`}
         </p>
       </div>
     </>
   );
+}
+
+const isInput = (event: Wire.LoggedEvent) => isDecision(event) || event.type === "free_roll_called";
+
+function witnessedBy({ state }: Fight, { level, draw }: Proof): string {
+  const seats = level === "witnessed" ? (draw?.opened?.witnesses ?? []) : [];
+  const names = new Set(seats.map(({ seat }) => seatName(state, seat)));
+  return names.size ? `only ${[...names].join(" and ")}` : "nobody";
 }
 
 export function Workings({ seq }: { seq: number }) {

@@ -47,6 +47,7 @@ export function runs({ state, seat }: FightView, fighter: string | null): boolea
 
 export const isMyTurn = (view: FightView) =>
   !!view.prompt &&
+  !view.prompt.planned &&
   !view.readOnly &&
   view.state.paused_at === null &&
   runs(view, view.prompt.fighter);

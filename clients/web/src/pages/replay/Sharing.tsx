@@ -61,8 +61,8 @@ export function Sharing({ at }: { at: number }) {
         </div>
         {client.history.events.some(isReadSecret) && (
           <p class="note warn">
-            These hold the whispers, secret rolls and reserves that you can read. A spectator's
-            export has only what has been unsealed.
+            These hold the plans, whispers, secret rolls and reserves that you can read. A
+            spectator's export has only what has been unsealed.
           </p>
         )}
         {state.hidden.some((fighter) => state.fighters[fighter]?.sheet) && (
@@ -77,6 +77,7 @@ export function Sharing({ at }: { at: number }) {
 }
 
 const isReadSecret = (event: Wire.LoggedEvent) =>
+  (event.type === "plan_set" && !!event.steps) ||
   (event.type === "whispered" && !!event.text) ||
   (event.type === "secret_rolled" && !!event.throws) ||
   (event.type === "secret_kept" && !!event.reserves);

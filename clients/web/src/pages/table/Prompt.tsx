@@ -9,6 +9,8 @@ import {
 } from "../context/fight";
 import { useHeldHeight, useRedraw } from "../components/hooks";
 import { ActionButton } from "../components/actions";
+import { CurrentPlan, MakePlanButton, WhyAsked } from "../plans/Plans";
+import type { Planner } from "../plans/usePlanner";
 import { duration } from "../wording";
 import { Adjudication, awaitsRuling } from "./Adjudication";
 import { Details } from "./Details";
@@ -16,7 +18,13 @@ import { JumpToPrompt } from "./JumpToPrompt";
 import { Options } from "./Options";
 import type { ChoiceState } from "./useChoice";
 
-export function Prompt({ choice, showPanel }: { choice: ChoiceState; showPanel?(): void }) {
+interface Props {
+  choice: ChoiceState;
+  planner: Planner;
+  showPanel?(): void;
+}
+
+export function Prompt({ choice, planner, showPanel }: Props) {
   const fight = useFight();
   const { state, finished, isGm, plays, act } = fight;
   const { prompt, draft, mine, offered, amend } = choice;
@@ -46,15 +54,17 @@ export function Prompt({ choice, showPanel }: { choice: ChoiceState; showPanel?(
             Resume
           </ActionButton>
         )}
-        {isGm && plays && prompt && !paused && !offered && (
+        {isGm && plays && prompt && !prompt.planned && !paused && !offered && (
           <button onClick={() => amend({ steppedIn: true })}>Answer for them</button>
         )}
+        <MakePlanButton {...{ choice, planner }} />
         {finished && (
           <a class="button" href={`?view=replay${location.hash}`}>
             Watch the replay
           </a>
         )}
       </div>
+      <WhyAsked {...{ choice, planner }} />
       {prompt &&
         offered &&
         (draft.option ? (
@@ -63,6 +73,7 @@ export function Prompt({ choice, showPanel }: { choice: ChoiceState; showPanel?(
           <Options {...{ prompt, choice }} />
         ))}
       {offered && awaitsRuling(prompt) && <Adjudication showPanel={showPanel} />}
+      {!draft.option && <CurrentPlan {...{ choice, planner }} />}
       {mine && offered && <JumpToPrompt card={card} />}
     </section>
   );
@@ -78,6 +89,7 @@ function useHeadline({ mine, offered }: ChoiceState): [title: string, line: stri
   if (!prompt) return ["One moment…", ""];
   const { fighter, question } = prompt;
   const name = fighter ? nameOf(state, fighter) : "the GM";
+  if (prompt.planned) return [`${name} follows the plan`, question];
   if (awaitsRuling(prompt)) return [mine ? "Your ruling" : "The GM is deciding", question];
   if (mine) return [fighter ? `Your turn, ${name}` : "Your turn", question];
   return [`Waiting for ${name}`, offered ? `${question} You can answer for them.` : question];

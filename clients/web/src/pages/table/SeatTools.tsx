@@ -7,11 +7,13 @@ import { type Choice, type Field } from "../components/forms/fields";
 import { Form, Picker } from "../components/forms/Form";
 import { storage } from "../storage";
 import { Fold } from "../components/Fold";
+import { PlanList } from "../plans/Plans";
+import type { Planner } from "../plans/usePlanner";
 import { counted, phrase } from "../wording";
 
 const DICE_HINT = "Such as 2d6+1, 1d8+1d6, 4d6kh3 or 4dF";
 
-export function SeatTools({ onRolled }: { onRolled(): void }) {
+export function SeatTools({ planner, onRolled }: { planner: Planner; onRolled(): void }) {
   const fight = useFight();
   const { state, client, isGm, finished } = fight;
   const own = fightersOf(state).filter((each) => isGm || runs(fight, each.id));
@@ -47,6 +49,11 @@ export function SeatTools({ onRolled }: { onRolled(): void }) {
       </div>
       {!finished && standing.length > 0 && (
         <>
+          {!!fight.rules.plan_actions?.length && (
+            <Fold title="Plans">
+              <PlanList planner={planner} />
+            </Fold>
+          )}
           <Fold title="Standing orders">
             <Orders fighters={standing} />
           </Fold>
@@ -106,6 +113,7 @@ function Orders({ fighters }: { fighters: Fighter[] }) {
           value={state.orders[fighter]?.[kind]?.split(":")[0] ?? ""}
           choices={[
             ["", "Ask me"],
+            ["@default", "Always: its default"],
             ...orders.map((order): Choice => [order, `Always: ${phrase(order)}`]),
           ]}
           onPick={(option) => act({ type: "set_orders", fighter, kind, option: option || null })}

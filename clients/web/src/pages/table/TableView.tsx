@@ -10,6 +10,8 @@ import { awaitsRuling, RulingBanner } from "./Adjudication";
 import { Chat } from "./Chat";
 import { DraftScope, useDraft } from "../context/drafts";
 import { Log } from "../components/fight/Log";
+import { PlanDialog } from "../plans/PlanDialog";
+import { usePlanner } from "../plans/usePlanner";
 import { Prompt } from "./Prompt";
 import { Presence, SeatTools } from "./SeatTools";
 import { LastRoll } from "../components/fight/LastRoll";
@@ -23,6 +25,7 @@ interface Props {
 export function TableView({ unreadChat }: Props) {
   const { state, plays, isGm } = useFight();
   const choice = useChoice();
+  const planner = usePlanner();
   const strip = useHeldHeight<HTMLDivElement>(choice.question);
   const [panel, setPanel] = useDraft("panel", "Log");
   useEffect(() => {
@@ -61,7 +64,7 @@ export function TableView({ unreadChat }: Props) {
             <LastRoll voided={state.voided} />
           </div>
         </section>
-        {state.status === "lobby" ? <Lobby /> : <Prompt {...{ choice, showPanel }} />}
+        {state.status === "lobby" ? <Lobby /> : <Prompt {...{ choice, planner, showPanel }} />}
       </div>
       <div class="roster">
         <Fighters state={state} acting={choice.prompt?.fighter} />
@@ -83,13 +86,16 @@ export function TableView({ unreadChat }: Props) {
         )}
         {panel === "Log" && <Log voided={state.voided} />}
         {panel === "Log" && plays && <Chat />}
-        {panel === "Dice & orders" && <SeatTools onRolled={() => setPanel("Log")} />}
+        {panel === "Dice & orders" && (
+          <SeatTools planner={planner} onRolled={() => setPanel("Log")} />
+        )}
         {panel === "GM" && (
           <DraftScope name="GM">
             <GmPanel seekHex={seekHex} />
           </DraftScope>
         )}
       </section>
+      {planner.draft && <PlanDialog planner={planner} draft={planner.draft} />}
     </div>
   );
 }

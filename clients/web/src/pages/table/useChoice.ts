@@ -57,7 +57,10 @@ export function useChoice() {
   const absent = control?.by === "player" && !client.presence[control.seat ?? ""];
   const mine = !!prompt && runs(fight, prompt.fighter);
   const offered =
-    plays && state.paused_at === null && (mine || (isGm && (absent || !!draft.steppedIn)));
+    plays &&
+    state.paused_at === null &&
+    !prompt?.planned &&
+    (mine || (isGm && (absent || !!draft.steppedIn)));
   const [sent, setSent] = useState<{ prompt: number; option: string }>();
   const waitingFor = sent?.prompt === prompt?.id ? sent?.option : undefined;
   const ready = offered && client.connection === "live" && !waitingFor;

@@ -21,9 +21,10 @@ export const isDecision = (event: Event) =>
 export const isRuling = (event: Event) =>
   isDecision(event) && event.type !== "option_chosen" && event.by === "gm";
 
-/** Tells whether a bot or a standing order made this choice, and so would make it again. */
+/** Tells whether a bot, a plan or a standing order made this choice, and not a person. */
 export const isAutomatic = (event: Event) =>
-  event.type === "option_chosen" && (event.by === "@bot" || event.how === "standing_order");
+  event.type === "option_chosen" &&
+  (event.by === "@bot" || event.how === "plan" || event.how === "standing_order");
 
 export interface Moment {
   prompt: number;
