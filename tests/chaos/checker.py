@@ -35,6 +35,12 @@ class History:
     exported: FightFile | None = None
     gm_token: str | None = None
 
+    @property
+    def started(self):
+        """The number of the event with which a client saw it start."""
+        seen = self.seen[0]
+        return next(r.seq for r in seen if msgpack.unpackb(r.body)["type"] == "fight_started")
+
 
 def events_of(history):
     return [

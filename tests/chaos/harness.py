@@ -11,19 +11,20 @@ from random import Random
 from haymaker.kernel.table import BOT
 from haymaker.log import fightfile
 from haymaker_server.stores import open_store
-from tests.chaos import checker
+from tests.chaos import campaigns, checker
 from tests.chaos.deployment import Deployment
 from tests.chaos.tables import Tables, insist
 from tests.support.server import eventually
 
 SETTLING_SECONDS = 90
-_COMMANDS_BETWEEN_FAULTS = 10
+_COMMANDS_BETWEEN_FAULTS = 8
 
 
 @dataclass
 class Outcome:
     faults: Counter = field(default_factory=Counter)
     histories: list = field(default_factory=list)
+    chronicles: list = field(default_factory=list)
     problems: list = field(default_factory=list)
     seconds: float = 0
 
@@ -38,15 +39,19 @@ async def run(folder, faults, seed, tables=8, kind="redis", sabotage=None):
         ]
         store = await open_store(site.store.url, None)
         room = Tables(site, store, Random(seed))
+        parties = campaigns.Campaigns(site, room)
         try:
-            await _play(site, room, tables, plan[:faults], outcome)
+            await _play(room, parties, tables, plan[:faults], outcome)
         except Exception:
             outcome.problems.append(f"play did not go on to its end:\n{traceback.format_exc()}")
         try:
             async with asyncio.timeout(SETTLING_SECONDS + len(room.histories) / 10):
                 await site.healed()
                 await collect(site, store, room)
-                strays = {each async for each in store.logs.fights()} - room.histories.keys()
+                for key, chronicle in parties.chronicles.items():
+                    chronicle.stream = await store.logs.read(key, 0, 1_000_000)
+                strays = {each async for each in store.logs.fights()}
+                strays -= {*room.histories, *parties.chronicles}
         finally:
             await store.close()
         if not outcome.problems:
@@ -55,14 +60,18 @@ async def run(folder, faults, seed, tables=8, kind="redis", sabotage=None):
     outcome.histories = list(room.histories.values())
     for history in outcome.histories:
         outcome.problems += [f"{history.fight}: {each}" for each in checker.problems(history)]
+    outcome.chronicles = list(parties.chronicles.values())
+    for chronicle in outcome.chronicles:
+        found = campaigns.problems(chronicle)
+        outcome.problems += [f"{chronicle.campaign}: {each}" for each in found]
     outcome.seconds = time.monotonic() - began
     return outcome
 
 
-async def _play(site, room, tables, plan, outcome):
+async def _play(room, parties, tables, plan, outcome):
     async with asyncio.timeout(None) as deadline, asyncio.TaskGroup() as playing:
         for table in range(tables):
-            playing.create_task(room.keep_playing(table))
+            playing.create_task((parties if table % 2 else room).keep_playing(table // 2))
         for fault in plan:
             await more_play(room)
             await fault()
@@ -101,6 +110,7 @@ def summary(outcome):
     histories = outcome.histories
     events = [event for history in histories for event in checker.events_of(history)]
     kinds = Counter(event["type"] for event in events)
+    changes = Counter(kind for each in outcome.chronicles for kind, _ in each.told)
     chosen = Counter(event["how"] for event in events if event["type"] == "option_chosen")
     return {
         "faults": outcome.faults.total(),
@@ -114,6 +124,11 @@ def summary(outcome):
         "effects": kinds["effect_applied"],
         "reserves sent in": kinds["reserve_revealed"],
         "secret rolls": kinds["secret_rolled"],
+        "plans": kinds["plan_set"],
+        "  steps taken from them": chosen["plan"],
+        "campaigns": len(outcome.chronicles),
+        "  their fights": changes["fight_settled"],
+        "  rests and edits": changes["party_rested"] + changes["character_edited"],
         "draws with witnesses": kinds["draw_opened"],
         "  degraded": kinds["draw_degraded"],
         "fresh anchors": kinds["dice_anchored"] - len(histories),

@@ -10,10 +10,11 @@ import httpx
 from haymaker_client import Code, Refusal, connect
 from haymaker_server.stores.contract import StoreUnavailable
 from tests.chaos.checker import History, Sent
-from tests.chaos.encounters import KINDS, RESERVES
+from tests.chaos.encounters import KINDS, PLANNED, RESERVES
 from tests.support.server import HOST_KEY, Hosted
 
 _marks = itertools.count()
+_MOST_EFFECTS = 6
 
 
 async def insist(site, method, path, token=HOST_KEY, **more):
@@ -27,7 +28,7 @@ async def insist(site, method, path, token=HOST_KEY, **more):
         await asyncio.sleep(0.1)
 
 
-async def insist_once(site, method, path, token=HOST_KEY, **body):
+async def insist_once(site, method, path, token=HOST_KEY, /, **body):
     """Insist under one key, so that however often the request is sent it should act once."""
     headers = {"Idempotency-Key": str(uuid4())}
     return (await insist(site, method, path, token, json=body, headers=headers)).json()
@@ -88,6 +89,10 @@ class Tables:
     async def _answer(self, client, history):
         async for prompt in client.prompts():
             await asyncio.sleep(self._random.uniform(0, 0.05))
+            if client.seat != "gm" and self._random.random() < 0.15:
+                step = {"action": PLANNED[client.events[0]["ruleset"]], "target": "@nearest"}
+                planning = client.send("set_plan", steps=[step], until={"rounds": 2})
+                await self._note(client, history, "plan", planning)
             plain = [option for option in prompt.options if option.needs is None]
             option = self._random.choice([o for o in plain if o.target] or plain or prompt.options)
             extras = {}
@@ -100,6 +105,7 @@ class Tables:
     async def _chatter(self, client, history):
         """No prompt guards these, so only the command's id keeps a retry from landing twice."""
         waiting = list(RESERVES) if client.seat == "gm" else []
+        effects = itertools.count()
         while not client.finished:
             mark, chance = f"mark {next(_marks)}", self._random.random()
             if chance < 0.3:
@@ -107,7 +113,7 @@ class Tables:
             elif chance < 0.5 and waiting:
                 mark = f"reserve {waiting[-1]}"
                 sending = client.send("send_in", fighters=[waiting.pop()])
-            elif chance < 0.7 and client.seat == "gm":
+            elif chance < 0.7 and client.seat == "gm" and next(effects) < _MOST_EFFECTS:
                 harm = {"damage": "1d2", "modifier": -1, "rounds": 1}
                 sending = client.send("apply_effect", fighters=["f1"], name=mark, **harm)
             else:

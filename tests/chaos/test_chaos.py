@@ -6,6 +6,7 @@ from msgspec.structs import replace as amended
 
 from haymaker.log import fightfile
 from haymaker_server.stores.redis.log_scripts import APPEND
+from tests.chaos import campaigns
 from tests.chaos.checker import History, Sent, events_of, problems
 from tests.chaos.harness import run, summary
 from tests.chaos.nodes import sabotaged
@@ -13,12 +14,25 @@ from tests.support.internals import serving
 
 
 async def test_no_fault_loses_or_repeats_an_acknowledged_command(tmp_path):
-    outcome = await run(tmp_path, faults=12, seed=1, tables=5)
+    outcome = await run(tmp_path, faults=12, seed=1, tables=6)
     assert outcome.problems == []
     assert len(outcome.faults) == 12
     done = summary(outcome)
     for kind in ("acknowledged commands", "bots' answers", "timeouts", "draws with witnesses"):
         assert done[kind] > 0, kind
+
+    honest = outcome.chronicles[0]
+    told, log = honest.told, honest.stream
+    doctored = {
+        "lacks [('party_rested', 1)]": {"told": [*told, ("party_rested", 1)]},
+        "adds [('fight_begun'": {"told": told[1:]},
+        "out of order": {"told": told[::-1]},
+        "log is broken": {"stream": log[:1] + log[2:]},
+        "GM was shown": {"heads": [(1, "00")]},
+        "going into": {"carried": [("into f", {"f0": 1}, {"f0": 2})]},
+    }
+    for complaint, changes in doctored.items():
+        assert complaint in "\n".join(campaigns.problems(replace(honest, **changes)))
 
 
 async def history_of(fight):
