@@ -8,10 +8,12 @@ from tests.browser.table import (
     at_home,
     button,
     card,
+    choose,
     dialog,
     downloaded,
     fill,
     seated,
+    settled,
     show,
     unfold,
 )
@@ -23,7 +25,7 @@ ROSTER = b"Name,HP,Weapons,Initiative\nAna,20,Spear 1d8,10\n<i>Bo</i>,15,,0\n"
 FOES = b"""title: The ford
 fighters:
 - {name: Ana, at: [0, 0]}
-- {name: Bandit, side: foes, control: gm, initiative: -10}
+- {name: Bandit, side: foes, control: gm, initiative: -10, at: [3, 0]}
 """
 
 
@@ -75,7 +77,9 @@ async def test_a_campaign_from_its_roster_to_its_export(site, people):
     await expect(button(ana, "Rest")).to_have_count(0)
     await check_looks(ana)
     await ana.get_by_role("link", name="Play The ford").click()
-    await button(ana, re.compile("^End turn")).click()
+    asked = (await fight.read())["prompt"]
+    await choose(ana, asked, "end_turn")
+    await settled(fight, asked["id"])
     await fight.do("gm", "end", winner="party")
     await expect(ana.get_by_role("link", name="its campaign")).to_be_visible()
     await check_looks(ana)
