@@ -9,6 +9,7 @@ import pytest
 from haymaker_server.application.campaigns.repository import Campaigns
 from haymaker_server.stores import open_store
 from haymaker_server.stores.contract import StoreUnavailable
+from haymaker_server.stores.log_reader import SNAPSHOT_EVERY
 from tests.support.campaigns import PARTY, THUG, HostedCampaign, found
 from tests.support.server import HOST_KEY, eventually, serve
 
@@ -75,6 +76,7 @@ async def test_a_hidden_sheet_reaches_only_its_player_and_the_gm(site):
         seen = await campaign.read(seat)
         told = [seen["characters"], [each["standing"] for each in seen["fights"]]]
         told += [event["narration"] for event in await campaign.history(seat)]
+        assert any(event["hash"] for event in await campaign.history(seat)) == (seat == "gm")
         figures = [figure for figure in ("777", "666", "888") if figure in str(told)]
         assert len(figures) == (3 if seat in ("gm", "cy") else 0), seat
     assert await code(campaign.request("POST", "/rest", "ana", json={"hours": 1})) == "forbidden"
@@ -123,6 +125,58 @@ async def test_a_start_that_is_cut_short_strands_nobody_and_can_be_sent_again(si
     assert first == again
     assert (await campaign.fight(first["id"]).read())["state"]["fighters"]["ana"]["health"] == 11
     assert len((await site.request("GET", "/v1/fights")).json()["fights"]) == 1
+
+
+async def test_a_fight_that_its_campaign_has_lost_is_taken_up_again(site, monkeypatch):
+    campaign = await found(site)
+
+    async def lost(*_):
+        pass
+
+    with monkeypatch.context() as failing_over:
+        failing_over.setattr(Campaigns, "begin", lost)
+        fight = await campaign.start("ana")
+    assert (await campaign.read())["fights"] == []
+    await site.service.store.logs.set_secrets(fight.id, {"epoch": None})
+    await fight.do("ana", "chat", text="Is anyone there?")
+
+    async def taken_up():
+        return (await campaign.read())["characters"]["ana"]["fight"]
+
+    assert await eventually(taken_up) == fight.id
+
+
+async def test_a_look_at_a_long_fight_reads_no_more_of_it_than_of_a_short_one(site, monkeypatch):
+    campaign, logs, read = await found(site), site.service.store.logs, []
+    fight = await campaign.start()
+    async with fight.socket("gm", after=None) as gm:
+        for _ in range(3 * SNAPSHOT_EVERY):
+            await gm.command({"type": "chat", "text": "On and on"})
+    monkeypatch.setattr(Campaigns, "consider", lambda *_: None)
+    await fight.do("gm", "end")
+    await site.service.registry.evict(site.service.registry.fights[fight.id])
+
+    async def counted(key, *span, reading=logs.read):
+        records = await reading(key, *span)
+        read.extend(records if key == fight.id else ())
+        return records
+
+    monkeypatch.setattr(logs, "read", counted)
+    assert (await campaign.read())["fights"][0]["status"] == "finished"
+    assert 0 < len(read) < SNAPSHOT_EVERY
+
+
+async def test_each_fight_starts_with_the_campaigns_webhook(tmp_path):
+    store = await open_store(None, tmp_path)
+    async with serve(store, webhook_hosts=("127.0.0.1",)) as site:
+        campaign = await found(site, webhook={"url": f"{site.url}/none"})
+        hooked = await campaign.start("ana", start=False)
+        await campaign.do("DELETE", "/webhook")
+        plain = await campaign.start("bo", start=False)
+        status = [(await each.request("GET", "/webhook")).json() for each in (hooked, plain)]
+        assert [each["state"] for each in status] == ["untried", "off"]
+        assert status[0]["link"] == f"{site.url}/fights/{hooked.id}"
+    await store.close()
 
 
 async def test_each_request_under_one_key_takes_effect_once(site):

@@ -39,7 +39,7 @@ async def test_a_gm_runs_a_campaign_from_the_command_line(site, tmp_path, capsys
     monkeypatch.setenv("HAYMAKER_HOST_KEY", HOST_KEY)
     (tmp_path / "party.csv").write_text("Name,HP,Weapons\nAna,20,Spear 1d8\nBo,15,\n")
     (tmp_path / "road.yaml").write_text(
-        "fighters:\n- {name: ana, at: [2, 2]}\n- {name: Bandit, side: foes, control: gm}\n"
+        "fighters:\n- {name: ana, side: us, at: [2, 2]}\n- {name: Cur, side: foes, control: gm}\n"
     )
 
     async def said(*words, status=0):
@@ -51,7 +51,8 @@ async def test_a_gm_runs_a_campaign_from_the_command_line(site, tmp_path, capsys
     assert "and not the file: Ana" in await said("campaign", "fight", gm, "road.yaml")
     assert re.search(r"Ana +20/20 +in Fight 1\n +Bo +15/15\n", await said("campaign", "show", bo))
     async with connect(await Campaign(gm).current_fight(), witness=False) as fight:
-        assert list(fight.state["fighters"]["ana"]["at"]) == [2, 2]
+        ana = fight.state["fighters"]["ana"]
+        assert (list(ana["at"]), ana["side"]) == ([2, 2], "us")
         await fight.send("damage", fighter="ana", amount=12)
         await fight.send("end")
     assert "Ana heals from 8 to 18" in await said("campaign", "rest", gm, "8 hours", "ANA")

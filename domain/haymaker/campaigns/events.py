@@ -61,7 +61,7 @@ class CampaignContinued(CampaignEvent, frozen=True, tag="campaign_continued"):
     next: str
 
     def apply(self, campaign: Campaign) -> None:
-        campaign.next = self.next
+        campaign.next, campaign.ties = self.next, {}
 
     def narrate(self, before: Campaign, barred: Container[str]) -> str:
         return "The party carries on in a new campaign."

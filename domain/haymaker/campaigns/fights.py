@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any
 
+from msgspec.structs import replace
+
 from haymaker.campaigns import events
 from haymaker.campaigns.characters import after_fight, drafted, lasting_effects, rules_of, veteran
 from haymaker.campaigns.events import CampaignEvent
@@ -28,8 +30,10 @@ def encounter_for(campaign: Campaign, plan: CampaignFight) -> tuple[SeatedEncoun
         message = "Nobody is free and fit to fight; end their fight, or let them rest"
         raise Refusal(Code.NOT_NOW, message, "party")
     ids = [each.id for each in party]
-    if strangers := plan.places.keys() - ids:
-        raise invalid("places", f"{min(strangers)!r} is not in the party")
+    for field, given in (("places", plan.places), ("sides", plan.sides)):
+        if strangers := given.keys() - ids:
+            raise invalid(field, f"{min(strangers)!r} is not in the party")
+    party = [replace(each, side=plan.sides.get(each.id, each.side)) for each in party]
     met = [each for each in plan.fighters if not isinstance(each, Veteran)]
     for index, entrant in enumerate(met):
         if entrant.id in campaign.characters and not entrant.count:

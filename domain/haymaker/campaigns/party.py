@@ -101,7 +101,7 @@ def rest(campaign: Campaign, plan: Rest) -> list[CampaignEvent]:
         raise invalid("hours", "should be at least a minute")
     resting = chosen(campaign, plan.characters, "characters")
     if not resting:
-        raise Refusal(Code.NOT_NOW, "Nobody is free to rest; end their fight first")
+        raise Refusal(Code.NOT_NOW, "Nobody is free to rest; anyone in a fight must finish it")
     recoveries = {each.id: _recovery(ruleset, campaign, each, minutes) for each in resting}
     return [events.PartyRested(minutes, recoveries)]
 

@@ -74,3 +74,4 @@ class CampaignFight(Encounter):
     ruleset: StrictStr = Field("", description="The campaign's, if it is given")
     party: Several | None = Field(None, description="By default, all who are free and can fight")
     places: dict[Named, HexField] = Field({}, description="Where any of the party stand, by id")
+    sides: dict[Named, StrictStr] = Field({}, description="Their sides in this fight alone, by id")

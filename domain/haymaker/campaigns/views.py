@@ -113,7 +113,8 @@ class CampaignEntry(Struct):
     type: str
     at: int
     by: str | None
-    hash: bytes
+    hash: bytes | None
+    """Only for the GM, since a hidden sheet could be guessed from the hashes on either side."""
     narration: str
 
 
@@ -146,7 +147,7 @@ class Narrator:
     """Words a campaign's events for one seat, from a log that is read a page at a time."""
 
     def __init__(self, present: Campaign, seat: str, after: int) -> None:
-        self._barred, self._after = _barred(present, seat), after
+        self._barred, self._seat, self._after = _barred(present, seat), seat, after
         self._past = Campaign()
         self.entries: list[CampaignEntry] = []
 
@@ -155,7 +156,8 @@ class Narrator:
             if record.seq > self._after:
                 event = log.read(record)
                 said, kind = event.narrate(self._past, self._barred), event.wire_name()
-                entry = CampaignEntry(record.seq, kind, event.at, event.by, record.hash, said)
+                digest = record.hash if self._seat == GM else None
+                entry = CampaignEntry(record.seq, kind, event.at, event.by, digest, said)
                 self.entries.append(entry)
             log.apply(self._past, record)
 

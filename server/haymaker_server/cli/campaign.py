@@ -174,8 +174,7 @@ async def _fight(arguments: argparse.Namespace) -> None:
     body = _read(arguments.encounter, seen["ruleset"])
     listed = _take_out_the_party(body, seen)
     if party := [character_called(seen, name) for name in arguments.party or ()] or list(listed):
-        body["party"] = party
-        body["places"] = {key: at for key, at in listed.items() if at and key in party}
+        body |= {"party": party, **_as_listed(party, listed)}
     body |= {"title": arguments.title} if arguments.title else {}
     made = await campaign.start_fight(body | ({"start": False} if arguments.lobby else {}))
     for warning in made["warnings"]:
@@ -191,24 +190,33 @@ async def _fight(arguments: argparse.Namespace) -> None:
     print_links({"gm": str(campaign.fight(made["id"]))} | guests | invite)
 
 
-def _take_out_the_party(encounter: Json, seen: Json) -> dict[str, Any]:
-    """Remove the campaign's own characters from an encounter file, and return where each stood."""
+def _as_listed(party: list[str], listed: Json) -> Json:
+    """Give the party a file's places and sides. Anyone whom it leaves out sides with the first."""
+    usual = next(iter(listed.values()), {}).get("side")
+    places = {key: listed.get(key, {}).get("at") for key in party}
+    sides = {key: listed.get(key, {}).get("side", usual) for key in party}
+    given = {"places": places, "sides": sides}
+    return {field: {k: v for k, v in each.items() if v} for field, each in given.items()}
+
+
+def _take_out_the_party(encounter: Json, seen: Json) -> Json:
+    """Remove the campaign's own characters from an encounter file, and return them by id."""
     active = [each for each in seen["characters"].values() if not each["retired"]]
     names = {each["name"].casefold(): each["id"] for each in active}
-    places, others = {}, []
+    listed, others = {}, []
     for entrant in encounter.get("fighters", []):
         played = entrant.get("control", "player") == "player"
         named = names.get(entrant.get("name", "").casefold()) if played else None
         key = entrant["id"] if entrant.get("id") in seen["characters"] else named
         if key and "count" not in entrant:
-            places[key] = entrant.get("at")
+            listed[key] = entrant
         else:
             others.append(entrant)
-    if places:
-        own = some(seen["characters"][key]["name"] for key in places)
+    if listed:
+        own = some(seen["characters"][key]["name"] for key in listed)
         print(printable(f"Taken from the campaign, and not the file: {own}"), file=sys.stderr)
     encounter["fighters"] = others
-    return places
+    return listed
 
 
 async def _rest(arguments: argparse.Namespace) -> None:

@@ -4,7 +4,7 @@ import logging
 
 from haymaker.kernel.records import BrokenLog, Unsupported
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker_server.stores.contract import StoreFull, StoreUnavailable
+from haymaker_server.stores.contract import StoreFull, StoreUnavailable, is_campaign
 
 log = logging.getLogger("haymaker")
 
@@ -39,11 +39,12 @@ def as_refusal(error: Exception, fight: str | None = None) -> Refusal:
         return Refusal(Code.UNAVAILABLE, message)
     if isinstance(error, StoreUnavailable):
         return Refusal(Code.UNAVAILABLE, "The store is not answering; send the same thing again")
+    noun = "campaign" if fight and is_campaign(fight) else "fight"
     if isinstance(error, Unsupported):
-        message = f"This fight needs a newer Haymaker, or its own, and is left untouched ({error})"
+        message = f"This {noun} needs a newer Haymaker, or its own, and is left untouched ({error})"
         return Refusal(Code.UNSUPPORTED_VERSION, message)
     if isinstance(error, BrokenLog):
         log.error("A stored log is damaged: %s", error, extra={"fight": fight})
-        return Refusal(Code.DAMAGED, f"This fight's log is damaged at event {error.seq}")
+        return Refusal(Code.DAMAGED, f"This {noun}'s log is damaged at event {error.seq}")
     log.error("Unexpected error", exc_info=error, extra={"fight": fight})
     return Refusal(Code.INTERNAL, "The server failed at this; its log says why")

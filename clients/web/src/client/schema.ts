@@ -3190,7 +3190,7 @@ export interface CampaignEntry {
   type: string;
   at: number;
   by: string | null;
-  hash: string;
+  hash: string | null;
   narration: string;
 }
 export interface CampaignLinks {
@@ -4180,6 +4180,12 @@ export interface CampaignFight {
      * @maxItems 2
      */
     [k: string]: [number, number];
+  };
+  /**
+   * Their sides in this fight alone, by id
+   */
+  sides?: {
+    [k: string]: string;
   };
 }
 export interface Rest {

@@ -74,6 +74,7 @@ async def start_sequel(
         effects=sequel.effects,
         party=tuple(each.id or "" for each in own),
         places={each.id or "": each.at for each in own if each.at},
+        sides={each.id or "": each.side or "" for each in own},
         fighters=tuple(each for each in sequel.fighters if each not in own),
     )
     access = system_access(GM)

@@ -6,7 +6,6 @@ a result, and a second look finds nothing left to record.
 """
 
 import asyncio
-import os
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -16,6 +15,7 @@ from typing import NamedTuple
 from haymaker.campaigns import fights, log
 from haymaker.campaigns.events import CampaignEvent
 from haymaker.campaigns.state import Campaign, Outing
+from haymaker.kernel.events import DiceAnchored
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.records import BrokenLog, Head
 from haymaker.kernel.refusals import Code, Refusal
@@ -92,7 +92,7 @@ class Campaigns:
         self, events: Sequence[CampaignEvent], secrets: Mapping[str, bytes], issuer: tokens.Issuer
     ) -> Opened:
         """Store a new campaign, unless an earlier try has. Each seat with no token gets one."""
-        decision = log.extend(Campaign(), events, GM, os.urandom(6).hex(), now())
+        decision = log.extend(Campaign(), events, GM, tokens.new_fight_id(), now())
         await self._append(Stored(Campaign(), {}), decision, secrets, issuer)
         return await self.open(decision.campaign.id)
 
@@ -129,9 +129,11 @@ class Campaigns:
 
     def stored(self, live: LiveFight, change: Change) -> None:
         """Record a fight's end, or a change after it, without waiting for anyone to look."""
-        if live.origin and (change.before.finished or change.after.finished):
+        if live.origin:
             before, after = change.before, change.after
-            if before.state is not after.state:
+            ended = (before.finished or after.finished) and before.state is not after.state
+            # New dice follow a failover or restore, which may have lost the campaign's events.
+            if ended or isinstance(change.logged[0].event, DiceAnchored):
                 self.consider(live)
 
     def consider(self, live: LiveFight) -> None:
@@ -147,7 +149,7 @@ class Campaigns:
         with suppress(Refusal):
             opened = await self.open(origin.campaign, live.id)
             if live.id not in opened.campaign.fights:
-                # The node that made the fight died before it could tell the campaign.
+                # Its start was cut short by a crash, or the store has lost the record of it.
                 await self.begin(live, origin, system_access(SERVER))
 
     def _cached(self, key: str) -> _Cached:
@@ -164,7 +166,7 @@ class Campaigns:
             events, under_way = await self._look_at_fights(stored.campaign, also)
             if not events:
                 return Opened(*stored, under_way)
-            decision = log.extend(stored.campaign, events, SERVER, os.urandom(6).hex(), now())
+            decision = log.extend(stored.campaign, events, SERVER, tokens.new_fight_id(), now())
             try:
                 await self._append(stored, decision, {}, tokens.RANDOM)
             except StoreFull as error:

@@ -40,7 +40,8 @@ export function FightsUnderWay() {
               <div class="about">
                 <b>{fight.title}</b>
                 <small>{namesOf(campaign, fight.party)}</small>
-                <span class={mine ? "runner you" : undefined}>{standing(fight, mine)}</span>
+                <span class={mine ? "runner you" : undefined}>{whoseMove(fight, mine)}</span>
+                <small>{timing(fight)}</small>
                 <PassedOver fight={fight} />
               </div>
               <a
@@ -63,15 +64,19 @@ export function FightsUnderWay() {
   );
 }
 
-function standing({ status, round, paused, awaiting }: Wire.CampaignOuting, mine: boolean): string {
+function whoseMove({ status, paused, awaiting }: Wire.CampaignOuting, mine: boolean): string {
   if (status === "lobby") return "In the lobby, until the GM starts it";
-  if (!round && !awaiting) return "Under way";
-  if (paused || !awaiting) return `Round ${round}${paused ? " · paused" : ""}`;
-  const { seat, name, since, deadline } = awaiting;
+  if (paused || !awaiting) return paused ? "Paused" : "Under way";
+  const { seat, name } = awaiting;
+  if (mine) return name ? `● Your turn, as ${name}` : "● Your ruling";
   const runner = seat === "gm" ? "the GM" : seat === null ? "a bot" : undefined;
-  const who = runner && name ? `${runner} (${name})` : (runner ?? name);
-  const move = mine ? `● Your turn${name ? `, as ${name}` : ""}` : `Waiting for ${who}`;
-  return `Round ${round} · ${move}, ${deadline ? `until ${when(deadline)}` : `since ${when(since)}`}`;
+  return `Waiting for ${runner && name ? `${runner} (${name})` : (runner ?? name)}`;
+}
+
+function timing({ round, paused, awaiting }: Wire.CampaignOuting): string {
+  const { since, deadline } = (!paused && awaiting) || {};
+  const time = deadline ? `until ${when(deadline)}` : since && `since ${when(since)}`;
+  return [round && `Round ${round}`, time].filter(Boolean).join(", ");
 }
 
 function PassedOver({ fight: { passed_over } }: { fight: Wire.CampaignOuting }) {

@@ -1,4 +1,4 @@
-import type { Wire } from "../../client";
+import { Api, type Wire } from "../../client";
 import type { Entries } from "../components/forms/Control";
 import { useEntrants } from "../components/forms/entrants";
 import { type Field, readFields } from "../components/forms/fields";
@@ -6,6 +6,7 @@ import { Fields, Form, MoreFields } from "../components/forms/Form";
 import { isSurprise, opening } from "../components/forms/Opening";
 import { RosterButton } from "../components/forms/RosterButton";
 import { optionFields } from "../components/forms/schemas";
+import { useLoaded } from "../components/hooks";
 import type { MapOptions } from "../components/map/cells";
 import { useMapEdits } from "../components/map/edits";
 import { hasMaps, isSize, MapFields, withMap } from "../components/map/MapFields";
@@ -18,11 +19,30 @@ import { words } from "../wording";
 
 /** What an encounter file gives, apart from the foes. */
 type Setting = Pick<Wire.Encounter, "title" | "options" | "effects"> & {
-  /** The campaign's own characters whom it lists, with any places. */
-  listed?: Record<string, Wire.Entrant["at"]>;
+  /** The campaign's own characters whom it lists, with their places and sides there. */
+  listed?: Record<string, Pick<Wire.Entrant, "at" | "side">>;
 };
 
-export function StartFight({ onStarted }: { onStarted(): void }) {
+interface Props {
+  onStarted(): void;
+}
+
+const OF_ONE_SCENE = ["terrain", "blocked", "board_radius", "surprised"];
+
+/** Starts from the last fight's options, so that a timer or a house rule is set only once. */
+export function StartFight(props: Props) {
+  const { fights } = useCampaign();
+  const last = fights.findLast(({ deleted }) => !deleted)?.id;
+  const site = new Api(location.origin, location.hash.slice(1));
+  const { value, loading } = useLoaded(async () => (last ? site.fight(last).read() : null), "once");
+  if (loading) return <p role="status">Asking the server…</p>;
+  const kept = Object.entries(value?.state.options ?? {}).filter(
+    ([key]) => !OF_ONE_SCENE.includes(key),
+  );
+  return <FightForm {...props} usual={Object.fromEntries(kept)} />;
+}
+
+function FightForm({ onStarted, usual }: Props & { usual: object }) {
   const campaign = useCampaign();
   const { api, rules } = campaign;
   const [setting, setSetting] = useDraft<Setting>("setting", {});
@@ -32,14 +52,22 @@ export function StartFight({ onStarted }: { onStarted(): void }) {
     const initial = setting.listed ? id in setting.listed : !out;
     return { name: id, label: out ? `${name} (${words(out)})` : name, kind: "switch", initial };
   });
-  const given: MapOptions = { ...setting.options };
+  const given: MapOptions = { ...usual, ...setting.options };
   const options = optionFields(rules, given).filter((field) => !isSurprise(field));
   const size = hasMaps(rules) ? options.find(isSize) : undefined;
   const edits = useMapEdits(given.terrain);
+  // Anyone whom a file leaves out sides with the first whom it lists.
+  const sideOf = (id: string) =>
+    setting.listed?.[id]?.side ?? Object.values(setting.listed ?? {})[0]?.side;
   const pieces = (entries: Entries) => [
     ...free
       .filter(({ id }, nth) => entries[`party.${id}`] ?? party[nth]?.initial)
-      .map(({ id, name, side }) => ({ key: `party.${id}`, name, side, at: setting.listed?.[id] })),
+      .map(({ id, name, side }) => ({
+        key: `party.${id}`,
+        name,
+        side: sideOf(id) ?? side,
+        at: setting.listed?.[id]?.at,
+      })),
     ...foes.pieces(entries),
   ];
   const start = opening(rules, setting, pieces);
@@ -57,7 +85,7 @@ export function StartFight({ onStarted }: { onStarted(): void }) {
   function take(encounter: Wire.Encounter, file: string, form: HTMLFormElement) {
     const { title, options, effects, fighters = [] } = encounter;
     const own = fighters.map((entrant) => characterIn(campaign, entrant));
-    const listed = own.flatMap((id, nth) => (id ? [[id, fighters[nth]?.at ?? null]] : []));
+    const listed = own.flatMap((id, nth) => (id ? [[id, fighters[nth]]] : []));
     foes.merge(
       form,
       fighters.filter((_, nth) => !own[nth]),
@@ -75,12 +103,13 @@ export function StartFight({ onStarted }: { onStarted(): void }) {
     const ticked = readFields(form, party, "party.");
     const going = Object.keys(ticked).filter((id) => ticked[id]);
     const placeOf = (id: string) =>
-      `party.${id}` in edits.places ? edits.places[`party.${id}`] : setting.listed?.[id];
+      `party.${id}` in edits.places ? edits.places[`party.${id}`] : setting.listed?.[id]?.at;
     const fight: Wire.CampaignFight = {
       title: title as string | undefined,
       start: !lobby,
       party: going,
       places: Object.fromEntries(going.map((id) => [id, placeOf(id)]).filter(([, at]) => at)),
+      sides: Object.fromEntries(going.map((id) => [id, sideOf(id)]).filter(([, side]) => side)),
       options: withMap(
         { ...readFields(form, options, "options."), ...start.options(form) },
         size && edits,
