@@ -45,7 +45,7 @@ def choose(policy: Policy, fight: Fight, pick: Pick) -> Answer:
 
 
 def decide(policy: Policy, rules: RuleSet, state: State, prompt: Prompt, pick: Pick) -> Answer:
-    """The same, given the state as the prompt's fighter sees it."""
+    """Choose an answer, given the state as the prompt's fighter sees it."""
     if policy == "random":
         return _at_random([each for each in prompt.options if _playable(each)], pick)
     menu = Menu(state, prompt)
@@ -56,7 +56,7 @@ def decide(policy: Policy, rules: RuleSet, state: State, prompt: Prompt, pick: P
 
 
 def _playable(option: Option) -> bool:
-    """A bot has nothing to describe, and no dice of its own."""
+    """Say whether a bot can take the option: it must need no text and no real dice."""
     return option.needs is None or not (option.needs.text or option.needs.faces)
 
 

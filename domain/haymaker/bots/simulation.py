@@ -85,7 +85,7 @@ class Simulation:
         }
 
     def play(self, pick: bots.Pick, tally: Tally) -> None:
-        """One fight, in which `pick` gives the dice and the bots' whims."""
+        """Play one fight. `pick` gives the dice and the bots' random choices."""
         rules, ledger = self._lobby.rules, _Ledger(self._lobby, tally)
         runner, control = Runner(rules, ledger), self._lobby.table.control
         runner.rule(events.FightStarted())
@@ -115,7 +115,10 @@ class Simulation:
         tally.dropped.update(each.id for each in end.fighters.values() if not rules.still_in(each))
 
     def summary(self, tally: Tally) -> dict[str, Any]:
-        """For JSON. Intervals are at 95%, and damage is the mean for one fight."""
+        """Return the results for JSON.
+
+        Intervals are at 95%, and damage is the mean for one fight.
+        """
         fights, lobby = tally.fights, self._lobby
         fighters = lobby.state.fighters.values()
         sides = dict.fromkeys(fighter.side for fighter in fighters)
@@ -151,7 +154,7 @@ _PERCENTILES = {"p10": 10, "median": 50, "p90": 90}
 
 
 def wilson_interval(count: int, trials: int) -> tuple[float, float]:
-    """Unlike the usual plus-or-minus, it stays honest for a side that always or never wins."""
+    """Return the 95% interval of a rate, which holds even for a side that always or never wins."""
     squared = _Z_95**2
     centre = (count + squared / 2) / (trials + squared)
     margin = _Z_95 * sqrt(count * (trials - count) / trials + squared / 4) / (trials + squared)

@@ -76,7 +76,7 @@ def _lift(rules: RuleSet, ruling: events.ConditionLifted) -> Procedure[None]:
 
 
 def _with_room_to_return(fighter: FighterId, recovery: Procedure[None]) -> Procedure[None]:
-    """Those who are out block nothing, so someone may be standing on them when they get up."""
+    """Run a recovery, and make room if the fighter gets up on a hex that someone has taken."""
     before = yield from look()
     yield from recovery
     now = (yield from look()).fighters[fighter]

@@ -115,7 +115,7 @@ def read_creation(record: Record) -> FightCreated:
 
 
 def seal(event: Event, fighters: tuple[str, ...], salt: bytes) -> tuple[Event, Event, bytes]:
-    """The whole event, its public part, and the sealed bytes that hold the difference."""
+    """Return the whole event, its public part, and the sealed bytes that hold the difference."""
     private = {name: getattr(event, name) for name in event.private}
     # A field that is left out reads as None, so a later field adds nothing to events that lack it.
     sealed = encode({**{k: v for k, v in private.items() if v is not None}, "salt": salt})

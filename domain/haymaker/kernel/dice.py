@@ -14,7 +14,7 @@ _BLOCK = struct.Struct(">8I")
 
 
 def commitment(secret: bytes) -> bytes:
-    """What a link or a secret is checked against."""
+    """Return the hash that a link or a secret is checked against."""
     return sha256(secret).digest()
 
 

@@ -43,7 +43,7 @@ def sides_in(state: State, still_in: StillIn) -> set[str]:
 
 
 def check_for_end(still_in: StillIn) -> Procedure[None]:
-    """With at most one side left the fight is over, and no rule runs after this."""
+    """End the fight if at most one side is left. No rule runs after that."""
 
     def wait_for_gm(state: State) -> list[Option]:
         waiting = state.options.gm_ends and len(sides_in(state, still_in)) <= 1
@@ -58,7 +58,7 @@ def check_for_end(still_in: StillIn) -> Procedure[None]:
 
 
 def check_round_limit() -> Procedure[None]:
-    """For the close of a round."""
+    """End the fight if this was its last round. Call it as a round closes."""
     state = yield from look()
     if state.round >= state.options.round_limit:
         yield FightEnded(None, "round_limit")

@@ -35,7 +35,7 @@ def load(built_in: Sequence[RuleSet]) -> list[RuleSet]:
 
 
 def _instances(offered: object) -> Iterator[RuleSet]:
-    """An entry point names a rule set, its class, or a list of its versions."""
+    """Yield the rule sets of an entry point, which names one, its class, or a list of versions."""
     for each in offered if isinstance(offered, list | tuple) else [offered]:
         rules = each() if isinstance(each, type) else each
         if not isinstance(rules, RuleSet):

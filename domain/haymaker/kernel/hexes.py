@@ -35,7 +35,7 @@ def around(centre: Hex, radius: int) -> Iterator[Hex]:
 
 @lru_cache(maxsize=4096)
 def bearing(start: Hex, goal: Hex) -> int:
-    """The direction that points most directly from one hex to another."""
+    """Return the direction that points most directly from one hex to another."""
     q, r = goal[0] - start[0], goal[1] - start[1]
 
     def alignment(step: Hex) -> int:

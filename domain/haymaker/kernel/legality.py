@@ -32,7 +32,7 @@ def find_fighter(state: State, fighter: str, field: str = "fighter") -> Fighter:
 
 
 def vitals(sheet: Sheet, wounds: dict[str, int]) -> dict[str, Any]:
-    """The fields of a sheet ruling that follow from the sheet and the wounds."""
+    """Return the fields of a sheet ruling that follow from the sheet and the wounds."""
     wounds = sheet.carried(wounds)
     health = sheet.health_with(wounds)
     return {

@@ -25,7 +25,7 @@ class Menu:
         return (self.options or self._offered)[0]
 
     def first(self, *actions: str) -> Option | None:
-        """The earliest of these actions that is on offer."""
+        """Return the earliest of these actions that is on offer."""
         for action in actions:
             for option in self.options:
                 if option.action == action:
@@ -37,7 +37,7 @@ class Menu:
         return next((o for o in self._offered if o.action == action and o.needs), None)
 
     def at_weakest(self, action: str) -> Option | None:
-        """A foe who drops stops hitting back, so blows go to whoever is nearest to dropping."""
+        """Aim the action at the foe who is nearest to dropping."""
         return self._aimed(action, self.health_of)
 
     def at_nearest(self, action: str) -> Option | None:
@@ -45,7 +45,7 @@ class Menu:
         return self._aimed(action, lambda foe: (distance(here, foe.at), self.health_of(foe)))
 
     def health_of(self, fighter: Fighter) -> int:
-        """Of a hidden fighter, a guess: that they began as hardy as the bot itself."""
+        """Return a fighter's health. A hidden one is taken to have begun as hardy as the bot."""
         if fighter.health is not None:
             return fighter.health
         return (self._fighters[self.fighter].max_health or 0) * _QUARTERS_LEFT[fighter.shape] // 4

@@ -7,7 +7,7 @@ _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff
 
 
 def printable(text: str) -> str:
-    """One line that shows what was written, with escapes spelled out."""
+    """Return one line that shows what was written, with escapes spelled out."""
     return _ACTIVE.sub(lambda found: _shown(found[0]), text)
 
 

@@ -79,7 +79,7 @@ def roll(dice: Callable[[Any], Roll[T] | None]) -> Procedure[T | None]:
 
 
 def check(fighter: FighterId, dice: Callable[[Any], Roll[T] | None]) -> Procedure[T | None]:
-    """A roll that counts the fighter's `granted` modifiers, and so uses them up."""
+    """Make a roll that counts the fighter's `granted` modifiers, and use them up."""
     reading: T | None = yield Throw(dice)
     state: State = yield LOOK
     if reading is not None and state.fighters[fighter].granted:

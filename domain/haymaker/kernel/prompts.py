@@ -104,7 +104,7 @@ def choice(option: Option, answer: Answer | None = None) -> Choice:
 
 
 def chosen(options: Sequence[Option], answer: Answer) -> Option:
-    """The option that an answer picks, provided that it carries just what it should."""
+    """Return the option that an answer picks, or refuse one with missing or extra input."""
     for option in options:
         if option.id == answer.option:
             if option.needs or answer != Answer(answer.option):

@@ -44,9 +44,10 @@ class _Comparison:
 
 
 def rerun(rules: RuleSet, checkpoint: State, trail: Iterable[Step]) -> Runner:
-    """A runner that stands where the trail ends, having given exactly the trail's events.
+    """Run the rules again over the trail, and return the runner as it stands at the end.
 
-    The checkpoint is the state at a restart point. The trail has no free rolls, and no seals shut.
+    It must give exactly the trail's events. The checkpoint is the state at a restart point. The
+    trail has no free rolls, and no seals shut.
     """
     ledger = _Comparison(checkpoint, trail)
     runner = Runner(rules, ledger)

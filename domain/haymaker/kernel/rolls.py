@@ -61,7 +61,10 @@ class Roll(Struct, Generic[T_co], frozen=True, kw_only=True):
         return self.count + abs(self.favour)
 
     def kept(self, faces: Sequence[int]) -> tuple[int, ...]:
-        """Indices of the highest faces with favour, the lowest with slight; ties to the first."""
+        """Return the indices of the highest faces with favour, or the lowest with slight.
+
+        Ties go to the first.
+        """
         indices = range(len(faces))
         if len(faces) == self.count:
             return tuple(indices)

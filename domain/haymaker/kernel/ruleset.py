@@ -126,7 +126,7 @@ class RuleSet(ABC):
         """After any ruling: drop those who should drop, and end holds that cannot last."""
 
     def still_in(self, fighter: Any) -> bool:
-        """Whether the fighter keeps their side from losing."""
+        """Say whether the fighter keeps their side from losing."""
         return not fighter.out
 
     def object_to(self, state: Any, ruling: Ruling) -> None:  # noqa: B027
@@ -145,5 +145,5 @@ class RuleSet(ABC):
         return None
 
     def warnings(self, state: Any) -> list[str]:
-        """What is legal about a new fight, but probably not meant."""
+        """List what is legal about a new fight, but probably not meant."""
         return []

@@ -168,7 +168,7 @@ class State(Struct, frozen=True, kw_only=True):
         return {each.item: each for each in self.lying}[item]
 
     def targets(self, attacker: FighterId) -> list[FighterId]:
-        """Everyone whom a prompt may offer to attack, foes before allies."""
+        """List everyone whom a prompt may offer to attack, foes before allies."""
         side = self.fighters[attacker].side
         others = [f for f in self.fighters.values() if not f.out and f.id != attacker]
         foes = [other.id for other in others if other.side != side]
@@ -182,7 +182,7 @@ def health_left(max_health: int, wounds: Mapping[str, int]) -> int:
 
 
 def shape_of(health: int, max_health: int) -> Shape:
-    """All that others learn of a hidden fighter's health."""
+    """Grade a fighter's health. This is all that others learn of a hidden fighter's."""
     if health == max_health:
         return "unhurt"
     if health * 2 > max_health:

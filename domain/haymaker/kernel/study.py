@@ -26,7 +26,7 @@ class Study:
         self.rules = rules
 
     def begins_afresh(self, ask: Ask) -> bool:
-        """Whether this is a new decision, rather than part of the one being weighed."""
+        """Say whether this is a new decision, rather than part of the one being weighed."""
         return ask.fighter is None or any(ask.kind == kind.id for kind in self.rules.prompts[:1])
 
     def succeeds(self, roll: Roll[Any], total: int) -> bool | None:
@@ -36,25 +36,28 @@ class Study:
         return total <= roll.needed if under else total >= roll.needed
 
     def lump(self, state: Any, roll: Roll[Any], reading: Any) -> Hashable:
-        """Readings with equal lumps lead to the same, so only one of them is followed."""
+        """Return a key for the reading.
+
+        Readings with equal keys lead to the same result, so only one is followed.
+        """
         lump: Hashable = reading
         return lump
 
     def row(self, event: PlayEvent) -> str | None:
-        """The row of a results table that this event settles."""
+        """Return the row of a results table that this event settles."""
         return None
 
     def rows(self, action: str) -> tuple[str, ...]:
         return ()
 
     def resolution(self, state: Any, fighter: str, kind: str, option: Option) -> Attempt | None:
-        """For an option that is declared now and resolved later: its resolution, alone."""
+        """Return the rule that resolves an option which is declared now and resolved later."""
         return None
 
     def apart(self, action: str) -> int:
-        """How far apart two fighters stand for `between`."""
+        """Return how far apart two fighters stand for `between`."""
         return 1
 
     def between(self, state: Any, attacker: str, foe: str, action: str) -> Attempt:
-        """One of `actions`, made from where they stand. Refuses one that is not legal."""
+        """Return the rule for one of `actions`, made from where they stand, or refuse it."""
         raise NotImplementedError

@@ -182,14 +182,14 @@ class Table(Struct, frozen=True, kw_only=True):
         return [each for each in self.reserves or () if each.joined_as not in present]
 
     def runs(self, seat: str, fighter: str | None) -> bool:
-        """Whether a seat may act for a fighter, and see their secrets."""
+        """Say whether a seat may act for a fighter, and see their secrets."""
         if seat == GM:
             return True
         control = self.control.get(fighter or "")
         return control is not None and control.seat == seat
 
     def bars(self, seat: str) -> bool:
-        """Whether a seat has degraded too many draws to go on witnessing."""
+        """Say whether a seat has degraded too many draws to go on witnessing."""
         return seat in self.seats and self.seats[seat].strikes >= STRIKES_TO_BAR
 
     def witness(self, number: int) -> Witness | None:

@@ -26,14 +26,17 @@ class OrderedState(State, frozen=True, kw_only=True):
         return self.round if this_round else self.round + 1
 
     def reordered(self, order: tuple[FighterId, ...]) -> Self:
-        """Those who have gone in this round have still gone, and the rest go in the new order."""
+        """Change the order.
+
+        Those who have gone in this round have still gone, and the rest go in the new order.
+        """
         if self.turn is None:
             return replace(self, order=order)
         waiting = {*self.still_to_come(), *(set(order) - set(self.order))}
         return replace(self, order=order, to_come=tuple([f for f in order if f in waiting]))
 
     def joined_at(self, fighter: FighterId, place: int) -> Self:
-        """A latecomer first goes when their place next comes up."""
+        """Put a latecomer in the order. They first go when their place next comes up."""
         order = (*self.order[:place], fighter, *self.order[place:])
         if self.to_come is None or self.turn is None or place <= self.order.index(self.turn):
             return replace(self, order=order)

@@ -45,7 +45,7 @@ class Viewer(NamedTuple):
 
     @classmethod
     def in_seat(cls, seat: str, table: Table) -> "Viewer":
-        """The table should be today's, even for a look at the past."""
+        """Return a seat's viewer. The table should be today's, even for a look at the past."""
         if seat == GM:
             return EVERYTHING
         own = frozenset(fighter for fighter in table.control if table.runs(seat, fighter))
@@ -160,7 +160,7 @@ def draw(fight: Fight) -> Draw | None:
 
 
 def changes(was: Viewer, before: Fight, now: Viewer, after: Fight) -> dict[str, Any]:
-    """The keys of `state` that differ, and fighters by id. None removes a fighter."""
+    """Return the keys of `state` that differ, and fighters by id. None removes a fighter."""
     old, new = was.play(before), now.play(after)
     changed = _differing(old, new, new.__struct_fields__)
     if "fighters" in changed:
@@ -186,7 +186,7 @@ def changes(was: Viewer, before: Fight, now: Viewer, after: Fight) -> dict[str, 
 
 
 def _differing(old: object, new: object, keys: tuple[str, ...]) -> dict[str, Any]:
-    """Values are immutable and shared, so what has not changed is the very same object."""
+    """Return the fields that changed. Values are immutable and shared, so identity tells."""
     if old is new:
         return {}
     return {key: value for key in keys if (value := getattr(new, key)) is not getattr(old, key)}

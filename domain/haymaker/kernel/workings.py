@@ -63,7 +63,10 @@ def work_out_expression(
 
 
 def _roll_pool(pool: Pool, dice: Template, favoured: bool) -> Procedure[int | None]:
-    """Exploding dice are rolled one at a time, since a rule learns only a roll's total."""
+    """Roll a pool.
+
+    Exploding dice are rolled one at a time, since a rule learns only a roll's total.
+    """
     if not pool.explodes:
         return (yield from roll(partial(_as_roll, pool, dice, favoured)))
     thrown = yield from _waves(pool, dice, favoured, 1 + MOST_EXPLOSIONS)

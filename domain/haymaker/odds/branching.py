@@ -88,7 +88,10 @@ class Branching:
         return {ending: Fraction(count, every.out_of) for ending, count in counts.items()}
 
     def _first_roll(self) -> Roll[Any] | None:
-        """Nothing branches before the first roll, so rules that are called run in line."""
+        """Run the rule up to its first roll, and return that.
+
+        Nothing branches before the first roll, so rules that are called run in line.
+        """
         ways, procedure = Ways.certain(self._keys.of(self._scene.state)), self._scene.attempt()
         try:
             for reply in self._scene.replies:

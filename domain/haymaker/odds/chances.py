@@ -44,7 +44,7 @@ class Chances(NamedTuple):
     """The worst outcome that `success` counts."""
 
     def written(self) -> dict[str, Any]:
-        """For JSON. A fraction is text, such as "7/50"."""
+        """Return the chances for JSON. A fraction is text, such as "7/50"."""
         written = {
             "roll": self.roll,
             "roller": self.roller,

@@ -18,7 +18,7 @@ _MOST_HANDS = 50_000
 
 
 def chances_of(roll: Roll[Any], reading: Callable[[int], K]) -> dict[K, Fraction]:
-    """The chance of each thing that can be read from the roll's total, lowest total first."""
+    """Return the chance of each reading of the roll's total, lowest total first."""
     return _as_chances(roll, _ways_by_total(roll, reading))
 
 
@@ -80,7 +80,7 @@ def _hands(dice: int, sides: int) -> list[tuple[tuple[int, ...], int]]:
 
 @lru_cache(maxsize=256)
 def _ways(dice: int, sides: int, keep: int, highest: bool) -> Mapping[int, int]:
-    """How many throws give each sum of the kept dice.
+    """Count the throws that give each sum of the kept dice.
 
     Throws are counted by their lowest kept face, and by how many dice show more than it.
     """

@@ -27,7 +27,10 @@ def action_odds(
     options: Mapping[str, Any] | None = None,
     apart: int | None = None,
 ) -> Chances:
-    """Both stand face to face and unhurt, as near as the action wants unless `apart` says."""
+    """Work out the exact chances of one action.
+
+    Both stand face to face and unhurt, as near as the action wants unless `apart` says.
+    """
     study = study_of(rules)
     if not study.actions:
         raise invalid("ruleset", f"{rules.title} gives odds only in play")

@@ -40,7 +40,10 @@ class PromptOdds(NamedTuple):
 
 
 def prompt_odds(fight: Fight, viewer: Viewer, steps: int = MOST_STEPS) -> PromptOdds:
-    """`steps` bounds the work on all the options together."""
+    """Work out the odds of each option of the open prompt.
+
+    `steps` bounds the work on all the options together.
+    """
     prompt = viewer.prompt(fight)
     if prompt is None or prompt.fighter is None:
         return PromptOdds(prompt.id if prompt else None, None, ())

@@ -56,7 +56,7 @@ class _Recorder:
 
 
 def retrace(fight: Fight, viewer: Viewer) -> Tape:
-    """The procedure that waits at the open prompt, and the replies that bring a new one there."""
+    """Return the rule that waits at the open prompt, and the replies that lead it there."""
     recorder = _Recorder(fight.rules)
     rerun(cast(RuleSet, recorder), fight.checkpoint, fight.trail)
     tape = recorder.running[-1]
@@ -73,7 +73,10 @@ def retrace(fight: Fight, viewer: Viewer) -> Tape:
 
 
 def _require_open_dice(fight: Fight, viewer: Viewer) -> None:
-    """A reading that is text is logged in public. Any other may be worked out from a sheet."""
+    """Raise `Concealed` if an earlier roll would give away a hidden sheet.
+
+    A reading that is text is logged in public. Any other may be worked out from a sheet.
+    """
     for _, event in fight.trail:
         if secret := viewer.barred.intersection(getattr(event, "sheets", ())):
             raise Concealed(min(secret))

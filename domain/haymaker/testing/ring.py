@@ -41,9 +41,10 @@ def fair_fight(encounter: object, seed: int = 0, **more: Any) -> InMemoryFight:
 def encounter(
     ruleset: str, options: Written | None = None, start: bool = True, **fighters: Written
 ) -> Written:
-    """Each keyword is a fighter: their sheet, with any of an entrant's own keys mixed in.
+    """Write an encounter for a test.
 
-    The first is on the side red and the rest on blue, unless they say otherwise.
+    Each keyword is a fighter: their sheet, with any of an entrant's own keys mixed in. The first is
+    on the side red and the rest on blue, unless they say otherwise.
     """
     entrants = []
     for number, (fighter, given) in enumerate(fighters.items()):

@@ -38,7 +38,7 @@ def name_of(shape: type) -> str:
 
 
 def definitions(more: Iterable[type] = ()) -> tuple[Schema, dict[type, Schema]]:
-    """Every named schema, and a reference for each of the extra types."""
+    """Return every named schema, and a reference for each of the extra types."""
     shapes = [Table, *SERVER_FRAMES, *KERNEL_EVENTS, frames.Hello, *COMMANDS.values(), *more]
     models = [shape for shape in shapes if issubclass(shape, BaseModel)]
     structs = [shape for shape in shapes if shape not in models]

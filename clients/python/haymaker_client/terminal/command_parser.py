@@ -108,7 +108,10 @@ def _with_a_name_first(
     loose: list[str],
     names: Mapping[str, str],
 ) -> dict[str, Any]:
-    """A name may take several words. With Jackal and Jackal 2, only one reading may make sense."""
+    """Read arguments that begin with a name of one or more words.
+
+    With Jackal and Jackal 2, only one reading may make sense.
+    """
     readings = [[" ".join(loose[:n]), *loose[n:]] for n in _name_lengths(loose, names)] or [loose]
     sensible: list[tuple[list[str], dict[str, Any]]] = []
     for words in readings:

@@ -52,7 +52,7 @@ class Rewinding:
         return []
 
     def _list(self, heading: str, events: list[Event]) -> list[Line]:
-        """A long list leaves out its middle, but never a ruling."""
+        """List the events, leaving out the middle of a long list, but never a ruling."""
         ends = {*range(_MOST_LISTED // 2), *range(len(events) - _MOST_LISTED // 2, len(events))}
         shown = [
             each for nth, each in enumerate(events) if nth in ends or event_log.is_ruling(each)

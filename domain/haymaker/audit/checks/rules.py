@@ -30,7 +30,7 @@ _ALWAYS_PUBLIC = frozenset(
 )
 
 
-class _Veiled:
+class _HiddenFighter:
     """Stands in for a hidden fighter, so that no rule takes an unknown number for a missing one."""
 
     def __init__(self, fighter: Fighter) -> None:
@@ -91,7 +91,7 @@ class RulesChecker:
         self._blind = bool(self._veiled)
         if self._blind:
             fighters: dict[str, Any] = {
-                key: _Veiled(fighter) if key in self._veiled else fighter
+                key: _HiddenFighter(fighter) if key in self._veiled else fighter
                 for key, fighter in checkpoint.fighters.items()
             }
             checkpoint = replace(checkpoint, fighters=fighters)
@@ -140,14 +140,14 @@ class RulesChecker:
                 self.confirmed.update(number for number, _ in steps if number < seq)
                 raise BrokenLog(seq, departure.problem) from None
         except Exception as error:
-            agreed = bisect_left(range(1, len(steps) + 1), True, key=self._stumbles)
+            agreed = bisect_left(range(1, len(steps) + 1), True, key=self._breaks_off)
             if not self._blind:
                 seq = steps[agreed][0] if agreed < len(steps) else last
                 raise BrokenLog(seq, f"the rules cannot go on from it ({error!r})") from None
         self.confirmed.update(number for number, _ in steps[:agreed])
 
-    def _stumbles(self, steps: int) -> bool:
-        """Whether the rules break off before they have given the last of so many steps."""
+    def _breaks_off(self, steps: int) -> bool:
+        """Say whether the rules break off before they have given the last of so many steps."""
         earlier = self._steps[: steps - 1]
         try:
             with suppress(Departed):

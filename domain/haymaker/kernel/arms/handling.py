@@ -92,7 +92,7 @@ def can_draw(fighter: Fighter, name: str) -> bool:
 
 
 def can_pick_up(state: State, fighter: Fighter, item: int) -> bool:
-    """A weapon can be picked up from the fighter's own hex, or from one beside it."""
+    """Say whether the fighter can pick the weapon up, from their own hex or one beside it."""
     lying = next((each for each in state.lying if each.item == item), None)
     if lying is None or not lying.armed or distance(lying.hex, fighter.at) > 1:
         return False

@@ -75,7 +75,10 @@ class ArmedSheet(Sheet):
         return super().read(data, where)
 
     def amended(self, changes: Mapping[str, Any], where: str) -> Self:
-        """A change of weapons empties the hand of those that are gone, and fills an empty one."""
+        """Apply the changes.
+
+        A change of weapons empties the hand of those that are gone, and fills an empty one.
+        """
         if "weapons" in changes and "holding" not in changes:
             sheet = super().amended({**changes, "holding": []}, where)
             kept = [name for name in self.holding if sheet.armed(name) or not self.armed(name)]

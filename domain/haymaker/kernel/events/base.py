@@ -70,7 +70,10 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ty
         return cls.__struct_config__.tag  # type: ignore[return-value]
 
     def concerns(self) -> tuple[str, ...]:
-        """Whose secrets the private fields are. They may change no other fighter's state."""
+        """Name the fighters whose secrets the private fields are.
+
+        Those fields may change no other fighter's state.
+        """
         fighter = getattr(self, "fighter", None)
         return () if fighter is None else (fighter,)
 
@@ -79,7 +82,7 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ty
         return tuple([each for each in self.concerns() if each in hidden]) if hidden else ()
 
     def bare(self) -> Self:
-        """What happened, without when, at whose command or under what seal."""
+        """Return the event without its time, author, command and seal."""
         return replace(self, at=0, by=None, command=None, seal=None, sealed_for=())
 
     def placed(self, state: State) -> Self:

@@ -32,7 +32,7 @@ class DiceRolled(PlayEvent, frozen=True, tag="dice_rolled"):
 
     @classmethod
     def of(cls, roll: Roll[Any], faces: tuple[int, ...], entered: bool) -> tuple[Self, Any]:
-        """The event for these faces, and the reading."""
+        """Return the event for these faces, and the reading."""
         kept = roll.kept(faces)
         if roll.read_faces is None:
             total = roll.unadjusted(sum([faces[index] for index in kept]))
@@ -77,7 +77,7 @@ class DiceRolled(PlayEvent, frozen=True, tag="dice_rolled"):
         return WorkedOut.of(self.fighter, self.purpose, (), self.total, implied(self.detail))
 
     def arithmetic(self) -> str:
-        """Such as `[9, 7, (2)] (favour: Bo is Open) +4 BOD = 20`; dropped dice are in brackets."""
+        """Spell out the sum, with dropped dice in brackets: `[9, 7, (2)] +4 BOD = 20`."""
         faces = [str(f) if i in self.kept else f"({f})" for i, f in enumerate(self.faces)]
         said = f"[{', '.join(faces)}]"
         if self.purpose == FREE_PART:

@@ -44,7 +44,7 @@ def routes(
     target: FighterId,
     weapon: str | None = None,
 ) -> Sequence[Route]:
-    """Every way to make this attack now, the usual one first; empty if it cannot be made."""
+    """List every way to make this attack now, the usual one first."""
     if not _may_attack(state, attacker, target, armed=weapon is not None):
         return ()
     if action in WITH_A_WEAPON:

@@ -27,12 +27,12 @@ EFFECT_DICE = {
 
 
 def nearest(amount: int, divided_by: int) -> int:
-    """Halves go up."""
+    """Divide, and round to the nearest. Halves go up."""
     return (2 * amount + divided_by) // (2 * divided_by)
 
 
 def group(attribute: int) -> int:
-    """1 to 4 is group 1, 5 to 14 is group 2, and so on by tens."""
+    """Return an attribute's group: 1 to 4 is group 1, 5 to 14 is group 2, and so on by tens."""
     return 1 + nearest(attribute, 10)
 
 
@@ -41,15 +41,15 @@ def effect_die(attribute: int, groups_higher: int = 0) -> EffectDie:
 
 
 def ast(attribute: int) -> int:
-    """Ability Saving Throw."""
+    """Return the Ability Saving Throw."""
     return attribute // 2
 
 
 def cst(attribute: int) -> int:
-    """Critical Saving Throw."""
+    """Return the Critical Saving Throw."""
     return nearest(attribute, 3)
 
 
 def bcs(score: int) -> int:
-    """Basic Chance of Success."""
+    """Return the Basic Chance of Success."""
     return score // 5

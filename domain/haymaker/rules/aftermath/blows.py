@@ -48,7 +48,7 @@ def roll_location(
 def located_hit(
     state: AftermathState, target: FighterId, location: int, attacker: FighterId | None = None
 ) -> HitLocated:
-    """A beast's limbs are named as legs."""
+    """Name the location that was hit. A beast's limbs are named as legs."""
     beast = state.rules_version > 1 and state.fighters[target].sheet.is_beast
     return HitLocated(target, location, (BEAST_NAMES if beast else NAMES)[location], attacker)
 

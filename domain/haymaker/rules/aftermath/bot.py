@@ -85,7 +85,7 @@ def _armed(state: AftermathState, own: AftermathFighter, menu: Menu) -> Option |
 
 
 def _hold_ground(state: AftermathState, own: AftermathFighter, menu: Menu) -> Option | None:
-    """A shooter with a foe in their sights waits for the next Combat Turn, and does not close."""
+    """Have a shooter with a foe in their sights wait for the next Combat Turn, and not close."""
     ranges = [each.range for each in own.sheet.ready_weapons if each.shoots]
     foes = foes_of(state, own) if ranges else []
     in_sights = any(in_range(state, own.at, foe.at, max(ranges)) for foe in foes)
@@ -109,7 +109,10 @@ def _best_attack(state: AftermathState, own: AftermathFighter, menu: Menu) -> Op
 
 
 def _worth(own: AftermathFighter, foe: AftermathFighter) -> dict[str, float]:
-    """Roughly the damage to expect. A hidden foe is taken to defend as the bot does, unarmoured."""
+    """Estimate the damage of each attack.
+
+    A hidden foe is taken to defend as the bot does, unarmoured.
+    """
     sheet, theirs = own.sheet, foe.known_sheet
     defender = theirs or sheet
     defence = defender.dodge + (0 if foe.has(OPEN) or foe.hold else defender.weapon_defence)

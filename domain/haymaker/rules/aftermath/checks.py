@@ -89,7 +89,10 @@ def brought_to(chance: Chance, new_total: int, source: str, rule: str) -> Chance
 def attack_roll(
     attack: Attack, own_chance: Callable[[AftermathState], Chance | None], detail: str | None = None
 ) -> Procedure[Strike | None]:
-    """`own_chance` is the BCS with what is peculiar to the attack, or None if it is ruled out."""
+    """Roll to hit.
+
+    `own_chance` is the BCS with what is peculiar to the attack, or None if it is ruled out.
+    """
 
     def d20(state: AftermathState) -> Roll[Strike] | None:
         if not state.reaches(attack.attacker, attack.target, attack.weapon):
@@ -110,7 +113,10 @@ def attack_roll(
 
 
 def side_of(state: AftermathState, attack: Attack) -> Arc:
-    """If the GM has moved the attacker since, the attack comes from where they are now."""
+    """Return the side of the target that the attack comes from.
+
+    If the GM has moved the attacker since, the attack comes from where they are now.
+    """
     here = state.fighters[attack.attacker].at
     return arc(state.fighters[attack.target], attack.origin if here == attack.end else here)
 
@@ -125,7 +131,7 @@ def weapon_skill(fighter: AftermathFighter, weapon: AftermathWeapon) -> Chance:
 def skill_roll(
     fighter: FighterId, purpose: str, chance: Callable[[AftermathState], Chance | None]
 ) -> Procedure[Result | None]:
-    """The purpose is also the id of its rule."""
+    """Roll against a skill. The purpose is also the id of its rule."""
     return _succeed_or_fail(fighter, purpose, purpose, chance)
 
 

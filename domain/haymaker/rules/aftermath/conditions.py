@@ -34,7 +34,7 @@ def begin(
 
 
 def daze(fighter: FighterId, cause: str) -> Procedure[None]:
-    """Until the next Combat Turn closes."""
+    """Daze the fighter until the next Combat Turn closes."""
     state = yield from look()
     already = state.fighters[fighter].condition(DAZED)
     if already is None or already.until != state.round + 1:
@@ -42,7 +42,10 @@ def daze(fighter: FighterId, cause: str) -> Procedure[None]:
 
 
 def surprise(fighter: FighterId, cause: str) -> Procedure[None]:
-    """They lose what is left of this Combat Turn, or the whole of the first."""
+    """Surprise the fighter.
+
+    They lose what is left of this Combat Turn, or the whole of the first.
+    """
     state = yield from look()
     if not state.fighters[fighter].has(SURPRISED):
         yield ConditionBegan(fighter, SURPRISED, cause, until=max(state.round, 1))
@@ -51,13 +54,13 @@ def surprise(fighter: FighterId, cause: str) -> Procedure[None]:
 
 
 def leave_open(fighter: FighterId, cause: str) -> Procedure[None]:
-    """Until their next Action resolves or the next Combat Turn closes."""
+    """Leave the fighter Open until their next Action resolves or the next Combat Turn closes."""
     until = (yield from look()).round + 1
     yield ConditionBegan(fighter, OPEN, cause, until=until, stacks=True)
 
 
 def recover_guard(fighter: FighterId) -> Procedure[None]:
-    """For when an Action of theirs resolves."""
+    """End Open as the fighter's Action resolves, unless it came from a leaping kick."""
     for condition in (yield from look()).fighters[fighter].conditions:
         if condition.name == OPEN and condition.cause != LEAPING_KICK:
             yield ConditionEnded(fighter, OPEN, "action_resolved", only=condition.cause)
@@ -75,7 +78,7 @@ def close_phase() -> Procedure[None]:
 
 
 def run_out(state: AftermathState) -> list[ConditionEnded]:
-    """The endings that the close of this Combat Turn brings."""
+    """List the conditions that end as this Combat Turn closes."""
     return [
         _ended(fighter.id, condition, "combat_turn_closed")
         for fighter in state.fighters.values()
@@ -106,7 +109,7 @@ def end_hold(victim: FighterId, cause: str) -> Procedure[None]:
 
 
 def end_what_cannot_last() -> Procedure[None]:
-    """For when someone has dropped, left or been moved."""
+    """End the Actions and holds that cannot go on after someone drops, leaves or is moved."""
     state = yield from look()
     for fighter in state.fighters.values():
         if fighter.out:

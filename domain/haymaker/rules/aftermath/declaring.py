@@ -34,7 +34,10 @@ def is_idle(fighter: AftermathFighter, phase: int) -> bool:
 
 
 def is_asked(state: AftermathState, fighter: FighterId, phase: int) -> bool:
-    """Someone with nothing worth deciding waits unasked."""
+    """Say whether the fighter is asked in this phase.
+
+    Someone with nothing worth deciding waits unasked.
+    """
     actor = state.fighters[fighter]
     if not is_idle(actor, phase):
         return False
@@ -87,7 +90,10 @@ def take_phase(fighter: FighterId) -> Procedure[None]:
 
 
 def _may_declare(state: AftermathState, fighter: FighterId) -> bool:
-    """While the GM ruled on something else, the fighter may have been stopped or slowed."""
+    """Say whether the fighter can still declare an Action.
+
+    While the GM ruled on something else, the fighter may have been stopped or slowed.
+    """
     actor = state.fighters[fighter]
     return is_idle(actor, state.phase) and has_time_for_an_action(actor, state.phase)
 
@@ -117,7 +123,10 @@ def _holders_options(
 def _free_options(
     state: AftermathState, actor: AftermathFighter, has_time: bool
 ) -> Iterator[Option]:
-    """Allies come after `pass`, so that attacking one is never the default."""
+    """Yield the options of a fighter who is in no hold.
+
+    Allies come after `pass`, so that attacking one is never the default.
+    """
     targets = [state.fighters[each] for each in state.targets(actor.id)]
     targets.sort(key=lambda target: distance(actor.at, target.at))
     foes = [target for target in targets if target.side != actor.side]
@@ -166,7 +175,7 @@ def _approaches(
 
 
 def _ground_options(state: AftermathState, fighter: FighterId) -> Iterator[Option]:
-    """A door takes the phase, as a step does."""
+    """Yield the options that the map gives. A door takes the phase, as a step does."""
     if not state.options.layout.features or not state.is_able(fighter):
         return
     for option in moves.landmark_options(state, fighter):

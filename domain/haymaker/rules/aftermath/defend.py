@@ -12,12 +12,15 @@ def can_defend(state: AftermathState, fighter: FighterId) -> bool:
 
 
 def raise_guard(fighter: FighterId) -> Procedure[None]:
-    """It lasts from the declaration to the end of the phase in which the Action is over."""
+    """Begin Defending, which lasts to the end of the phase in which the Action is over."""
     yield ConditionBegan(fighter, DEFENDING, DEFEND)
 
 
 def earn_riposte(defender: FighterId, attacker: FighterId) -> Procedure[None]:
-    """The free attack is taken once the attacker's Action is over, so each Action earns one."""
+    """Give a defender their free attack.
+
+    The free attack is taken once the attacker's Action is over, so each Action earns one.
+    """
     state = yield from look()
     missed = state.fighters[defender]
     ready = missed.has(DEFENDING) and missed.sheet.trained and not missed.has(COUNTERATTACK)

@@ -14,7 +14,7 @@ from haymaker.rules.aftermath.state import CHOKED, LIMBLOCKED, PINNED, PRONE, Af
 
 
 def can_lay_hands(matchup: Matchup) -> bool:
-    """What a grapple and a throw both need: training, both hands, and neither in a hold."""
+    """Say whether a grapple or a throw can be made: training, both hands, and neither in a hold."""
     return matchup.trained and matchup.hands_free == HANDS and not matchup.either_in_a_hold
 
 

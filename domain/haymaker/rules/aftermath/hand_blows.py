@@ -14,7 +14,7 @@ OFF_HAND = "off hand"
 
 
 def free_hands(fighter: AftermathFighter) -> tuple[str, ...]:
-    """The best first. Objects fill the main hand before the other."""
+    """List the free hands, the best first. Objects fill the main hand before the other."""
     return (MAIN_HAND, OFF_HAND)[HANDS - fighter.sheet.hands_free :]
 
 

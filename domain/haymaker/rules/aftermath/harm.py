@@ -21,7 +21,7 @@ def hurt(
 
 
 def risk_shock(victim: FighterId, damage: int) -> Procedure[None]:
-    """For one blow, or one roll of a limblock."""
+    """Call for a save if one blow, or one roll of a limblock, passes the Shock Factor."""
     if damage > (yield from look()).fighters[victim].sheet.shock_limit:
         yield from save_against_shock(victim, "shock_factor")
 

@@ -82,7 +82,7 @@ def hold_motionless(holder: FighterId, victim: FighterId, cause: str) -> Procedu
 
 
 def limblocked_earlier(state: AftermathState, holder: FighterId) -> FighterId | None:
-    """The victim of a limblock that they took in an earlier Combat Turn."""
+    """Return the victim of a limblock that they took in an earlier Combat Turn."""
     victim, grip = state.victim_of(holder), state.fighters[holder].grip
     if victim and victim.has(LIMBLOCKED) and grip and grip.round < state.round:
         return victim.id
@@ -95,7 +95,7 @@ def let_go(holder: FighterId) -> Procedure[None]:
 
 
 def hexes_to_walk_to(state: AftermathState, holder: FighterId) -> dict[Hex, Hex]:
-    """Where a limblock's holder may go, and where that puts the victim."""
+    """Map each hex that a limblock's holder may go to, to where that puts the victim."""
     victim, walker = state.victim_of(holder), state.fighters[holder]
     if victim is None or not victim.has(LIMBLOCKED) or victim.has(PRONE) or walker.has(PRONE):
         return {}

@@ -23,7 +23,7 @@ LABELS = {
 
 
 def land(thrower: FighterId, target: FighterId, farther: bool) -> Procedure[None]:
-    """With no hex free, they fall where they stand."""
+    """Ask the thrower where the target lands. With no hex free, they fall where they stand."""
 
     def options(state: AftermathState) -> list[Option]:
         hexes = _landings(state, thrower, target, farther)

@@ -17,7 +17,7 @@ def routes(matchup: Matchup) -> list[Route]:
 
 
 def commit_to_leap(kicker: FighterId) -> Procedure[None]:
-    """From the moment that it is declared, WDA is 0 and CDA is doubled."""
+    """Begin a leaping kick. From the moment that it is declared, WDA is 0 and CDA is doubled."""
     yield ConditionBegan(kicker, OPEN, LEAPING_KICK, stacks=True)
     yield from begin(kicker, LEAPING, LEAPING_KICK)
 

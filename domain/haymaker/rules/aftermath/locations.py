@@ -62,7 +62,7 @@ def location_at(table: tuple[Row, ...], d100: int) -> int:
 
 
 def flaw_in(table: tuple[Row, ...]) -> str | None:
-    """Why the table does not cover 1 to 100 exactly once."""
+    """Say why the table does not cover 1 to 100 exactly once, if it does not."""
     for lowest, highest, _ in table:
         if lowest > highest:
             return f"the row from {lowest} to {highest} runs backwards"

@@ -82,6 +82,6 @@ class AftermathStudy(Study):
 
 
 def _at_once(fighter: str, declared: Choice) -> Procedure[None]:
-    """As if nobody could move or act in the phases that it takes."""
+    """Declare and resolve an Action, as if nobody could act in the phases that it takes."""
     yield from actions.declare(fighter, declared)
     yield from actions.resolve(fighter)

@@ -54,7 +54,10 @@ def _each_in_order(
     is_ready: Callable[[AftermathState, FighterId, int], bool],
     act: Callable[[FighterId], Procedure[None]],
 ) -> Procedure[None]:
-    """The order is read afresh for each, so that no ruling skips anyone or lets them go twice."""
+    """Run a step for each fighter.
+
+    The order is read afresh for each, so that no ruling skips anyone or lets them go twice.
+    """
     done: set[FighterId] = set()
     while True:
         state = yield from look()
@@ -69,7 +72,7 @@ def _each_in_order(
 
 
 def _count_down() -> Procedure[None]:
-    """On to the next phase in which anything happens."""
+    """Go on to the next phase in which anything happens."""
     state = yield from look()
     fighting = state.in_order()
     for phase in range(state.phase - 1, BOOKKEEPING, -1):

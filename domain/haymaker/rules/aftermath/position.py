@@ -102,7 +102,7 @@ def turn_to(fighter: FighterId, other: FighterId) -> Procedure[None]:
 
 
 def combat_moves(matchup: Matchup) -> list[Route]:
-    """Every way to have the target in reach after one hex or none, the shortest first."""
+    """List every way to have the target in reach after one hex or none, the shortest first."""
     start, goal = matchup.start, matchup.goal
     apart = distance(start, goal)
     routes = [Route(start)] if apart <= 1 else []
@@ -127,7 +127,7 @@ def weapon_routes(
 
 
 def into_their_hex(matchup: Matchup) -> list[Route]:
-    """The combat move that only a grapple or a throw may make. A hex holds two at most."""
+    """Return the combat move that only a grapple or a throw may make. A hex holds two at most."""
     goal = matchup.goal
     if distance(matchup.start, goal) != 1 or not matchup.able:
         return []
@@ -135,7 +135,7 @@ def into_their_hex(matchup: Matchup) -> list[Route]:
 
 
 def leaps(matchup: Matchup) -> list[Route]:
-    """The shortest way to each hex beside the target that a leap can end in, shortest first."""
+    """List the shortest leap to each hex beside the target, shortest first."""
     shortest: dict[Hex, Route] = {}
     every = _every_leap(matchup)
     for route in sorted(every, key=lambda route: (len(route.path), -route.leapt, route)):

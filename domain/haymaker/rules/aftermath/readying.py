@@ -9,7 +9,11 @@ from haymaker.rules.aftermath.state import LIMBLOCKED, AftermathState
 
 
 def options(state: AftermathState, fighter: FighterId) -> Iterator[Option]:
-    """A holder's hands are busy, and a limblock would only make its victim drop it again."""
+    """Yield the options to ready a weapon.
+
+    A holder has none, since their hands are busy, and nor has a limblock's victim, who would drop
+    it again.
+    """
     own = state.fighters[fighter]
     if (own.sheet.arms or state.lying) and not (own.has(LIMBLOCKED) or state.victim_of(fighter)):
         yield from handling.reload_options(own)

@@ -42,7 +42,7 @@ class Aftermath(RuleSet):
         return phases.play()
 
     def welcome(self, fighter: FighterId) -> Procedure[None]:
-        """Their sheet gives their place: they take part in any phase at or below their BAP."""
+        """Do nothing, since a latecomer takes part in any phase at or below their BAP."""
         return nothing()
 
     def inflict(self, damage: DamageRuled) -> Procedure[None]:

@@ -37,7 +37,7 @@ USUAL_GRIP = {CHOKED: 3, PINNED: 10, LIMBLOCKED: 27}
 
 
 def inflict(ruling: DamageRuled) -> Procedure[None]:
-    """Dice are rolled only while the fight is live."""
+    """Deal the GM's damage. Dice are rolled only while the fight is live."""
     victim, location, damage = ruling.fighter, ruling.location, ruling.amount
     live = (yield from look()).status == "live"
     if location is not None:
@@ -79,7 +79,10 @@ def impose(
 
 
 def _impose_hold(holder: FighterId, victim: FighterId, name: str, cause: str) -> Procedure[None]:
-    """No force is rolled. Motionless brings a pin with it, and a pin brings Prone."""
+    """Begin a hold at the GM's word.
+
+    No force is rolled. Motionless brings a pin with it, and a pin brings Prone.
+    """
     hold = PINNED if name == MOTIONLESS else name
     if hold == PINNED:
         yield from conditions.begin(victim, PRONE, cause)
@@ -90,7 +93,10 @@ def _impose_hold(holder: FighterId, victim: FighterId, name: str, cause: str) ->
 
 
 def lift(fighter: FighterId, condition: str) -> Procedure[None]:
-    """Waking someone, or bringing them back, heals just enough for it to last."""
+    """End a condition at the GM's word.
+
+    Waking someone, or bringing them back, heals just enough for it to last.
+    """
     lifted = (yield from look()).fighters[fighter]
     if condition in HOLDS:
         yield from conditions.end_hold(fighter, "gm")

@@ -11,7 +11,7 @@ SAVING_THROWS = {attribute: f"an AST on {attribute.upper()}" for attribute in AT
 
 
 def something_else(fighter: FighterId, attempt: str | None) -> Procedure[bool]:
-    """The GM rules as it is declared. Return whether it takes an Action, as in version 1."""
+    """Have the GM rule as it is declared, and return whether it takes an Action."""
 
     def roll(attribute: str) -> Procedure[Result | None]:
         return saving_throw(fighter, attribute, RULE.id, RULE.id)

@@ -114,13 +114,13 @@ class AftermathState(State, frozen=True, kw_only=True):
     phase: int = BOOKKEEPING
 
     def in_order(self) -> list[FighterId]:
-        """Those in the fight: higher BAP first, then higher DFT, then whoever joined first."""
+        """List those in the fight: higher BAP first, then higher DFT, then whoever joined first."""
         fighting = [each for each in self.fighters.values() if not each.out]
         fighting.sort(key=lambda each: (-each.sheet.pace.bap, -each.sheet.dft))
         return [each.id for each in fighting]
 
     def reaches(self, fighter: FighterId, foe: FighterId, weapon: str | None = None) -> bool:
-        """Both are in the fight, and adjacent or in one hex, or within a ready weapon's reach."""
+        """Say whether both are in the fight, and at most a hex or a ready weapon's reach apart."""
         one, other = self.fighters[fighter], self.fighters[foe]
         if weapon is not None and not (one.out or other.out):
             ready = one.sheet.ready(weapon)
@@ -137,16 +137,16 @@ class AftermathState(State, frozen=True, kw_only=True):
         return next((f for f in self.fighters.values() if self.holder_of(f.id) == holder), None)
 
     def in_a_hold(self, fighter: FighterId) -> bool:
-        """Held, or holding."""
+        """Say whether the fighter is held, or holding."""
         return self.fighters[fighter].hold is not None or self.victim_of(fighter) is not None
 
     def is_able(self, fighter: FighterId) -> bool:
-        """Standing, and neither held nor holding: free to move, and to take a free attack."""
+        """Say whether the fighter is standing and in no hold, and so free to move and attack."""
         them = self.fighters[fighter]
         return not (them.out or them.has(PRONE) or self.in_a_hold(fighter))
 
     def ground_without(self, *movers: FighterId) -> Ground:
-        """The board once these fighters have left their hexes."""
+        """Return the board as it is once these fighters have left their hexes."""
         others = [f.at for f in self.fighters.values() if not f.out and f.id not in movers]
         return self.ground_with(others)
 

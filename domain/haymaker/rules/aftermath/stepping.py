@@ -24,14 +24,17 @@ def can_step(state: AftermathState, fighter: FighterId) -> bool:
 
 
 def destinations(state: AftermathState, fighter: FighterId) -> tuple[Hex, ...]:
-    """As far as a hex a phase takes them in what is left of the Combat Turn."""
+    """List the hexes that the fighter can reach in this Combat Turn, at one hex a phase."""
     if not state.is_able(fighter):
         return ()
     return state.ground().destinations(state.fighters[fighter].at, state.phase)
 
 
 def way_ahead(state: AftermathState, fighter: FighterId, heading: Heading) -> tuple[Hex, ...]:
-    """An approach stops one hex short, and leaves that hex for a combat move."""
+    """Return the hexes that are still to walk.
+
+    An approach stops one hex short, and leaves that hex for a combat move.
+    """
     if not state.is_able(fighter):
         return ()
     path = _whole_way(state, fighter, heading)

@@ -135,7 +135,7 @@ def _fall(thrower: FighterId, target: FighterId, row: ThrowRow, cause: str) -> P
 
 
 def _breakfall(target: FighterId, still_on: StillOn) -> Procedure[int]:
-    """What the target takes off the effect number."""
+    """Offer a breakfall, and return what it takes off the effect number."""
 
     def may_try(state: AftermathState) -> bool:
         return still_on(state) and state.fighters[target].sheet.trained

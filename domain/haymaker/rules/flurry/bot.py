@@ -54,7 +54,10 @@ def _worth(weapon: FlurryWeapon) -> float:
 
 
 def _lesser_evil_first(state: FlurryState, menu: Menu) -> tuple[str, str]:
-    """A foe's whole Flurry usually hurts more than one die, but it can miss."""
+    """Rank two Bad Things, the milder first.
+
+    A foe's whole Flurry usually hurts more than one die, but it can miss.
+    """
     own = state.fighters[menu.fighter]
     if menu.health_of(own) * 2 <= own.sheet.damage_die:
         return ("counterattack", "self_damage")

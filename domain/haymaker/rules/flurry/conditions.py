@@ -36,7 +36,10 @@ def expire_at_end_of_turn(fighter: FighterId, round_number: int) -> Procedure[No
 
 
 def surprise(fighter: FighterId) -> Procedure[None]:
-    """They lose their next turn, and have no Counterattack until it has passed."""
+    """Surprise the fighter.
+
+    They lose their next turn, and have no Counterattack until it has passed.
+    """
     if not (yield from look()).fighters[fighter].has(SURPRISED):
         yield ConditionBegan(fighter, SURPRISED, "surprise")
 

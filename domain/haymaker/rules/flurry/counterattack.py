@@ -26,7 +26,10 @@ def can_counterattack(state: FlurryState, fighter: FighterId, provoker: FighterI
 
 
 def end_lost_counterattacks() -> Procedure[None]:
-    """A ruling may end the fight before the Counterattack's own prompt finds that it is void."""
+    """End each Counterattack that can no longer be taken.
+
+    A ruling may end the fight before the Counterattack's own prompt finds that it is void.
+    """
     state = yield from look()
     for fighter in state.fighters.values():
         owed = fighter.condition(COUNTERATTACK)

@@ -20,6 +20,6 @@ def disarm(attacker: FighterId, foe: FighterId) -> Procedure[None]:
 
 
 def _knock_away(attacker: FighterId, foe: FighterId) -> Procedure[None]:
-    """A weapon goes before a mere object."""
+    """Knock one thing from the foe's hand: a weapon before a mere object."""
     sheet = (yield from look()).fighters[foe].sheet
     yield from drop(foe, min(sheet.in_hand, key=lambda held: not sheet.armed(held)), "disarm")

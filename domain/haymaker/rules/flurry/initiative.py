@@ -49,7 +49,10 @@ def follow_edits() -> Procedure[None]:
 
 
 def _place(state: FlurryState, newcomer: FighterId, total: int) -> int:
-    """Equal totals are parted by the sheet's `initiative`, and then by order of joining."""
+    """Return the fighter's place in the order.
+
+    Equal totals are parted by the sheet's `initiative`, and then by order of joining.
+    """
     joined = {fighter: number for number, fighter in enumerate(state.fighters)}
 
     def rank(fighter: FighterId, rolled: int | None) -> tuple[int, int, int]:

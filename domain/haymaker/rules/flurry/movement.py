@@ -75,7 +75,7 @@ def _walk(mover: FighterId, path: tuple[Hex, ...]) -> Procedure[None]:
 def _left_behind(
     state: FlurryState, mover: FighterId, here: Hex, step: Hex, provoked: tuple[FighterId, ...]
 ) -> list[FighterId]:
-    """The foes, in turn order, who could strike at the mover here but not after the step."""
+    """List the foes, in turn order, who could strike at the mover here but not after the step."""
     side = state.fighters[mover].side
     before = state.altering(mover, at=here)
     return [
@@ -89,7 +89,7 @@ def _left_behind(
 
 
 def _stopped(state: FlurryState, fighter: FighterId, here: Hex, ahead: tuple[Hex, ...]) -> bool:
-    """Shoved, tripped, grabbed or felled; or someone now stands in the way."""
+    """Say whether the mover was shoved, tripped, grabbed or felled, or is now blocked."""
     mover = state.fighters[fighter]
     if mover.at != here or mover.has(PRONE) or mover.has(GRABBED) or mover.out:
         return True

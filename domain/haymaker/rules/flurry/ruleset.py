@@ -75,7 +75,10 @@ class Flurry(RuleSet):
         return roll_initiative(fighter)
 
     def inflict(self, damage: DamageRuled) -> Procedure[None]:
-        """Armour slights dice, and the GM names a figure: each point takes one off it."""
+        """Deal the GM's damage.
+
+        As a blow it has no dice to slight, so each point of armour takes one off it.
+        """
         armour = (yield from look()).fighters[damage.fighter].sheet.armour if damage.as_blow else 0
         stopped = (plus("armour", -armour, "armour"), at_least(0))
         left = yield from work_out(

@@ -50,7 +50,7 @@ class FlurryState(OrderedState, frozen=True, kw_only=True):
         return not (self.fighters[fighter].out or self.fighters[foe].out)
 
     def reaches(self, fighter: FighterId, foe: FighterId, weapon: str | None = None) -> bool:
-        """Both are in the fight, and the first can hit the second, by hand or with a weapon."""
+        """Say whether both are in the fight, and the first can hit the second."""
         one, other = self.fighters[fighter], self.fighters[foe]
         if one.out or other.out:
             return False

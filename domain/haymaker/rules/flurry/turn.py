@@ -78,7 +78,7 @@ def end_turn(fighter: FighterId, round_number: int) -> Procedure[None]:
 
 
 def _has_ground_to_use(fighter: FighterId, left: Left) -> Procedure[bool]:
-    """A turn that ends in a move still leaves time to shut a door, or to flee."""
+    """Say whether a fighter who has moved can still shut a door, or flee."""
     return left.spent is not None and any(ground_options((yield from look()), fighter, left))
 
 
@@ -159,7 +159,10 @@ def begin_next_turn() -> Procedure[None]:
 
 
 def _begin_turn(fighter: FighterId, round_number: int) -> Procedure[None]:
-    """A turn that begins is a restart point, so this returns only for someone who is out."""
+    """Begin a turn.
+
+    A turn that begins is a restart point, so this returns only for someone who is out.
+    """
     if not (yield from look()).fighters[fighter].out:
         yield TurnBegan(fighter, round_number)
     # They cannot act, but their conditions and effects still run out on time.

@@ -79,7 +79,10 @@ class FlurrySheetV2(ArmedSheet, FlurrySheet):
 
     @classmethod
     def read(cls, data: object, where: str) -> Self:
-        """A listed weapon takes over from the flag `weapon`, which could never be dropped."""
+        """Read a sheet.
+
+        A listed weapon takes over from the flag `weapon`, which could never be dropped.
+        """
         sheet = super(FlurrySheetV2, cls).read(data, where)
         return replace(sheet, weapon=False) if any(each.hands for each in sheet.weapons) else sheet
 

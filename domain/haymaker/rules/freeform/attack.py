@@ -76,7 +76,10 @@ def _as_a_total(roll: Roll[str] | None) -> Roll[int] | None:
 def _attack_roll(
     attacker: FighterId, foe: FighterId, name: str, text: str, state: FreeformState
 ) -> Roll[str] | None:
-    """Where the dice are one pool and some numbers, each number is a named term of one roll."""
+    """Build an attack's roll.
+
+    Where the dice are one pool and some numbers, each number is a named term of one roll.
+    """
     made, own = state.usable(attacker, foe, name), state.fighters[attacker].sheet
     if made is None or made.roll != text:
         return None

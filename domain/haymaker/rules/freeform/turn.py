@@ -54,7 +54,7 @@ def play() -> Procedure[None]:
 
 
 def roll_initiative(fighter: FighterId) -> Procedure[None]:
-    """The highest goes first, and of equals whoever rolled first."""
+    """Roll for a place in the order. The highest goes first, and of equals whoever rolled first."""
 
     def die(state: FreeformState) -> Roll[int] | None:
         if fighter in state.order or state.fighters[fighter].out:
@@ -85,7 +85,10 @@ def _give_everyone_a_place() -> Procedure[None]:
 
 
 def _begin_turn(fighter: FighterId, round_number: int) -> Procedure[None]:
-    """A turn that begins is a restart point, so this returns only for someone who is out."""
+    """Begin a turn.
+
+    A turn that begins is a restart point, so this returns only for someone who is out.
+    """
     if not (yield from look()).fighters[fighter].out:
         yield TurnOpened(fighter, round_number)
     yield from _end_turn(fighter)
