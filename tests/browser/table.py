@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.server import HOST_KEY, eventually
@@ -93,7 +94,13 @@ async def choose(page, asked, option=None):
     await page.locator(f'[data-prompt="{asked["id"]}"] [data-option="{chosen}"]').click()
 
 
+def skip_in_firefox(page, lacking):
+    if page.context.browser.browser_type.name != "chromium":
+        pytest.skip(f"Playwright's driver for a stock Firefox does not report {lacking}")
+
+
 async def downloaded(page, name):
+    skip_in_firefox(page, "downloads")
     async with page.expect_download() as waiting:
         await button(page, name).click()
     return await waiting.value

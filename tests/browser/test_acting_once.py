@@ -15,6 +15,7 @@ from tests.browser.table import (
     fill,
     kinds,
     logged,
+    skip_in_firefox,
     unfold,
 )
 from tests.support.relay import Relay
@@ -95,6 +96,7 @@ async def test_creating_and_joining_act_once_although_their_answers_are_lost(sit
 
     lost = []
     host = await at_home(site, people)
+    skip_in_firefox(host, "a request's body")
     await press_again_after_a_reload(host, "Start Water rights", "/v1/fights")
     await expect(connection(host)).to_have_text("Live")
     assert fight_id(host) == lost[0]["id"]

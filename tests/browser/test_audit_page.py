@@ -14,6 +14,7 @@ from tests.browser.table import (
     seated,
     settled,
     show,
+    skip_in_firefox,
 )
 from tests.browser.verifier import VERIFIER, verdict
 
@@ -58,6 +59,7 @@ async def a_player_checks_a_fight_with_only_what_the_tab_gave(site, people, tmp_
     await choose(ana, (await settled(fight))["prompt"], "flurry:bo")
     await logged(fight, "draw_revealed", 2)
     await show(ana, "Audit")
+    skip_in_firefox(ana, "downloads")
     async with ana.expect_download() as waiting:
         await ana.get_by_role("link", name="haymaker-verify.html").click()
     saved = tmp_path / (await waiting.value).suggested_filename

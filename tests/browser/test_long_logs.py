@@ -29,7 +29,7 @@ class HeldBacklog:
             route.connect_to_server()
             return
         hello = asyncio.get_running_loop().create_future()
-        route.on_message(hello.set_result)
+        route.on_message(lambda data: hello.set_result(data))
         await self.released.wait()
         server = route.connect_to_server()
         server.on_message(lambda data: route.send(self._spoilt(data)))
