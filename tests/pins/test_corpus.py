@@ -51,9 +51,9 @@ def test_sheets_and_options_are_still_accepted_and_mean_the_same(recorded):
     check_forms(recorded)
 
 
-async def test_each_unfinished_fight_goes_on_from_its_open_prompt(site):
-    fights = [fight for recorded in recorded_rule_sets() for fight in fights_of(recorded)]
-    unfinished = [fight for fight in fights if fight.ending["prompt"]]
+@each_rule_set
+async def test_each_unfinished_fight_goes_on_from_its_open_prompt(recorded, site):
+    unfinished = [fight for fight in fights_of(recorded) if fight.ending["prompt"]]
     assert unfinished
     for fight in unfinished:
         shelved = await imported(site, fight.file())
