@@ -84,13 +84,16 @@ async def test_a_redis_store_moves_whole_to_a_cluster(release, redis_url, cluste
     recorded = load(DATA / release / FILE)["redis"]
     load_redis(redis_url, recorded["commands"])
     assert await haymaker("backup", tmp_path / "backup", "--store", redis_url) == 0
-    assert await haymaker("restore", tmp_path / "backup", "--store", cluster_url) == 0
+    restore = ("restore", tmp_path / "backup", "--store", cluster_url)
+    assert await haymaker(*restore, "--replicas", 1) == 0
     assert await haymaker("rebuild", "--offline", "--store", cluster_url) == 0
     assert await haymaker("backup", tmp_path / "again", "--store", cluster_url) == 0
     assert await haymaker("restore", tmp_path / "again", "--data", tmp_path / "data") == 0
-    for url in (cluster_url, None):
-        async with serving(url, tmp_path / "data") as site:
-            await assert_opens(site, recorded, plays_on=lambda then: "receipt" in then)
+    async with serving(cluster_url, None) as site:
+        await assert_opens(site, recorded, plays_on=lambda then: "receipt" in then)
+    async with serving(None, tmp_path / "data") as site:
+        for then in recorded["fights"]:
+            await assert_whole(site, then)
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "redis"])

@@ -70,7 +70,9 @@ async def test_play_goes_on_through_a_resharding_and_a_failover(cluster, node, s
     assert [problem for each in histories for problem in checker.problems(each)] == []
 
 
-async def test_without_the_wait_a_lost_roll_is_found_out_and_never_dealt_again(cluster, node):
+async def test_without_the_wait_a_lost_roll_is_found_out_and_never_dealt_again(
+    cluster, node, caplog
+):
     site = await node(cluster.own_url)
     fight = await site.create(LONG_DUEL)
     # A shard that takes in its first slot, and so is in no list of slots, still has fights.
@@ -106,6 +108,7 @@ async def test_without_the_wait_a_lost_roll_is_found_out_and_never_dealt_again(c
     seen, dealt = (
         [e["link"] for e in events if "link" in e] for events in (lost["events"], ana.events)
     )
+    assert f"lost events of fight {fight.id}" in caplog.text
     assert len(seen) == 1
     assert seen[0] not in dealt
     assert chats(ana.events) == ["kept", "after"]

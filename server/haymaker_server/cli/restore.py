@@ -9,7 +9,7 @@ from typing import get_args
 from haymaker.kernel.plaintext import printable
 from haymaker.projections.transcripts import utc
 from haymaker_server.cli import Failure
-from haymaker_server.cli.support.flags import add_store_flags, opened_store
+from haymaker_server.cli.support.flags import add_replicas_flag, add_store_flags, opened_store
 from haymaker_server.cli.support.whole_store import counted_logs, show_progress
 from haymaker_server.maintenance.backupfile import BadBackup, Contents, Reader
 from haymaker_server.maintenance.restore import Outcome, WhoseKeys, restore_fight, restore_settings
@@ -29,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="whose signing, host and creator keys serve, if the store is already in use",
     )
     add_store_flags(parser)
+    add_replicas_flag(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -50,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
 async def _restore(arguments: argparse.Namespace, backup: Reader, contents: Contents) -> int:
     outcomes: dict[Outcome, list[str]] = defaultdict(list)
     failed = False
-    async with opened_store(arguments, shared=True) as store:
+    async with opened_store(arguments, replicas=arguments.replicas, shared=True) as store:
         for note in await restore_settings(store, contents.settings, arguments.keys):
             print(note)
         for done, (fight, place) in enumerate(contents.fights, 1):

@@ -20,6 +20,7 @@ from haymaker_server.auth.keys import make_host_key_once
 from haymaker_server.auth.tokens import new_run_key
 from haymaker_server.cli import Failure
 from haymaker_server.cli.support.flags import (
+    add_replicas_flag,
     add_store_flags,
     flag,
     one_of,
@@ -77,15 +78,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="where webhooks may go, such as discord.com,localhost:9000 (default: nowhere)",
     )
     add_store_flags(parser)
-    replicas = whole_number(0, 100)
-    flag(
-        parser,
-        "--replicas",
-        replicas,
-        0,
-        metavar="N",
-        help="Redis replicas to wait for",
-    )
+    add_replicas_flag(parser)
     workers = whole_number(1, _MOST_WORKERS)
     flag(parser, "--workers", workers, 1, metavar="N", help="run N processes; needs Redis")
     parser.add_argument(

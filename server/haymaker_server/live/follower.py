@@ -1,6 +1,7 @@
 """Brings a live fight up to date with the store, to which other nodes write too."""
 
 import asyncio
+import logging
 from functools import partial
 
 from haymaker.kernel.codec import Logged
@@ -102,6 +103,12 @@ async def _reload(live: LiveFight, log: StoredLog, head: Head) -> None:
     """
     node = live.node
     node.invalidate_epoch()
+    logging.getLogger("haymaker").warning(
+        "The store has lost events of fight %s, which had reached event %d. Players who saw them"
+        " are told that it has diverged.",
+        live.id,
+        live.fight.seq,
+    )
     fight = await log.fold(head.seq)
     await node.store.forget(live.id)
     await log.index_commands()

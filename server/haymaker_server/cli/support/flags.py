@@ -66,6 +66,11 @@ def add_store_flags(parser: argparse.ArgumentParser) -> None:
     flag(parser, "--store", metavar="URL", help="use Redis, such as redis://localhost:6379")
 
 
+def add_replicas_flag(parser: argparse.ArgumentParser) -> None:
+    wanted = whole_number(0, 100)
+    flag(parser, "--replicas", wanted, 0, metavar="N", help="Redis replicas to wait for")
+
+
 def add_server_flags(parser: argparse.ArgumentParser) -> None:
     """Add the flags of subcommands that speak to a running server as its host."""
     here = f"http://127.0.0.1:{variable('port') or DEFAULT_PORT}"
