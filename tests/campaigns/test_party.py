@@ -1,10 +1,13 @@
 """A campaign's own rules, with no server."""
 
-import os
+import random
+from contextlib import suppress
 
 import pytest
 
+from haymaker import bots, rules
 from haymaker.campaigns import fights, log, party, views
+from haymaker.campaigns.characters import appraised
 from haymaker.campaigns.requests import (
     CampaignFight,
     CharacterEdit,
@@ -17,12 +20,14 @@ from haymaker.kernel.parsing import parse
 from haymaker.kernel.refusals import Refusal
 from haymaker.referee.in_memory import InMemoryFight
 from haymaker.referee.limits import Limits
+from haymaker_server.encounters import ready_made
 from tests.support.campaigns import THUG
 
 
 class Saga:
     def __init__(self, ruleset, *characters, **limits):
         self.campaign, self.records, self.limits = Campaign(), [], Limits(**limits)
+        self.rng = random.Random(1)
         plan = parse(NewCampaign, {"ruleset": ruleset, "characters": characters})
         self.write(party.create("c-1", plan, self.limits))
 
@@ -49,7 +54,7 @@ class Saga:
     def start(self, *who, **more):
         plan = parse(CampaignFight, {"party": who or None, "fighters": [THUG], **more})
         encounter, ids = fights.encounter_for(self.campaign, plan)
-        table = InMemoryFight(encounter, os.urandom)
+        table = InMemoryFight(encounter, self.rng.randbytes)
         made_from = fights.fingerprint(self.campaign, ids)
         self.write(fights.begin(self.campaign, table.fight, ids, made_from))
         table.first_prompt = table.fight.last_prompt
@@ -164,7 +169,7 @@ def test_a_fight_is_not_taken_up_by_a_party_that_has_changed_since_it_was_made()
     saga = Saga("flurry", ANA)
     encounter, ids = fights.encounter_for(saga.campaign, parse(CampaignFight, {"fighters": [THUG]}))
     fight, made_from = (
-        InMemoryFight(encounter, os.urandom).fight,
+        InMemoryFight(encounter, saga.rng.randbytes).fight,
         fights.fingerprint(saga.campaign, ids),
     )
     saga.edit("ana", damage=3)
@@ -223,3 +228,36 @@ def test_a_refusal_names_the_character_and_the_field(second, field, message):
     with pytest.raises(Refusal, match=message) as refused:
         Saga("flurry", ANA | {"id": "ana"}, second)
     assert refused.value.field == field
+
+
+@pytest.mark.parametrize("made", ready_made().values(), ids=ready_made())
+def test_whatever_a_fight_does_to_the_party_comes_back_and_goes_into_the_next(made):
+    written = made[2].model_dump(mode="json", exclude_defaults=True)
+    own = [
+        each for each in written["fighters"] if "control" not in each or each["control"] == "player"
+    ]
+    foes = [each | {"at": None} for each in written["fighters"] if each not in own]
+    saga = Saga(written["ruleset"], *own)
+    for _ in range(2):
+        if all(each.out for each in saga.campaign.active):
+            saga.add(*(each | {"id": None} for each in own))
+        table = saga.start(fighters=foes, options={"gm_ends": True})
+        (*_, outing) = saga.campaign.fights.values()
+        for key in outing.party:
+            fighter = table.fight.state.fighters[key]
+            assert (fighter.sheet.written(), fighter.wounds) == (saga[key].sheet, saga[key].wounds)
+        for _ in range(40):
+            if (prompt := table.fight.prompt) and prompt.whole.fighter:
+                policy = saga.rng.choice(["sensible", "random"])
+                answer = bots.choose(policy, table.fight, saga.rng.randrange)
+                chosen = {"prompt": prompt.id, "option": answer.option, "hex": answer.hex}
+                saga.rule(table, "answer", **chosen)
+        if not table.fight.finished:
+            saga.rule(table, "end")
+        for key in outing.party:
+            fighter = table.fight.state.fighters[key]
+            assert (fighter.health, fighter.wounds) == (saga[key].health, saga[key].wounds)
+            assert appraised(rules.named(written["ruleset"]), saga[key]) == saga[key]
+        with suppress(Refusal):
+            saga.rest(saga.rng.choice([1, 8, 48]))
+    assert len(saga.told("spectator")) == len(saga.records)

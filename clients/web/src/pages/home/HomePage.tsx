@@ -56,6 +56,13 @@ export function HomePage({ offeredKey }: { offeredKey: string }) {
         <div class="hero">
           <h1>{key && !error ? "Start a fight" : "Tabletop combat, with dice you can prove"}</h1>
           <p>Players need only a link. Each browser checks every roll for itself.</p>
+          {hosting && (
+            <button
+              onClick={() => document.querySelector("[aria-label=Campaigns]")?.scrollIntoView()}
+            >
+              Campaigns and the archive ↓
+            </button>
+          )}
         </div>
         {hosting && <NewFight site={site} {...hosting} />}
         {hosting && <Campaigns site={site} rulesets={hosting.rulesets} />}
