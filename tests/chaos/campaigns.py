@@ -1,5 +1,6 @@
 """Plays campaigns through the faults, and holds what their GMs were told against their logs."""
 
+import asyncio
 import itertools
 from collections import Counter
 from dataclasses import dataclass, field
@@ -61,7 +62,7 @@ class Campaigns:
             fight = Hosted(self._site, {"id": begun["id"], "tokens": tokens})
             await self._room.play(fight, ["f0"])
             chronicle.told.append(("fight_settled", fight.id))
-            went_in, view = view, (await insist(self._site, "GET", path, tokens["gm"])).json()
+            went_in, view = view, await self._once_free(path, tokens["gm"])
             for what, campaign, moment in (
                 ("into", went_in, {"at": self._room.histories[fight.id].started}),
                 ("out of", view, {}),
@@ -82,6 +83,14 @@ class Campaigns:
                     ("character_edited", mark), "PATCH", route, **patched_up, name=mark, reason=mark
                 )
             view = await change(("party_rested", 60 * number), "POST", "/rest", hours=number)
+
+    async def _once_free(self, path, token):
+        """While the store is full, a campaign cannot record a fight's end, and shows it as open."""
+        while True:
+            view = (await insist(self._site, "GET", path, token)).json()
+            if not any(each["fight"] for each in view["characters"].values()):
+                return view
+            await asyncio.sleep(0.1)
 
 
 def _health(everyone):
