@@ -3,7 +3,23 @@ import re
 from playwright.async_api import expect
 
 from tests.browser.chromium import PHONE
-from tests.browser.table import at_home, button, card, dialog, fill, log, prompt, unfold
+from tests.browser.table import (
+    at_home,
+    at_the_panel,
+    button,
+    card,
+    choose,
+    dialog,
+    fill,
+    log,
+    logged,
+    prompt,
+    settled,
+    shut_folds,
+    unfold,
+    use,
+)
+from tests.support.server import answer
 
 
 async def test_a_gm_builds_their_own_game_and_halves_a_blow(site, people):
@@ -27,3 +43,52 @@ async def test_a_gm_builds_their_own_game_and_halves_a_blow(site, people):
     await expect(log(gm)).to_contain_text("Wight takes 3 damage from Ana and has 17 health left.")
     await button(card(gm, "Ana"), "Ana").click()
     await expect(dialog(gm)).to_contain_text("STR: 3, AC: 15")
+
+
+BARROW = {
+    "ruleset": "freeform",
+    "options": {"witness_wait": 60},
+    "fighters": [
+        {"id": "ana", "name": "Ana", "side": "party", "at": [0, 0]}
+        | {"sheet": {"initiative": "30", "numbers": {"DEX": 3}, "attacks": "Axe: 1d20 vs 1, 2"}},
+        {"id": "wight", "name": "Wight", "side": "barrow", "at": [1, 0], "control": "gm"},
+    ],
+}
+
+
+async def test_a_gm_improvises_in_their_own_game(site, people):
+    fight = await site.create(BARROW)
+    gm = await at_the_panel(people, fight)
+
+    adding = await unfold(gm, "Add fighters")
+    await fill(adding, {"Name": "Rat", "Side": "barrow", "Run by": "A bot", "In reserve": True})
+    await button(adding, "Hold them in reserve").click()
+    await expect(button(adding, "Send them in")).to_be_visible()
+    await shut_folds(gm)
+    await button(gm, "Spring the ambush").click()
+    await expect(card(gm, "Rat")).to_be_visible()
+
+    effects = await unfold(gm, "Effects")
+    await button(effects, "Ana").click()
+    await fill(effects, {"Effect": "Chill", "Modifier": -2, "Rounds": 2})
+    await button(effects, "Put it on Ana").click()
+    await expect(card(gm, "Ana")).to_contain_text("2 rounds left")
+    await shut_folds(gm)
+    order = await unfold(gm, "Turn order")
+    await order.get_by_label(re.compile("Rat")).check()
+    await button(order, "First").click()
+    await button(order, "Set this order").click()
+    assert (await logged(fight, "order_set"))["order"][0] == "rat"
+    await shut_folds(gm)
+    await fill(gm, {"Rule on a fighter": "Wight"})
+    await use(gm, "Apply a condition", "Apply it", {"Condition": "Surprised"})
+
+    await button(card(gm, "Ana"), "Ana").click()
+    asked = (await settled(fight))["prompt"]
+    await fight.command("ana", answer(asked, "something_else", text="I vault the tomb"))
+    await button(dialog(gm), "Decide").click()
+    await expect(dialog(gm)).to_have_count(0)
+    await expect(prompt(gm).get_by_role("heading", name="Your ruling")).to_be_focused()
+    await use(gm, "Damage", "Deal the damage", {"Amount": "1d4+4"})
+    await logged(fight, "damage_taken")
+    await choose(gm, (await settled(fight))["prompt"], "go_on")

@@ -41,7 +41,7 @@ async def test_an_ambush_a_secret_roll_and_a_whisper(site, people):
     await expect(log(ana)).to_contain_text("The GM whispers to Bo.")
 
     panel = await at_the_panel(people, fight)
-    await use(panel, "Add fighters", "Send them in", {"Name": "Wolf", "In reserve": True})
+    await use(panel, "Add fighters", "Hold them in reserve", {"Name": "Wolf", "In reserve": True})
     await expect(panel.locator(".waiting-reserve")).to_have_count(1)
     await use(panel, "Move or call off a reserve", "Move them unseen", {"Waits at": "3, 0"})
     await expect(log(ana).get_by_text("puts something on record")).to_have_count(2)

@@ -16,6 +16,7 @@ from haymaker.kernel.events.arms import ItemDropped, WeaponPickedUp, WeaponReadi
 from haymaker.kernel.events.base import words
 from haymaker.kernel.events.doors import DoorMoved, DoorRuled
 from haymaker.kernel.events.effects import EffectApplied, EffectBegan, EffectLifted, EffectWaned
+from haymaker.kernel.events.planning import PlanSet
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.places import place
 from haymaker.kernel.rolls import FREE_ROLL
@@ -80,13 +81,17 @@ class _Blows:
 
 
 def since_own_answer(recent: Iterable[Logged], seat: str) -> int:
-    """Return the last event in which someone at this seat answered a prompt, or 0."""
+    """Return the last event in which this seat answered a prompt or made a plan, or 0."""
     own = (
         record.seq
         for record, _, event in recent
-        if isinstance(event, events.OptionChosen) and (event.by, event.how) == (seat, "answered")
+        if event.by == seat and (isinstance(event, PlanSet) or _is_answer(event))
     )
     return max(own, default=0)
+
+
+def _is_answer(event: events.Event) -> bool:
+    return isinstance(event, events.OptionChosen) and event.how == "answered"
 
 
 def recap(

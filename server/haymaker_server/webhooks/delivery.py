@@ -76,8 +76,12 @@ class WebhookDelivery:
         return msgspec.msgpack.encode(hook)
 
     def stored(self, live: LiveFight, change: Change) -> None:
+        if tokens.WEBHOOK not in live.secrets:
+            return
         before, after = change.before, change.after
-        if after.last_prompt != before.last_prompt or after.finished != before.finished:
+        moved_on = after.last_prompt != before.last_prompt or after.finished != before.finished
+        # A person may also take an open prompt over from a bot or a plan.
+        if moved_on or (awaits_person(after) and not awaits_person(before)):
             self.consider(live)
 
     def consider(self, live: LiveFight) -> None:

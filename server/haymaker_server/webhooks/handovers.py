@@ -87,7 +87,7 @@ def latest_hand_over(
     if seq == last_told or not (fight.finished or (turn and turn.prompt == seq)):
         return None
     names = views.names(fight)
-    since = passes[-2] if len(passes) > 1 else 0
+    since = max(passes[-2] if len(passes) > 1 else 0, last_told or 0)
     told = [each.public for each in recent if each.record.seq > since and _is_told(each.public)]
     return seq, HandOver(
         type="hand_over" if turn else "ended",

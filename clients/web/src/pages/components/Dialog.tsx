@@ -1,7 +1,10 @@
-import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { type ComponentChildren, createContext } from "preact";
+import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import { DraftScope } from "../context/drafts";
 import { Toasts } from "./Toasts";
+
+/** Gives what must show even over a dialog, which covers the page's own banners. */
+export const OverDialogContext = createContext<ComponentChildren>(null);
 
 interface Props {
   title: string;
@@ -12,6 +15,7 @@ interface Props {
 export function Dialog({ title, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
+  const overlay = useContext(OverDialogContext);
   const close = () => dialog.current?.close();
   return (
     <dialog
@@ -29,6 +33,7 @@ export function Dialog({ title, onClose, children }: Props) {
       <div class="dialog-body stack">
         <DraftScope name={title}>{children}</DraftScope>
       </div>
+      {overlay}
       <Toasts />
     </dialog>
   );

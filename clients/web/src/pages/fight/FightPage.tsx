@@ -5,10 +5,12 @@ import { RollDialog } from "../audit/RollDialog";
 import { LinksDialog } from "../gm/Links";
 import { storage } from "../storage";
 import { OnceChecked } from "../components/fight/Checking";
+import { OverDialogContext } from "../components/Dialog";
 import { Notice } from "../components/Frame";
 import { useLoaded, useTitle } from "../components/hooks";
 import { toastError } from "../components/Toasts";
 import { ReplayView } from "../replay/ReplayView";
+import { awaitsRuling, RulingBanner } from "../table/Adjudication";
 import { TableView } from "../table/TableView";
 import { messageOf } from "../wording";
 import { Banners } from "./Banners";
@@ -81,26 +83,30 @@ export function FightPage({ id, token }: { id: string; token?: string }) {
     history.pushState(null, "", `?view=${name}${location.hash}`);
     setShown(name);
   }
+  const toTable = shown === "table" ? undefined : show;
+  const ruling = client.responsive && isMyTurn(view) && awaitsRuling(view.prompt);
   const tookEffect = (command: string) =>
     client.history.events.some((event) => event.command === command && event.by === view.seat);
   return (
     <FightContext.Provider value={fight}>
       <TookEffectContext.Provider value={tookEffect}>
-        <DraftScope name={`${id} ${view.seat}`}>
-          <div class={`fight showing-${shown}`}>
-            <Header shown={shown} show={show} />
-            <main>
-              <Banners {...{ notices, dismiss }} toTable={shown === "table" ? undefined : show} />
-              {shown === "table" && missed && <SinceYouLooked missed={missed} />}
-              {shown === "table" && <TableView unreadChat={unreadChat} />}
-              {shown !== "table" && (
-                <OnceChecked>{shown === "replay" ? <ReplayView /> : <AuditView />}</OnceChecked>
-              )}
-            </main>
-          </div>
-          {roll && <RollDialog key={roll} seq={roll} onClose={() => setRoll(undefined)} />}
-          {linking && fight.isGm && <LinksDialog onClose={() => setLinking(false)} />}
-        </DraftScope>
+        <OverDialogContext.Provider value={ruling && <RulingBanner covered toTable={toTable} />}>
+          <DraftScope name={`${id} ${view.seat}`}>
+            <div class={`fight showing-${shown}`}>
+              <Header shown={shown} show={show} />
+              <main>
+                <Banners {...{ notices, dismiss }} toTable={toTable} />
+                {shown === "table" && missed && <SinceYouLooked missed={missed} />}
+                {shown === "table" && <TableView unreadChat={unreadChat} />}
+                {shown !== "table" && (
+                  <OnceChecked>{shown === "replay" ? <ReplayView /> : <AuditView />}</OnceChecked>
+                )}
+              </main>
+            </div>
+            {roll && <RollDialog key={roll} seq={roll} onClose={() => setRoll(undefined)} />}
+            {linking && fight.isGm && <LinksDialog onClose={() => setLinking(false)} />}
+          </DraftScope>
+        </OverDialogContext.Provider>
       </TookEffectContext.Provider>
     </FightContext.Provider>
   );

@@ -47,11 +47,12 @@ function wanted(fight: Fight): string {
   if (finished) return "Nothing more is wanted of you.";
   if (state.status === "lobby") return "The fight has not begun.";
   if (state.paused_at !== null) return "The GM has paused the fight.";
-  if (!prompt) return "The dice are being rolled.";
+  if (!prompt || prompt.planned) return "Play is going on.";
   const name = prompt.fighter ? nameOf(state, prompt.fighter) : "the GM";
   if (!isMyTurn(fight)) {
     return `${plays ? "Nothing is wanted of you yet. " : ""}Play waits for ${name}.`;
   }
+  const why = prompt.why ? `${prompt.why} ` : "";
   const due = prompt.deadline ? ` Answer by ${when(prompt.deadline)}.` : "";
-  return `Your move${prompt.fighter ? `, as ${name}` : ""}. ${prompt.question}${due}`;
+  return `Your move${prompt.fighter ? `, as ${name}` : ""}. ${why}${prompt.question}${due}`;
 }

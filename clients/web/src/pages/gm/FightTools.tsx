@@ -1,5 +1,6 @@
 /** Offers the GM's controls over the fight as a whole. */
 import { fightersOf, nameOf, useFight } from "../context/fight";
+import type { Entries } from "../components/forms/Control";
 import { useEntrants } from "../components/forms/entrants";
 import { changedValues, type Choice } from "../components/forms/fields";
 import { isSurprise } from "../components/forms/Opening";
@@ -85,10 +86,16 @@ export function FightTools() {
 
 function Adding() {
   const entrants = useEntrants(useFight().rules, [{ control: "gm" }]);
+  function submit(entries: Entries) {
+    const held = entrants.pieces(entries).map(({ key }) => !!entries[`${key}.reserve`]);
+    if (!held.includes(true)) return "Send them in";
+    return held.includes(false) ? "Send some in, and hold the rest" : "Hold them in reserve";
+  }
   return (
     <Ruling
       type="add_fighters"
-      submit="Send them in"
+      draft="adding"
+      submit={submit}
       shape={(_, form) => ({ fighters: entrants.read(form) })}
       onDone={entrants.restart}
     >

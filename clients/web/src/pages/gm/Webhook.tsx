@@ -85,7 +85,7 @@ export function Webhook() {
         <div class="row">
           <ActionButton onPress={test}>Send a test post</ActionButton>
           <ActionButton onPress={() => api.removeWebhook().finally(refresh)}>
-            Stop posting
+            Remove it
           </ActionButton>
         </div>
       )}
@@ -120,8 +120,8 @@ function Status({ status }: { status: Wire.WebhookStatus }) {
       <p>
         <strong>{said}</strong>{" "}
         {host
-          ? `They go to ${host}, as ${format === "discord" ? "Discord messages" : "JSON"}.`
-          : "One gets a post whenever play passes to a person."}
+          ? `It is a ${format === "discord" ? "Discord" : "JSON"} webhook at ${host}.`
+          : "With one, a post goes out whenever play passes to a person."}
       </p>
       {last_post && <p>Last post: {when(last_post)}.</p>}
       {last_error && (

@@ -46,8 +46,14 @@ export function Adjudication({ showPanel }: { showPanel?(): void }) {
   );
 }
 
+interface BannerProps {
+  toTable?(view: "table"): void;
+  /** It is in a dialog, which lies over the prompt. */
+  covered?: boolean;
+}
+
 /** Floats over the page while a ruling is awaited and the prompt is out of sight. */
-export function RulingBanner({ toTable }: { toTable?(view: "table"): void }) {
+export function RulingBanner({ toTable, covered }: BannerProps) {
   const { prompt } = useFight();
   const [inSight, setInSight] = useState(!toTable);
   const elsewhere = !!toTable;
@@ -58,14 +64,15 @@ export function RulingBanner({ toTable }: { toTable?(view: "table"): void }) {
     observer.observe(heading);
     return () => observer.disconnect();
   }, [elsewhere]);
-  function goThere() {
+  function goThere(event: Event) {
+    (event.currentTarget as Element).closest("dialog")?.close();
     toTable?.("table");
     requestAnimationFrame(() => {
       promptCard()?.scrollIntoView({ block: "center" });
       promptCard()?.querySelector("h2")?.focus({ preventScroll: true });
     });
   }
-  if (inSight) return null;
+  if (inSight && !covered) return null;
   return (
     <div class="note good floating awaited" role="status" aria-label="A ruling is awaited">
       <p>{prompt?.question}</p>

@@ -1,4 +1,4 @@
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, ComponentProps } from "preact";
 import type { Wire } from "../../../client";
 import { type Fight, useFight } from "../../context/fight";
 import type { Field, Values } from "../forms/fields";
@@ -21,7 +21,7 @@ export async function rule({ client }: Fight, command: Wire.Command, id?: string
 
 interface Props {
   type: Wire.Command["type"];
-  submit: string;
+  submit: ComponentProps<typeof Form>["submit"];
   fields?: Field[];
   danger?: boolean;
   draft?: string;

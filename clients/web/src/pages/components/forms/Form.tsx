@@ -14,7 +14,8 @@ export const TookEffectContext = createContext<(id: string) => boolean>(() => fa
 
 interface Props {
   fields?: Field[];
-  submit: string;
+  /** The button's text. One that depends on what has been entered needs a `draft`. */
+  submit: string | ((entries: Entries) => string);
   /** Names the draft, where the button's text would not tell this form from another. */
   draft?: string;
   danger?: boolean;
@@ -33,8 +34,8 @@ interface Draft {
 }
 
 /** Draws a form that acts once, and keeps what has been typed until it has been accepted. */
-export function Form({ fields = [], submit, draft = submit, danger, onSubmit, children }: Props) {
-  const [{ entries, sent }, setDraft] = useDraft<Draft>(draft, { entries: {} });
+export function Form({ fields = [], submit, draft, danger, onSubmit, children }: Props) {
+  const [{ entries, sent }, setDraft] = useDraft<Draft>(draft ?? `${submit}`, { entries: {} });
   const [problem, setProblem] = useState<FormProblem>();
   const { run, rearm, attributes } = useAction();
 
@@ -78,7 +79,7 @@ export function Form({ fields = [], submit, draft = submit, danger, onSubmit, ch
       {!problem?.name && <Problem error={problem?.message} />}
       <div>
         <button class={danger ? "danger" : "primary"} {...attributes}>
-          {submit}
+          {typeof submit === "string" ? submit : submit(entries)}
         </button>
       </div>
     </form>
