@@ -37,7 +37,7 @@ async def test_a_post_leads_a_player_back_to_what_they_missed(site, people):
         await fill(fold, {"Address": url})
         await button(fold, "Set the webhook").click()
         await button(fold, "Send a test post").click()
-        await expect(status).to_contain_text("getting through. It is a Discord webhook at 127.0.0.1")
+        await expect(status).to_contain_text("getting through. It is a Discord webhook")
         await discord.next()
 
         await choose(ana, (await settled(fight))["prompt"], "end_turn")

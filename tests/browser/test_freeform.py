@@ -89,6 +89,11 @@ async def test_a_gm_improvises_in_their_own_game(site, people):
     await button(dialog(gm), "Decide").click()
     await expect(dialog(gm)).to_have_count(0)
     await expect(prompt(gm).get_by_role("heading", name="Your ruling")).to_be_focused()
+    check = {"Dice": "1d20+dex", "Number needed": 12}
+    await use(gm, "Call for a free roll", "Roll for Ana", check)
+    called = (await logged(fight, "free_roll_called"))["roll"]
+    assert (called["bonus"], called["label"]) == (3, "DEX")
+    await expect((await unfold(gm, "Damage")).get_by_text("armour")).to_have_count(0)
     await use(gm, "Damage", "Deal the damage", {"Amount": "1d4+4"})
     await logged(fight, "damage_taken")
     await choose(gm, (await settled(fight))["prompt"], "go_on")

@@ -1,3 +1,4 @@
+from collections import deque
 from fractions import Fraction
 
 import pytest
@@ -113,3 +114,21 @@ def test_random_fights_end_resume_and_verify():
     odd = {"attacks": "Smite: 2d6+1d4 vs AC, 2d4kh1; Sling: 2d100kl1 under Aim, 1d4, range 4"}
     options = {"adjust_damage": True, "surprised": ["blue"], "board_radius": 3}
     check_random_fights(encounter("freeform", options, ana=KNIGHT, bo=KNIGHT | odd, cy=KNIGHT), 12)
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        ("1d20+str vault", "a free roll (vault, with STR): [10] +3"),
+        ("1d20 + WIS", "a free roll (WIS): [10] -2"),
+        ("1d20-WIS", "a free roll (WIS): [10] +2"),
+        ("WIS*1d20+STR", "(STR, WIS): (-2) * 1d20 [10] + 3 = -17"),
+    ],
+)
+def test_a_free_roll_may_use_the_fighters_own_numbers(typed, told):
+    ring = duel(ana={"numbers": "STR 3, WIS -2"})
+    ring.dice_source.loaded = deque([10])
+    ring.send("ana", {"type": "roll", "dice": typed})
+    assert told in ring.narration()[-1]
+    with pytest.raises(Refusal, match="or one of STR, WIS"):
+        ring.send("ana", {"type": "roll", "dice": "1d20+DEX"})

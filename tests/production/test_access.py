@@ -134,6 +134,7 @@ ORDERS = {
     "answer": Order(GM | ANA, lambda scene: answer(scene.prompt)),
     "yield": Order(GM | ANA, FOR_ANA),
     "set_orders": Order(GM | ANA, FOR_ANA | {"kind": "turn", "option": None}),
+    "set_plan": Order(GM | ANA, FOR_ANA | {"steps": [{"action": "escape"}]}),
     "edit_sheet": Order(GM, FOR_ANA | {"sheet": {"bod": 1}}),
     "edit_sheet, in the lobby": Order(GM | ANA, FOR_ANA | {"sheet": {"bod": 1}}, lobby=True),
     "carry_on": Order(ANA, the_witness, witness=True),

@@ -113,3 +113,5 @@ class Display(Struct, frozen=True, kw_only=True):
     gear: Mapping[str, str] = {}
     """The labels of the sheet's fields that are listed with what is in hand, while they are set."""
     plan: PlanHint = PlanHint()
+    softens_blows: bool = True
+    """Damage that the GM deals as a blow differs from other damage, as it does with armour."""

@@ -66,6 +66,10 @@ class Sheet(Form):
         """Give the figures that the rules work out from the sheet, for display."""
         return {}
 
+    def named_numbers(self) -> Mapping[str, int]:
+        """Give the numbers that a free roll for this fighter may use by name."""
+        return {}
+
     def carried(self, wounds: dict[str, int]) -> dict[str, int]:
         """Give the wounds that count, of those that were dealt."""
         return wounds

@@ -13,6 +13,8 @@ USAGE = "/roll DICE [LABEL] [needed=] [under=yes] [fighter=] [faces=] [secret=ye
 # Real dice are typed with spaces between, so this takes every word that could be a face.
 _FACES = re.compile(r'(?<!\S)faces=(?:"([^"]*)"|(\S*(?:\s+[-+_,\d\u2212]+(?!\S))*))')
 _FIELD = re.compile(r'"[^"]*"|(?<!\S)([a-z_]+)=')
+# The server knows whether a word after a sign is a number on the fighter's sheet.
+_NAME = re.compile(r"[-+*]\s*\(?([^\W\d]\w*)")
 
 
 def read(text: str, names: Mapping[str, str]) -> dict[str, Any]:
@@ -26,7 +28,7 @@ def read(text: str, names: Mapping[str, str]) -> dict[str, Any]:
     typed = " ".join([fields.pop("dice", ""), text[:start], *loose]).strip()
     if not typed:
         raise invalid("usage", USAGE)
-    expression, label = split_expression(typed, "dice")
+    expression, label = split_expression(typed, "dice", _NAME.findall(typed))
     if label.casefold() == "secret" and "secret" not in fields:
         raise invalid("label", "for a secret roll type /secret DICE; for that label, label=secret")
     if label and fields.setdefault("label", label) != label:

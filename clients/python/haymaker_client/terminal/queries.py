@@ -39,6 +39,15 @@ async def odds(fight: LiveFight) -> list[Line]:
     return lines
 
 
+async def recap(fight: LiveFight) -> list[Line]:
+    """Tell in a few lines what has happened since this seat last answered, if anything has."""
+    reply = await Server.of(fight.link).json("GET", f"{fight.link.path}/recap")
+    lines = [said(f"  {line}") for line in reply["lines"]]
+    if reply["omitted"]:
+        lines.append(said(f"  (and {reply['omitted']} more; /log has it all)", DIM))
+    return lines and [said("Since your last move:" if reply["after"] else "So far:", BOLD), *lines]
+
+
 async def explain(fight: LiveFight, roll: int) -> list[Line]:
     """Explain a roll from the export and the receipt, without relying on the host's verdict."""
     receipt = fight.receipt

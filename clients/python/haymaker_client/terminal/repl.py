@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.table import GM, INVITE
@@ -9,14 +10,15 @@ from haymaker_client.errors import Diverged, Tampered
 from haymaker_client.links import Link
 from haymaker_client.live import LiveFight
 from haymaker_client.server import Server
-from haymaker_client.terminal import slash
+from haymaker_client.terminal import queries, slash
 from haymaker_client.terminal.console import Console, Typed
-from haymaker_client.terminal.lines import BAD, BOLD, DIM, WARNING, said
+from haymaker_client.terminal.lines import BAD, BOLD, DIM, WARNING, Line, said
 from haymaker_client.terminal.rewinding import Rewinding
 from haymaker_client.terminal.view import View
 
 Join = Callable[[LiveFight, str], Awaitable[Link]]
 _BACKGROUND_TASKS = 3
+_RECAP_SECONDS = 2
 
 
 class Repl:
@@ -36,7 +38,7 @@ class Repl:
             [said(f"{role}. /help lists the commands.", BOLD), slash.receipt_location(fight)]
         )
         console.status = self._view.status
-        self._view.start()
+        self._view.start(await self._missed())
         if fight.seat == INVITE:
             console.show([said("This is an invitation. Type your fighter's name to join.", BOLD)])
         self._spawn(self._watch())
@@ -49,6 +51,16 @@ class Repl:
                 task.cancel()
             console.status = list
             console.ask(None)
+
+    async def _missed(self) -> list[Line]:
+        """Return a recap for someone who comes back to a fight. An older server has none."""
+        fight = self._fight
+        if self._console.attended and fight.plays and fight.state["status"] == "live":
+            with suppress(Refusal, TimeoutError):
+                lines = await asyncio.wait_for(queries.recap(fight), _RECAP_SECONDS)
+                # One line under its heading says no more than the log above it.
+                return lines if len(lines) > 2 else []
+        return []
 
     def _spawn(self, work: Awaitable[None]) -> None:
         task = asyncio.ensure_future(work)

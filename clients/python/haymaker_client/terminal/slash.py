@@ -33,6 +33,7 @@ _HELP = {
     "/roll DICE [LABEL]": "roll 2d6+1 or 4d6kh3; add needed=8, or faces=3,4 for real dice",
     "/secret DICE [LABEL]": "a roll that only you and the GM can read",
     "/whisper [SEAT] TEXT": "talk to the GM alone; the GM names a seat",
+    "/recap": "what has happened since your last move, in a few lines",
     "/odds": "the chances of each choice",
     "/reach [WHO] [WEAPON]": "what each weapon can hit from here, and if not, why",
     "/where [HEX|WHO]": "a place in words, such as /where 2,-1",
@@ -102,6 +103,10 @@ async def run_command(
             if fight.seat != GM:
                 raise Refusal(Code.FORBIDDEN, "Only the GM can see the reserves")
             return secrets.reserve_lines(fight) or [said("Nobody lies in wait.")]
+        case "recap":
+            return await queries.recap(fight) or [
+                said("Nothing has happened since your last move.")
+            ]
         case "odds":
             return await queries.odds(fight)
         case "reach":

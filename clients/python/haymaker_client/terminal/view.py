@@ -1,6 +1,7 @@
 """Keeps the console up to date with one fight, and holds the question that is on show."""
 
 import math
+from collections.abc import Sequence
 
 from haymaker.kernel.views import Prompt
 from haymaker_client.live import LiveFight
@@ -29,11 +30,12 @@ class View:
         self._drawn = (0, 0)
         """The head and the round at which the scene was last shown."""
 
-    def start(self) -> None:
+    def start(self, recap: Sequence[Line] = ()) -> None:
         told = event_log.event_lines(self._fight, self._fight.events)
         if len(told) > _LINES_ON_ARRIVAL:
             told = [said("(/log shows what came before)", DIM), *told[-_LINES_ON_ARRIVAL:]]
-        self._console.show([[], *told, *self._scene()])
+        self._events = len(self._fight.events)
+        self._console.show([[], *told, *self._scene(), *recap])
         self.refresh()
 
     def refresh(self) -> None:

@@ -107,6 +107,10 @@ class Expression(Struct, frozen=True):
     def names(self) -> frozenset[str]:
         return frozenset([leaf for leaf in _leaves(self.root) if isinstance(leaf, str)])
 
+    def filled_in(self, numbers: Numbers) -> "Expression":
+        """Return it with each name replaced by its number, so that it can be read alone."""
+        return Expression(_filled_in(self.root, numbers))
+
     def least(self, numbers: Numbers = NO_NUMBERS) -> int:
         return bounds(self.root, numbers)[0]
 
@@ -191,6 +195,21 @@ def bounds(node: Node, numbers: Numbers) -> tuple[int, int]:
             lefts, rights = bounds(node.left, numbers), bounds(node.right, numbers)
             corners = [_OPERATIONS[node.operator](a, b) for a in lefts for b in rights]
             return min(corners), max(corners)
+
+
+def _filled_in(node: Node, numbers: Numbers) -> Node:
+    match node:
+        case str():
+            value = numbers[node]
+            return value if value >= 0 else Brackets(Negative(-value))
+        case Brackets() | Negative():
+            return type(node)(_filled_in(node.inner, numbers))
+        case Operation(left, "+" | "-" as sign, str(name)) if numbers[name] < 0:
+            return Operation(_filled_in(left, numbers), "-" if sign == "+" else "+", -numbers[name])
+        case Operation(left, operator, right):
+            return Operation(_filled_in(left, numbers), operator, _filled_in(right, numbers))
+        case _:
+            return node
 
 
 def _throw(pool: Pool) -> Generator[Wanted, Sequence[int], list[int]]:

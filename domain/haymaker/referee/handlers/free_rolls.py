@@ -1,5 +1,7 @@
 """Rolls the dice that a seat asks for outside the rules."""
 
+from collections.abc import Collection
+
 from haymaker.kernel import events
 from haymaker.kernel.events.free_rolls import part_of, roll_called
 from haymaker.kernel.expressions import Expression, Pool, read_expression, split_expression
@@ -16,10 +18,16 @@ Throws = list[tuple[int, ...]]
 
 
 def free_roll(tx: Transaction, command: commands.Roll) -> None:
-    expression, label = _read(command)
-    label = tx.limits.name(label, "label") if label else ""
     named = command.fighter or len(fighters_of(tx)) == 1
     fighter = own_fighter(tx, command.fighter) if named else None
+    numbers = tx.state.fighters[fighter].sheet.named_numbers() if fighter else {}
+    expression, label = _read(command, numbers)
+    label = tx.limits.name(label, "label") if label else ""
+    if expression.names:
+        # The log holds plain numbers, which any verifier can check, so the label keeps the names.
+        used = ", ".join(sorted(expression.names))
+        label = (f"{label}, with {used}" if label else used)[: tx.limits.name_length]
+        expression = read_expression(str(expression.filled_in(numbers)), "dice")
     tx.require_no_draw()
     typed = entered_faces(command)
     if typed is not None and tx.state.options.dice != "table":
@@ -43,12 +51,12 @@ def free_roll(tx: Transaction, command: commands.Roll) -> None:
         _roll_expression(tx, call, throws)
 
 
-def _read(command: commands.Roll) -> tuple[Expression, str]:
+def _read(command: commands.Roll, names: Collection[str]) -> tuple[Expression, str]:
     """Return the dice and the label. Words after the dice are the label, if none was given."""
     if command.label:
-        expression, label = read_expression(command.dice, "dice"), command.label
+        expression, label = read_expression(command.dice, "dice", names), command.label
     else:
-        expression, label = split_expression(command.dice, "dice")
+        expression, label = split_expression(command.dice, "dice", names)
     if not expression.pools:
         raise invalid("dice", f"{str(expression)!r} has no dice in it; try something like 2d6+1")
     return expression, label

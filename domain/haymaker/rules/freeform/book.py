@@ -49,6 +49,7 @@ DISPLAY = Display(
     headings=("turn_opened",),
     bookkeeping=("place_taken",),
     consequences=("attack_judged",),
+    softens_blows=False,
     plan=PlanHint(first=("stand",), attacks=("attack",), closing=("approach",), last=("end_turn",)),
 )
 ALIASES = {

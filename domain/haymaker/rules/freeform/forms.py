@@ -94,6 +94,9 @@ class FreeformSheet(Sheet):
     def attack(self, name: str | None) -> FreeformAttack | None:
         return next((each for each in self.attacks if each.name == name), None)
 
+    def named_numbers(self) -> dict[str, int]:
+        return dict(self.numbers)
+
     def own(self, text: str) -> Expression:
         """Read a sum that uses this sheet's numbers."""
         return sum_of(text, tuple(self.numbers))

@@ -49,7 +49,10 @@ export function FighterTools({ fighter, seekHex }: Props & { seekHex: SeekHex })
   const location: Field[] = places
     ? [{ name: "location", label: "Location", kind: "integer", choices: [["", "None"], ...places] }]
     : [];
-  const blow: Field = { name: "as_blow", label: "As a blow, so armour counts", kind: "switch" };
+  const blow: Field[] =
+    rules.display.softens_blows === false
+      ? []
+      : [{ name: "as_blow", label: "As a blow, so armour counts", kind: "switch" }];
   return (
     <>
       <Fold title="Damage">
@@ -57,7 +60,7 @@ export function FighterTools({ fighter, seekHex }: Props & { seekHex: SeekHex })
         <Ruling
           type="damage"
           {...group.button("Deal the damage")}
-          fields={[amount, ...kind(wounds), ...location, blow, REASON]}
+          fields={[amount, ...kind(wounds), ...location, ...blow, REASON]}
           shape={shape}
         />
       </Fold>

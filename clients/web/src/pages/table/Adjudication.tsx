@@ -8,6 +8,8 @@ import { nameOf, useFight } from "../context/fight";
 
 export const awaitsRuling = (prompt?: Wire.Prompt | null) => prompt?.kind === "ruling";
 
+const IN_SIGHT = 0.25;
+
 const promptCard = () => document.querySelector<HTMLElement>("[data-prompt]");
 
 /** Offers what the prompt's own options do not: any dice, and the GM's panel. */
@@ -22,6 +24,7 @@ export function Adjudication({ showPanel }: { showPanel?(): void }) {
     { name: "needed", label: "Number needed", kind: "integer" },
     { name: "label", label: "What for" },
     { name: "under", label: "Roll at or under it", kind: "switch" },
+    { name: "secret", label: "Secret", kind: "switch" },
   ];
   if (state.options.dice === "table") {
     fields.push({ name: "typed_faces", label: "Real dice", hint: "Blank lets the server roll" });
@@ -58,10 +61,21 @@ export function RulingBanner({ toTable, covered }: BannerProps) {
   const [inSight, setInSight] = useState(!toTable);
   const elsewhere = !!toTable;
   useEffect(() => {
-    const heading = promptCard()?.querySelector("h2");
-    if (!heading) return setInSight(false);
-    const observer = new IntersectionObserver((seen) => setInSight(!!seen.at(-1)?.isIntersecting));
-    observer.observe(heading);
+    // The open form for a roll counts too, or the banner would lie over its button.
+    const parts = promptCard()?.querySelectorAll("h2, .adjudication details");
+    if (!parts?.length) return setInSight(false);
+    const showing = new Set<Element>();
+    const observer = new IntersectionObserver(
+      (changes) => {
+        for (const { target, intersectionRatio } of changes) {
+          if (intersectionRatio >= IN_SIGHT && target.matches("h2, [open]")) showing.add(target);
+          else showing.delete(target);
+        }
+        setInSight(showing.size > 0);
+      },
+      { threshold: [0, IN_SIGHT, 0.5, 0.75, 1] },
+    );
+    for (const part of parts) observer.observe(part);
     return () => observer.disconnect();
   }, [elsewhere]);
   function goThere(event: Event) {
