@@ -196,3 +196,13 @@ def test_a_line_is_for_the_question_at_which_it_was_begun():
     attention.ask(12, False, now=4.05)
     assert attention.enter("", now=4.1) == 9
     assert attention.enter("", now=5) == 12
+
+
+async def test_someone_who_comes_back_is_told_what_they_missed(site, seated):
+    fight = await site.create(SOLO)
+    await fight.do("gm", "damage", fighter="ana", amount=4)
+    async with seated(fight.link("ana")) as ana:
+        await ana.sees(r"So far:\n  The fight begins.\n  Ana takes 4 damage by the GM's ruling.")
+        await ana.types("5", r"(?s)chooses: End the turn.*What do you do")
+        await fight.do("gm", "chat", text="Well?")
+        await ana.types("/recap", r"Since your last move:\n  The GM says: Well\?")

@@ -3302,6 +3302,7 @@ export interface Display {
     [k: string]: string;
   };
   plan?: PlanHint;
+  softens_blows?: boolean;
 }
 /**
  * The fighters take turns, in an order that the state holds.
