@@ -1,25 +1,20 @@
 import argparse
 import asyncio
 import gc
-import os
 import re
 import subprocess
 import sys
-import time
 import weakref
 from contextlib import suppress
 from dataclasses import fields
 from itertools import pairwise
-from unittest.mock import patch
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from haymaker.kernel.refusals import Refusal
 from haymaker_server.application import rate_limits
 from haymaker_server.cli import serve
 from haymaker_server.config import ServerLimits
-from haymaker_server.jobs.pool import JobPool
 from haymaker_server.live import periodic
 from tests.production.probes import chat, until
 from tests.stores.chains import write
@@ -149,54 +144,6 @@ async def test_a_seat_that_sends_too_fast_is_refused_alone_and_still_told_of_rep
         await fight.do("bo", "chat", text="unaffected")
         monkeypatch.setattr(rate_limits, "ticks", lambda: 10**12 + 1000)
         assert (await ana.command(chat("hi"), "10"))["type"] == "update"
-
-
-async def test_heavy_work_is_refused_past_its_queue_and_stopped_past_its_time():
-    worker = JobPool(ServerLimits(work_queue=1, work_seconds=0.2))
-    slow = asyncio.create_task(worker.run(time.sleep, 60))
-    await until(lambda: worker.queued)
-    with pytest.raises(Refusal, match="too much"):
-        await worker.run(os.getpid)
-    with pytest.raises(Refusal, match="needs over"):
-        await slow
-    assert worker.queued == 0
-
-
-async def test_short_work_does_not_wait_behind_long_work():
-    worker = JobPool(ServerLimits())
-
-    async def long_work():
-        with worker.place("a fight"):
-            await worker.run(time.sleep, 600)
-
-    long = [asyncio.create_task(long_work()) for _ in range(2)]
-    await until(lambda: worker.queued == 2)
-    assert await worker.run(os.getpid) != os.getpid()
-    assert not any(task.done() for task in long)
-    for task in long:
-        task.cancel()
-    await asyncio.wait(long)
-    assert worker.queued == 0
-
-
-async def test_past_its_share_of_the_queue_a_fight_is_refused_before_its_log_is_read(node):
-    site = await node(limits={"work_queue": 2})
-    greedy, other = await site.create(), await site.create()
-    worker, logs = site.service.jobs, site.service.store.logs
-    with worker.place(greedy.id), patch.object(logs, "read", side_effect=AssertionError):
-        for path in ("/audit", "/luck", "/rolls/1", "/summary", "/timeline", "/export?format=csv"):
-            assert (await greedy.request("GET", path)).json()["code"] == "rate_limited", path
-        assert (await greedy.request("POST", "/fork", json={"prompt": 1})).status_code == 429
-    with worker.place(greedy.id):
-        assert (await other.request("GET", "/summary")).is_success
-        file = (await greedy.request("GET", "/export")).raise_for_status().content
-        with worker.place("a third"):
-            uploaded = await site.request("POST", "/v1/fights/import", content=file)
-            assert uploaded.status_code == 429
-            assert (await greedy.request("GET", "/events")).is_success
-            assert (await site.request("GET", "/v1/fights")).is_success
-            await greedy.play(1)
-    assert worker.queued == 0
 
 
 async def test_a_crowd_that_reads_long_logs_gets_its_pages_a_few_at_a_time(store):

@@ -33,7 +33,6 @@ from haymaker_server.api.http import (
 )
 from haymaker_server.api.http.exchange import refuse, service_of
 from haymaker_server.api.http.origins import guarded
-from haymaker_server.api.http.queueing import queueing_for
 from haymaker_server.api.openapi import openapi_document
 from haymaker_server.api.websocket import serve_socket
 from haymaker_server.application.service import Service
@@ -86,7 +85,7 @@ def make_api() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     for router in ROUTERS:
-        api.include_router(router, dependencies=queueing_for(router))
+        api.include_router(router)
     for failure in (Refusal, BrokenLog, StoreUnavailable, RequestValidationError, HTTPException):
         api.add_exception_handler(failure, _refuse)
     api.add_exception_handler(Exception, _refuse)

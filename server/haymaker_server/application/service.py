@@ -227,6 +227,7 @@ async def running(config: Config, store: Store) -> AsyncIterator[Service]:
         yield service
     finally:
         await periodic.stop()
+        await service.jobs.close()
         for live in service.registry.fights.values():
             live.retire(stopping())
         await node.finish_tasks(_TASK_SECONDS_AT_EXIT)

@@ -98,17 +98,17 @@ class StoredLog:
         self._sealed: list[Record] | None = None
 
     async def pages(
-        self, after: Head = EMPTY, upto: int | None = None
+        self, after: Head = EMPTY, upto: int | None = None, size: int = PAGE
     ) -> AsyncIterator[list[Record]]:
         """Yield the records past `after`, each checked against the chain."""
         upto = self._head if upto is None else upto
         ahead: asyncio.Task[list[Record]] | None = None
         try:
             while after.seq < upto:
-                coming, ahead = ahead or self._page(after.seq, upto), None
+                coming, ahead = ahead or self._page(after.seq, upto, size), None
                 # The store fetches the next page while the caller works on this one.
-                if after.seq + PAGE < upto:
-                    ahead = _in_background(self._page(after.seq + PAGE, upto))
+                if after.seq + size < upto:
+                    ahead = _in_background(self._page(after.seq + size, upto, size))
                 if not (page := await coming):
                     raise BrokenLog(after.seq + 1, "it is missing")
                 after = follow(after, page)
@@ -117,8 +117,8 @@ class StoredLog:
             if ahead is not None:
                 ahead.cancel()
 
-    async def _page(self, after: int, upto: int) -> list[Record]:
-        return await self._store.logs.read(self._fight, after, min(PAGE, upto - after))
+    async def _page(self, after: int, upto: int, size: int) -> list[Record]:
+        return await self._store.logs.read(self._fight, after, min(size, upto - after))
 
     async def everything(self) -> list[Record]:
         return [record async for page in self.pages() for record in page]

@@ -10,7 +10,7 @@ from haymaker.kernel.table import GM
 from haymaker.kernel.views import Viewer
 from haymaker_server.api.http.exchange import service_of
 from haymaker_server.application.service import Service
-from haymaker_server.auth.access import Access
+from haymaker_server.auth.access import Access, revoked
 from haymaker_server.auth.keys import KeyHolder, expired_run_key
 from haymaker_server.auth.tokens import is_run_key
 from haymaker_server.live.fight import LiveFight
@@ -25,6 +25,11 @@ class Caller(NamedTuple):
     @property
     def viewer(self) -> Viewer:
         return Viewer.in_seat(self.access.seat, self.live.fight.table)
+
+    def require_access(self) -> None:
+        """Refuse a caller whose link was revoked while they waited."""
+        if not self.live.admits(self.access):
+            raise revoked()
 
 
 async def _service(request: Request) -> Service:

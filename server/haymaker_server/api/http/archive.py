@@ -16,6 +16,7 @@ from haymaker_server.api.http.access import AnyKeyHolder, TheService
 from haymaker_server.api.http.exchange import described, read_bytes, reply
 from haymaker_server.api.http.exports import FIGHT_FILE
 from haymaker_server.api.http.links import Created, created
+from haymaker_server.api.http.waiting import while_connected
 from haymaker_server.application import forks_and_imports
 from haymaker_server.auth import tokens
 from haymaker_server.jobs.import_check import check_import, is_signed_by
@@ -92,9 +93,13 @@ async def import_fight(request: Request, service: TheService, holder: AnyKeyHold
     own_key = service.node.signer.key
     # A genuine header can be put before any bytes, so only the host is trusted with more.
     exempt = partial(is_signed_by, own_key) if holder.creator is None else None
-    data = await read_bytes(request, service.limits.upload_bytes, exempt)
-    file = await service.jobs.run(check_import, data, service.limits, own_key)
-    made = created(request, *await forks_and_imports.store_import(service, file, holder.creator))
+    jobs, owner, limits = service.jobs, f"key {holder.creator}", service.limits
+    async with jobs.uploads.turn(owner):
+        data = await read_bytes(request, limits.upload_bytes, exempt)
+        async with while_connected(request):
+            file = await jobs.run(jobs.long, owner, check_import, data, limits, own_key)
+        copy = await forks_and_imports.store_import(service, file, holder.creator)
+    made = created(request, *copy)
     imported = Imported(
         id=made.id,
         tokens=made.tokens,

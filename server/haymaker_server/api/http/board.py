@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 from msgspec import Struct
 
 from haymaker.kernel.arms.aim import WeaponReach, reach_of
@@ -12,6 +12,7 @@ from haymaker.kernel.places import place
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker_server.api.http.access import Reader, TheService
 from haymaker_server.api.http.exchange import described, reply
+from haymaker_server.api.http.waiting import while_connected
 
 router = APIRouter(prefix="/v1/fights/{id}", tags=["fights"])
 
@@ -31,7 +32,9 @@ class Place(Struct):
 
 
 @router.get("/reach", **described(Reach))
-async def read_reach(service: TheService, caller: Reader, fighter: str) -> Response:
+async def read_reach(
+    request: Request, service: TheService, caller: Reader, fighter: str
+) -> Response:
     """What each of a fighter's weapons can hit from where they stand, and if not, why."""
     fight = caller.live.fight
     head, state = fight.seq, caller.viewer.play(fight)
@@ -41,7 +44,10 @@ async def read_reach(service: TheService, caller: Reader, fighter: str) -> Respo
     shoots = any(weapon.shoots for weapon in bearer.sheet.arms)
     if shoots and state.options.board_radius > _LARGEST_SMALL_BOARD:
         # Tracing a line to every hex of a large board would hold up other fights.
-        return reply(Reach(head, fighter, await service.jobs.run(reach_of, state, fighter)))
+        async with while_connected(request):
+            jobs = service.jobs
+            weapons = await jobs.run(jobs.short, caller.live.id, reach_of, state, fighter)
+        return reply(Reach(head, fighter, weapons))
     return reply(Reach(head, fighter, reach_of(state, fighter)))
 
 

@@ -18,8 +18,9 @@ from haymaker.rosters import LARGEST_FILE
 from haymaker_server.api.http.access import AnyKeyHolder, Caller, TheService
 from haymaker_server.api.http.campaigns import CampaignGm, ChangedCampaign, changed, seeded
 from haymaker_server.api.http.exchange import described, read_bytes, reply
-from haymaker_server.api.http.exports import packed_file
 from haymaker_server.api.http.rosters import _job as read_as_json
+from haymaker_server.api.http.waiting import taking_turn, while_connected
+from haymaker_server.api.http.whole_log import file_chunks
 from haymaker_server.application.campaigns.importing import store_campaign
 from haymaker_server.application.service import Service
 from haymaker_server.auth.access import Access
@@ -43,6 +44,7 @@ class ImportedCampaign(ChangedCampaign, kw_only=True):
 
 @router.get("/{id}/export", **described(campaign_file.MEDIA_TYPE))
 async def export_campaign(
+    request: Request,
     service: TheService,
     gm: CampaignGm,
     fights: Annotated[bool, Query(description="False leaves out its fights' logs")] = True,
@@ -51,8 +53,9 @@ async def export_campaign(
     # The reply closes it, once it has been sent.
     file = SpooledTemporaryFile(_CHUNK_BYTES)  # noqa: SIM115
     try:
-        with service.jobs.place(gm.campaign), zipfile.ZipFile(file, "w") as archive:
-            await _pack(service, gm.campaign, fights, archive)
+        async with taking_turn(request, service.jobs.long, gm.campaign):
+            with zipfile.ZipFile(file, "w") as archive:
+                await _pack(service, gm.campaign, fights, archive)
     except BaseException:
         file.close()
         raise
@@ -69,13 +72,16 @@ async def export_campaign(
 async def import_campaign(request: Request, service: TheService, holder: AnyKeyHolder) -> Response:
     """Verify a `.campaign` file, and make a new campaign of it, with new links."""
     limits, own_key, issuer = service.limits, service.node.signer.key, seeded()
-    with service.jobs.place(f"key {holder.creator}"):
+    jobs, owner = service.jobs, f"key {holder.creator}"
+    async with jobs.uploads.turn(owner):
         data = await read_bytes(request, limits.upload_bytes)
-        file = await service.jobs.run(campaign_file.check_campaign, data, limits, own_key)
+        file = await jobs.run(jobs.long, owner, campaign_file.check_campaign, data, limits, own_key)
         fights: dict[str, CheckedImport] = {}
         for key, packed in file.fights.items():
             try:
-                fights[key] = await service.jobs.run(check_import, packed, limits, own_key)
+                fights[key] = await jobs.run(
+                    jobs.long, owner, check_import, packed, limits, own_key
+                )
             except Refusal as refusal:
                 raise refusal.about(campaign_file.fight_name(key)) from None
         opened = await store_campaign(service, file, fights, holder.creator, issuer)
@@ -89,11 +95,10 @@ async def read_campaign_roster(
 ) -> Response:
     """Read a file under the campaign's rules, as `/v1/encounters/read` does. It changes nothing."""
     ruleset = (await service.campaigns.load(gm.campaign)).campaign.ruleset
-    with service.jobs.place(gm.campaign):
-        data = await read_bytes(request, LARGEST_FILE)
-        return reply(
-            await service.jobs.run(read_as_json, data, name, ruleset, sheet, service.limits)
-        )
+    arguments = (await read_bytes(request, LARGEST_FILE), name, ruleset, sheet, service.limits)
+    async with while_connected(request):
+        read = await service.jobs.run(service.jobs.short, gm.campaign, read_as_json, *arguments)
+    return reply(read)
 
 
 async def _pack(service: Service, key: str, with_fights: bool, archive: zipfile.ZipFile) -> None:
@@ -109,7 +114,8 @@ async def _pack(service: Service, key: str, with_fights: bool, archive: zipfile.
                 raise
             continue
         if live.campaign == key:
-            packed = b"".join(await packed_file(Caller(live, Access(GM))))
+            chunks = file_chunks(service.jobs, Caller(live, Access(GM)))
+            packed = b"".join([chunk async for chunk in chunks])
             await asyncio.to_thread(archive.writestr, campaign_file.fight_name(outing.id), packed)
 
 

@@ -26,6 +26,7 @@ from haymaker_server.api.http.access import AnyKeyHolder, TheGm, TheService, Tok
 from haymaker_server.api.http.exchange import described, read_model, reply, service_of
 from haymaker_server.api.http.links import BySeat, Created, Link, created, link_base
 from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
+from haymaker_server.api.http.waiting import taking_turn
 from haymaker_server.application.campaigns import changes, fights, lifecycle
 from haymaker_server.application.campaigns.repository import Opened
 from haymaker_server.auth import tokens
@@ -155,10 +156,10 @@ async def read_campaign(service: TheService, member: AnyMember) -> Response:
 
 @router.get("/campaigns/{id}/events", **described(CampaignHistory))
 async def list_campaign_events(
-    service: TheService, member: AnyMember, after: Annotated[int, Query(ge=0)] = 0
+    request: Request, service: TheService, member: AnyMember, after: Annotated[int, Query(ge=0)] = 0
 ) -> Response:
     """Tell the campaign's history past event `after`, in words."""
-    with service.jobs.place(member.campaign):
+    async with taking_turn(request, service.jobs.long, member.campaign):
         campaign, _, _ = await service.campaigns.open(member.campaign)
         narrator = views.Narrator(campaign, member.access.seat, after)
         async for page in StoredLog(service.store, campaign.id, campaign.head.seq).pages():

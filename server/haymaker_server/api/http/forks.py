@@ -8,6 +8,7 @@ from haymaker_server.api.http.access import TheGm, TheService, Token
 from haymaker_server.api.http.exchange import described, reply
 from haymaker_server.api.http.links import Created, created
 from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
+from haymaker_server.api.http.waiting import taking_turn
 from haymaker_server.application import forks_and_imports
 
 __all__ = ["router"]
@@ -26,9 +27,11 @@ async def fork_fight(
 ) -> Response:
     """Make a fork with its own dice and links. The parent is left as it is."""
     plan, issuer = await read_retriable(request, Fork, token, key)
-    copy, warning = await forks_and_imports.fork(
-        service, caller.live, plan.prompt, plan.title, issuer
-    )
+    async with taking_turn(request, service.jobs.long, caller.live.id):
+        caller.require_access()
+        copy, warning = await forks_and_imports.fork(
+            service, caller.live, plan.prompt, plan.title, issuer
+        )
     made = created(request, *copy)
     if warning:
         made.warnings = [*made.warnings, warning]

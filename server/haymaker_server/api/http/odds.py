@@ -1,23 +1,23 @@
 """Serves the chances of each option of the open prompt."""
 
-import asyncio
+from collections.abc import Hashable
 from typing import Annotated
 from weakref import WeakKeyDictionary
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
-from haymaker import odds, rules
-from haymaker.kernel.fight import Fight
-from haymaker.kernel.views import Viewer
 from haymaker.odds.in_play import Unknown
 from haymaker_server.api.http.access import Reader, TheService
 from haymaker_server.api.http.exchange import described
+from haymaker_server.api.http.waiting import send_result, while_connected
+from haymaker_server.jobs.prompt_odds import basis_of_odds, odds_json, picklable
 from haymaker_server.live.fight import LiveFight
-from haymaker_server.wire.encodings import to_json
 
 router = APIRouter(prefix="/v1/fights/{id}", tags=["fights"])
+
+# Enough for the GM's view, the table's, and those of two players with hidden sheets.
+_MOST_KNOWN = 4
 
 Exact = Annotated[str, Meta(pattern="^[0-9]+/[0-9]+$", examples=["7/50"])]
 
@@ -45,31 +45,29 @@ class PromptOdds(Struct, forbid_unknown_fields=True):
     options: list[OptionOdds]
 
 
-_OddsTasks = dict[tuple[bytes, Viewer], asyncio.Task[bytes]]
-_tasks: WeakKeyDictionary[LiveFight, _OddsTasks] = WeakKeyDictionary()
-"""The work under way, by head and viewer, so that all who ask together share one job."""
+_known: WeakKeyDictionary[LiveFight, dict[Hashable, bytes]] = WeakKeyDictionary()
+"""Each fight's latest odds, by what they depend on."""
 
 
 @router.get("/odds", **described(PromptOdds))
-async def read_odds(service: TheService, caller: Reader) -> Response:
+async def read_odds(request: Request, service: TheService, caller: Reader) -> Response:
     """Give exact fractions, from what the caller may see. Later choices take their defaults."""
-    fight, viewer = caller.live.fight, caller.viewer
-    earlier = _tasks.get(caller.live, {})
-    kept = {k: task for k, task in earlier.items() if k[0] == fight.hash and not _failed(task)}
-    if (fight.hash, viewer) not in kept:
-        # A rule set cannot be pickled, so it travels by name.
-        picklable = (fight.rules.name, fight.rules.version, replace(fight.copy(), rules=None))
-        task = asyncio.create_task(service.jobs.run(_job, *picklable, viewer))
-        kept[fight.hash, viewer] = task
-    _tasks[caller.live] = kept
-    encoded = await asyncio.shield(kept[fight.hash, viewer])
-    return Response(encoded, 200, {"Cache-Control": "no-store"}, "application/json")
+    jobs, live = service.jobs, caller.live
+    known = _known.setdefault(live, {})
 
+    def basis() -> Hashable:
+        return basis_of_odds(live.fight, caller.viewer)
 
-def _failed(task: asyncio.Task[bytes]) -> bool:
-    return task.done() and (task.cancelled() or task.exception() is not None)
+    async def work_out() -> bytes:
+        if (key := basis()) not in known:
+            known[key] = await jobs.in_process(odds_json, *picklable(live.fight), caller.viewer)
+            for oldest in list(known)[:-_MOST_KNOWN]:
+                del known[oldest]
+        return known[key]
 
-
-def _job(ruleset: str, version: int, fight: Fight, viewer: Viewer) -> bytes:
-    whole = replace(fight, rules=rules.exact(ruleset, version))
-    return to_json(odds.prompt_odds(whole, viewer).written())
+    if (body := known.get(basis())) is None:
+        async with while_connected(request):
+            question = (live, caller.access.seat, "odds")
+            body = await jobs.share(jobs.short, live.id, question, basis, work_out)
+        caller.require_access()
+    return send_result(request, body)

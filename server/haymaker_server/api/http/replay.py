@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 from msgspec import Struct
 
 from haymaker.kernel.codec import Logged
@@ -13,9 +13,10 @@ from haymaker.kernel.refusals import invalid
 from haymaker.projections.recap import MOST_EVENTS, Recap, recap, since_own_answer
 from haymaker.projections.summary import Summary
 from haymaker.projections.timeline import Timeline
-from haymaker_server.api.http.access import Reader, TheService
+from haymaker_server.api.http.access import Reader
 from haymaker_server.api.http.exchange import described, reply
-from haymaker_server.api.http.exports import packed_file
+from haymaker_server.api.http.waiting import send_result
+from haymaker_server.api.http.whole_log import from_whole_log
 from haymaker_server.jobs.reports import summary_json, timeline_json
 from haymaker_server.stores.log_reader import PAGE
 from haymaker_server.wire.encodings import Dialect
@@ -82,19 +83,15 @@ async def read_recap(caller: Reader, after: Annotated[int, Query(ge=0)] = 0) -> 
 
 
 @router.get("/timeline", **described(Timeline))
-async def read_timeline(service: TheService, caller: Reader) -> Response:
+async def read_timeline(request: Request, caller: Reader) -> Response:
     """Give the place of each turn and prompt in the log, and each change of health."""
-    return _encoded(await service.jobs.run(timeline_json, await packed_file(caller)))
+    return send_result(request, await from_whole_log(request, caller, timeline_json))
 
 
 @router.get("/summary", **described(Summary))
-async def read_summary(service: TheService, caller: Reader) -> Response:
+async def read_summary(request: Request, caller: Reader) -> Response:
     """Give the result and each fighter's figures, leaving out whatever was rewound."""
-    return _encoded(await service.jobs.run(summary_json, await packed_file(caller)))
-
-
-def _encoded(body: bytes) -> Response:
-    return Response(body, 200, {"Cache-Control": "no-store"}, "application/json")
+    return send_result(request, await from_whole_log(request, caller, summary_json))
 
 
 def _event_types(fight: Fight, given: list[str]) -> set[str]:

@@ -11,6 +11,7 @@ from haymaker.referee.limits import Limits
 from haymaker.rosters import LARGEST_FILE, read_encounter
 from haymaker_server.api.http.access import AnyKeyHolder, TheService
 from haymaker_server.api.http.exchange import described, read_bytes, reply
+from haymaker_server.api.http.waiting import while_connected
 from haymaker_server.encounters import ready_made
 
 router = APIRouter(prefix="/v1/encounters", tags=["encounters"])
@@ -43,7 +44,7 @@ async def list_encounters() -> Response:
 async def read_encounter_file(
     request: Request,
     service: TheService,
-    _: AnyKeyHolder,
+    holder: AnyKeyHolder,
     name: Annotated[str, Query(description="The file's name, as a hint at its format")] = "",
     ruleset: Annotated[str, Query(description="For a file that does not name its own")] = "",
     sheet: Annotated[str, Query(description="A workbook's sheet; by default the likeliest")] = "",
@@ -52,8 +53,11 @@ async def read_encounter_file(
 
     If anything was skipped or guessed, the body has `warnings` to show to the GM.
     """
+    jobs, owner = service.jobs, f"key {holder.creator}"
     data = await read_bytes(request, LARGEST_FILE)
-    return reply(await service.jobs.run(_job, data, name, ruleset, sheet, service.limits))
+    async with while_connected(request):
+        read = await jobs.run(jobs.short, owner, _job, data, name, ruleset, sheet, service.limits)
+    return reply(read)
 
 
 def _job(data: bytes, name: str, ruleset: str, sheet: str, limits: Limits) -> dict[str, Any]:

@@ -27,7 +27,7 @@ _MEANINGS = {
     "unsent_bytes": "how far a reader may fall behind",
     "idle_seconds": "how long a fight with no sockets stays in memory",
     "work_seconds": "one job, such as an audit, an import or the odds",
-    "work_queue": "how many of those may run or wait; half for one fight",
+    "work_queue": "how many of those may run or wait in each lane",
     "characters": "characters in a campaign, not counting the retired",
     "campaign_events": "events in a campaign's own log",
     "campaign_bytes": "the size of a campaign's own log",
