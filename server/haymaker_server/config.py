@@ -45,6 +45,8 @@ class ServerLimits(Limits):
     work_queue: int = 64
     campaign_events: int = 10_000
     campaign_bytes: int = 16 * 1024 * 1024
+    key_bytes: int = 2**30
+    """All that one creator key may have in the store."""
 
 
 @dataclass(frozen=True)

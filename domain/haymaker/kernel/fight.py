@@ -19,6 +19,9 @@ from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import State
 from haymaker.kernel.table import BOT, Table
 
+RECORD_OVERHEAD = 100
+"""What a store keeps for a record besides its body and sealed part, near enough."""
+
 _MAY_BE_UNKNOWN = (SheetRuling, events.OptionsEdited, *OPAQUE)
 
 
@@ -28,12 +31,16 @@ class OpenPrompt(Struct, frozen=True):
     public: events.PromptOpened
 
 
-class History(Protocol):
-    """The past of a fight, for the few commands and events that refer to it."""
-
-    def record(self, seq: int) -> Record: ...
+class Moments(Protocol):
+    """The earlier states of a fight, which a rewind goes back to."""
 
     def fight_at(self, seq: int) -> "Fight": ...
+
+
+class History(Moments, Protocol):
+    """The past of a fight, for the few commands that refer to it."""
+
+    def record(self, seq: int) -> Record: ...
 
     def sealed_records(self) -> Sequence[Record]: ...
 
@@ -52,7 +59,7 @@ class Fight(Struct, kw_only=True):
     public: State
     """Folded from bodies alone. The same object, for as long as nothing has been opened."""
     checkpoint: State
-    """The state at the last restart point."""
+    """The state at the last restart point or, while play is not live, before the last ruling."""
     trail: list[Step]
     """The rules' events since then."""
     prompt: OpenPrompt | None = None
@@ -65,6 +72,12 @@ class Fight(Struct, kw_only=True):
     """Everyone's name before a rewind, which may have taken latecomers out of the state."""
     lacks: str | None = None
     """What this release would need in order to play the fight. It can still be read."""
+    size: int = 0
+    """The bytes that the log takes to store."""
+    spent: Mapping[str, int] = {}
+    """By player's seat, the bytes it has added of its own accord since it last got a link."""
+    payer: str | None = None
+    """The seat to which the latest command's bytes are charged."""
 
     @classmethod
     def begin(cls, rules: RuleSet, record: Record, created: events.FightCreated) -> Self:
@@ -86,6 +99,7 @@ class Fight(Struct, kw_only=True):
             public=state,
             checkpoint=state,
             trail=[],
+            size=len(record.body) + RECORD_OVERHEAD,
             lacks=_unknown_in(created, state)
             if known
             else f"version {created.rules_version} of {rules.title}",
@@ -128,7 +142,7 @@ class Fight(Struct, kw_only=True):
     def copy(self) -> Self:
         return msgspec.structs.replace(self, trail=self.trail.copy())
 
-    def apply(self, logged: Logged, history: History) -> None:
+    def apply(self, logged: Logged, history: Moments) -> None:
         record, event = logged.record, logged.event
         seq = record.seq
         try:
@@ -142,10 +156,18 @@ class Fight(Struct, kw_only=True):
                 problem = f"it does not fit the fight so far ({type(error).__name__}: {error})"
                 raise Unsupported(seq, problem) from error
         self.seq, self.hash, self.updated = seq, record.hash, event.at
+        size = len(record.body) + len(record.sealed or b"") + RECORD_OVERHEAD
+        self.size += size
+        if event.command is not None:
+            self.payer = event.by if event.by in self.table.seats and _is_extra(event) else None
+        if self.payer is not None:
+            self.spent = {**self.spent, self.payer: self.spent.get(self.payer, 0) + size}
 
     def _play(self, seq: int, event: events.PlayEvent, public: events.PlayEvent) -> None:
         if isinstance(event, _MAY_BE_UNKNOWN):
             self.lacks = self.lacks or _unknown_in(event, self.state)
+        if event.command is not None and self.state.status != "live" and self._is_at_rest():
+            self.checkpoint, self.trail = self.state, []
         undivided = self.public is self.state and public is event
         before, self.state = self.state, event.apply(self.state)
         if self.table.plans:
@@ -166,14 +188,22 @@ class Fight(Struct, kw_only=True):
         else:
             self.trail.append((seq, event))
 
-    def _keep(self, seq: int, event: events.TableEvent, history: History) -> None:
+    def _is_at_rest(self) -> bool:
+        """Whether no procedure is waiting. This holds only between commands, and outside play."""
+        return self.prompt is None and self.table.draw is None
+
+    def _keep(self, seq: int, event: events.TableEvent, history: Moments) -> None:
         if isinstance(event, events.Rewound):
             self._go_back(seq, event.prompt, history)
         elif isinstance(event, events.FightResumed) and self.table.paused_at is not None:
             self.clock_started += event.at - max(self.table.paused_at, self.clock_started)
+        elif isinstance(event, events.LinkIssued):
+            self.spent = {seat: n for seat, n in self.spent.items() if seat != event.seat}
+        if isinstance(event, events.FightForked):
+            self.spent = {}
         self.table = event.enter(self.table, seq)
 
-    def _go_back(self, seq: int, prompt: int, history: History) -> None:
+    def _go_back(self, seq: int, prompt: int, history: Moments) -> None:
         then = history.fight_at(prompt) if 0 < prompt < seq else None
         if then is None or then.prompt is None or then.prompt.id != prompt:
             raise BrokenLog(seq, f"it goes back to {prompt}, which is not an earlier prompt")
@@ -184,6 +214,13 @@ class Fight(Struct, kw_only=True):
         self.trail = then.trail[:-1]
         self.prompt, self.last_prompt = None, prompt
         self.voided = (*then.voided, (prompt + 1, seq))
+
+
+def _is_extra(event: events.Event) -> bool:
+    """Return whether a command that begins with this event is more than the fight asked for."""
+    if isinstance(event, events.OptionChosen):
+        return event.text is not None
+    return not isinstance(event, events.SecretRevealed)
 
 
 def _starts_the_clock(event: events.Event) -> bool:

@@ -11,7 +11,7 @@ from haymaker.kernel.fight import Fight, OpenPrompt
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.table import Table
 
-LAYOUT = b"haymaker/snapshot/2"
+LAYOUT = b"haymaker/snapshot/3"
 """Part of the checksum. Raise it when a fold or a state changes, and old snapshots are rebuilt."""
 
 _CHECKSUM_BYTES = 32

@@ -15,6 +15,8 @@ class Limits:
     open_disputes: int = 100
     secrets: int = 2000
     characters: int = 100
+    seat_bytes: int = 4 * 2**20
+    fight_bytes: int = 128 * 2**20
 
     def name(self, text: str, field: str) -> str:
         name = _fitted(text, self.name_length, field)

@@ -8,7 +8,7 @@ from haymaker.kernel.fight import Fight
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.runner import Runner
 from haymaker.kernel.table import GM
-from haymaker.referee import commands
+from haymaker.referee import budgets, commands
 from haymaker.referee.encounters import Encounter
 from haymaker.referee.handlers import (
     creation,
@@ -87,9 +87,7 @@ def dispatch(command: commands.Command) -> Act:
             raise Refusal(Code.FORBIDDEN, "This link is for watching; it has no seat at the table")
         if seat != GM and command.gm_only:
             raise Refusal(Code.FORBIDDEN, "Only the GM can do that")
-        if tx.fight.seq >= tx.limits.events and not _winds_up(command, tx.fight):
-            message = f"A fight holds {tx.limits.events} events at most; end it and start another"
-            raise Refusal(Code.LIMIT_REACHED, message)
+        budgets.check_command(tx, command)
         if seat == GM:
             reserves.require_in_play(tx, command)
         try:
@@ -101,18 +99,6 @@ def dispatch(command: commands.Command) -> Act:
             raise
 
     return act
-
-
-def _winds_up(command: commands.Command, fight: Fight) -> bool:
-    """Return whether a full fight still takes the command. None of these can go on for ever."""
-    match command:
-        case commands.Reveal() | commands.Withdraw() | commands.DropWitness() | commands.End():
-            return True
-        case commands.Publish(public=False):
-            return fight.table.public
-        case commands.Unseal(roll=None):
-            return True
-    return False
 
 
 class Referee:

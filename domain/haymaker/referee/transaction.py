@@ -38,6 +38,8 @@ class CommandContext(Struct, frozen=True):
     """The server process, if the command came by a socket."""
     absent: Collection[int] = ()
     """Witnesses who are known to have no connection."""
+    key_is_spent: bool = False
+    """The creator key that made the fight has used up its storage."""
 
 
 class DiceSource:

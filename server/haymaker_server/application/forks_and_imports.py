@@ -13,6 +13,7 @@ from haymaker.kernel.events import FightForked
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.table import GM
 from haymaker.log.fork_point import ForkPoint
+from haymaker.referee.budgets import is_full
 from haymaker.referee.handlers import creation
 from haymaker.referee.handlers.links import seats_with_links
 from haymaker.referee.referee import Referee
@@ -49,10 +50,11 @@ async def store_import(service: Service, file: CheckedImport, creator: str | Non
     secrets[tokens.IMPORTED] = encode(file.header)
     if creator is not None:
         secrets[tokens.CREATOR] = creator.encode()
-    live = None
+    live, new_id = None, tokens.new_fight_id()
+    await service.node.key_budgets.reserve(creator, new_id, file.size)
     if creator is None and FIGHT_ID.fullmatch(file.header.fight):
         live = await _install(service, file.header.fight, pages, secrets)
-    live = live or await _install(service, tokens.new_fight_id(), pages, secrets)
+    live = live or await _install(service, new_id, pages, secrets)
     return Copy(_made(live), issued)
 
 
@@ -66,8 +68,8 @@ async def fork(
     """Make a fork, and give a warning too if it hides what its parent has since unsealed."""
     fight, log, limits = parent.fight, parent.log(), service.limits
     fight.require_playable()
-    if fight.seq >= limits.events:
-        message = f"A fight holds {limits.events} events at most, and a fork starts with all these"
+    if is_full(fight, limits):
+        message = "This fight is full, and a fork would start with all of it; go on to the next"
         raise Refusal(Code.LIMIT_REACHED, message)
     fork_id, secrets = issuer.fight_id(), await service.fresh_secrets(parent.creator)
     referee = Referee(DiceSource(secrets[tokens.DICE_KEY], os.urandom), limits)
@@ -93,6 +95,7 @@ async def fork(
             yield [Entry(event.type, record) for event, record in read]
         yield entries(logged)
 
+    await service.node.key_budgets.reserve(parent.creator, fork_id, forked.size)
     issued, hashes = tokens.issue(seats_with_links(forked), issuer)
     live = await _install(service, fork_id, pages, secrets | hashes)
     if live is None:

@@ -137,6 +137,7 @@ class Service:
         ]
         issued, hashes = tokens.issue(wanted, issuer)
         secrets |= hashes
+        await self.node.key_budgets.reserve(creator, fight_id, fight.size)
         await self.node.projector.lease(fight_id)
         append = Append(fight_id, EMPTY, entries(logged), None, secrets)
         if (await self.store.logs.append(append)).outcome != "stored":
@@ -163,6 +164,7 @@ class Service:
             await self.campaigns.notice(origin.campaign, fight)
         self.node.projector.forget(fight)
         deleted = await self.store.logs.delete(fight)
+        self.node.key_budgets.forget(fight)
         if live := self.registry.fights.get(fight):
             await self.registry.evict(live, no_such_fight())
         if origin:

@@ -39,6 +39,7 @@ class CheckedImport(NamedTuple):
     checks: dict[str, Check]
     warnings: list[str]
     forkable: bool
+    size: int
 
 
 def is_signed_by(key: bytes, start: bytes) -> bool:
@@ -65,9 +66,8 @@ def check_import(data: bytes, limits: Limits, own_key: bytes | None = None) -> C
         _require_names_that_fit(fight, limits)
     pages = [encode(entries(logged[at : at + PAGE])) for at in range(0, len(logged), PAGE)]
     seats, forkable = [GM, SPECTATOR, *fight.table.seats], not report.sealed.withheld
-    return CheckedImport(
-        file.header, pages, seats, report.verdict, report.checks, report.warnings, forkable
-    )
+    findings = report.verdict, report.checks, report.warnings
+    return CheckedImport(file.header, pages, seats, *findings, forkable, fight.size)
 
 
 def _understood(report: Report, run: AuditRun) -> Fight:

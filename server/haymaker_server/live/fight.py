@@ -23,6 +23,7 @@ from haymaker_server.clock import ticks
 from haymaker_server.live.node import Node
 from haymaker_server.live.subscribers import Subscribers
 from haymaker_server.stores.log_reader import StoredLog
+from haymaker_server.stores.snapshot_allowance import SnapshotAllowance
 from haymaker_server.wire.building import Change
 from haymaker_server.wire.frames import Heartbeat
 
@@ -49,6 +50,7 @@ class LiveFight:
         """Whether this node stored the latest command."""
         self.ended_by: Refusal | None = None
         """Why this copy is out of service, once it is."""
+        self.snapshot_allowance = SnapshotAllowance()
         self.on_change: Callable[[], None] = lambda: None
         self._heartbeat: Heartbeat | None = None
         self.campaign_secrets: Mapping[str, bytes] = {}

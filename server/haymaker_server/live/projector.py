@@ -24,6 +24,8 @@ _QUIET_MS = 30_000
 # An action that is due at once is nearly always done at once, by the node that is already there.
 _RESCUE_MS = 4000
 _AT_ONCE = 16
+# Other nodes learn from the rows how much a creator key has stored.
+_UNFLUSHED_BYTES = 256 * 1024
 
 
 class Projected(Protocol):
@@ -49,6 +51,7 @@ def archive_row(fight: Fight, secrets: Mapping[str, bytes], stored_as: str) -> R
         public=table.public and tokens.IMPORTED not in secrets,
         imported=tokens.IMPORTED in secrets,
         creator=tokens.creator_in(secrets),
+        size=fight.size,
     )
 
 
@@ -150,10 +153,11 @@ class Projector:
             return flushed is None or flushed.head != source.fight.seq
         if lease.scheduled or next_scheduled(source.fight):
             return True
+        if source.fight.size - flushed.size >= _UNFLUSHED_BYTES:
+            return True
         row = archive_row(source.fight, source.secrets, fight)
-        return (
-            replace(row, head=flushed.head, updated=flushed.updated, round=flushed.round) != flushed
-        )
+        running = {name: getattr(flushed, name) for name in ("head", "updated", "round", "size")}
+        return replace(row, **running) != flushed
 
     async def _project(self, fight: str) -> None:
         lease = self._leases.get(fight)

@@ -28,6 +28,7 @@ class FightRegistry:
         self._by_campaign: dict[str, set[str]] = {}
         """The fights in memory of each campaign whose hints this node hears."""
         node.store.pubsub.listen(self)
+        node.key_budgets.in_memory = self._sizes_of
 
     async def open(self, fight: str) -> LiveFight:
         """Return the fight, up to date with the store."""
@@ -128,7 +129,13 @@ class FightRegistry:
         secrets = await store.logs.secrets(fight)
         if tokens.IMPORTED not in secrets:
             await log.index_commands()
-        return await self._register(fight, folded, secrets, own=False)
+        live = await self._register(fight, folded, secrets, own=False)
+        live.snapshot_allowance.paid_at = log.snapshots_paid_at
+        return live
+
+    def _sizes_of(self, creator: str) -> dict[str, int]:
+        theirs = (live for live in self.fights.values() if live.creator == creator)
+        return {live.id: live.fight.size for live in theirs if live.ended_by is None}
 
     async def _register(
         self, stored_as: str, fight: Fight, secrets: dict[str, bytes], own: bool

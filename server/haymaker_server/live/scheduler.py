@@ -12,8 +12,9 @@ from haymaker import bots
 from haymaker.kernel.events import MoraleBroke
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.prompts import Answer
-from haymaker.kernel.refusals import RETRYABLE
+from haymaker.kernel.refusals import RETRYABLE, Code
 from haymaker.kernel.table import BOT, SERVER, Policy
+from haymaker.referee.budgets import is_full
 from haymaker.referee.handlers.automatic import perform_scheduled
 from haymaker.referee.scheduled import ScheduledAction, next_scheduled
 from haymaker_server.auth.access import system_access
@@ -24,6 +25,8 @@ from haymaker_server.live.writer import submit
 # The node that wrote last goes first, so that nodes do not race for every bot's move.
 _LAST_WRITER_HEAD_START_MS = 1500
 _RETRY_MS = 500
+# A creator key gets its room back when another of its fights is deleted, on any node.
+_RETRY_FOR_ROOM_MS = 3000
 
 
 class FightScheduler:
@@ -47,7 +50,7 @@ class FightScheduler:
         self._last_change = now()
         if self._working or live.ended_by or live.read_only or live.fight.seq == self._stuck_at:
             return
-        if live.fight.seq >= live.node.limits.events and action.kind != "give_up_on_draw":
+        if is_full(live.fight, live.node.limits) and action.kind != "give_up_on_draw":
             return
         due = max(self._due(action), _in(self._not_before - ticks()))
         if action.kind in ("bot", "plan", "standing_order") and not live.wrote_last:
@@ -87,8 +90,11 @@ class FightScheduler:
             ):
                 await submit(live, system_access(BOT if is_bot else SERVER), None, act)
         except Exception as error:
-            if live.node.refusal_for(error, live.id).code in RETRYABLE:
+            code = live.node.refusal_for(error, live.id).code
+            if code in RETRYABLE:
                 self._not_before = ticks() + _RETRY_MS
+            elif code == Code.LIMIT_REACHED and live.creator is not None:
+                self._not_before = ticks() + _RETRY_FOR_ROOM_MS
             else:
                 self._stuck_at = live.fight.seq
         self._working = False

@@ -98,7 +98,9 @@ async def _decide(
 ) -> Decision:
     absent = await _absent_witnesses(live) if live.fight.table.witnesses else ()
     log, node = live.log(), live.node.id if by_socket else None
-    context = CommandContext(by, command or os.urandom(6).hex(), now(), log, node, absent)
+    creator = live.creator
+    spent = creator is not None and await live.node.key_budgets.is_spent(creator)
+    context = CommandContext(by, command or os.urandom(6).hex(), now(), log, node, absent, spent)
     return await log.with_history(partial(live.referee.decide, live.fight, context, act))
 
 
@@ -117,8 +119,12 @@ async def _store(
     if secrets:
         live.amend_secrets(secrets)
     change = live.advance(decision.logged, decision.fight)
-    if wants_snapshot(change.before.seq, change.logged):
-        live.node.spawn(live.log().save_snapshot(change.after))
+    if creator := live.creator:
+        live.node.key_budgets.note(creator, live.id, change.after.size)
+    if wants_snapshot(change.before.seq, change.logged) and (
+        snapshot := live.snapshot_allowance.take(change.after)
+    ):
+        live.node.spawn(live.node.store.snapshots.put(live.id, snapshot))
     for observer in live.node.observers:
         observer(live, change)
     return change

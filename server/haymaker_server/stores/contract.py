@@ -89,6 +89,8 @@ class Row(Struct, frozen=True, kw_only=True):
     imported: bool
     creator: str | None
     """The id of the creator key that made it; None for the host."""
+    size: int = 0
+    """The bytes that count towards its budget and its creator's; 0 in a row from release 0.1.0."""
 
 
 class Search(Struct, frozen=True, kw_only=True):

@@ -21,6 +21,7 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker.log import snapshots
 from haymaker.log.memory import first_moment
 from haymaker_server.stores.contract import Entry, Snapshot, Store, StoreUnavailable
+from haymaker_server.stores.snapshot_allowance import SnapshotAllowance
 
 T = TypeVar("T")
 
@@ -67,7 +68,7 @@ class CommandKeys:
 
 
 def wants_snapshot(seq_before: int, logged: Sequence[Logged]) -> bool:
-    """Return whether a snapshot is due. One follows each rewind, so that folds stay short."""
+    """Return whether a snapshot is due. One is after each rewind, so that folds stay short."""
     for each in logged:
         if isinstance(each.event, Rewound):
             return True
@@ -86,6 +87,25 @@ class _NotRead(Exception):
         self.fetch = fetch
 
 
+class _Returns:
+    """The moments that one fold's rewinds go back to. It is all the history that a fold needs."""
+
+    def __init__(self) -> None:
+        self.wanted: set[int] = set()
+        self.moments: dict[int, Fight] = {}
+        self.depth = 0
+        """How many folds are waiting for the one that is running."""
+
+    def fight_at(self, seq: int) -> Fight:
+        return self.moments[seq]
+
+    def let_go(self) -> None:
+        """Forget the moments at the end of a page, unless an outer fold is waiting for them."""
+        if not self.depth:
+            self.wanted.clear()
+            self.moments.clear()
+
+
 class StoredLog:
     """Reads one fight's log, up to a head that the caller has seen. Make one for each task."""
 
@@ -96,6 +116,8 @@ class StoredLog:
         self._records: dict[int, Record] = {}
         self._moments: dict[int, Fight] = {}
         self._sealed: list[Record] | None = None
+        self.snapshots_paid_at = 0
+        """Where the last fold left its `SnapshotAllowance`."""
 
     async def pages(
         self, after: Head = EMPTY, upto: int | None = None, size: int = PAGE
@@ -136,26 +158,47 @@ class StoredLog:
 
     async def fold(self, upto: int) -> Fight:
         """Return the fight after that event, making again any snapshot missing on the way."""
+        fight, self.snapshots_paid_at = await self._fold(upto, _Returns())
+        return fight
+
+    async def _fold(self, upto: int, returns: _Returns) -> tuple[Fight, int]:
         first = await self.read(1)
         follow(EMPTY, [first])
-        fight = await self._nearest_snapshot(first_moment(first), upto)
+        fight, allowance = await self._nearest_snapshot(first_moment(first), upto)
         keeping: list[asyncio.Task[None]] = []
         async for page in self.pages(fight.head, upto):
+            read = list(map(fight.rules.codec.read, page))
+            rewinds = {e.record.seq: e.event.prompt for e in read if isinstance(e.event, Rewound)}
+            if rewinds:
+                await asyncio.gather(*keeping)
+                keeping = []
+                await self._recall(set(rewinds.values()), fight, returns)
             made: list[Snapshot] = []
-            for logged in map(fight.rules.codec.read, page):
-                if isinstance(logged.event, Rewound):
-                    await asyncio.gather(*keeping, self._keep(made))
-                    keeping = []
-                    await self.with_history(partial(fight.apply, logged, self))
-                else:
-                    fight.apply(logged, self)
-                    if fight.seq % SNAPSHOT_EVERY:
-                        continue
-                made.append(Snapshot(fight.seq, snapshots.pack(fight)))
+            for logged in read:
+                fight.apply(logged, returns)
+                seq = fight.seq
+                if seq in returns.wanted:
+                    returns.moments[seq] = fight.copy()
+                is_due = seq % SNAPSHOT_EVERY == 0 or seq in rewinds
+                if is_due and (snapshot := allowance.take(fight)):
+                    made.append(snapshot)
+            returns.let_go()
             if made:
                 keeping.append(_in_background(self._keep(made)))
         await asyncio.gather(*keeping)
-        return fight
+        return fight, allowance.paid_at
+
+    async def _recall(self, prompts: set[int], fight: Fight, returns: _Returns) -> None:
+        """Fold the prompts that lie behind the fight, and have those ahead kept on the way."""
+        returns.wanted |= prompts
+        returns.moments[fight.seq] = fight.copy()
+        # The latest first, since the way to it may pass the others.
+        for prompt in sorted(prompts, reverse=True):
+            if 0 < prompt < fight.seq and prompt not in returns.moments:
+                returns.depth += 1
+                # In a task, so that no chain of rewinds is too long for the stack.
+                returns.moments[prompt], _ = await asyncio.create_task(self._fold(prompt, returns))
+                returns.depth -= 1
 
     async def step(self, start: int, stops: Collection[str], by: int) -> int:
         """Return the event that lies `by` stops from `start`. The log's ends stop it too."""
@@ -170,9 +213,6 @@ class StoredLog:
                     return record.seq
             start, stride = end, min(stride * 2, PAGE)
         return start
-
-    async def save_snapshot(self, fight: Fight) -> None:
-        await self._store.snapshots.put(self._fight, Snapshot(fight.seq, snapshots.pack(fight)))
 
     async def index_commands(self, trusting: bool = True) -> None:
         """Add any command keys that the store has lost. No key is ever taken away."""
@@ -210,7 +250,6 @@ class StoredLog:
     async def _keep(self, made: list[Snapshot]) -> None:
         """Store snapshots in one commit, if there is room. A full store's fights must open."""
         puts = [self._store.snapshots.put(self._fight, snapshot) for snapshot in made]
-        made.clear()
         with suppress(StoreUnavailable):
             await asyncio.gather(*puts)
 
@@ -223,7 +262,7 @@ class StoredLog:
     async def _fetch_sealed(self) -> None:
         self._sealed = [each async for page in self.pages() for each in page if each.sealed]
 
-    async def _nearest_snapshot(self, first: Fight, upto: int) -> Fight:
+    async def _nearest_snapshot(self, first: Fight, upto: int) -> tuple[Fight, SnapshotAllowance]:
         while snapshot := await self._store.snapshots.latest(self._fight, upto):
             fight = snapshots.unpack(first, snapshot.data)
             if (
@@ -231,8 +270,9 @@ class StoredLog:
                 and snapshot.seq > 0
                 and fight.head == await self.head_at(snapshot.seq)
             ):
-                return fight
+                # With no credit, or each seek would make a snapshot that the writer had left out.
+                return fight, SnapshotAllowance(fight.size + len(snapshot.data), credit=0)
             with suppress(StoreUnavailable):
                 await self._store.snapshots.discard(self._fight, snapshot.seq)
             upto = snapshot.seq - 1
-        return first
+        return first, SnapshotAllowance()

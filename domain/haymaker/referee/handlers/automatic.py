@@ -6,6 +6,7 @@ from haymaker.kernel.events import MoraleBroke
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.prompts import Answer
 from haymaker.kernel.table import BOT, Policy
+from haymaker.referee.budgets import require_room
 from haymaker.referee.handlers.player import choose
 from haymaker.referee.handlers.witnesses import degrade, dismiss
 from haymaker.referee.scheduled import ScheduledAction, next_scheduled
@@ -28,7 +29,9 @@ def perform_scheduled(
         return
     if action.kind == "give_up_on_draw":
         degrade(tx, "timeout")
-    elif action.kind == "bot":
+        return
+    require_room(tx)
+    if action.kind == "bot":
         assert tx.fight.prompt is not None
         policy = tx.table.control[tx.fight.prompt.whole.fighter or ""].policy
         move = bot(policy or "sensible", tx.fight)

@@ -15,6 +15,7 @@ from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.state import REMOVED
 from haymaker.kernel.table import Table
 from haymaker.log.fork_point import ForkPoint
+from haymaker.referee.budgets import require_room
 from haymaker.referee.encounters import (
     Encounter,
     Entrant,
@@ -63,6 +64,7 @@ def join(tx: Transaction, joining: Joining) -> None:
         raise Refusal(Code.NOT_NOW, "The fight has started; ask the GM to add you")
     if tx.context.by in tx.table.seats:
         raise Refusal(Code.UNAVAILABLE, "Someone has just taken that seat; try again")
+    require_room(tx)
     entrant = Entrant(id=tx.context.by, **joining.model_dump())
     try:
         bring_in(tx, [entrant], "player")

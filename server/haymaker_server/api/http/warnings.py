@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 from msgspec import Struct
 
+from haymaker.referee import budgets
 from haymaker.referee.warnings import warnings_about
 from haymaker_server.api.http.access import TheGm, TheService
 from haymaker_server.api.http.exchange import described, reply

@@ -1,0 +1,108 @@
+"""Refuses what would take a seat, a fight or its creator key further past its budget."""
+
+from haymaker.kernel.fight import Fight
+from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.table import GM
+from haymaker.referee import commands
+from haymaker.referee.limits import Limits
+from haymaker.referee.transaction import Transaction
+
+__all__ = ["check_command", "in_units", "is_full", "key_is_spent", "require_room", "warnings"]
+
+# The last eighth of a fight's bytes is the GM's. A seat has as much again for its witnesses.
+_RESERVE = 8
+_UNITS = (("GiB", 2**30), ("MiB", 2**20), ("KiB", 2**10))
+_WITNESSING = (commands.Enlist, commands.CarryOn)
+
+
+def check_command(tx: Transaction, command: commands.Command) -> None:
+    fight, seat, limits = tx.fight, tx.context.by, tx.limits
+    try:
+        require_room(tx)
+        if fight.spent.get(seat, 0) >= limits.seat_bytes:
+            _require_free(command, fight.spent[seat], limits.seat_bytes)
+    except Refusal:
+        if not _winds_up(command, fight):
+            raise
+
+
+def require_room(tx: Transaction) -> None:
+    """Refuse to go on with a fight that is full, or whose creator key is."""
+    fight, limits = tx.fight, tx.limits
+    if fight.seq >= limits.events:
+        message = f"A fight holds {limits.events} events at most; end it and start another"
+    elif fight.size >= limits.fight_bytes:
+        message = f"A fight holds {in_units(limits.fight_bytes)} at most; end it and start another"
+    elif fight.size >= _for_players(limits) and tx.context.by != GM:
+        message = "This fight is nearly full; ask the GM to end it and start another"
+    elif tx.context.key_is_spent:
+        raise key_is_spent()
+    else:
+        return
+    raise Refusal(Code.LIMIT_REACHED, message)
+
+
+def is_full(fight: Fight, limits: Limits) -> bool:
+    return fight.seq >= limits.events or fight.size >= limits.fight_bytes
+
+
+def key_is_spent() -> Refusal:
+    return Refusal(
+        Code.LIMIT_REACHED,
+        "The fights of this creator key have used up its storage; "
+        "its holder can export and delete some, or ask the host for more",
+    )
+
+
+def warnings(fight: Fight, limits: Limits) -> list[str]:
+    """Tell the GM of each budget that is spent, or nearly."""
+    found = [
+        f"{fight.table.seats[seat].name} has used up the {in_units(limits.seat_bytes)} that a seat "
+        "may add in chat, rolls and edits. They can still fight, and a new link starts them afresh."
+        for seat, spent in fight.spent.items()
+        if spent >= limits.seat_bytes
+    ]
+    if 4 * fight.size >= 3 * limits.fight_bytes:
+        found.append(
+            f"This fight holds {in_units(fight.size)} of its {in_units(limits.fight_bytes)}, and "
+            f"from {in_units(_for_players(limits))} only the GM can act. Go on to the next fight."
+        )
+    return found
+
+
+def in_units(size: int) -> str:
+    for unit, each in _UNITS:
+        if size >= each:
+            return f"{size / each:.1f}".removesuffix(".0") + f" {unit}"
+    return f"{size} bytes"
+
+
+def _for_players(limits: Limits) -> int:
+    return limits.fight_bytes - limits.fight_bytes // _RESERVE
+
+
+def _require_free(command: commands.Command, spent: int, budget: int) -> None:
+    """Let a seat whose budget is spent go on fighting, and witnessing the dice."""
+    if isinstance(command, commands.Answer) and not command.text:
+        return
+    if isinstance(command, commands.Yield) and not command.reason:
+        return
+    if isinstance(command, _WITNESSING) and spent < budget + budget // _RESERVE:
+        return
+    raise Refusal(
+        Code.LIMIT_REACHED,
+        f"This seat has used up its {in_units(budget)} for chat, rolls and edits. "
+        "You can still fight; for the rest, ask the GM for a new link",
+    )
+
+
+def _winds_up(command: commands.Command, fight: Fight) -> bool:
+    """Return whether a full fight still takes the command. None of these can go on for ever."""
+    match command:
+        case commands.Reveal() | commands.Withdraw() | commands.DropWitness() | commands.End():
+            return True
+        case commands.Publish(public=False):
+            return fight.table.public
+        case commands.Unseal(roll=None):
+            return True
+    return False
