@@ -4,7 +4,7 @@ import argparse
 import json
 import os
 
-from bench import arms, cluster, live, offline, stored
+from bench import arms, cluster, live, neighbours, offline, stored
 from bench.figures import Report
 
 MEASURES = {
@@ -14,6 +14,7 @@ MEASURES = {
     "spectators": live.spectators,
     "idle-memory": live.idle_memory,
     "cluster": cluster.cluster,
+    "neighbours": neighbours.neighbours,
     "rebuild": stored.rebuild,
     "long-fights": stored.long_fights,
     "archive": stored.archive,

@@ -7,7 +7,9 @@ import random
 import pytest
 from msgspec.structs import replace
 
+from haymaker.audit import engine
 from haymaker.kernel.records import Head
+from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.signing import Signer
 from haymaker.log import fightfile
 from haymaker.referee.limits import Limits
@@ -87,19 +89,40 @@ async def test_a_fight_at_every_limit_is_read_back_in_every_form(node, seed):
     assert folded.state == live.fight.state
 
 
-async def test_the_host_imports_the_servers_own_export_whatever_the_limits_are_now(node, redis_url):
+async def test_the_server_takes_back_its_own_fight_with_more_rewinds_than_an_audit_follows(
+    site, monkeypatch
+):
+    monkeypatch.setattr(engine, "_REPEATS_BESIDES", 0)
+    monkeypatch.setattr(engine, "_REPEATS_AN_EVENT", 0)
+    fight = await site.create(LONG_DUEL)
+    healed = await fight.do("gm", "heal", fighter="bo", amount=1)
+    await fight.do("gm", "rewind", prompt=healed["prompt"]["id"])
+    file = await export(fight, "gm")
+    assert check_import(file, Limits(), site.service.node.signer.key).verdict == "pass"
+    with pytest.raises(Refusal, match="too many to follow"):
+        check_import(file, Limits())
+
+
+async def test_the_servers_own_export_is_imported_whatever_the_limits_are_now(node, redis_url):
     fight = await (await node(redis_url)).create(LONG_DUEL)
     await fight.play(3)
     file = await export(fight, "gm")
-    tight = {"events": 5, "fighters": 1, "name_length": 1, "upload_bytes": 1024}
+    tight = {
+        "events": 5,
+        "fighters": 1,
+        "name_length": 1,
+        "upload_bytes": 1024,
+        "fight_bytes": len(file),
+    }
     site = await node(redis_url, limits=tight)
     assert await export(await import_file(site, file), "gm") == file
 
     header, records = fightfile.read(file)
     foreign = fightfile.signed_header(fight.id, Head(header.head, header.hash), Signer(bytes(32)))
     creator = (await site.request("POST", "/v1/keys")).json()["key"]
+    assert await export(await import_file(site, file, creator), "gm") == file
     for key, data in [
-        (creator, file),
+        (creator, file + bytes(2 * tight["fight_bytes"])),
         (HOST_KEY, fightfile.pack(foreign, records)),
         (HOST_KEY, fightfile.pack(replace(foreign, key=header.key), records)),
     ]:

@@ -171,6 +171,16 @@ async def test_setting_the_clock_back_locks_nobody_out(node, monkeypatch):
     await fight.play(2)
 
 
+async def test_setting_the_clock_back_does_not_put_off_an_open_deadline(node, monkeypatch):
+    fight = await (await node()).create(LONG_DUEL, options={"time_limit": 1})
+    real = time.time_ns
+    async with fight.socket("gm") as gm:
+        monkeypatch.setattr(time, "time_ns", lambda: real() - 3600 * 10**9)
+        head = (await fight.do("ana", "chat", text="Hurry up"))["head"]
+        await gm.until(lambda _: any(e.get("how") == "timeout" for e in gm.events[head:]))
+    assert await verdict(fight) == "pass"
+
+
 async def test_nodes_put_back_a_lost_signing_key_or_agree_on_a_new_one_and_say_so(
     node, redis_url, quick_checks, caplog
 ):

@@ -27,8 +27,9 @@ _REPEATS_BESIDES = 100_000
 
 
 class AuditRun:
-    def __init__(self, records: Sequence[Record], whole: bool) -> None:
+    def __init__(self, records: Sequence[Record], whole: bool, bounded: bool = True) -> None:
         """Audit records whose hashes hold. Unless `whole`, they are only the start of the log."""
+        self._bounded = bounded
         self.logged: list[Logged] = []
         self.draws, self.seals = Draws(), SealChecker()
         self.secret_rolls = self.draws.secret_rolls
@@ -153,7 +154,7 @@ class AuditRun:
                     rewind = self.index.rewinds[-1]
                     listed = len(rewind.voided) + len(rewind.restored)
                     allowance -= len(fight.trail) + len(fight.voided) // 16 + listed
-                if allowance < 0 or _size(fight) > _LARGEST_TABLE:
+                if self._bounded and (allowance < 0 or _size(fight) > _LARGEST_TABLE):
                     self._stop(seq + 1, "its table or its rewinds are too many to follow")
                     return
         except Exception as error:

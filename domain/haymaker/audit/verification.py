@@ -24,11 +24,16 @@ def verify(
 
 
 def run_audit(
-    file: FightFile, head: Fingerprint | None, key: bytes | None, receipts: Sequence[Receipt]
+    file: FightFile,
+    head: Fingerprint | None,
+    key: bytes | None,
+    receipts: Sequence[Receipt],
+    bounded: bool = True,
 ) -> tuple[Report, AuditRun]:
     """Audit a fight, and return the run too, for callers that need more than the report."""
     header, log = file.header, check_log(file)
-    run = AuditRun(log.records, whole=len(log.records) >= max(header.head, len(file.records)))
+    whole = len(log.records) >= max(header.head, len(file.records))
+    run = AuditRun(log.records, whole, bounded)
     checks = {
         "log": worst(filter(None, [log.check, run.check("log")])),
         "signature": check_signature(header, key),

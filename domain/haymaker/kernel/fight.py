@@ -75,7 +75,7 @@ class Fight(Struct, kw_only=True):
     size: int = 0
     """The bytes that the log takes to store."""
     spent: Mapping[str, int] = {}
-    """By player's seat, the bytes it has added of its own accord since it last got a link."""
+    """By player's seat, the bytes it has added of its own accord since it began afresh."""
     payer: str | None = None
     """The seat to which the latest command's bytes are charged."""
 
@@ -197,7 +197,7 @@ class Fight(Struct, kw_only=True):
             self._go_back(seq, event.prompt, history)
         elif isinstance(event, events.FightResumed) and self.table.paused_at is not None:
             self.clock_started += event.at - max(self.table.paused_at, self.clock_started)
-        elif isinstance(event, events.LinkIssued):
+        elif isinstance(event, events.LinkIssued | events.SeatReadmitted):
             self.spent = {seat: n for seat, n in self.spent.items() if seat != event.seat}
         if isinstance(event, events.FightForked):
             self.spent = {}

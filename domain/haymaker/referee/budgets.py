@@ -7,12 +7,11 @@ from haymaker.referee import commands
 from haymaker.referee.limits import Limits
 from haymaker.referee.transaction import Transaction
 
-__all__ = ["check_command", "in_units", "is_full", "key_is_spent", "require_room", "warnings"]
+__all__ = ["check_command", "is_full", "key_is_spent", "require_room", "spent_seats", "warnings"]
 
-# The last eighth of a fight's bytes is the GM's. A seat has as much again for its witnesses.
+# The last eighth of a fight's bytes is the GM's. A seat has an eighth more for what it needs.
 _RESERVE = 8
 _UNITS = (("GiB", 2**30), ("MiB", 2**20), ("KiB", 2**10))
-_WITNESSING = (commands.Enlist, commands.CarryOn)
 
 
 def check_command(tx: Transaction, command: commands.Command) -> None:
@@ -32,7 +31,7 @@ def require_room(tx: Transaction) -> None:
     if fight.seq >= limits.events:
         message = f"A fight holds {limits.events} events at most; end it and start another"
     elif fight.size >= limits.fight_bytes:
-        message = f"A fight holds {in_units(limits.fight_bytes)} at most; end it and start another"
+        message = f"A fight holds {_in_units(limits.fight_bytes)} at most; end it and start another"
     elif fight.size >= _for_players(limits) and tx.context.by != GM:
         message = "This fight is nearly full; ask the GM to end it and start another"
     elif tx.context.key_is_spent:
@@ -54,23 +53,26 @@ def key_is_spent() -> Refusal:
     )
 
 
+def spent_seats(fight: Fight, limits: Limits) -> list[str]:
+    return [seat for seat, spent in fight.spent.items() if spent >= limits.seat_bytes]
+
+
 def warnings(fight: Fight, limits: Limits) -> list[str]:
     """Tell the GM of each budget that is spent, or nearly."""
     found = [
-        f"{fight.table.seats[seat].name} has used up the {in_units(limits.seat_bytes)} that a seat "
-        "may add in chat, rolls and edits. They can still fight, and a new link starts them afresh."
-        for seat, spent in fight.spent.items()
-        if spent >= limits.seat_bytes
+        f"{fight.table.seats[seat].name} has used up the {_in_units(limits.seat_bytes)} that a "
+        "seat may add in chat, rolls and edits. They can still fight; readmit them for the rest."
+        for seat in spent_seats(fight, limits)
     ]
     if 4 * fight.size >= 3 * limits.fight_bytes:
         found.append(
-            f"This fight holds {in_units(fight.size)} of its {in_units(limits.fight_bytes)}, and "
-            f"from {in_units(_for_players(limits))} only the GM can act. Go on to the next fight."
+            f"This fight holds {_in_units(fight.size)} of its {_in_units(limits.fight_bytes)}, and "
+            f"from {_in_units(_for_players(limits))} only the GM can act. Go on to the next fight."
         )
     return found
 
 
-def in_units(size: int) -> str:
+def _in_units(size: int) -> str:
     for unit, each in _UNITS:
         if size >= each:
             return f"{size / each:.1f}".removesuffix(".0") + f" {unit}"
@@ -87,13 +89,23 @@ def _require_free(command: commands.Command, spent: int, budget: int) -> None:
         return
     if isinstance(command, commands.Yield) and not command.reason:
         return
-    if isinstance(command, _WITNESSING) and spent < budget + budget // _RESERVE:
+    if _is_needed(command) and spent < budget + budget // _RESERVE:
         return
     raise Refusal(
         Code.LIMIT_REACHED,
-        f"This seat has used up its {in_units(budget)} for chat, rolls and edits. "
-        "You can still fight; for the rest, ask the GM for a new link",
+        f"This seat has used up its {_in_units(budget)} for chat, rolls and edits. "
+        "You can still fight; for the rest, ask the GM to readmit you",
     )
+
+
+def _is_needed(command: commands.Command) -> bool:
+    """Return whether the command witnesses the dice, or takes back the choice from an order."""
+    match command:
+        case commands.Enlist() | commands.CarryOn() | commands.SetOrders(option=None):
+            return True
+        case commands.SetPlan(steps=()):
+            return not command.answers
+    return False
 
 
 def _winds_up(command: commands.Command, fight: Fight) -> bool:

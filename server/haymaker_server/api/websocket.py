@@ -18,7 +18,7 @@ from haymaker.referee.handlers.automatic import dismiss_disconnected
 from haymaker.referee.transaction import Transaction
 from haymaker_server.application.service import Service, stopping
 from haymaker_server.auth.access import Access, revoked, system_access
-from haymaker_server.clock import now, ticks
+from haymaker_server.clock import ticks
 from haymaker_server.live.fight import LiveFight
 from haymaker_server.live.outbox import Encoded, Outbox
 from haymaker_server.live.writer import Repeat, submit
@@ -259,7 +259,7 @@ def _welcome(live: LiveFight, access: Access, viewer: Viewer) -> Welcome:
         hash=signed.hash,
         key=signed.key,
         signature=signed.signature,
-        now=now(),
+        now=live.now(),
         state=viewer.state(fight),
         prompt=viewer.prompt(fight),
         draw=views.draw(fight),

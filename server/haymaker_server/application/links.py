@@ -2,8 +2,11 @@
 
 from functools import partial
 
+from haymaker.kernel.codec import wire_name
+from haymaker.kernel.events import LinkIssued, LinkRevoked, WebhookChanged
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.table import GM, HOST, INVITE, SPECTATOR
+from haymaker.referee.budgets import is_full
 from haymaker.referee.encounters import Joining, Sequel
 from haymaker.referee.handlers import creation, links
 from haymaker_server.application.campaigns.fights import start_sequel
@@ -14,7 +17,17 @@ from haymaker_server.live.fight import LiveFight, Secrets
 from haymaker_server.live.follower import catch_up
 from haymaker_server.live.writer import submit
 
-__all__ = ["issue_link", "join", "next_fight", "require_invite", "revoke_link"]
+__all__ = [
+    "issue_link",
+    "join",
+    "next_fight",
+    "require_invite",
+    "require_room_for_upkeep",
+    "revoke_link",
+]
+
+_MOST_CHANGES_WHEN_FULL = 250
+_UPKEEP = {kind.wire_name() for kind in (LinkIssued, LinkRevoked, WebhookChanged)}
 
 
 async def issue_link(live: LiveFight, access: Access, seat: str) -> str:
@@ -25,6 +38,7 @@ async def issue_link(live: LiveFight, access: Access, seat: str) -> str:
         links.require_seat(live.fight.table, seat)
         await _change_unlogged(live, access, hashes)
     else:
+        await require_room_for_upkeep(live)
         await submit(live, _as_author(access), None, partial(links.issue_link, seat=seat), hashes)
     return issued[seat]
 
@@ -36,7 +50,20 @@ async def revoke_link(live: LiveFight, access: Access, seat: str) -> None:
         links.require_revocable(live.fight.table, seat)
         await _change_unlogged(live, access, removal)
     else:
+        if tokens.token_name(seat) not in live.secrets:
+            await require_room_for_upkeep(live)
         await submit(live, _as_author(access), None, partial(links.revoke_link, seat=seat), removal)
+
+
+async def require_room_for_upkeep(live: LiveFight) -> None:
+    """Let a full fight's links and webhook be changed, since they can leak, but not for ever."""
+    fight, creator, log = live.fight, live.creator, live.log()
+    spent = creator is not None and await live.node.key_budgets.is_spent(creator)
+    if (spent or is_full(fight, live.node.limits)) and fight.seq > _MOST_CHANGES_WHEN_FULL:
+        pages = log.pages(await log.head_at(fight.seq - _MOST_CHANGES_WHEN_FULL), fight.seq)
+        if {wire_name(record) async for page in pages for record in page} <= _UPKEEP:
+            message = "This fight has no room for more changes; its links can still be revoked"
+            raise Refusal(Code.LIMIT_REACHED, message)
 
 
 def require_invite(access: Access) -> None:

@@ -58,10 +58,11 @@ def check_import(data: bytes, limits: Limits, own_key: bytes | None = None) -> C
         file = fightfile.read(data)
     except fightfile.UnreadableFile as error:
         raise Refusal(Code.MALFORMED, f"The file cannot be read: {error}") from None
-    report, run = run_audit(file, None, None, ())
+    is_own = own_key is not None and is_signed_by(own_key, data[:_HEADER_BYTES])
+    report, run = run_audit(file, None, None, (), bounded=not is_own)
     fight = _understood(report, run)
     logged = run.logged
-    if file.header.key != own_key:
+    if not is_own:
         _require_no_play_past_the_limit(logged, limits)
         _require_names_that_fit(fight, limits)
     pages = [encode(entries(logged[at : at + PAGE])) for at in range(0, len(logged), PAGE)]

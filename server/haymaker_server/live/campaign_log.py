@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from haymaker.campaigns import log
 from haymaker.campaigns.state import Campaign
+from haymaker.kernel.fight import RECORD_OVERHEAD
 from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker_server.auth import tokens
 from haymaker_server.stores.contract import Row, Store, is_campaign
 from haymaker_server.stores.log_reader import StoredLog
 
-__all__ = ["Stored", "campaign_row", "load", "no_such_campaign", "project_campaign"]
+__all__ = ["Stored", "campaign_row", "load", "no_such_campaign", "project_campaign", "stored_size"]
 
 
 class Stored(NamedTuple):
@@ -66,7 +67,12 @@ def campaign_row(campaign: Campaign, secrets: Mapping[str, bytes]) -> Row:
         public=False,
         imported=False,
         creator=tokens.creator_in(secrets),
+        size=stored_size(campaign),
     )
+
+
+def stored_size(campaign: Campaign) -> int:
+    return campaign.size + campaign.head.seq * RECORD_OVERHEAD
 
 
 async def project_campaign(store: Store, key: str) -> None:

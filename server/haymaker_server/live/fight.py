@@ -19,7 +19,7 @@ from haymaker.referee.transaction import DiceSource
 from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access, revoked
 from haymaker_server.auth.origin import origin_in
-from haymaker_server.clock import ticks
+from haymaker_server.clock import now, ticks
 from haymaker_server.live.node import Node
 from haymaker_server.live.subscribers import Subscribers
 from haymaker_server.stores.log_reader import StoredLog
@@ -45,6 +45,7 @@ class LiveFight:
         self.in_doubt = False
         """Whether an append was sent whose outcome is not known."""
         self.last_used = ticks()
+        self._last_changed = self.last_used
         self.last_stored = 0
         self.wrote_last = False
         """Whether this node stored the latest command."""
@@ -95,6 +96,13 @@ class LiveFight:
     def busy(self) -> bool:
         return self.lock.locked() or bool(self.subscribers.sockets)
 
+    def now(self) -> int:
+        """Return the time of day. While a wait is being timed, setting it back changes nothing."""
+        fight = self.fight
+        if fight.table.draw is None and fight.deadline is None:
+            return now()
+        return max(now(), fight.updated + ticks() - self._last_changed)
+
     def log(self) -> StoredLog:
         return StoredLog(self.node.store, self.id, self.fight.seq)
 
@@ -130,7 +138,7 @@ class LiveFight:
     def advance(self, logged: Sequence[Logged], after: Fight) -> Change:
         """Move on by one stored command, and tell the sockets, the projector and the scheduler."""
         change = Change(self.fight, logged, after)
-        self.fight = after
+        self.fight, self._last_changed = after, ticks()
         if isinstance(logged[0].event, _CHANGES_OF_ACCESS):
             self.disconnect_revoked()
         self.subscribers.publish(change)

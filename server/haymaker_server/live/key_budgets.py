@@ -18,7 +18,7 @@ from haymaker_server.stores.contract import Row, Search, Store
 __all__ = ["FIGHT_OVERHEAD", "KeyBudgets"]
 
 FIGHT_OVERHEAD = 16 * 1024
-"""What each fight counts for besides its log: its secrets, its row and its place in the index."""
+"""What a fight or campaign counts for besides its log: its secrets, row and index entries."""
 
 _COUNT_LASTS_MS = 2000
 # However many fights a key has, counting them takes no more than this share of a node's time.
@@ -72,6 +72,9 @@ class KeyBudgets:
                 raise key_is_spent()
             self.note(creator, fight, size)
 
+    async def room(self, creator: str) -> int:
+        return self._most - await self.used(creator)
+
     def note(self, creator: str, fight: str, size: int) -> None:
         self._usage(creator).note(fight, size)
 
@@ -94,10 +97,11 @@ class KeyBudgets:
 
     async def _count(self, creator: str, usage: _Usage) -> None:
         began, usage.noted, sizes = ticks(), {}, dict[str, int]()
-        search = Search(creator=creator, limit=_ROWS_AT_ONCE)
-        while rows := await self._store.archive.search(search):
-            sizes |= {row.id: _size_of(row) for row in rows}
-            search = replace(search, before=(rows[-1].created, rows[-1].id))
+        for campaigns in (False, True):
+            search = Search(creator=creator, limit=_ROWS_AT_ONCE, campaigns=campaigns)
+            while rows := await self._store.archive.search(search):
+                sizes |= {row.id: _size_of(row) for row in rows}
+                search = replace(search, before=(rows[-1].created, rows[-1].id))
         usage.sizes = {**sizes, **usage.noted, **self.in_memory(creator)}
         usage.total = sum(usage.sizes.values()) + FIGHT_OVERHEAD * len(usage.sizes)
         usage.fresh_until = ticks() + max(_COUNT_LASTS_MS, _COUNTING_SHARE * (ticks() - began))

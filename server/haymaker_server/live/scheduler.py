@@ -18,7 +18,7 @@ from haymaker.referee.budgets import is_full
 from haymaker.referee.handlers.automatic import perform_scheduled
 from haymaker.referee.scheduled import ScheduledAction, next_scheduled
 from haymaker_server.auth.access import system_access
-from haymaker_server.clock import now, ticks
+from haymaker_server.clock import ticks
 from haymaker_server.live.fight import LiveFight
 from haymaker_server.live.writer import submit
 
@@ -47,12 +47,12 @@ class FightScheduler:
         action = next_scheduled(live.fight)
         if action is None:
             return
-        self._last_change = now()
+        self._last_change = live.now()
         if self._working or live.ended_by or live.read_only or live.fight.seq == self._stuck_at:
             return
         if is_full(live.fight, live.node.limits) and action.kind != "give_up_on_draw":
             return
-        due = max(self._due(action), _in(self._not_before - ticks()))
+        due = max(self._due(action), self._in(self._not_before - ticks()))
         if action.kind in ("bot", "plan", "standing_order") and not live.wrote_last:
             due = max(due, min(action.due, self._last_change) + _LAST_WRITER_HEAD_START_MS)
         loop, wait = asyncio.get_running_loop(), due - self._last_change
@@ -71,7 +71,7 @@ class FightScheduler:
             return 0
         wait = (self._live.fight.state.options.witness_wait or 0) * 1000
         present_for = min(ticks() - self._arrived, self._live.node.since_outage())
-        return max(action.due, _in(wait - int(present_for)))
+        return max(action.due, self._in(wait - int(present_for)))
 
     def _start(self) -> None:
         self._timer, self._working = None, True
@@ -100,10 +100,9 @@ class FightScheduler:
         self._working = False
         self.plan()
 
-
-def _in(milliseconds: int) -> int:
-    """Return the time of day that far ahead, or 0 if there is nothing left to wait for."""
-    return now() + milliseconds if milliseconds > 0 else 0
+    def _in(self, milliseconds: int) -> int:
+        """Return the time of day that far ahead, or 0 if there is nothing left to wait for."""
+        return self._live.now() + milliseconds if milliseconds > 0 else 0
 
 
 def _bot_answer(policy: Policy, fight: Fight) -> Answer | MoraleBroke:

@@ -11,7 +11,7 @@ from haymaker.referee.referee import Act, Decision
 from haymaker.referee.transaction import CommandContext
 from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access, revoked
-from haymaker_server.clock import now, ticks
+from haymaker_server.clock import ticks
 from haymaker_server.live.fight import LiveFight, Secrets
 from haymaker_server.live.follower import catch_up, read_campaign_tokens
 from haymaker_server.stores.contract import Append, StoreUnavailable
@@ -100,7 +100,8 @@ async def _decide(
     log, node = live.log(), live.node.id if by_socket else None
     creator = live.creator
     spent = creator is not None and await live.node.key_budgets.is_spent(creator)
-    context = CommandContext(by, command or os.urandom(6).hex(), now(), log, node, absent, spent)
+    command = command or os.urandom(6).hex()
+    context = CommandContext(by, command, live.now(), log, node, absent, spent)
     return await log.with_history(partial(live.referee.decide, live.fight, context, act))
 
 

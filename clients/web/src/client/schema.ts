@@ -345,7 +345,7 @@ export interface Schemas {
   Moment?: Moment;
   IssuedKey?: IssuedKey;
   Creators?: Creators;
-  Creator?: Creator;
+  ListedKey?: ListedKey;
   PromptOdds?: PromptOdds;
   OptionOdds?: OptionOdds;
   EventPage?: EventPage;
@@ -2805,6 +2805,7 @@ export interface Row {
   public: boolean;
   imported: boolean;
   creator: string | null;
+  size?: number;
 }
 export interface Imported {
   id: string;
@@ -3383,15 +3384,13 @@ export interface IssuedKey {
   key: string;
 }
 export interface Creators {
-  keys: Creator[];
+  keys: ListedKey[];
 }
-/**
- * The holder of a creator key.
- */
-export interface Creator {
+export interface ListedKey {
   id: string;
   name: string;
   created: number;
+  size?: number;
 }
 export interface PromptOdds {
   prompt: number | null;
@@ -3496,6 +3495,7 @@ export interface Tally {
 }
 export interface Warnings {
   warnings: string[];
+  spent?: string[];
 }
 /**
  * How a fight's webhook is doing. Its address is a password, and is never given out.

@@ -89,7 +89,7 @@ class SeatReadmitted(TableEvent, frozen=True, tag="seat_readmitted"):
         return replace(table, seats={**table.seats, self.seat: forgiven})
 
     def narrate(self, name: Names) -> str:
-        return f"{name.seat(self.by)} lets {name.seat(self.seat)} witness again."
+        return f"{name.seat(self.by)} readmits {name.seat(self.seat)}."
 
 
 class FreeRollCalled(TableEvent, frozen=True, tag="free_roll_called"):

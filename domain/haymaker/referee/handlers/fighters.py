@@ -13,12 +13,15 @@ from haymaker.kernel.legality import check_ruling, check_wound_kind, find_fighte
 from haymaker.kernel.parsing import within
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.reserves import Reserve
+from haymaker.kernel.state import REMOVED
 from haymaker.kernel.table import RESERVED_SEATS, Control, Controller, Morale, Policy
 from haymaker.referee import commands, placement
 from haymaker.referee.encounters import Entrant, Veteran
 from haymaker.referee.morale import MoraleForm
 from haymaker.referee.namesakes import numbered
 from haymaker.referee.transaction import Transaction
+
+_WAVES = 5
 
 
 class _Recruit(NamedTuple):
@@ -32,10 +35,22 @@ class _Recruit(NamedTuple):
 
 
 def require_room(tx: Transaction, entrants: Sequence[Entrant], besides: int = 0) -> None:
-    most = tx.limits.fighters
-    if len(tx.state.fighters) + besides + sum(entrant.count or 1 for entrant in entrants) > most:
-        way_out = ", removed ones included; go on to the next fight" if tx.state.fighters else ""
-        message = f"fighters: a fight holds {most} at most{way_out}"
+    coming, in_all = (
+        besides + sum(each.count or 1 for each in entrants),
+        _WAVES * tx.limits.fighters,
+    )
+    require_room_at_once(tx, coming)
+    # The table remembers even those whom a rewind has taken away.
+    if len(tx.table.control) + coming > in_all:
+        message = f"fighters: a fight takes {in_all} in all, past and present; go on to the next"
+        raise Refusal(Code.LIMIT_REACHED, message, "fighters")
+
+
+def require_room_at_once(tx: Transaction, coming: int) -> None:
+    most, present = tx.limits.fighters, sum(not f.has(REMOVED) for f in tx.state.fighters.values())
+    if coming and present + coming > most:
+        way_out = "; remove some first" if present else ""
+        message = f"fighters: a fight holds {most} at once at most{way_out}"
         raise Refusal(Code.LIMIT_REACHED, message, "fighters")
 
 

@@ -15,11 +15,12 @@ from haymaker.kernel.places import what_is_at
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.rolls import Modifier
 from haymaker.kernel.ruleset import SITUATIONAL
+from haymaker.kernel.state import REMOVED
 from haymaker.kernel.table import GM
 from haymaker.kernel.terrain import with_doors_of
 from haymaker.referee import commands
 from haymaker.referee.handlers import reserves
-from haymaker.referee.handlers.fighters import side_meant
+from haymaker.referee.handlers.fighters import require_room_at_once, side_meant
 from haymaker.referee.handlers.naming import one_or_several
 from haymaker.referee.handlers.player import own_fighter
 from haymaker.referee.handlers.witnesses import degrade
@@ -98,6 +99,9 @@ def apply_condition(tx: Transaction, command: commands.ApplyCondition) -> None:
 
 
 def lift_condition(tx: Transaction, command: commands.LiftCondition) -> None:
+    if command.condition == REMOVED:
+        named = one_or_several(command.fighter, command.fighters)
+        require_room_at_once(tx, sum(find_fighter(tx.state, key).has(REMOVED) for key in named))
     _rule_on_each(tx, command, lambda fighter: events.ConditionLifted(fighter, command.condition))
 
 

@@ -1,8 +1,8 @@
 """Serves the archive: searching it, importing a file into it, and deleting a fight from it."""
 
+import math
 import re
 from datetime import UTC, date, datetime, time, timedelta
-from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request, Response
@@ -18,6 +18,7 @@ from haymaker_server.api.http.exports import FIGHT_FILE
 from haymaker_server.api.http.links import Created, created
 from haymaker_server.api.http.waiting import while_connected
 from haymaker_server.application import forks_and_imports
+from haymaker_server.application.service import Service
 from haymaker_server.auth import tokens
 from haymaker_server.jobs.import_check import check_import, is_signed_by
 from haymaker_server.live.registry import FIGHT_ID
@@ -91,11 +92,14 @@ async def list_fights(
 async def import_fight(request: Request, service: TheService, holder: AnyKeyHolder) -> Response:
     """Verify a `.fight` file, and store it read-only. It keeps its own signature."""
     own_key = service.node.signer.key
-    # A genuine header can be put before any bytes, so only the host is trusted with more.
-    exempt = partial(is_signed_by, own_key) if holder.creator is None else None
     jobs, owner, limits = service.jobs, f"key {holder.creator}", service.limits
+    own_most = await _most_of_own_export(service, holder.creator)
+
+    def raised(start: bytes) -> float:
+        return own_most if is_signed_by(own_key, start) else limits.upload_bytes
+
     async with jobs.uploads.turn(owner):
-        data = await read_bytes(request, limits.upload_bytes, exempt)
+        data = await read_bytes(request, limits.upload_bytes, raised)
         async with while_connected(request):
             file = await jobs.run(jobs.long, owner, check_import, data, limits, own_key)
         copy = await forks_and_imports.store_import(service, file, holder.creator)
@@ -125,6 +129,14 @@ async def delete_fight(
     if not holder.owns(creator) or not await service.delete(fight):
         raise no_such_fight()
     return Response(status_code=204)
+
+
+async def _most_of_own_export(service: Service, creator: str | None) -> float:
+    """A genuine header can be put before any bytes, so only the host is trusted with any number."""
+    if creator is None:
+        return math.inf
+    # Unsealing a full fight writes its sealed parts a second time.
+    return min(2 * service.limits.fight_bytes, await service.node.key_budgets.room(creator))
 
 
 async def page_of(store: Store, search: Search, limit: int) -> tuple[list[Row], str | None]:

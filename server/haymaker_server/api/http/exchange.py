@@ -30,30 +30,30 @@ def service_of(request: Request) -> Service:
 
 
 async def read_bytes(
-    request: Request, most: int, exempt: Callable[[bytes], bool] | None = None
+    request: Request, most: int, raised: Callable[[bytes], float] | None = None
 ) -> bytes:
     """Read the body, and refuse one that is over `most` bytes or that stops arriving.
 
-    `exempt` is shown the start of a body that is too large, and may let all of it through.
+    `raised` is shown the start of a body that is too large, and gives the limit for that body.
     """
     too_large = Refusal(Code.TOO_LARGE, f"This request's body may hold {most} bytes at most")
     declared = request.headers.get("content-length", "")
     promised = int(declared) if declared.isdecimal() else 0
-    if promised > most and exempt is None:
+    if promised > most and raised is None:
         raise too_large
-    body, exempted = bytearray(), False
+    body, bound = bytearray(), float(most)
     seconds, loop = service_of(request).limits.hello_seconds, asyncio.get_running_loop()
     try:
         async with asyncio.timeout(seconds) as stalling:
             async for chunk in request.stream():
                 stalling.reschedule(loop.time() + seconds)
                 body += chunk
-                if max(len(body), promised) > most and not exempted:
+                if max(len(body), promised) > bound:
                     # The last chunk is empty.
-                    if exempt is not None and chunk and len(body) < _START_BYTES:
+                    if raised is not None and chunk and len(body) < _START_BYTES:
                         continue
-                    exempted = exempt is not None and exempt(bytes(body[:_START_BYTES]))
-                    if not exempted:
+                    bound = raised(bytes(body[:_START_BYTES])) if raised else most
+                    if max(len(body), promised) > bound:
                         raise too_large
     except TimeoutError:
         raise Refusal(Code.MALFORMED, f"The body stalled for {seconds} s") from None

@@ -21,8 +21,13 @@ class IssuedKey(Creator):
     key: str
 
 
+class ListedKey(Creator):
+    size: int = 0
+    """The bytes that count towards its budget."""
+
+
 class Creators(Struct):
-    keys: list[Creator]
+    keys: list[ListedKey]
 
 
 @router.post("", **described(IssuedKey, KeyRequest, 201))
@@ -35,7 +40,8 @@ async def issue_key(request: Request, service: TheService, _: TheHost) -> Respon
 
 @router.get("", **described(Creators))
 async def list_keys(service: TheService, _: TheHost) -> Response:
-    return reply(Creators(await service.keys.creators()))
+    used, creators = service.node.key_budgets.used, await service.keys.creators()
+    return reply(Creators([ListedKey(c.id, c.name, c.created, await used(c.id)) for c in creators]))
 
 
 @router.delete("/{key_id}", **described(status=204))

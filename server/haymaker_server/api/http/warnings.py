@@ -15,11 +15,13 @@ _TROUBLE = {"failing": "the last post did not get through", "stopped": "posts ha
 
 class Warnings(Struct):
     warnings: list[str]
+    spent: list[str] = []
+    """The seats that have used up their budget, which `readmit` renews."""
 
 
 @router.get("/warnings", **described(Warnings))
 async def list_warnings(service: TheService, caller: TheGm) -> Response:
-    """List the warnings about the sheets, options, bots and webhook, hidden ones included."""
+    """List the warnings about the sheets, options, bots, webhook and budgets, hidden or not."""
     fight = caller.live.fight
     playable = not (caller.live.read_only or fight.finished)
     if not playable:
@@ -27,4 +29,5 @@ async def list_warnings(service: TheService, caller: TheGm) -> Response:
     warnings, posts = warnings_about(fight), await service.delivery.status(caller.live.id)
     if posts.last_error and posts.state in _TROUBLE:
         warnings = [*warnings, f"Webhook: {_TROUBLE[posts.state]}. {posts.last_error.message}"]
-    return reply(Warnings(warnings))
+    warnings += budgets.warnings(fight, service.limits)
+    return reply(Warnings(warnings, budgets.spent_seats(fight, service.limits)))

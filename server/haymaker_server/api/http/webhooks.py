@@ -11,6 +11,7 @@ from haymaker.referee.handlers.links import change_webhook
 from haymaker_server.api.http.access import Caller, TheGm, TheService
 from haymaker_server.api.http.exchange import described, read_model, reply
 from haymaker_server.api.http.links import link_base
+from haymaker_server.application.links import require_room_for_upkeep
 from haymaker_server.application.service import Service
 from haymaker_server.auth import tokens
 from haymaker_server.live.writer import submit
@@ -52,6 +53,8 @@ async def remove_webhook(service: TheService, caller: TheGm) -> Response:
 
 
 async def _change(service: Service, caller: Caller, secret: bytes | None) -> Response:
+    if secret is not None or tokens.WEBHOOK not in caller.live.secrets:
+        await require_room_for_upkeep(caller.live)
     changed = partial(change_webhook, is_set=secret is not None)
     secrets = {tokens.WEBHOOK: secret, PROGRESS: None}
     await submit(caller.live, caller.access, None, changed, secrets)

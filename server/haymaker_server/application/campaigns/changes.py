@@ -8,6 +8,7 @@ from haymaker.campaigns.events import CampaignEvent
 from haymaker.campaigns.state import Campaign
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.table import GM, SPECTATOR
+from haymaker.referee.budgets import key_is_spent
 from haymaker_server.application.campaigns.repository import Opened
 from haymaker_server.application.service import Service
 from haymaker_server.auth import tokens
@@ -28,7 +29,10 @@ async def change(
     def decide(stored: Stored) -> Sequence[CampaignEvent]:
         return require_room(stored.campaign, act(stored.campaign), service.limits)
 
-    await require_current(service, (await service.campaigns.load(key)).campaign)
+    campaign, secrets = await service.campaigns.load(key)
+    await require_current(service, campaign)
+    if (creator := tokens.creator_in(secrets)) and await service.node.key_budgets.is_spent(creator):
+        raise key_is_spent()
     return await service.campaigns.change(key, access, decide, issuer)
 
 

@@ -14,7 +14,7 @@ from haymaker_server.auth.origin import Origin, shared_seats
 from haymaker_server.clock import now
 from haymaker_server.jobs.campaign_file import CheckedCampaign
 from haymaker_server.jobs.import_check import CheckedImport
-from haymaker_server.live.campaign_log import project_campaign
+from haymaker_server.live.campaign_log import project_campaign, stored_size
 from haymaker_server.live.projector import LEASE_MS
 from haymaker_server.stores.contract import CAMPAIGN_PREFIX, Entry
 from haymaker_server.stores.log_reader import PAGE, typed
@@ -44,6 +44,7 @@ async def store_campaign(
             yield typed(records[start : start + PAGE])
 
     try:
+        await service.node.key_budgets.reserve(creator, key, stored_size(file.campaign))
         for original, fight in fights.items():
             stored[original] = (await store_import(service, fight, creator)).live.id
             origin = Origin(key, shared_seats(file.seats[original], secrets))
@@ -52,6 +53,7 @@ async def store_campaign(
             raise Refusal(Code.UNAVAILABLE, "The new campaign's id was taken; try again")
     except Exception:
         if await store.logs.heads([key]) == [None]:
+            service.node.key_budgets.forget(key)
             for copy in stored.values():
                 await service.delete(copy, quietly=True)
         raise

@@ -111,6 +111,7 @@ async def delete(service: Service, key: str, with_fights: bool) -> bool:
             # Without the campaign to say so, these would work again.
             await logs.set_secrets(fight, dict.fromkeys(map(tokens.token_name, superseded)))
     deleted = await logs.delete(key)
+    service.node.key_budgets.forget(key)
     await service.registry.refresh_campaign(key)
     return deleted
 

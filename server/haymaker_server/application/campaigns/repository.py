@@ -25,7 +25,7 @@ from haymaker_server.auth.access import Access, revoked, system_access
 from haymaker_server.auth.keys import Keys, expired_run_key
 from haymaker_server.auth.origin import Origin
 from haymaker_server.clock import now
-from haymaker_server.live.campaign_log import Stored, campaign_row, load
+from haymaker_server.live.campaign_log import Stored, campaign_row, load, stored_size
 from haymaker_server.live.fight import LiveFight, Secrets
 from haymaker_server.live.projector import LEASE_MS
 from haymaker_server.live.registry import FightRegistry
@@ -93,6 +93,8 @@ class Campaigns:
     ) -> Opened:
         """Store a new campaign, unless an earlier try has. Each seat with no token gets one."""
         decision = log.extend(Campaign(), events, GM, tokens.new_fight_id(), now())
+        creator, size = tokens.creator_in(secrets), stored_size(decision.campaign)
+        await self._node.key_budgets.reserve(creator, decision.campaign.id, size)
         await self._append(Stored(Campaign(), {}), decision, secrets, issuer)
         return await self.open(decision.campaign.id)
 
@@ -233,7 +235,9 @@ class Campaigns:
         append = Append(after.id, before.campaign.head, typed(decision.records), None, changes)
         if stored := (await store.logs.append(append)).outcome == "stored":
             self._cached(after.id).campaign = after
-            await store.archive.put(campaign_row(after, kept))
+            await store.archive.put(row := campaign_row(after, kept))
+            if row.creator is not None:
+                self._node.key_budgets.note(row.creator, row.id, row.size)
         await store.schedule.release(after.id, store.node)
         return stored
 
