@@ -94,7 +94,10 @@ def test_a_defence_that_a_foe_lacks_is_warned_of():
 @pytest.mark.parametrize(
     ("sheet", "said"),
     [
-        ({"attacks": "Sword: 1d20+DEX vs AC, 1d8"}, "'DEX'.*Sword"),
+        (
+            {"attacks": "Sword: 1d20+DEX vs AC, 1d8"},
+            "'DEX', but the sheet has no such number; it has AC.*Sword",
+        ),
         ({"attacks": "Sword: +5 vs AC, 1d8"}, r"no dice; write 1d20\+5"),
         ({"attacks": "Sword: +5"}, "should read like"),
         ({"attacks": "Sword 1d8"}, "should read like"),

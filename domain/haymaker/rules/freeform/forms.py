@@ -150,6 +150,18 @@ class FreeformOptions(MappedOptions):
         check_sum(self.initiative, brief.names_in(self.initiative), within(where, "initiative"))
 
 
+def _lacking(text: str, names: tuple[str, ...]) -> str | None:
+    """Name the number that a sheet lacks, if nothing else is wrong with the sum."""
+    try:
+        used = sum_of(text, brief.names_in(text)).names
+    except Refusal:
+        return None
+    known = set(map(str.casefold, names))
+    lacking = next((name for name in used if name.casefold() not in known), None)
+    has = f"; it has {', '.join(names)}" if names else ""
+    return lacking and f"uses {lacking!r}, but the sheet has no such number{has}"
+
+
 def check_sum(
     text: str | None, names: tuple[str, ...], where: str, dice: bool = True, whose: str = ""
 ) -> None:
@@ -158,7 +170,8 @@ def check_sum(
     try:
         pools = sum_of(text, names).pools
     except Refusal as refusal:
-        raise invalid(where, refusal.message.removeprefix("dice: ") + whose) from None
+        problem = _lacking(text, names) or refusal.message.removeprefix("dice: ")
+        raise invalid(where, problem + whose) from None
     if sum(pool.count for pool in pools) > (MOST_DICE if dice else 0):
         problem = f"should have {MOST_DICE} dice at most" if dice else "should have no dice"
         raise invalid(where, problem + whose)
