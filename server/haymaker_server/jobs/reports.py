@@ -16,17 +16,17 @@ __all__ = ["FORMATS", "Format", "summary_json", "timeline_json", "transcript"]
 Format = Literal["fight", "jsonl", "markdown", "csv", "html"]
 
 
-class Medium(NamedTuple):
+class FileType(NamedTuple):
     suffix: str
     media_type: str
 
 
-FORMATS: Mapping[Format, Medium] = {
-    "fight": Medium(".fight", "application/vnd.haymaker.fight"),
-    "jsonl": Medium(".jsonl", "application/x-ndjson"),
-    "markdown": Medium(".md", "text/markdown"),
-    "csv": Medium(".csv", "text/csv"),
-    "html": Medium(".html", "text/html"),
+FORMATS: Mapping[Format, FileType] = {
+    "fight": FileType(".fight", "application/vnd.haymaker.fight"),
+    "jsonl": FileType(".jsonl", "application/x-ndjson"),
+    "markdown": FileType(".md", "text/markdown"),
+    "csv": FileType(".csv", "text/csv"),
+    "html": FileType(".html", "text/html"),
 }
 
 

@@ -105,7 +105,7 @@ function Reached({ at, prompt }: { at: number; prompt: number }) {
   );
 }
 
-/** It never carries a seat's token, which would give the seat away. */
+/** A link to this moment. It never carries a seat's token, which would give the seat away. */
 function MomentLink({ at }: { at: number }) {
   const { id, state } = useFight();
   const watching = storage.links(id).get("spectator");

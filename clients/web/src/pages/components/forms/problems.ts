@@ -32,7 +32,7 @@ function labelled(problem: string, label: string): string {
   return at < 0 ? `${label}: ${problem}` : label + parts.slice(at).join(": ").slice(label.length);
 }
 
-/** A weapon's row lies far below its fighter's name, so its problem says whose it is. */
+/** Say whose weapon a problem is about, since its row lies far below the fighter's name. */
 function withOwner(message: string, control: HTMLInputElement): string {
   const row = control.closest(".records")?.closest<HTMLElement>("[data-prefix]");
   const name = row && control.form && new FormData(control.form).get(`${row.dataset.prefix}name`);
