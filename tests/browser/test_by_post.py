@@ -12,12 +12,20 @@ from tests.browser.table import (
     connection,
     duel,
     fill,
+    log,
     prompt,
     settled,
     unfold,
 )
 from tests.support.discord import MockDiscord
 from tests.support.server import answer
+
+HIDE = """([hidden, minutes]) => {
+    const now = Date.now;
+    Date.now = () => now() + minutes * 60_000;
+    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
 
 
 async def test_a_post_leads_a_player_back_to_what_they_missed(site, people):
@@ -66,6 +74,16 @@ async def test_a_post_leads_a_player_back_to_what_they_missed(site, people):
         async with ana.expect_response("**/recap?*") as asked:
             await ana.reload()
         assert (await (await asked.value).json())["lines"] == []
+
+        async def hide(hidden, minutes_later):
+            await ana.evaluate(HIDE, [hidden, minutes_later])
+
+        await expect(connection(ana)).to_have_text("Live")
+        await hide(True, 0)
+        await fight.do("bo", "chat", text="Still there?")
+        await expect(log(ana)).to_contain_text("Still there?")
+        await hide(False, 2)
+        await expect(missed.get_by_role("listitem")).to_have_text(["Bo says: Still there?"])
         await ana.goto("about:blank")
 
         stranger = await people.open(link)

@@ -222,3 +222,21 @@ async def test_a_receiver_that_never_answers_is_reported_and_tried_again(tmp_pat
         assert "did not answer" in (await eventually(working))["last_error"]["message"]
         assert (await hook.next())["id"] == (await hook.next())["id"]
     await store.close()
+
+
+async def test_plans_ask_nobody_and_a_fighter_handed_over_calls_their_new_player(tmp_path):
+    store = await open_store(None, tmp_path)
+    async with Receiver().listening() as hook, serve(store, webhook_hosts=LOOPBACK) as site:
+        fight = await site.create(LONG_DUEL, webhook={"url": hook.url})
+        first = (await hook.next())["turn"]["seat"]
+        await fight.do(first, "set_plan", steps=[{"action": "end_turn"}])
+        second = (await hook.next())["turn"]
+        await pass_the_turn(fight)
+        again = await hook.next()
+        await fight.do("gm", "hand_over", fighters=[second["fighter"]], control="gm")
+        taken_over = await hook.next()
+    await store.close()
+    assert first != second["seat"] == again["turn"]["seat"]
+    assert len(again["recap"]) == 2
+    assert taken_over["turn"] == again["turn"] | {"seat": "gm"}
+    assert taken_over["id"] != again["id"]

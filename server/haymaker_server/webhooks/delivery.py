@@ -80,8 +80,8 @@ class WebhookDelivery:
             return
         before, after = change.before, change.after
         moved_on = after.last_prompt != before.last_prompt or after.finished != before.finished
-        # A person may also take an open prompt over from a bot or a plan.
-        if moved_on or (awaits_person(after) and not awaits_person(before)):
+        # An open prompt may also change hands, as when its fighter is handed over.
+        if moved_on or awaited_seat(after) != awaited_seat(before):
             self.consider(live)
 
     def consider(self, live: LiveFight) -> None:

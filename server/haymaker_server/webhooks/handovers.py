@@ -56,7 +56,10 @@ def awaits_person(fight: Fight) -> bool:
 
 
 def awaited_seat(fight: Fight) -> str | None:
-    return fight.prompt and _runner(fight.table, fight.prompt.public.fighter)
+    """Return the seat of the person for whom the fight waits, if it waits for one."""
+    if fight.prompt is None or not awaits_person(fight):
+        return None
+    return _runner(fight.table, fight.prompt.public.fighter)
 
 
 def trial(fight: Fight) -> HandOver:
@@ -84,7 +87,7 @@ def latest_hand_over(
     if not passes:
         return None
     seq, turn = passes[-1], _turn(fight)
-    if seq == last_told or not (fight.finished or (turn and turn.prompt == seq)):
+    if seq == last_told or not (fight.finished or (turn and turn.prompt <= seq)):
         return None
     names = views.names(fight)
     since = max(passes[-2] if len(passes) > 1 else 0, last_told or 0)
@@ -112,19 +115,25 @@ def _turn(fight: Fight) -> Turn | None:
 
 
 def _passes(table: Table, recent: Sequence[Logged]) -> list[int]:
-    """Find the prompts that went to a different person from the one before, and any endings."""
+    """Find the events in which the move went to a different person, and any endings."""
     by_orders = {
         each.public.prompt
         for each in recent
         if isinstance(each.public, events.OptionChosen) and each.public.how not in _BY_A_PERSON
     }
-    passes, holder = [], None
+    passes: list[int] = []
+    holder = asked = None
     for record, _, event in recent:
         if isinstance(event, events.PromptOpened):
             runner = BOT if record.seq in by_orders else _runner(table, event.fighter)
             if runner not in (BOT, holder):
                 passes.append(record.seq)
-            holder = runner
+            holder, asked = runner, event.fighter
+        elif isinstance(event, events.OptionChosen):
+            asked = None
+        elif isinstance(event, events.ControlGiven) and event.fighter == asked:
+            if (holder := _runner(table, asked)) != BOT:
+                passes.append(record.seq)
         elif isinstance(event, events.FightEnded):
             passes.append(record.seq)
             holder = None

@@ -1,5 +1,5 @@
 /** Notes how far this browser has seen a fight, and asks what has happened past that. */
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import type { Api, FightClient, Wire } from "../../client";
 import { browserStorage, tabStorage } from "../storage";
 
@@ -18,6 +18,10 @@ interface Since {
   after: number | null;
 }
 
+/** The tab keeps an account that has not been dismissed, so that a reload shows it again. */
+const startOf = (key: string): Since =>
+  tabStorage.read<Since>(key) ?? { after: browserStorage.read<number>(key) ?? null };
+
 export function useRecap(
   site: Api,
   id: string,
@@ -26,16 +30,13 @@ export function useRecap(
 ): Missed | undefined {
   // One browser may hold several seats' links.
   const key = `seen:${id}:${site.token?.slice(0, 8) ?? ""}`;
-  // The tab keeps an account that has not been dismissed, so that a reload shows it again.
-  const start = () =>
-    tabStorage.read<Since>(key) ?? { after: browserStorage.read<number>(key) ?? null };
-  const [since, setSince] = useState(() => (justCreated ? undefined : start()));
+  const [since, setSince] = useState(() => (justCreated ? undefined : startOf(key)));
   const [recap, setRecap] = useState<Wire.Recap>();
-  const dismiss = () => {
+  const dismiss = useCallback(() => {
     tabStorage.write(key, undefined);
     setSince(undefined);
     setRecap(undefined);
-  };
+  }, [key]);
 
   useEffect(() => {
     if (!since) return;
@@ -60,14 +61,15 @@ export function useRecap(
       wanted = false;
       clearTimeout(timer);
     };
-  }, [since]);
+  }, [site, id, key, since, dismiss]);
 
   const hiddenAt = useRef(document.hidden ? 0 : undefined);
   useEffect(() => {
     const attend = () => {
       const was = hiddenAt.current;
       hiddenAt.current = document.hidden ? Date.now() : undefined;
-      if (!document.hidden && was !== undefined && Date.now() - was >= AWAY_MS) setSince(start());
+      if (!document.hidden && was !== undefined && Date.now() - was >= AWAY_MS)
+        setSince(startOf(key));
     };
     document.addEventListener("visibilitychange", attend);
     return () => document.removeEventListener("visibilitychange", attend);
