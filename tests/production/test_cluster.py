@@ -4,7 +4,9 @@ import asyncio
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
+from haymaker_server.auth import tokens
 from haymaker_server.stores import open_store
 from tests.chaos import checker
 from tests.chaos.harness import collect, more_play
@@ -12,7 +14,7 @@ from tests.chaos.tables import Tables, insist
 from tests.production.probes import chat, chats, stored_in_the_end, verdict
 from tests.support.redis_cluster import RedisCluster, slot_of, wait_for
 from tests.support.redis_server import DURABLE
-from tests.support.server import LONG_DUEL
+from tests.support.server import LONG_DUEL, serve
 
 ADMIN, OWN = "the-admin-password", "the-own-password"
 ROLL = {"type": "roll", "dice": "1d20"}
@@ -80,8 +82,7 @@ async def test_without_the_wait_a_lost_roll_is_found_out_and_never_dealt_again(
     with cluster.moving(slot_of(fight.id), fresh) as move:
         move()
         assert [each async for each in site.service.store.logs.fights()] == [fight.id]
-    async with fight.socket("ana") as ana:
-        await stored_in_the_end(ana, chat("kept"), "kept")
+    await fight.do("ana", "chat", text="kept")
     archive = cluster.owner(slot_of("archive"))
     primary = next(each for each in cluster.servers[:3] if each is not archive)
     cluster.move(slot_of(fight.id), primary)
@@ -113,3 +114,15 @@ async def test_without_the_wait_a_lost_roll_is_found_out_and_never_dealt_again(
     assert seen[0] not in dealt
     assert chats(ana.events) == ["kept", "after"]
     assert await verdict(fight) == "pass"
+
+
+async def test_a_row_and_a_deadline_that_outlived_their_events_are_mended(store):
+    async with serve(store) as site:
+        fight = await site.create(LONG_DUEL, options={"time_limit": 600})
+    await store.archive.put(replace(await store.archive.get(fight.id), head=999, status="finished"))
+    await store.schedule.set_due(fight.id, 999, None)
+    await store.logs.set_secrets(fight.id, {tokens.EPOCH: b"before the failover"})
+    async with serve(store) as site:
+        await fight.on(site).do("ana", "chat", text="still here")
+    assert (await store.archive.get(fight.id)).status == "live"
+    assert await store.schedule.due(2**50, 9) == [fight.id]

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from haymaker.kernel.records import EMPTY
-from haymaker_server.stores.contract import Append, Search, StoreUnavailable
+from haymaker_server.stores.contract import Append, EpochOver, Search, StoreUnavailable
 from haymaker_server.stores.redis import pipeline
 from haymaker_server.stores.redis.address import parse_address
 from haymaker_server.stores.redis.cluster import router
@@ -228,14 +228,12 @@ async def test_a_failover_makes_a_new_epoch_and_fences_appends_from_the_old_one(
     (replica,) = cluster.replicas_of(cluster.owner(slot_of("f")))
     cluster.promote(replica)
 
-    async def fenced():
-        with pytest.raises(StoreUnavailable) as refused:
-            await write(one, "f", head, expects=("gm", None))
-        return "failed over" in str(refused.value)
-
-    await eventually(fenced)
+    with pytest.raises(EpochOver):
+        await write(one, "f", head, epoch=epoch)
     await eventually(lambda: "reconnected" in hints and ("f", 0) in hints)
     assert await eventually(one.epoch) == await eventually(two.epoch) != epoch
-    await write(one, "f", head, expects=("gm", None))
+    with pytest.raises(EpochOver):
+        await write(one, "f", head, epoch=epoch)
+    await write(one, "f", head, epoch=await one.epoch())
     await eventually(lambda: ("f", 4) in hints)
     assert cluster.call(replica, "XLEN", "haymaker:{f}:events") == 4

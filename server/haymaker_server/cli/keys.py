@@ -12,7 +12,12 @@ import httpx
 from haymaker.kernel.plaintext import printable
 from haymaker_server.auth.keys import HOST_KEY, replace_host_key
 from haymaker_server.cli import Failure
-from haymaker_server.cli.support.flags import add_server_flags, add_store_flags, opened_store
+from haymaker_server.cli.support.flags import (
+    add_replicas_flag,
+    add_server_flags,
+    add_store_flags,
+    opened_store,
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "replace-host-key", help="make a new host key in the store itself, even while it is served"
     )
     add_store_flags(replace)
+    add_replicas_flag(replace)
     replace.set_defaults(action=lambda arguments: asyncio.run(_replace(arguments)))
 
 
@@ -58,7 +64,7 @@ def _revoke(arguments: argparse.Namespace) -> None:
 async def _replace(arguments: argparse.Namespace) -> None:
     if not arguments.store and not arguments.data.is_dir():
         raise Failure(f"there is no store in {arguments.data}; name it with --data or --store")
-    async with opened_store(arguments, shared=True) as store:
+    async with opened_store(arguments, replicas=arguments.replicas, shared=True) as store:
         had_one = await store.settings.get(HOST_KEY) is not None
         key = await replace_host_key(store.settings)
         print(f"Host key for {store.description} (shown this once): {key}")

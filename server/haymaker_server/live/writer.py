@@ -14,7 +14,7 @@ from haymaker_server.auth.access import Access, revoked
 from haymaker_server.clock import ticks
 from haymaker_server.live.fight import LiveFight, Secrets
 from haymaker_server.live.follower import catch_up, read_campaign_tokens
-from haymaker_server.stores.contract import Append, StoreUnavailable
+from haymaker_server.stores.contract import Append, EpochOver, StoreUnavailable
 from haymaker_server.stores.log_reader import command_key, entries, wants_snapshot
 from haymaker_server.wire.building import Change
 
@@ -90,7 +90,7 @@ async def _attempt(
         raise
     if not decision.logged:
         return Repeat(live.fight.seq)
-    return await _store(live, decision, key, secrets)
+    return await _store(live, decision, key, secrets, epoch)
 
 
 async def _decide(
@@ -106,13 +106,18 @@ async def _decide(
 
 
 async def _store(
-    live: LiveFight, decision: Decision, key: str | None, secrets: Secrets | None
+    live: LiveFight, decision: Decision, key: str | None, secrets: Secrets | None, epoch: bytes
 ) -> Change | Repeat | None:
     live.in_doubt = True
     # The fight may have been deleted and imported, which leaves the head as it was.
     same_fight = (tokens.DICE_KEY, live.secrets.get(tokens.DICE_KEY))
-    append = Append(live.id, live.fight.head, entries(decision.logged), key, secrets, same_fight)
-    outcome, head = await live.node.store.logs.append(append)
+    after, new = live.fight.head, entries(decision.logged)
+    append = Append(live.id, after, new, key, secrets, same_fight, epoch.decode())
+    try:
+        outcome, head = await live.node.store.logs.append(append)
+    except EpochOver:
+        live.node.invalidate_epoch()
+        return None
     if outcome != "stored":
         await catch_up(live)
         return Repeat(head) if outcome == "repeat" else None
@@ -134,13 +139,18 @@ async def _store(
 async def _enter_epoch(live: LiveFight, epoch: bytes) -> None:
     """Anchor the dice afresh for the store's new epoch, unless another node already has."""
     store = live.node.store
+    # Read before the head, so that play in between cannot make it seem ahead.
+    row = await store.archive.get(live.id)
     if await catch_up(live) or live.secrets.get(tokens.EPOCH) == epoch:
         return
     if (await store.epoch()).encode() != epoch:
         live.node.invalidate_epoch()
         return
+    if row is not None and row.head > live.fight.seq:
+        # In a cluster, the archive's shard can keep what the log's shard has lost.
+        await store.unlist(live.id)
     decision = await _decide(live, SERVER, None, anchor_after_restore, False)
-    await _store(live, decision, None, {tokens.EPOCH: epoch})
+    await _store(live, decision, None, {tokens.EPOCH: epoch}, epoch)
 
 
 async def _absent_witnesses(live: LiveFight) -> set[int]:

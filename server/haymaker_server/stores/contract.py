@@ -36,6 +36,10 @@ class StoreFull(StoreUnavailable):
     """The store has no room for a write. It can still be read, and fights can be deleted."""
 
 
+class EpochOver(StoreUnavailable):
+    """An append was not sent, because the epoch in which it was decided may be over."""
+
+
 class Entry(Struct, frozen=True, array_like=True, gc=False):
     """A record, with its event's wire name for those who read the store by hand."""
 
@@ -56,6 +60,8 @@ class Append(NamedTuple):
     """Secrets to set, or with None to remove."""
     expects: tuple[str, bytes | None] | None = None
     """A secret's name and value. If the store holds another value, the append is a conflict."""
+    epoch: str | None = None
+    """The epoch in which it was decided. A store that follows failovers unseen checks this."""
 
 
 class Appended(NamedTuple):
@@ -193,7 +199,7 @@ class Schedule(Protocol):
 
 class Listener(Protocol):
     def appended(self, fight: str, head: int) -> None:
-        """Another node has written to a watched fight, or with head 0 deleted it."""
+        """Another node has written to a watched fight, or with head 0 perhaps deleted it."""
 
     def announced(self, fight: str, message: bytes) -> None:
         """Another node has announced something about a watched fight."""
@@ -271,6 +277,9 @@ class Store(Protocol):
         """
 
     async def ping(self) -> None: ...
+
+    async def unlist(self, fight: str) -> None:
+        """Drop one fight's row and due time, so that those of an earlier head can be stored."""
 
     async def forget(self, fight: str) -> None:
         """Drop one fight's projections: command keys, snapshots, row and due time."""

@@ -36,8 +36,8 @@ class Backend(Protocol):
 
     async def epoch(self) -> str: ...
 
-    def append(self, keys: Sequence[str], request: bytes, fenced: bool) -> asyncio.Future[Any]:
-        """Run the script that appends. If it is `fenced`, never follow a failover with it."""
+    def append(self, keys: Sequence[str], request: bytes, epoch: str | None) -> asyncio.Future[Any]:
+        """Run the script that appends. Raise `EpochOver` sooner than follow a failover."""
 
     async def ping(self) -> None: ...
 

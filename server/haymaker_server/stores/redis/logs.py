@@ -35,7 +35,7 @@ class RedisLogs:
         self._pacing = Pacing()
 
     async def append(self, change: Append) -> Appended:
-        fight, after, entries, command, secrets, expects = change
+        fight, after, entries, command, secrets, expects, epoch = change
         last_seq(after.seq, entries)
         prefix = fight_key(fight, "")
         request = (
@@ -47,7 +47,7 @@ class RedisLogs:
             expects,
         )
         keys = (prefix + "events", prefix + "commands", prefix + "secrets")
-        reply = await self._redis.append(keys, for_lua(request), expects is not None)
+        reply = await self._redis.append(keys, for_lua(request), epoch)
         if isinstance(reply, int):
             return Appended("stored", reply)
         return Appended("repeat" if reply[0] == b"repeat" else "conflict", reply[1])

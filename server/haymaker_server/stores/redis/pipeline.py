@@ -26,7 +26,7 @@ from redis.exceptions import (
 )
 
 from haymaker_server.stores.batches import Batches
-from haymaker_server.stores.contract import StoreFull, StoreUnavailable
+from haymaker_server.stores.contract import EpochOver, StoreFull, StoreUnavailable
 
 __all__ = [
     "FAILURES",
@@ -182,7 +182,7 @@ class Pipeline:
                 for index, reply in zip(unknown, again, strict=True):
                     replies[index] = reply
             for index in fenced:
-                replies[index] = StoreUnavailable("Redis has just restarted or failed over.")
+                replies[index] = EpochOver("The cluster has a new primary.")
         except FAILURES as error:
             await self._drop()
             raise StoreUnavailable(f"Redis failed: {explain(error)}") from error

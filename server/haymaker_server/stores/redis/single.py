@@ -50,7 +50,7 @@ class SingleRedis:
     async def epoch(self) -> str:
         return await current_epoch(self.live, sentinel=self._sentinel)
 
-    def append(self, keys: Sequence[str], request: bytes, fenced: bool) -> asyncio.Future[Any]:
+    def append(self, keys: Sequence[str], request: bytes, epoch: str | None) -> asyncio.Future[Any]:
         return self.live.run(APPEND, keys, request)
 
     async def ping(self) -> None:

@@ -101,9 +101,12 @@ class RedisStore:
     async def ping(self) -> None:
         await self._redis.ping()
 
+    async def unlist(self, fight: str) -> None:
+        await drop_listing(self._live, fight)
+
     async def forget(self, fight: str) -> None:
         keys = (fight_key(fight, "commands"), fight_key(fight, "snapshots"))
-        await asyncio.gather(self._live.call("UNLINK", *keys), drop_listing(self._live, fight))
+        await asyncio.gather(self._live.call("UNLINK", *keys), self.unlist(fight))
 
     async def close(self) -> None:
         await self._redis.close()

@@ -18,6 +18,7 @@ from haymaker_server.stores.sqlite.projections import (
     SqliteCommands,
     SqliteSchedule,
     SqliteSnapshots,
+    drop_listing,
     drop_projections,
 )
 
@@ -96,6 +97,9 @@ class SqliteStore:
 
     async def ping(self) -> None:
         await self._database.select("SELECT name FROM epoch")
+
+    async def unlist(self, fight: str) -> None:
+        await self._database.write(lambda db: drop_listing(db, fight))
 
     async def forget(self, fight: str) -> None:
         await self._database.write(lambda db: drop_projections(db, fight))

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from haymaker_server.stores.contract import StoreUnavailable
@@ -65,10 +66,8 @@ class RedisCluster:
     async def epoch(self) -> str:
         return await self._epoch.read(self.live)
 
-    def append(self, keys: Sequence[str], request: bytes, fenced: bool) -> asyncio.Future[Any]:
-        fence = self._epoch.fence() if fenced else None
-        if fence is None:
-            return self.live.run(APPEND, keys, request)
+    def append(self, keys: Sequence[str], request: bytes, epoch: str | None) -> asyncio.Future[Any]:
+        fence = None if epoch is None else partial(self._epoch.holds, epoch)
         return self.live.run_fenced(fence, APPEND, keys, request)
 
     async def ping(self) -> None:

@@ -9,7 +9,7 @@ from secrets import token_hex
 
 from haymaker_server.stores.redis.address import Endpoint
 from haymaker_server.stores.redis.keys import EPOCH
-from haymaker_server.stores.redis.pipeline import Calls, Fence, Script
+from haymaker_server.stores.redis.pipeline import Calls, Script
 
 __all__ = ["ClusterEpoch"]
 
@@ -30,26 +30,22 @@ class ClusterEpoch:
     def __init__(self) -> None:
         self._histories: dict[Endpoint, str] = {}
         self._changes = 0
-        self._read_at: int | None = None
-        """How many changes the last epoch that was read accounts for."""
+        self._current: str | None = None
 
     def connected(self, endpoint: Endpoint, history: str) -> None:
         if self._histories.get(endpoint) != history:
             self._histories[endpoint] = history
             self._changes += 1
+            self._current = None
 
     async def read(self, calls: Calls) -> str:
         while True:
             changes = self._changes
             epoch: bytes = await calls.run(_EPOCH, [EPOCH], token_hex(8), *self._histories.values())
             if changes == self._changes:
-                self._read_at = changes
-                return epoch.decode()
+                self._current = epoch.decode()
+                return self._current
 
-    def fence(self) -> Fence | None:
-        """Return a test of whether the epoch that was last read by now still holds.
-
-        Without it, an append could follow a failover and deal dice that players have already seen.
-        """
-        read_at = self._read_at
-        return None if read_at is None else lambda: read_at == self._changes
+    def holds(self, epoch: str) -> bool:
+        """Say whether the epoch is known to stand. After a loss, its dice may have been seen."""
+        return epoch == self._current

@@ -41,7 +41,7 @@ class Router:
         return self._route(slot_of(keys[0]), Call.of(script, keys, values))
 
     def run_fenced(
-        self, fence: Fence, script: Script, keys: Sequence[str], value: bytes
+        self, fence: Fence | None, script: Script, keys: Sequence[str], value: bytes
     ) -> asyncio.Future[Any]:
         return self._route(slot_of(keys[0]), Call.of(script, keys, [value], fence))
 
