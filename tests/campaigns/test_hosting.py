@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from haymaker_client import Campaign
 from haymaker_server.application.campaigns.repository import Campaigns
 from haymaker_server.stores import open_store
 from haymaker_server.stores.contract import StoreUnavailable
@@ -298,7 +299,8 @@ async def test_a_full_campaign_takes_its_results_and_carries_on_with_the_same_li
         successor = HostedCampaign(site, made | {"tokens": campaign.created["tokens"]})
         assert (await successor.read("ana"))["characters"]["ana"]["health"] == 13
         assert await code(successor.request("GET", "", "bo")) == "unauthorized"
-        await successor.start()
+        fight = await successor.start()
+        assert (await Campaign(campaign.link("ana")).current_fight()).fight == fight.id
 
 
 async def test_keys_list_and_delete_their_own_campaigns(store):

@@ -64,6 +64,15 @@ async def test_a_gm_runs_a_campaign_from_the_command_line(site, tmp_path, capsys
     assert "not for this campaign" in await said("campaign", "show", bo, status=1)
 
     await said("export", gm, "--output", "road.campaign")
+    assert re.search(
+        r"signed by \w+\n  pass +fights/\w+.fight  Fight 1\n$",
+        await said("verify", "road.campaign"),
+    )
+    files = unzipped((tmp_path / "road.campaign").read_bytes())
+    for name in files:
+        changed = files | {name: files[name].replace(b"Ana", b"Eve")}
+        (tmp_path / "changed.campaign").write_bytes(zipped(changed))
+        assert "its hash does not match" in await said("verify", "changed.campaign", status=1)
     copy = json.loads(await said("import", "road.campaign", "--json"))
     assert (await said("campaign", "list", "roa")).count("Ana, Bo") == 2
     await said("delete", gm, "--yes", "--with-fights")

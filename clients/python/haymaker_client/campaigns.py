@@ -92,6 +92,8 @@ class Campaign:
         """Return the link to this seat's fight in progress, or else to the latest of anyone's."""
         seen = await self.read()
         going = [f for f in reversed(seen["fights"]) if f["status"] in ("lobby", "live")]
+        if not going and seen["next"]:
+            return await self._made(self.server, {"id": seen["next"]}, self._token).current_fight()
         if not going:
             raise Refusal(Code.NOT_NOW, "No fight is under way in this campaign")
         seat = seen["seat"]
@@ -158,8 +160,8 @@ class Campaign:
         return reply
 
     def _note_links(self, reply: Json) -> None:
-        others = dict(reply["links"])
-        self.links |= others.pop("seats") | others
+        others = dict(reply.get("links", {}))
+        self.links |= others.pop("seats", {}) | others
 
 
 def _once(key: str | None) -> dict[str, str]:

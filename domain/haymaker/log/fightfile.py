@@ -19,6 +19,7 @@ _MOST_ITEMS = 64
 _NOT_OURS = "it is not a Haymaker .fight file"
 _MISTAKEN_FOR_ONE = {
     b"haymaker-backup": "it is a backup, which `haymaker restore` takes",
+    b"haymaker-campaign": "it is a campaign, whose fights you get by unzipping it",
     b"haymaker-receipt": "it is a receipt, which goes after --against",
     b'{"seq":1,': "it is a JSON Lines export, which is not signed",
     **dict.fromkeys(

@@ -14,6 +14,7 @@ from haymaker_server.cli.support.files import read_file, unpack_fight
 from haymaker_server.cli.support.saving import saving
 from haymaker_server.cli.support.sources import add_source, fetch_intact, unreadable
 from haymaker_server.jobs.reports import FORMATS, Format, transcript
+from haymaker_server.stores.contract import is_campaign
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -101,6 +102,7 @@ def _is_a_signed_log(path: Path) -> bool:
 def _unused_name(key: str, suffix: str, data: bytes) -> Path:
     """Name a file after its fight, without replacing an earlier export, which is evidence."""
     stem = re.sub(r"[^A-Za-z0-9_]", "_", key[:64]) or "fight"
+    stem = key if is_campaign(key) else stem
     path, number = Path(f"{stem}{suffix}"), 1
     while path.exists() and read_file(str(path)) != data:
         number += 1

@@ -13,7 +13,7 @@ from haymaker_server.cli.support.files import read_file, split_proof, unpack_fig
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a .fight file, or a proof file from a client")
+    parser.add_argument("file", metavar="FILE", help="a .fight or .campaign file, or a proof file")
     add_evidence_flags(parser)
     parser.epilog = (
         "Exits 0 if all is well, 1 if something is false, 2 if a file cannot be read, "
@@ -23,7 +23,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     with before_any_verdict():
-        data, enclosed = split_proof(read_file(arguments.file), arguments.file)
+        data = read_file(arguments.file)
+    if data.startswith(b"PK") and b"campaign.log" in data:
+        # Imported late, so that verifying a fight does not wait for it.
+        from haymaker_server.cli.support.campaign_verdict import verify_campaign
+
+        return verify_campaign(data, arguments)
+    with before_any_verdict():
+        data, enclosed = split_proof(data, arguments.file)
         file, kept = unpack_fight(data, arguments.file), evidence(arguments)
     kept["receipts"] += enclosed
     report = audit.verify(file, **kept)

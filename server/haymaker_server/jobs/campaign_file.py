@@ -23,7 +23,15 @@ from haymaker.referee.handlers.fighters import control_for
 from haymaker_server.config import ServerLimits
 from haymaker_server.live.registry import FIGHT_ID
 
-__all__ = ["LOG_NAME", "MEDIA_TYPE", "CheckedCampaign", "check_campaign", "fight_name", "pack_log"]
+__all__ = [
+    "LOG_NAME",
+    "MEDIA_TYPE",
+    "CheckedCampaign",
+    "check_campaign",
+    "fight_name",
+    "pack_log",
+    "read_campaign",
+]
 
 FORMAT = "haymaker-campaign"
 VERSION = 1
@@ -72,18 +80,21 @@ def pack_log(campaign: Campaign, records: list[Record], signer: Signer) -> bytes
     )
 
 
-def check_campaign(data: bytes, limits: ServerLimits, own_key: bytes) -> CheckedCampaign:
-    """Verify the campaign's log. What this server signed itself is held to no limit but size."""
-    files = _unzipped(data, limits.upload_bytes)
+def read_campaign(data: bytes, most_bytes: int) -> CheckedCampaign:
+    """Verify the campaign's own log, and take out its fights' files."""
+    files = _unzipped(data, most_bytes)
     signed = _signed_log(files[LOG_NAME])
-    foreign = signed.key != own_key
-    if foreign and len(signed.records) > _OVERRUN * limits.campaign_events:
-        raise Refusal(Code.TOO_LARGE, f"A campaign holds {limits.campaign_events} events at most")
     campaign, seats = _folded(signed)
-    if foreign:
-        _require_sound(campaign, limits)
     fights = {key: files[name] for key in campaign.fights if (name := fight_name(key)) in files}
     return CheckedCampaign(campaign, signed.records, signed.key, fights, seats)
+
+
+def check_campaign(data: bytes, limits: ServerLimits, own_key: bytes) -> CheckedCampaign:
+    """Verify a file for import. What this server signed itself is held to no limit but size."""
+    file = read_campaign(data, limits.upload_bytes)
+    if file.key != own_key:
+        _require_sound(file.campaign, limits)
+    return file
 
 
 def _unreadable(problem: str) -> Refusal:
@@ -152,6 +163,8 @@ def _folded(signed: _SignedLog) -> tuple[Campaign, dict[str, list[str]]]:
 
 def _require_sound(campaign: Campaign, limits: ServerLimits) -> None:
     """Hold a stranger's campaign to what could have been made here."""
+    if campaign.head.seq > _OVERRUN * limits.campaign_events:
+        raise Refusal(Code.TOO_LARGE, f"A campaign holds {limits.campaign_events} events at most")
     require_room(len(campaign.active), limits)
     limits.name(campaign.title, "title")
     if not all(map(FIGHT_ID.fullmatch, campaign.fights)):

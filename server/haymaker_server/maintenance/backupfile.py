@@ -136,7 +136,8 @@ class Reader:
         self._file.seek(0)
         start = self._file.read(_HEADER_BYTES)
         if not looks_like_backup(start):
-            hint = "; `haymaker import` takes .fight files" if b"haymaker-fight" in start else ""
+            exported = b"haymaker-fight" in start or b"haymaker-campaign" in start
+            hint = "; `haymaker import` takes .fight files and campaigns" if exported else ""
             raise BadBackup(f"it is not a Haymaker backup{hint}")
         unpacker = msgpack.Unpacker(max_buffer_size=_HEADER_BYTES)
         unpacker.feed(start)

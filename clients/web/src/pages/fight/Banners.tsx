@@ -3,6 +3,7 @@ import type { Notice } from "../../client";
 import { FaultBanner, ProofButton } from "../audit/Evidence";
 import { CurrentWarnings } from "../gm/Warnings";
 import { isMyTurn, useFight } from "../context/fight";
+import { useNextFight } from "../context/sequel";
 import { addressOf } from "../navigation";
 import { awaitsRuling, RulingBanner } from "../table/Adjudication";
 
@@ -15,6 +16,7 @@ interface Props {
 export function Banners({ notices, dismiss, toTable }: Props) {
   const fight = useFight();
   const { client, state } = fight;
+  const next = useNextFight();
   const calling = toTable && client.responsive && isMyTurn(fight);
   return (
     <div class="banners">
@@ -57,7 +59,7 @@ export function Banners({ notices, dismiss, toTable }: Props) {
           </p>
         </div>
       )}
-      {fight.campaign && fight.finished && !state.next && !toTable && (
+      {fight.campaign && fight.finished && !next && !toTable && (
         <div class="note">
           <p>
             The party's next fight will be in{" "}
@@ -65,11 +67,10 @@ export function Banners({ notices, dismiss, toTable }: Props) {
           </p>
         </div>
       )}
-      {state.next && (
+      {next && (
         <div class="note">
           <p>
-            The party has gone on to{" "}
-            <a href={`/fights/${state.next}${location.hash}`}>its next fight</a>.
+            The party has gone on to <a href={`/fights/${next}${location.hash}`}>its next fight</a>.
           </p>
         </div>
       )}

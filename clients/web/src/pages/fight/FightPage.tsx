@@ -144,7 +144,7 @@ function useSequel(site: Api, view: FightView | undefined, shown: ViewName): Fig
   const held = useRef<Promise<unknown>>(Promise.resolve());
   const previous = useRef(next);
   useEffect(() => {
-    const justSet = previous.current === null;
+    const justSet = previous.current !== undefined && previous.current !== next;
     previous.current = next;
     if (!next || shown !== "table" || (askedView() && !justSet)) return;
     const to = `/fights/${next}${location.hash}`;

@@ -7,6 +7,8 @@ import { isSurprise } from "../components/forms/Opening";
 import { optionFields } from "../components/forms/schemas";
 import { Fold } from "../components/Fold";
 import { hasMaps } from "../components/map/MapFields";
+import { useNextFight } from "../context/sequel";
+import { MakeCampaign } from "./MakeCampaign";
 import { MapTools } from "./MapTools";
 import { NextFight } from "./NextFight";
 import { Rewind } from "./Rewind";
@@ -15,7 +17,8 @@ import { Seats } from "./Seats";
 import { Webhook } from "./Webhook";
 
 export function FightTools() {
-  const { state, rules, finished } = useFight();
+  const { state, rules, finished, campaign } = useFight();
+  const next = useNextFight();
   return (
     <>
       <Fold title="Rewind">
@@ -75,7 +78,12 @@ export function FightTools() {
           <Ending />
         </Fold>
       )}
-      {!state.next && (
+      {finished && !next && !campaign && (
+        <Fold title="Make this party a campaign">
+          <MakeCampaign />
+        </Fold>
+      )}
+      {!next && !campaign && (
         <Fold title="Next fight with this party">
           <NextFight />
         </Fold>

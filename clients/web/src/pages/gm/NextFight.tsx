@@ -37,10 +37,7 @@ export function NextFight() {
   async function begin(sequel: Wire.Sequel) {
     const made = await api.next(sequel);
     const seats = ["gm", "spectator", ...(sequel.party ?? []).map((id) => state.control[id]?.seat)];
-    const carried = [...storage.links(id)]
-      .filter(([seat]) => seats.includes(seat))
-      .map(([seat, link]) => [seat, link.replace(`/fights/${id}`, `/fights/${made.id}`)]);
-    storage.remember(made.id, Object.fromEntries(carried));
+    storage.carryLinks(id, made.id, seats);
     storage.rememberCreated(made, sequel.title);
   }
 
