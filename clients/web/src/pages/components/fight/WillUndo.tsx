@@ -39,9 +39,9 @@ function Listed({ title, events }: { title: string; events: Wire.LoggedEvent[] }
   if (!events.length) return null;
   return (
     <div>
-      <h4>
+      <h3>
         {title} <small>({counted(events.length, "event")})</small>
-      </h4>
+      </h3>
       <ul class="scrolls" tabIndex={0} aria-label={title}>
         {shown.map((event) => (
           <li key={event.seq}>{isRuling(event) ? <b>{narrated(event)}</b> : narrated(event)}</li>
