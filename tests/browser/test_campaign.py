@@ -1,4 +1,3 @@
-import os
 import re
 
 from playwright.async_api import expect
@@ -39,8 +38,6 @@ def region(page, name):
 
 async def check_looks(page):
     await page.evaluate(AXE.read_text())
-    if folder := os.environ.get("SHOTS"):
-        await page.screenshot(path=f"{folder}/{len(os.listdir(folder))}.png")
     assert (await page.evaluate(VIOLATIONS), await page.evaluate(SIDEWAYS)) == ([], False)
 
 

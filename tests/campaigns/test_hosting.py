@@ -15,6 +15,13 @@ from tests.support.campaigns import PARTY, THUG, HostedCampaign, found
 from tests.support.server import HOST_KEY, eventually, serve
 
 
+@pytest.fixture
+async def sqlite(tmp_path):
+    store = await open_store(None, tmp_path)
+    yield store
+    await store.close()
+
+
 def kinds(history):
     return [event["type"] for event in history]
 
@@ -151,7 +158,7 @@ async def test_a_look_at_a_long_fight_reads_no_more_of_it_than_of_a_short_one(si
     campaign, logs, read = await found(site), site.service.store.logs, []
     fight = await campaign.start()
     async with fight.socket("gm", after=None) as gm:
-        for _ in range(3 * SNAPSHOT_EVERY):
+        for _ in range(SNAPSHOT_EVERY):
             await gm.command({"type": "chat", "text": "On and on"})
     monkeypatch.setattr(Campaigns, "consider", lambda *_: None)
     await fight.do("gm", "end")
@@ -164,12 +171,11 @@ async def test_a_look_at_a_long_fight_reads_no_more_of_it_than_of_a_short_one(si
 
     monkeypatch.setattr(logs, "read", counted)
     assert (await campaign.read())["fights"][0]["status"] == "finished"
-    assert 0 < len(read) < SNAPSHOT_EVERY
+    assert 0 < len(read) < SNAPSHOT_EVERY // 4
 
 
-async def test_each_fight_starts_with_the_campaigns_webhook(tmp_path):
-    store = await open_store(None, tmp_path)
-    async with serve(store, webhook_hosts=("127.0.0.1",)) as site:
+async def test_each_fight_starts_with_the_campaigns_webhook(sqlite):
+    async with serve(sqlite, webhook_hosts=("127.0.0.1",)) as site:
         campaign = await found(site, webhook={"url": f"{site.url}/none"})
         hooked = await campaign.start("ana", start=False)
         await campaign.do("DELETE", "/webhook")
@@ -177,7 +183,6 @@ async def test_each_fight_starts_with_the_campaigns_webhook(tmp_path):
         status = [(await each.request("GET", "/webhook")).json() for each in (hooked, plain)]
         assert [each["state"] for each in status] == ["untried", "off"]
         assert status[0]["link"] == f"{site.url}/fights/{hooked.id}"
-    await store.close()
 
 
 async def test_each_request_under_one_key_takes_effect_once(site):
@@ -287,8 +292,8 @@ async def test_a_party_goes_on_by_next_then_as_a_campaign_with_the_same_links(si
         assert await code(fight.request("GET", "", "ana")) == "unauthorized"
 
 
-async def test_a_full_campaign_takes_its_results_and_carries_on_with_the_same_links(store):
-    async with serve(store, {"campaign_events": 5}) as site:
+async def test_a_full_campaign_takes_its_results_and_carries_on_with_the_same_links(sqlite):
+    async with serve(sqlite, {"campaign_events": 5}) as site:
         campaign = await found(site)
         await campaign.fought(ana=7)
         refused = (await campaign.request("POST", "/rest", json={"hours": 1})).json()

@@ -14,7 +14,9 @@ from haymaker.campaigns.state import Campaign as State
 from haymaker.kernel.signing import Signer
 from haymaker.kernel.table import Control
 from haymaker_client import Campaign, Refusal, Server, connect
-from haymaker_server.jobs.campaign_file import pack_log
+from haymaker_client.terminal.rewinding import Rewinding
+from haymaker_server.config import ServerLimits
+from haymaker_server.jobs.campaign_file import check_campaign, pack_log
 from haymaker_server.stores import open_store
 from tests.archive.past import haymaker
 from tests.support.campaigns import PARTY, THUG, HostedCampaign, found
@@ -54,7 +56,10 @@ async def test_a_gm_runs_a_campaign_from_the_command_line(site, tmp_path, capsys
         ana = fight.state["fighters"]["ana"]
         assert (list(ana["at"]), ana["side"]) == ([2, 2], "us")
         await fight.send("damage", fighter="ana", amount=12)
+        prompt = fight.prompt.id
         await fight.send("end")
+        warned = await Rewinding(fight, asks_first=True).propose(prompt, "rewind", {})
+        assert "The campaign takes back the results for Ana." in str(warned)
     assert "Ana heals from 8 to 18" in await said("campaign", "rest", gm, "8 hours", "ANA")
     edit = ("campaign", "edit", gm, "bo", "--sheet", '{"HP": 30}', "--damage", "4")
     assert "health 15 → 26; most health 15 → 30" in await said(*edit)
@@ -80,7 +85,7 @@ async def test_a_gm_runs_a_campaign_from_the_command_line(site, tmp_path, capsys
     assert "Ana heals from 8 to 18" in await said("campaign", "history", copy["id"])
 
 
-async def test_an_export_plays_on_at_another_server(site, store):
+async def test_an_export_plays_on_at_another_server(site, redis_url, tmp_path):
     campaign = await found(site)
     past, present = await campaign.fought(ana=5, cy=7), await campaign.start("bo")
     await present.do("gm", "damage", fighter="bo", amount=3)
@@ -88,8 +93,15 @@ async def test_an_export_plays_on_at_another_server(site, store):
     files = {f"road/{name}": data for name, data in unzipped(exported).items()}
     assert not any(t.encode() in data for t in campaign.tokens.values() for data in files.values())
 
+    store = await open_store(redis_url, tmp_path)
     async with serve(store) as other:
         key = (await other.request("POST", "/v1/keys", json={})).json()["key"]
+        name = f"fights/{present.id}.fight"
+        changed = files | {f"road/{name}": files[f"road/{name}"].replace(b"Thug", b"Toad")}
+        with pytest.raises(Refusal, match=f"{name}: The file fails"):
+            await Campaign.import_file(Server(other.url, key), zipped(changed))
+        assert [each async for each in store.logs.fights()] == []
+
         made = await other.request("POST", "/v1/campaigns/import", key, content=zipped(files))
         copy = HostedCampaign(other, made.json())
         assert await copy.health() == {"ana": 15, "bo": 15, "cy": 770}
@@ -104,9 +116,10 @@ async def test_an_export_plays_on_at_another_server(site, store):
         seen = await again.read()
         assert seen["characters"]["bo"]["health"] == 14
         assert [each["deleted"] for each in seen["fights"]] == [True] * 3
+    await store.close()
 
 
-async def test_a_file_that_is_not_as_it_was_signed_is_refused_and_leaves_nothing(site):
+async def test_a_file_that_is_not_as_it_was_signed_is_refused(site):
     campaign = await found(site)
     fight = await campaign.fought(ana=5)
     exported = await Campaign(campaign.link("gm")).export()
@@ -132,13 +145,13 @@ async def test_a_file_that_is_not_as_it_was_signed_is_refused_and_leaves_nothing
         (but(records=signed["records"][:-1]), "does not end where"),
         (but(signature=bytes(64)), "signature does not hold"),
         (but(version=2), "upgrade Haymaker"),
-        (zipped(files | {name: files[name].replace(b"Thug", b"Toad")}), f"{name}: The file fails"),
         (forged(events.CharacterAdded(eve)), "Eve: Armour should be"),
         (forged(events.CharacterEdited(eve)), "does not fit the campaign"),
     ]:
         with pytest.raises(Refusal, match=problem):
-            await Campaign.import_file(Server(site.url, HOST_KEY), data)
-    assert {each async for each in site.service.store.logs.fights()} == {campaign.id, fight.id}
+            check_campaign(data, ServerLimits(), site.service.node.signer.key)
+    with pytest.raises(Refusal, match="Unpacked, the file may hold 1000 bytes"):
+        check_campaign(zipped(files), ServerLimits(upload_bytes=1000), b"")
 
 
 async def test_a_backup_moves_a_campaign_in_mid_fight(site, tmp_path, redis_url, capsys):

@@ -22,6 +22,7 @@ from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.table import GM
 from haymaker.kernel.views import Prompt
 from haymaker.log.receipts import Receipt, write_proof
+from haymaker_client.campaigns import Campaign
 from haymaker_client.commands import Outcome, PendingCommand
 from haymaker_client.connection import Connection
 from haymaker_client.events import Event, Notice, Update
@@ -74,6 +75,12 @@ class LiveFight:
     @property
     def link(self) -> Link:
         return self._session.link
+
+    @property
+    def campaign(self) -> Campaign | None:
+        """The campaign that the fight is part of, if the same token opens that."""
+        key, link = self._session.campaign, self.link
+        return Campaign(f"{link.server}/campaigns/{key}#{link.token}") if key else None
 
     @property
     def seat(self) -> str:

@@ -47,6 +47,7 @@ class Session:
         self.seat = ""
         self.state: dict[str, Any] = {}
         self.prompt: Prompt | None = None
+        self.campaign: str | None = None
         self.finished = self.read_only = self.connected = False
         self.events: list[Event] = []
         """Those that `state` includes. The history runs ahead while a backlog comes in."""
@@ -164,6 +165,7 @@ class Session:
         if self.history.head.seq < welcome["head"]:
             return
         first, self.read_only = not self.events, welcome.get("read_only", False)
+        self.campaign = welcome.get("campaign")
         if self.history.fight != self.link.fight and not self.read_only:
             raise Tampered(1, f"this is the log of another fight, {self.history.fight}")
         if first:

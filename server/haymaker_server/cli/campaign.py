@@ -192,7 +192,7 @@ async def _fight(arguments: argparse.Namespace) -> None:
 
 def _as_listed(party: list[str], listed: Json) -> Json:
     """Give the party a file's places and sides. Anyone whom it leaves out sides with the first."""
-    usual = next(iter(listed.values()), {}).get("side")
+    usual = next((each.get("side") for each in listed.values()), None)
     places = {key: listed.get(key, {}).get("at") for key in party}
     sides = {key: listed.get(key, {}).get("side", usual) for key in party}
     given = {"places": places, "sides": sides}

@@ -33,6 +33,7 @@ class Rewinding:
             lines.append(said(f"That includes {rulings} of your rulings.", WARNING))
         if any(each.type == "fight_ended" for each in undone):
             lines.append(said("The fight's result is cancelled, and play goes on.", WARNING))
+            lines += await _in_the_campaign(fight)
         if not self._asks_first:
             return [*lines, *await self.confirm()]
         return [*lines, said("Type /confirm to rewind. Any other command cancels it.", BOLD)]
@@ -61,6 +62,23 @@ class Rewinding:
         if len(shown) < len(events):
             lines.append(said(f"  and {len(events) - len(shown)} more events of play", DIM))
         return [said(heading), *lines] if lines else []
+
+
+async def _in_the_campaign(fight: LiveFight) -> list[Line]:
+    """Say what reopening the fight will do to its campaign, if it has one."""
+    if fight.campaign is None:
+        return []
+    seen = await fight.campaign.read()
+    outing = next((each for each in seen["fights"] if each["id"] == fight.link.fight), None)
+    names = {key: seen["characters"][key]["name"] for key in (outing["party"] if outing else ())}
+    reached = [names.pop(key) for key in (outing["reaches"] if outing else ())]
+    lines = []
+    if reached:
+        lines.append(f"The campaign takes back the results for {', '.join(reached)}.")
+    if names:
+        moved_on = ", ".join(names.values())
+        lines.append(f"Nothing more here will reach {moved_on}, who moved on in the campaign.")
+    return [said(line, WARNING) for line in lines]
 
 
 def moments(fight: LiveFight) -> list[tuple[int, Event]]:

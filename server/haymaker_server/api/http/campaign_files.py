@@ -42,7 +42,7 @@ class ImportedCampaign(ChangedCampaign, kw_only=True):
     """Who signed the file."""
 
 
-@router.get("/{id}/export", **described(campaign_file.MEDIA_TYPE))
+@router.get("/{id}/export", **described(("application/octet-stream", campaign_file.MEDIA_TYPE)))
 async def export_campaign(
     request: Request,
     service: TheService,

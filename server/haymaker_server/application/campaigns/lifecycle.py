@@ -1,5 +1,6 @@
 """Makes campaigns, whether new, from a fight's party or from an older one, and deletes them."""
 
+import asyncio
 import hmac
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -33,7 +34,8 @@ async def create(
     issuer: tokens.Issuer,
     webhook: bytes | None,
 ) -> Opened:
-    decided = party.create(CAMPAIGN_PREFIX + issuer.fight_id(), plan, service.limits)
+    key = CAMPAIGN_PREFIX + issuer.fight_id()
+    decided = await asyncio.to_thread(party.create, key, plan, service.limits)
     require_room(Campaign(), decided, service.limits)
     _, secrets = tokens.issue((GM, SPECTATOR), issuer)
     secrets |= {} if creator is None else {tokens.CREATOR: creator.encode()}
@@ -56,7 +58,7 @@ async def from_fight(
     if sequel and await service.store.logs.heads([sequel]) != [None]:
         raise Refusal(Code.NOT_NOW, "The party has gone on to its next fight; use its latest")
     await require_active_key(service, live.secrets)
-    decided = fights.found(key, live.fight, plan, service.limits)
+    decided = await asyncio.to_thread(fights.found, key, live.fight, plan, service.limits)
     require_room(Campaign(), decided, service.limits)
     seats = log.extend(Campaign(), decided, GM, "", 0).campaign.seats
     secrets = _carried(live.secrets, seats)
@@ -91,6 +93,7 @@ async def carry_on(service: Service, key: str, access: Access, issuer: tokens.Is
         await service.campaigns.change(key, access, close, tokens.RANDOM)
     except Refusal:
         await service.store.logs.delete(successor)
+        service.node.key_budgets.forget(successor)
         raise
     return opened
 

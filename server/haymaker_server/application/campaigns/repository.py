@@ -117,7 +117,8 @@ class Campaigns:
                     return opened
                 if access.token and access.token not in tokens.seats_by_digest(opened.secrets):
                     raise revoked()
-                if not (events := decide(stored)):
+                # The rules look at each character in turn, and play must not wait for a hundred.
+                if not (events := await asyncio.to_thread(decide, stored)):
                     return opened
                 decision = log.extend(opened.campaign, events, by, command, now())
                 if await self._append(stored, decision, secrets or {}, issuer):
