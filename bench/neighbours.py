@@ -104,7 +104,7 @@ def _going_on(stage: _Stage, noise: Noise) -> Iterator[None]:
     under_way = context.Event()
 
     async def noisy() -> None:
-        os.nice(19)
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
         await noise(stage, under_way.set)
 
     process = context.Process(target=lambda: asyncio.run(noisy()))

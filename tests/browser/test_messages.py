@@ -4,7 +4,9 @@ import re
 
 from playwright.async_api import expect
 
-from tests.browser.table import at_home, button, dialog, fill, unfold, use
+from haymaker_server.stores import open_store
+from tests.browser.table import at_home, button, dialog, fill, seated, unfold, use
+from tests.support.server import serve
 
 
 async def refused_at(within, label, words):
@@ -49,3 +51,18 @@ async def test_refusals_stand_by_their_fields_and_warnings_follow_the_fight(site
     await fill(moving, {"Hex": "40, 0"})
     await button(moving, "Move").click()
     await refused_at(moving, "Hex", "off the board")
+
+
+async def test_the_gm_is_told_of_a_spent_seat_and_readmits_it(people, tmp_path):
+    store = await open_store(None, tmp_path)
+    async with serve(store, {"seat_bytes": 2048}) as site:
+        fight = await site.create()
+        await fight.do("ana", "chat", text="x" * 2000)
+        gm = await seated(people, fight, "gm")
+        warnings = gm.get_by_role("status", name="Warnings")
+        await expect(warnings).to_contain_text("Ana has used up the 2 KiB")
+        await button(warnings, "Readmit Ana").click()
+        await expect(warnings).to_have_count(0)
+        await fight.do("ana", "chat", text="Thank you")
+        await people.leave()
+    await store.close()

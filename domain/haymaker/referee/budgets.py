@@ -4,14 +4,13 @@ from haymaker.kernel.fight import Fight
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.table import GM
 from haymaker.referee import commands
-from haymaker.referee.limits import Limits
+from haymaker.referee.limits import Limits, in_units
 from haymaker.referee.transaction import Transaction
 
 __all__ = ["check_command", "is_full", "key_is_spent", "require_room", "spent_seats", "warnings"]
 
 # The last eighth of a fight's bytes is the GM's. A seat has an eighth more for what it needs.
 _RESERVE = 8
-_UNITS = (("GiB", 2**30), ("MiB", 2**20), ("KiB", 2**10))
 
 
 def check_command(tx: Transaction, command: commands.Command) -> None:
@@ -31,7 +30,7 @@ def require_room(tx: Transaction) -> None:
     if fight.seq >= limits.events:
         message = f"A fight holds {limits.events} events at most; end it and start another"
     elif fight.size >= limits.fight_bytes:
-        message = f"A fight holds {_in_units(limits.fight_bytes)} at most; end it and start another"
+        message = f"A fight holds {in_units(limits.fight_bytes)} at most; end it and start another"
     elif fight.size >= _for_players(limits) and tx.context.by != GM:
         message = "This fight is nearly full; ask the GM to end it and start another"
     elif tx.context.key_is_spent:
@@ -60,23 +59,16 @@ def spent_seats(fight: Fight, limits: Limits) -> list[str]:
 def warnings(fight: Fight, limits: Limits) -> list[str]:
     """Tell the GM of each budget that is spent, or nearly."""
     found = [
-        f"{fight.table.seats[seat].name} has used up the {_in_units(limits.seat_bytes)} that a "
+        f"{fight.table.seats[seat].name} has used up the {in_units(limits.seat_bytes)} that a "
         "seat may add in chat, rolls and edits. They can still fight; readmit them for the rest."
         for seat in spent_seats(fight, limits)
     ]
     if 4 * fight.size >= 3 * limits.fight_bytes:
         found.append(
-            f"This fight holds {_in_units(fight.size)} of its {_in_units(limits.fight_bytes)}, and "
-            f"from {_in_units(_for_players(limits))} only the GM can act. Go on to the next fight."
+            f"This fight holds {in_units(fight.size)} of its {in_units(limits.fight_bytes)}, and "
+            f"from {in_units(_for_players(limits))} only the GM can act. Go on to the next fight."
         )
     return found
-
-
-def _in_units(size: int) -> str:
-    for unit, each in _UNITS:
-        if size >= each:
-            return f"{size / each:.1f}".removesuffix(".0") + f" {unit}"
-    return f"{size} bytes"
 
 
 def _for_players(limits: Limits) -> int:
@@ -93,7 +85,7 @@ def _require_free(command: commands.Command, spent: int, budget: int) -> None:
         return
     raise Refusal(
         Code.LIMIT_REACHED,
-        f"This seat has used up its {_in_units(budget)} for chat, rolls and edits. "
+        f"This seat has used up its {in_units(budget)} for chat, rolls and edits. "
         "You can still fight; for the rest, ask the GM to readmit you",
     )
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from haymaker.kernel.refusals import Code, Refusal, invalid
 
+_UNITS = (("GiB", 2**30), ("MiB", 2**20), ("KiB", 2**10))
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -29,6 +31,13 @@ class Limits:
 
     def optional_text(self, text: str | None, field: str) -> str | None:
         return self.text(text, field) if text and text.strip() else None
+
+
+def in_units(size: int) -> str:
+    for unit, each in _UNITS:
+        if size >= each:
+            return f"{size / each:.1f}".removesuffix(".0") + f" {unit}"
+    return f"{size} bytes"
 
 
 def _fitted(text: str, longest: int, field: str) -> str:

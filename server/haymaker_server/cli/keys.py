@@ -10,6 +10,7 @@ from urllib.parse import quote
 import httpx
 
 from haymaker.kernel.plaintext import printable
+from haymaker.referee.limits import in_units
 from haymaker_server.auth.keys import HOST_KEY, replace_host_key
 from haymaker_server.cli import Failure
 from haymaker_server.cli.support.flags import (
@@ -24,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)
     issue = actions.add_parser("issue", help="make a creator key, and print it this once")
     issue.add_argument("name", help="whom it is for")
-    listing = actions.add_parser("list", help="show each creator key's id, date and name")
+    listing = actions.add_parser("list", help="show each creator key's id, date, name and storage")
     revoke = actions.add_parser("revoke", help="end a creator key; its fights stay")
     revoke.add_argument("id", help="as `haymaker keys list` shows it")
     for subparser, action in ((issue, _issue), (listing, _list), (revoke, _revoke)):
@@ -51,7 +52,8 @@ def _list(arguments: argparse.Namespace) -> None:
     creators = _ask(arguments, "GET", "")["keys"]
     for creator in creators:
         day = datetime.fromtimestamp(creator["created"] / 1000, UTC).date()
-        print(printable(f"{creator['id']}  {day}  {creator['name']}"))
+        stored = f" ({in_units(creator['size'])})" if creator.get("size") else ""
+        print(printable(f"{creator['id']}  {day}  {creator['name']}{stored}"))
     if not creators:
         print("There are no creator keys.")
 

@@ -9,11 +9,13 @@ from typing import Any
 from haymaker.audit.report import counted, some
 from haymaker.kernel.plaintext import printable
 from haymaker.projections.transcripts import utc
+from haymaker.referee.limits import in_units
 from haymaker_server.cli.support.flags import add_server_flags
 from haymaker_server.cli.support.sources import as_host
 
 _FILTERS = ("status", "ruleset", "fighter", "since", "until", "disputed", "limit", "cursor")
 _COLUMNS = ("ID", "CREATED (UTC)", "RULES", "STATUS", "FIGHT")
+_LARGE_BYTES = 2**20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -68,5 +70,7 @@ def _cells(row: dict[str, Any]) -> tuple[str, ...]:
         notes.insert(0, f"won by {row['winner']}" if row["winner"] else "a draw")
     if not all(name in row["title"] for name in row["fighters"]):
         notes.insert(0, some(row["fighters"], 4))
+    if row.get("size", 0) >= _LARGE_BYTES:
+        notes.append(in_units(row["size"]))
     fight = row["title"] + (f" ({'; '.join(notes)})" if notes else "")
     return row["id"], utc(row["created"])[:16], row["ruleset"], row["status"], fight

@@ -18,7 +18,7 @@ from haymaker.rosters import LARGEST_FILE
 from haymaker_server.api.http.access import AnyKeyHolder, Caller, TheService
 from haymaker_server.api.http.campaigns import CampaignGm, ChangedCampaign, changed, seeded
 from haymaker_server.api.http.exchange import described, read_bytes, reply
-from haymaker_server.api.http.rosters import _job as read_as_json
+from haymaker_server.api.http.rosters import read_as_json
 from haymaker_server.api.http.waiting import taking_turn, while_connected
 from haymaker_server.api.http.whole_log import file_chunks
 from haymaker_server.application.campaigns.importing import store_campaign

@@ -56,11 +56,15 @@ async def read_encounter_file(
     jobs, owner = service.jobs, f"key {holder.creator}"
     data = await read_bytes(request, LARGEST_FILE)
     async with while_connected(request):
-        read = await jobs.run(jobs.short, owner, _job, data, name, ruleset, sheet, service.limits)
+        read = await jobs.run(
+            jobs.short, owner, read_as_json, data, name, ruleset, sheet, service.limits
+        )
     return reply(read)
 
 
-def _job(data: bytes, name: str, ruleset: str, sheet: str, limits: Limits) -> dict[str, Any]:
+def read_as_json(
+    data: bytes, name: str, ruleset: str, sheet: str, limits: Limits
+) -> dict[str, Any]:
     return _written(read_encounter(data, name, ruleset or None, limits, sheet or None))
 
 

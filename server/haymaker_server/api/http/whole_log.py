@@ -12,6 +12,7 @@ from haymaker.log import fightfile
 from haymaker_server.api.http.access import Caller
 from haymaker_server.api.http.exchange import service_of
 from haymaker_server.api.http.waiting import while_connected
+from haymaker_server.jobs.deflated import Deflated
 from haymaker_server.jobs.pool import JobPool
 from haymaker_server.live.follower import refresh
 
@@ -29,7 +30,7 @@ async def from_whole_log(
 
     async def read_and_work() -> bytes:
         try:
-            chunks = [chunk async for chunk in file_chunks(jobs, caller)]
+            chunks = await Deflated.of(file_chunks(jobs, caller))
         except BrokenLog:
             await refresh(live)  # The fight may have been deleted while this waited.
             raise
