@@ -3,7 +3,7 @@ import type { Notice } from "../../client";
 import { FaultBanner, ProofButton } from "../audit/Evidence";
 import { CurrentWarnings } from "../gm/Warnings";
 import { isMyTurn, useFight } from "../context/fight";
-import { useNextFight } from "../context/sequel";
+import { useNextFight } from "../components/fight/useNextFight";
 import { addressOf } from "../navigation";
 import { awaitsRuling, RulingBanner } from "../table/Adjudication";
 

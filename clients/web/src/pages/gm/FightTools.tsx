@@ -7,7 +7,7 @@ import { isSurprise } from "../components/forms/Opening";
 import { optionFields } from "../components/forms/schemas";
 import { Fold } from "../components/Fold";
 import { hasMaps } from "../components/map/MapFields";
-import { useNextFight } from "../context/sequel";
+import { useNextFight } from "../components/fight/useNextFight";
 import { MakeCampaign } from "./MakeCampaign";
 import { MapTools } from "./MapTools";
 import { NextFight } from "./NextFight";

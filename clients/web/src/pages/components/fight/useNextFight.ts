@@ -1,6 +1,6 @@
-import { Api, Refusal } from "../../client";
-import { useLoaded } from "../components/hooks";
-import { useFight } from "./fight";
+import { Api, Refusal } from "../../../client";
+import { useLoaded } from "../hooks";
+import { useFight } from "../../context/fight";
 
 /** Gives the id of the party's next fight, unless there is none or it has been deleted. */
 export function useNextFight(): string | null {
