@@ -63,6 +63,16 @@ def test_blows_are_added_up(roll):
     assert (type(own), own.by) == (events.OptionChosen, "ana")
 
 
+def test_a_fall_is_told_after_the_blows_that_caused_it():
+    table = armed("1d20")
+    gm(table, "damage", fighter="bo", amount=45)
+    start = table.fight.seq
+    attack_twice(table)
+    lines = told(table, start)
+    fall = lines.index("Bo is Down, with no health left.")
+    assert "Ana attacks Bo twice for 6 damage." in lines[:fall]
+
+
 def test_what_was_rewound_or_came_and_went_is_left_out():
     table = armed("1d20")
     start, prompt = table.fight.seq, table.fight.prompt.id

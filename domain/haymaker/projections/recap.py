@@ -17,6 +17,7 @@ from haymaker.kernel.events.base import words
 from haymaker.kernel.events.doors import DoorMoved, DoorRuled
 from haymaker.kernel.events.effects import EffectApplied, EffectBegan, EffectLifted, EffectWaned
 from haymaker.kernel.events.planning import PlanSet
+from haymaker.kernel.events.secrets import secret_roll_in
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.places import place
 from haymaker.kernel.rolls import FREE_ROLL
@@ -30,7 +31,9 @@ MOST_EVENTS = 2000
 
 _LONGEST_LINE = 300
 _MOST_NAMED = 8
-_TIMES = {1: "", 2: " twice"}
+# In words, since a name may end in a number, as in "Guard 1 five times".
+_COUNTS = ("three", "four", "five", "six", "seven", "eight", "nine")
+_TIMES = {1: "", 2: " twice", **{n: f" {word} times" for n, word in enumerate(_COUNTS, 3)}}
 _WEIGHTY = (
     events.Rewound, events.FightEnded, events.FightPaused, events.FightResumed,
     events.FighterYielded, events.FighterRemoved, events.RollDisputed, events.DisputeRuled,
@@ -42,7 +45,6 @@ _UNTOLD_RULINGS = (
 )  # fmt: skip
 _ASIDES = (
     events.SecretRolled, events.ExpressionRolled, WeaponPickedUp, WeaponReadied,
-    events.Unsealed,
 )  # fmt: skip
 
 
@@ -72,7 +74,7 @@ class _Blows:
 
     def told(self, target: str) -> str:
         count = self.attacks
-        times = _TIMES.get(count, f" {count} times")
+        times = _TIMES.get(count, f" ({count} times)")
         if not count:
             return f"deals {target} {self.damage or 'no'} damage"
         if self.damage:
@@ -119,6 +121,7 @@ class _Account:
         self._lines: dict[Hashable, tuple[int, _Weight, str]] = {}
         """By topic, so that a later line takes the place of an earlier one."""
         self._blows: dict[str, dict[str, _Blows]] = {}
+        self._first_blow: dict[str, int] = {}
         self._unexplained: dict[str, int] = {}
         self._had_condition: dict[tuple[str, str], bool] = {}
         self._arrived: list[str] = []
@@ -212,6 +215,8 @@ class _Account:
                 weight = _Weight.TALK
             case events.DiceRolled() if event.purpose == FREE_ROLL:
                 weight = _Weight.ASIDE
+            case events.Unsealed() if any(secret_roll_in(each.sealed) for each in event.opened):
+                weight = _Weight.ASIDE
             case _ if isinstance(event, _ASIDES):
                 weight = _Weight.ASIDE
             case _:
@@ -225,7 +230,10 @@ class _Account:
         so_far.hits += more.hits
         so_far.damage += more.damage
         deeds = [blows.told(self._name(each)) for each, blows in by_target.items()]
-        self._say(_Weight.PLAY, f"{self._name(fighter)} {_listed(deeds)}.", ("deed", fighter))
+        # The line stays where the first blow fell, ahead of whatever came of any of them.
+        seq = self._first_blow.setdefault(fighter, self._seq)
+        said = f"{self._name(fighter)} {_listed(deeds)}."
+        self._lines["deed", fighter] = (seq, _Weight.PLAY, said)
 
     def _add_damage(self, event: events.DamageTaken) -> None:
         hurt = event.fighter
