@@ -3,7 +3,14 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import WebSocket from "ws";
-import { Api, type FightClient, isVoided, type Receipt, type ReceiptShelf } from "../src/client";
+import {
+  Api,
+  type FightClient,
+  isVoided,
+  plainSteps,
+  type Receipt,
+  type ReceiptShelf,
+} from "../src/client";
 import { decode } from "../src/client/bytes";
 import { answer, kill, launch, python, roll, Server, SOLO, typesOf, when } from "./hosting";
 
@@ -54,6 +61,26 @@ async function playOut(client: FightClient): Promise<void> {
 describe("against a real server", { timeout: 120_000 }, () => {
   before(() => server.start());
   after(() => server.remove());
+
+  test("a plain plan plays a seat's turns, and only that seat reads it", async (t) => {
+    const fight = await server.create(t, { ruleset: "aftermath", options: { round_limit: 2 } });
+    const [ana, bo] = [await fight.sit("ana"), await fight.sit("bo")];
+    const described = await fetch(`${server.origin}/v1/rulesets/aftermath/versions/2`);
+    const steps = plainSteps(await described.json(), { action: "hand_blows", target: "bo" });
+    assert.deepEqual(steps.slice(2, 5), [
+      { action: "tighten" },
+      { action: "hand_blows", target: "bo" },
+      { action: "strike", target: "bo" },
+    ]);
+    const terms = { type: "set_plan", answers: { "*": "@default" } } as const;
+    await ana.send({ ...terms, until: [], steps });
+    await bo.send({ ...terms, until: [], steps: [{ action: "pass" }] });
+    for (const client of [ana, bo]) {
+      const { state, seat } = await client.until((view) => view.finished);
+      assert.deepEqual([Object.keys(state.plans ?? {}), client.fault], [[seat], undefined]);
+    }
+    assert.ok([...ana.proofs.keys()].some((roll) => ana.sawThrough(roll)));
+  });
 
   for (const ruleset of ["flurry", "aftermath"]) {
     test(`two witnesses play ${ruleset} out, and verify accepts their receipts`, async (t) => {

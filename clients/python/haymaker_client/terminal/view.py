@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from haymaker.kernel.views import Prompt
+from haymaker_client.events import Event
 from haymaker_client.live import LiveFight
 from haymaker_client.terminal import event_log, scene
 from haymaker_client.terminal.console import Console
@@ -114,7 +115,8 @@ class View:
         old, new = self.question.prompt.id if self.question else None, prompt.id if prompt else None
         if old == new:
             return []
-        unanswered = old is not None and old != self.answering
+        since = self._fight.events[old:] if old else ()
+        unanswered = old is not None and old != self.answering and not self._planned_in(since)
         self.question = Question(prompt) if prompt else None
         self._console.ask(new, unanswered)
         lines = [said("That question is no longer open.", DIM)] if unanswered else []
@@ -122,6 +124,9 @@ class View:
             lines += self._scene_if_changed() if self.question.prompt.kind == "turn" else []
             lines += self.question.lines(self._fight.state)
         return lines
+
+    def _planned_in(self, events: Sequence[Event]) -> bool:
+        return any(each.type == "plan_set" and each["by"] == self._fight.seat for each in events)
 
     def _wait(self) -> list[Line]:
         fight, prompt = self._fight, self._fight.prompt

@@ -7,6 +7,7 @@ export type { Connection, FightOptions, FightView } from "./fight.js";
 export { type EventOf, History, isTableEvent, isVoided, type WireRecord } from "./history.js";
 export type { SocketClass } from "./socket.js";
 export { commandId } from "./pending.js";
+export { plainSteps, type PlanChoice } from "./plans.js";
 export { readProof } from "./proofFile.js";
 export type { Receipt, ReceiptStore, ReceiptStore as ReceiptShelf } from "./receipts.js";
 export type * as Wire from "./schema.js";

@@ -1,6 +1,5 @@
 /** Holds the plan that is being made, and sends plans. */
-import { commandId, type Wire } from "../../client";
-import { plainSteps } from "../../client/plans";
+import { commandId, plainSteps, type Wire } from "../../client";
 import { useDraft } from "../context/drafts";
 import { type Fight, fightersOf, runs, useFight } from "../context/fight";
 import { ANY_KIND, type Deed, deedsFor, DEFAULT, isNamed, NEAREST, type Terms } from "./terms";
