@@ -10,6 +10,7 @@ from haymaker.kernel.codec import encode
 from haymaker.kernel.plans.plain import plan_actions
 from haymaker.kernel.prompts import Answer
 from haymaker.kernel.table import GM, SERVER
+from haymaker.log.memory import MemoryLog
 from haymaker.referee.handlers import player
 from haymaker.referee.scheduled import next_scheduled
 from tests.audit.forgery import Scene, export, verify
@@ -169,4 +170,7 @@ def test_no_copy_of_an_honest_fight_with_plans_fails(ruleset):
         seat = random.Random(seed).choice(sorted(play.table.fight.table.seats) or [GM])
         for copy in (GM, seat, "spectator"):
             assert verify(play.table, copy).first_bad is None, (seed, copy)
+            seeing = viewer(play.table, copy)
+            own_fold = MemoryLog(seeing.records(play.table.logged)).latest()
+            assert views.EVERYTHING.plans(own_fold.table) == seeing.plans(play.table.fight.table)
     assert followed > 10

@@ -39,6 +39,8 @@ class ConductChecker:
         self._owed_rewind: int | None = None
         self._joining = False
         self._grouped = 0
+        self._ordered_unseen: set[str] = set()
+        """The fighters with standing orders that this copy cannot read."""
 
     def see(self, now: EventContext) -> None:
         self._check_stamp(now)
@@ -49,10 +51,12 @@ class ConductChecker:
             self._check_table_event(now)
             _check_seating(now)
             self._check_witnessing(now)
-            if isinstance(now.event, events.SecretRolled):
+            if isinstance(now.event, events.HiddenOrdersSet) and now.withheld:
+                self._ordered_unseen.add(now.event.fighter)
+            elif isinstance(now.event, events.SecretRolled):
                 self._prompt_before[now.seq] = now.after.last_prompt
         elif isinstance(now.event, events.OptionChosen):
-            _check_answer(now, now.event)
+            _check_answer(now, now.event, now.event.fighter in self._ordered_unseen)
         elif isinstance(now.event, events.DiceRolled):
             self._prompt_before[now.seq] = now.after.last_prompt
         elif isinstance(now.event, events.FightEnded):
@@ -239,7 +243,7 @@ def _check_seating(now: EventContext) -> None:
             now.require(known or now.after.lacks, "the rules have no such standing order")
 
 
-def _check_answer(now: EventContext, answer: events.OptionChosen) -> None:
+def _check_answer(now: EventContext, answer: events.OptionChosen, ordered_unseen: bool) -> None:
     if answer.how == "only_option":
         return
     table, fighter = now.table, answer.fighter
@@ -256,16 +260,16 @@ def _check_answer(now: EventContext, answer: events.OptionChosen) -> None:
         return
     if answer.how == "plan":
         check_planned_answer(now, answer)
-    else:
-        now.require(_was_ordered(now, answer), "it follows a standing order that was never left")
+        return
+    ordered = _was_ordered(now, answer) or (ordered_unseen and fighter in table.hidden)
+    now.require(ordered, "it follows a standing order that was never left")
 
 
 def _was_ordered(now: EventContext, answer: events.OptionChosen) -> bool:
     orders, asked = now.table.orders.get(answer.fighter or ""), now.prompt and now.prompt.whole
-    if orders is None or not (asked and asked.options):
-        # Whoever cannot read the options cannot read the order either.
-        return orders is not None
-    order = orders.get(answer.kind)
+    order = orders and orders.get(answer.kind)
+    if not (order and asked and asked.options):
+        return bool(order)
     order = asked.default if order == DEFAULT else order
     chosen = [option for option in asked.options if option.id == answer.option]
     return any(order in (o.id, o.action, f"{o.action}:{o.target}") for o in chosen)

@@ -93,7 +93,9 @@ class HiddenOrdersSet(TableEvent, frozen=True, tag="hidden_orders_set"):
     option: str | None = None
 
     def enter(self, table: Table, seq: int) -> Table:
-        return OrdersSet(self.fighter, self.kind or "", self.option).enter(table, seq)
+        if self.kind is None:
+            return table
+        return OrdersSet(self.fighter, self.kind, self.option).enter(table, seq)
 
     def narrate(self, name: Names) -> str:
         if self.kind is None:
