@@ -345,7 +345,7 @@ export interface Schemas {
   Moment?: Moment;
   IssuedKey?: IssuedKey;
   Creators?: Creators;
-  ListedKey?: ListedKey;
+  Creator?: Creator;
   PromptOdds?: PromptOdds;
   OptionOdds?: OptionOdds;
   EventPage?: EventPage;
@@ -3384,9 +3384,12 @@ export interface IssuedKey {
   key: string;
 }
 export interface Creators {
-  keys: ListedKey[];
+  keys: Creator[];
 }
-export interface ListedKey {
+/**
+ * The holder of a creator key.
+ */
+export interface Creator {
   id: string;
   name: string;
   created: number;

@@ -8,7 +8,7 @@ from haymaker.kernel.parsing import Model
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker_server.api.http.access import TheHost, TheService
 from haymaker_server.api.http.exchange import described, read_model, reply
-from haymaker_server.auth.keys import Creator
+from haymaker_server.auth import keys
 
 router = APIRouter(prefix="/v1/keys", tags=["keys"])
 
@@ -17,17 +17,19 @@ class KeyRequest(Model):
     name: StrictStr | None = Field(None, description="Whom it is for, as a reminder to the host")
 
 
-class IssuedKey(Creator):
+class IssuedKey(keys.Creator):
     key: str
 
 
-class ListedKey(Creator):
+class Creator(keys.Creator):
+    """The holder of a creator key."""
+
     size: int = 0
     """The bytes that count towards its budget."""
 
 
 class Creators(Struct):
-    keys: list[ListedKey]
+    keys: list[Creator]
 
 
 @router.post("", **described(IssuedKey, KeyRequest, 201))
@@ -41,7 +43,7 @@ async def issue_key(request: Request, service: TheService, _: TheHost) -> Respon
 @router.get("", **described(Creators))
 async def list_keys(service: TheService, _: TheHost) -> Response:
     used, creators = service.node.key_budgets.used, await service.keys.creators()
-    return reply(Creators([ListedKey(c.id, c.name, c.created, await used(c.id)) for c in creators]))
+    return reply(Creators([Creator(c.id, c.name, c.created, await used(c.id)) for c in creators]))
 
 
 @router.delete("/{key_id}", **described(status=204))
