@@ -21,9 +21,9 @@ def rules_of(name, version):
     return rules
 
 
-def recorded_rule_sets():
+def recorded_rule_sets(*recordings):
     """Return what was recorded of each version of each rule set: its forms, words and fights."""
-    return [each for folder in folders(FILE) for each in load(DATA / folder / FILE)]
+    return [each for folder in recordings or folders(FILE) for each in load(DATA / folder / FILE)]
 
 
 class RecordedFight:

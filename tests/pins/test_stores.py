@@ -101,7 +101,7 @@ def test_the_stores_hold_every_kind_of_prompt_and_the_events_that_only_a_server_
     fights = load(DATA / "0.1.0" / FILE)[kind]["fights"]
     seen = [fight["seen"]["gm"] for fight in fights]
     asked = {(each["state"]["ruleset"], each["prompt"]["kind"]) for each in seen if each["prompt"]}
-    first = [rules for rules in recorded_rule_sets() if rules["version"] == 1]
+    first = recorded_rule_sets("0.1.0")
     assert asked >= {(rules["name"], prompt) for rules in first for prompt in rules["prompts"]}
     types = {each for fight in fights for each in fight["types"]}
     assert types >= {"fight_continued", "link_issued", "link_revoked", "webhook_changed"}
