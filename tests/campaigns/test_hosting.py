@@ -12,6 +12,7 @@ from haymaker_server.stores import open_store
 from haymaker_server.stores.contract import StoreUnavailable
 from haymaker_server.stores.log_reader import SNAPSHOT_EVERY
 from tests.support.campaigns import PARTY, THUG, HostedCampaign, found
+from tests.support.released import PATIENT, released_player
 from tests.support.server import HOST_KEY, eventually, serve
 
 
@@ -72,6 +73,17 @@ async def test_a_party_splits_fights_rests_and_fights_on(store):
         }  # fmt: skip
         assert fighters["ana"]["sheet"]["weapons"][0]["name"] == "Spear"
         assert kinds(await campaign.history()).count("fight_settled") == 1
+
+
+async def test_the_released_client_plays_a_campaigns_fight_with_no_false_alarm(site):
+    campaign = await found(site)
+    await campaign.do(
+        "PATCH", "/characters/ana", damage=3, effects=[{"name": "Hex", "modifier": 1}]
+    )
+    fight = await campaign.start("ana", "cy", options=PATIENT)
+    async with released_player(fight, "ana") as ana:
+        await ana.play(4)
+        assert ana.seen["vouched"]
 
 
 async def test_a_hidden_sheet_reaches_only_its_player_and_the_gm(site):
@@ -301,11 +313,15 @@ async def test_a_full_campaign_takes_its_results_and_carries_on_with_the_same_li
         await campaign.do("DELETE", "/links/bo")
         made, again = [await campaign.do("POST", "/next") for _ in range(2)]
         assert made["id"] == again["id"] == (await campaign.read("ana"))["next"]
+        assert made["title"] == "The long road, part 2"
         successor = HostedCampaign(site, made | {"tokens": campaign.created["tokens"]})
         assert (await successor.read("ana"))["characters"]["ana"]["health"] == 13
         assert await code(successor.request("GET", "", "bo")) == "unauthorized"
         fight = await successor.start()
         assert (await Campaign(campaign.link("ana")).current_fight()).fight == fight.id
+        await successor.do("DELETE", "", HOST_KEY)
+        assert (await campaign.read())["next"] is None
+        assert (await campaign.do("POST", "/next"))["id"] != successor.id
 
 
 async def test_keys_list_and_delete_their_own_campaigns(store):

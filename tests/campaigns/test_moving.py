@@ -51,7 +51,9 @@ async def test_a_gm_runs_a_campaign_from_the_command_line(site, tmp_path, capsys
     made = await said("campaign", "new", "party.csv", "--ruleset", "flurry", "--title", "Road")
     gm, bo = (re.search(rf"^  {seat} +(\S+)", made, re.MULTILINE)[1] for seat in ("gm", "bo"))
     assert "and not the file: Ana" in await said("campaign", "fight", gm, "road.yaml")
-    assert re.search(r"Ana +20/20 +in Fight 1\n +Bo +15/15\n", await said("campaign", "show", bo))
+    assert re.search(
+        r"Ana +20/20 +in Road, fight 1\n +Bo +15/15\n", await said("campaign", "show", bo)
+    )
     async with connect(await Campaign(gm).current_fight(), witness=False) as fight:
         ana = fight.state["fighters"]["ana"]
         assert (list(ana["at"]), ana["side"]) == ([2, 2], "us")
@@ -70,7 +72,7 @@ async def test_a_gm_runs_a_campaign_from_the_command_line(site, tmp_path, capsys
 
     await said("export", gm, "--output", "road.campaign")
     assert re.search(
-        r"signed by \w+\n  pass +fights/\w+.fight  Fight 1\n$",
+        r"signed by \w+\n  pass +fights/\w+.fight  Road, fight 1\n$",
         await said("verify", "road.campaign"),
     )
     files = unzipped((tmp_path / "road.campaign").read_bytes())

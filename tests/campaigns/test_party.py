@@ -53,7 +53,7 @@ class Saga:
 
     def start(self, *who, **more):
         plan = parse(CampaignFight, {"party": who or None, "fighters": [THUG], **more})
-        encounter, ids = fights.encounter_for(self.campaign, plan)
+        encounter, ids = fights.encounter_for(self.campaign, plan, self.limits)
         table = InMemoryFight(encounter, self.rng.randbytes)
         made_from = fights.fingerprint(self.campaign, ids)
         self.write(fights.begin(self.campaign, table.fight, ids, made_from))
@@ -167,7 +167,9 @@ def test_a_rewind_takes_results_back_from_those_who_have_not_moved_on():
 
 def test_a_fight_is_not_taken_up_by_a_party_that_has_changed_since_it_was_made():
     saga = Saga("flurry", ANA)
-    encounter, ids = fights.encounter_for(saga.campaign, parse(CampaignFight, {"fighters": [THUG]}))
+    encounter, ids = fights.encounter_for(
+        saga.campaign, parse(CampaignFight, {"fighters": [THUG]}), saga.limits
+    )
     fight, made_from = (
         InMemoryFight(encounter, saga.rng.randbytes).fight,
         fights.fingerprint(saga.campaign, ids),

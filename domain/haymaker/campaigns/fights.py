@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from haymaker.campaigns import events
 from haymaker.campaigns.characters import after_fight, drafted, lasting_effects, rules_of, veteran
 from haymaker.campaigns.events import CampaignEvent
-from haymaker.campaigns.party import chosen, require_room
+from haymaker.campaigns.party import chosen, require_room, with_suffix
 from haymaker.campaigns.requests import CampaignFight, PartyCampaign
 from haymaker.campaigns.state import Campaign
 from haymaker.kernel.codec import encode
@@ -21,7 +21,9 @@ from haymaker.referee.handlers.creation import players_of
 from haymaker.referee.limits import Limits
 
 
-def encounter_for(campaign: Campaign, plan: CampaignFight) -> tuple[SeatedEncounter, list[str]]:
+def encounter_for(
+    campaign: Campaign, plan: CampaignFight, limits: Limits
+) -> tuple[SeatedEncounter, list[str]]:
     """Build a fight's encounter, and return it with the ids of the party."""
     if plan.ruleset not in ("", campaign.ruleset):
         raise invalid("ruleset", f"should be {campaign.ruleset}, as the campaign's is")
@@ -43,7 +45,8 @@ def encounter_for(campaign: Campaign, plan: CampaignFight) -> tuple[SeatedEncoun
     seats = {seat: campaign.seats[seat] for c in campaign.active if (seat := c.control.seat)}
     fields: dict[str, Any] = {name: getattr(plan, name) for name in Encounter.model_fields} | {
         "ruleset": campaign.ruleset,
-        "title": plan.title or f"Fight {len(campaign.fights) + 1}",
+        "title": plan.title
+        or with_suffix(campaign.title, f", fight {len(campaign.fights) + 1}", limits),
         "fighters": (*(veteran(c, plan.places.get(c.id), ids) for c in party), *plan.fighters),
         "effects": (*plan.effects, *(effect for c in party for effect in lasting_effects(c))),
     }

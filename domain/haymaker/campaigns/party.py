@@ -1,5 +1,6 @@
 """Decides what happens to the party between fights: joining, edits, retirement and rest."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 
@@ -22,6 +23,7 @@ from haymaker.referee.limits import Limits
 from haymaker.referee.namesakes import numbered
 
 USUAL_SIDE = "party"
+_PART = re.compile(r"(.*), part ([0-9]{1,6})")
 
 
 def create(key: str, plan: NewCampaign, limits: Limits) -> list[CampaignEvent]:
@@ -31,12 +33,20 @@ def create(key: str, plan: NewCampaign, limits: Limits) -> list[CampaignEvent]:
     return [created, *add(Campaign(ruleset=ruleset.name), plan.characters, limits)]
 
 
-def carry_on(campaign: Campaign, key: str) -> list[CampaignEvent]:
+def carry_on(campaign: Campaign, key: str, limits: Limits) -> list[CampaignEvent]:
     """Begin a new campaign with this one's characters, as they are."""
     for character in campaign.active:
         require_free(campaign, character)
-    created = events.CampaignCreated(key, campaign.ruleset, campaign.title, campaign.id)
+    stem, part = (
+        found.groups() if (found := _PART.fullmatch(campaign.title)) else (campaign.title, 1)
+    )
+    title = with_suffix(stem, f", part {int(part) + 1}", limits)
+    created = events.CampaignCreated(key, campaign.ruleset, title, campaign.id)
     return [created, *map(events.CharacterAdded, campaign.active)]
+
+
+def with_suffix(title: str, suffix: str, limits: Limits) -> str:
+    return (title[: max(1, limits.name_length - len(suffix))] + suffix)[: limits.name_length]
 
 
 def rename(campaign: Campaign, title: str, limits: Limits) -> list[CampaignEvent]:

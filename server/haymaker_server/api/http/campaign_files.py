@@ -85,7 +85,7 @@ async def import_campaign(request: Request, service: TheService, holder: AnyKeyH
             except Refusal as refusal:
                 raise refusal.about(campaign_file.fight_name(key)) from None
         opened = await store_campaign(service, file, fights, holder.creator, issuer)
-    made = asdict(changed(request, opened, issuer))
+    made = asdict(await changed(request, opened, issuer))
     return reply(ImportedCampaign(**made, original=file.campaign.id, key=file.key), 201)
 
 

@@ -29,6 +29,7 @@ from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
 from haymaker_server.api.http.waiting import taking_turn
 from haymaker_server.application.campaigns import changes, fights, lifecycle
 from haymaker_server.application.campaigns.repository import Opened
+from haymaker_server.application.service import Service
 from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access
 from haymaker_server.stores.log_reader import StoredLog
@@ -90,13 +91,23 @@ class CampaignLinks(Struct):
     """Whether new fights get a webhook."""
 
 
-def changed(request: Request, opened: Opened, issuer: tokens.Issuer) -> ChangedCampaign:
+async def changed(request: Request, opened: Opened, issuer: tokens.Issuer) -> ChangedCampaign:
     campaign, working = opened.campaign, tokens.seats_by_digest(opened.secrets)
     derived, _ = tokens.issue((GM, SPECTATOR, *campaign.seats), issuer)
     issued = {seat: token for seat, token in derived.items() if tokens.digest(token) in working}
     links = {seat: _link(request, campaign.id, token) for seat, token in issued.items()}
-    shown = asdict(views.view(campaign, GM, opened.under_way))
+    shown = asdict(await _view(service_of(request), opened, GM))
     return ChangedCampaign(**shown, tokens=BySeat.of(issued), links=BySeat.of(links))
+
+
+async def _view(service: Service, opened: Opened, seat: str) -> views.CampaignView:
+    """Show a campaign, with no way on to one before or after it that has been deleted."""
+    shown, heads = views.view(opened.campaign, seat, opened.under_way), service.store.logs.heads
+    if shown.previous and await heads([shown.previous]) == [None]:
+        shown.previous = None
+    if shown.next and await heads([shown.next]) == [None]:
+        shown.next = None
+    return shown
 
 
 def _link(request: Request, campaign: str, token: str) -> str:
@@ -135,7 +146,7 @@ async def create_campaign(
     plan, issuer = await _read(request, NewCampaign, token, key)
     webhook = _hook(request, plan.webhook, "webhook.url") if plan.webhook else None
     opened = await lifecycle.create(service, plan, holder.creator, issuer, webhook)
-    return reply(changed(request, opened, issuer), 201)
+    return reply(await changed(request, opened, issuer), 201)
 
 
 @router.post("/fights/{id}/campaign", **described(ChangedCampaign, PartyCampaign, 201))
@@ -145,13 +156,13 @@ async def make_campaign_of_party(
     """Make a finished fight's party into a campaign, which the same tokens open."""
     plan, issuer = await _read(request, PartyCampaign, token, key)
     opened = await lifecycle.from_fight(service, caller.live, plan, issuer)
-    return reply(changed(request, opened, issuer), 201)
+    return reply(await changed(request, opened, issuer), 201)
 
 
 @router.get("/campaigns/{id}", **described(views.CampaignView))
 async def read_campaign(service: TheService, member: AnyMember) -> Response:
-    campaign, _, under_way = await service.campaigns.open(member.campaign)
-    return reply(views.view(campaign, member.access.seat, under_way))
+    opened = await service.campaigns.open(member.campaign)
+    return reply(await _view(service, opened, member.access.seat))
 
 
 @router.get("/campaigns/{id}/events", **described(CampaignHistory))
@@ -171,7 +182,7 @@ async def list_campaign_events(
 async def rename_campaign(request: Request, service: TheService, gm: CampaignGm) -> Response:
     title, issuer = (await read_model(request, CampaignTitle)).title, seeded()
     act = partial(party.rename, title=title, limits=service.limits)
-    return reply(changed(request, await changes.change(service, *gm, act, issuer), issuer))
+    return reply(await changed(request, await changes.change(service, *gm, act, issuer), issuer))
 
 
 @router.post("/campaigns/{id}/fights", **described(Created, CampaignFight, 201))
@@ -191,7 +202,7 @@ async def rest(
     """Let characters heal by their rule set's own rules."""
     plan, issuer = await _read(request, Rest, token, key)
     opened = await changes.change(service, *gm, partial(party.rest, plan=plan), issuer)
-    return reply(changed(request, opened, issuer))
+    return reply(await changed(request, opened, issuer))
 
 
 @router.post("/campaigns/{id}/characters", **described(ChangedCampaign, NewCharacters, 201))
@@ -201,7 +212,9 @@ async def add_characters(
     """Add characters. The reply has a link for each new seat."""
     plan, issuer = await _read(request, NewCharacters, token, key)
     act = partial(party.add, entrants=plan.characters, limits=service.limits)
-    return reply(changed(request, await changes.change(service, *gm, act, issuer), issuer), 201)
+    return reply(
+        await changed(request, await changes.change(service, *gm, act, issuer), issuer), 201
+    )
 
 
 @router.patch("/campaigns/{id}/characters/{character}", **described(ChangedCampaign, CharacterEdit))
@@ -216,7 +229,7 @@ async def edit_character(
     """Edit, retire or bring back a character who is not in a fight."""
     edit, issuer = await _read(request, CharacterEdit, token, key)
     act = partial(party.edit, key=character, changes=edit, limits=service.limits)
-    return reply(changed(request, await changes.change(service, *gm, act, issuer), issuer))
+    return reply(await changed(request, await changes.change(service, *gm, act, issuer), issuer))
 
 
 @router.delete("/campaigns/{id}/characters/{character}", **described(status=204))
@@ -232,7 +245,9 @@ async def retire_character(service: TheService, gm: CampaignGm, character: str) 
 async def carry_campaign_on(request: Request, service: TheService, gm: CampaignGm) -> Response:
     """Carry on in a new campaign, with the same characters and tokens and an empty history."""
     issuer = seeded()
-    return reply(changed(request, await lifecycle.carry_on(service, *gm, issuer), issuer), 201)
+    return reply(
+        await changed(request, await lifecycle.carry_on(service, *gm, issuer), issuer), 201
+    )
 
 
 @router.get("/campaigns/{id}/links", **described(CampaignLinks))

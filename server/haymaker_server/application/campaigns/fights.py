@@ -38,7 +38,7 @@ async def start_fight(
             return await service.made_earlier(issuer.fight_id(), issuer)
         await require_current(service, campaign)
         creator = await require_active_key(service, secrets)
-        encounter, party = fights.encounter_for(campaign, plan)
+        encounter, party = fights.encounter_for(campaign, plan, service.limits)
         begun = events.FightBegun("", encounter.title or "", tuple(party))
         require_room(campaign, [begun], service.limits)
         seats, made_from = (

@@ -79,7 +79,7 @@ async def carry_on(service: Service, key: str, access: Access, issuer: tokens.Is
     # A try that was cut short is found again, and not left as a second copy.
     successor = CAMPAIGN_PREFIX + sha256(campaign.head.hash).hexdigest()[:16]
     seats = [seat for each in campaign.active if (seat := each.control.seat)]
-    decided = party.carry_on(campaign, successor)
+    decided = party.carry_on(campaign, successor, service.limits)
     opened = await service.campaigns.create(decided, _carried(secrets, seats), issuer)
 
     def close(stored: Stored) -> Sequence[CampaignEvent]:
