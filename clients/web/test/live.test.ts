@@ -5,8 +5,9 @@ import { after, before, describe, test } from "node:test";
 import WebSocket from "ws";
 import {
   Api,
-  type FightClient,
+  FightClient,
   isVoided,
+  parseCampaignLink,
   plainSteps,
   type Receipt,
   type ReceiptShelf,
@@ -61,6 +62,28 @@ async function playOut(client: FightClient): Promise<void> {
 describe("against a real server", { timeout: 120_000 }, () => {
   before(() => server.start());
   after(() => server.remove());
+
+  test("a campaign's link opens its fight, whose wounds come back", async (t) => {
+    const characters = [{ name: "Ana" }];
+    const { links, tokens } = await server.api.createCampaign({ ruleset: "flurry", characters });
+    const { origin, campaign, token } = parseCampaignLink(links.seats.ana ?? "");
+    const gm = new Api(origin, tokens.gm ?? "").campaign(campaign);
+    const fight = await gm.startFight({ fighters: [{ name: "Thug", control: "gm" }] });
+    const ana = new FightClient({ origin, fight: fight.id, token, WebSocket, witness: false });
+    const table = new FightClient({
+      origin,
+      fight: fight.id,
+      token: tokens.gm ?? "",
+      WebSocket,
+      witness: false,
+    });
+    t.after(() => [ana, table].forEach((client) => client.close()));
+    await table.send({ type: "damage", fighter: "ana", amount: 15 });
+    await table.send({ type: "end" });
+    const view = await ana.until(({ finished }) => finished);
+    assert.deepEqual([view.seat, view.campaign, ana.fault], ["ana", campaign, undefined]);
+    assert.equal((await gm.rest({ hours: 8 })).characters.ana?.health, 15);
+  });
 
   test("a plain plan plays a seat's turns, and only that seat reads it", async (t) => {
     const fight = await server.create(t, { ruleset: "aftermath", options: { round_limit: 2 } });
