@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Awaitable
 from contextlib import suppress
 
 from msgspec import UNSET
@@ -59,7 +60,7 @@ class Connection:
         self.access = Access(SPECTATOR)
         self.dialect = Dialect(binary)
         self.wants_presence = False
-        self.outbox = Outbox(service.limits.unsent_bytes, self._too_slow)
+        self.outbox = Outbox(self._sending, service.limits.unsent_bytes, self._too_slow)
         self._service = service
         self._receive = receive
         self._send = send
@@ -67,16 +68,15 @@ class Connection:
         self._refusal: Refusal | None = None
         self._lifetime = asyncio.timeout(None)
         self._commanding = False
-        self._sender: asyncio.Task[None] | None = None
         self._next_pulse: asyncio.TimerHandle | None = None
 
     async def run(self, fight: str) -> None:
         try:
-            if refusal := await self._serve(fight):
+            # In a task of its own, each command wakes it without passing through the middleware.
+            if refusal := await asyncio.create_task(self._serve(fight)):
                 await self._close(refusal)
         finally:
-            if self._sender is not None:
-                self._sender.cancel()
+            self.outbox.abandon()
 
     async def _serve(self, fight: str) -> Refusal | None:
         """Serve the socket, and return why it must close, or None if the client has gone."""
@@ -134,7 +134,7 @@ class Connection:
             for frame in building.backlog(logged, viewer, self.dialect, fight):
                 await self._send_now(frame)
         # Updates have queued up meanwhile, and follow the backlog.
-        self._sender = asyncio.create_task(self._send_outbox())
+        self.outbox.start()
         if hello.pulse:
             self._pulse()
         return live
@@ -211,9 +211,8 @@ class Connection:
         code = TRY_AGAIN_LATER if refusal.code in RETRYABLE else POLICY_VIOLATION
         with suppress(OSError, RuntimeError):
             async with asyncio.timeout(_CLOSING_SECONDS):
-                if self._sender is not None:
-                    await self._sender
-                await self._send(_message(self.dialect.encode(Refused.of(refusal))))
+                await self.outbox.flushed()
+                await self._sending(self.dialect.encode(Refused.of(refusal)))
                 await self._send({"type": "websocket.close", "code": code, "reason": refusal.code})
 
     def _decode(self, data: Encoded) -> object:
@@ -225,16 +224,14 @@ class Connection:
     def _put(self, frame: object) -> None:
         self.outbox.put(self.dialect.encode(frame))
 
-    async def _send_outbox(self) -> None:
-        # Sending fails only once the client has gone, which the receiving side also hears of.
-        with suppress(OSError, RuntimeError):
-            while (frame := await self.outbox.get()) is not None:
-                await self._send(_message(frame))
+    def _sending(self, data: Encoded) -> Awaitable[None]:
+        kind = "bytes" if type(data) is bytes else "text"
+        return self._send({"type": "websocket.send", kind: data})
 
     async def _send_now(self, data: Encoded) -> None:
         try:
             async with asyncio.timeout(_STALLED_BACKLOG_SECONDS):
-                await self._send(_message(data))
+                await self._sending(data)
         except RuntimeError:
             raise _Gone from None
 
@@ -244,10 +241,6 @@ def _data(incoming: Message) -> Encoded:
         raise _Gone
     data: Encoded | None = incoming.get("bytes")
     return incoming.get("text") or "" if data is None else data
-
-
-def _message(data: Encoded) -> Message:
-    return {"type": "websocket.send", "bytes" if isinstance(data, bytes) else "text": data}
 
 
 def _welcome(live: LiveFight, access: Access, viewer: Viewer) -> Welcome:

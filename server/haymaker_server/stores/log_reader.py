@@ -13,7 +13,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
-from haymaker.kernel.codec import Logged, envelope, wire_name
+from haymaker.kernel.codec import Codec, Logged, envelope, wire_name
 from haymaker.kernel.events import FightForked, Rewound
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.records import EMPTY, BrokenLog, Head, Record, follow
@@ -73,6 +73,13 @@ def wants_snapshot(seq_before: int, logged: Sequence[Logged]) -> bool:
         if isinstance(each.event, Rewound):
             return True
     return logged[-1].record.seq // SNAPSHOT_EVERY > seq_before // SNAPSHOT_EVERY
+
+
+def _rewinds_in(page: Sequence[Record], codec: Codec) -> dict[int, int]:
+    """Find the prompt that each rewind or fork goes back to, and decode little else."""
+    names = [name.encode() for name, kind in codec.kinds.items() if issubclass(kind, Rewound)]
+    likely = [codec.read(each) for name in names for each in page if each.body.find(name) >= 0]
+    return {e.record.seq: e.event.prompt for e in likely if isinstance(e.event, Rewound)}
 
 
 def _in_background(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
@@ -167,14 +174,12 @@ class StoredLog:
         fight, allowance = await self._nearest_snapshot(first_moment(first), upto)
         keeping: list[asyncio.Task[None]] = []
         async for page in self.pages(fight.head, upto):
-            read = list(map(fight.rules.codec.read, page))
-            rewinds = {e.record.seq: e.event.prompt for e in read if isinstance(e.event, Rewound)}
-            if rewinds:
+            if rewinds := _rewinds_in(page, fight.rules.codec):
                 await asyncio.gather(*keeping)
                 keeping = []
                 await self._recall(set(rewinds.values()), fight, returns)
             made: list[Snapshot] = []
-            for logged in read:
+            for logged in map(fight.rules.codec.read, page):
                 fight.apply(logged, returns)
                 seq = fight.seq
                 if seq in returns.wanted:
