@@ -1,6 +1,7 @@
 """A fight as its log leaves it."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Protocol, Self
 
 import msgspec
@@ -8,7 +9,7 @@ from msgspec import Struct
 
 from haymaker.kernel import events
 from haymaker.kernel.codec import Logged
-from haymaker.kernel.events.free_rolls import is_free_roll
+from haymaker.kernel.events.free_rolls import ExpressionRolled, is_free_roll
 from haymaker.kernel.events.opaque import OPAQUE
 from haymaker.kernel.events.rulings import SheetRuling
 from haymaker.kernel.plans.watching import watch
@@ -23,6 +24,31 @@ RECORD_OVERHEAD = 100
 """What a store keeps for a record besides its body and sealed part, near enough."""
 
 _MAY_BE_UNKNOWN = (SheetRuling, events.OptionsEdited, *OPAQUE)
+_TOUCH_MORE = (
+    events.Rewound, events.FightResumed, events.LinkIssued, events.SeatReadmitted,
+    events.FightForked,
+)  # fmt: skip
+
+
+class _Traits(Struct, frozen=True):
+    """What a fold asks of each event's class. Asking the event itself would double its cost."""
+
+    plays: bool
+    keeps: bool
+    may_be_unknown: bool
+    rolls: bool
+    touches_more: bool
+
+
+@cache
+def _traits(kind: type) -> _Traits:
+    return _Traits(
+        plays=issubclass(kind, events.PlayEvent),
+        keeps=issubclass(kind, events.TableEvent),
+        may_be_unknown=issubclass(kind, _MAY_BE_UNKNOWN),
+        rolls=issubclass(kind, (events.DiceRolled, ExpressionRolled)),
+        touches_more=issubclass(kind, _TOUCH_MORE),
+    )
 
 
 class OpenPrompt(Struct, frozen=True):
@@ -144,12 +170,14 @@ class Fight(Struct, kw_only=True):
 
     def apply(self, logged: Logged, history: Moments) -> None:
         record, event = logged.record, logged.event
-        seq = record.seq
+        seq, traits = record.seq, _traits(type(event))
         try:
-            if isinstance(event, events.PlayEvent):
-                self._play(seq, event, logged.public)  # type: ignore[arg-type]
-            elif isinstance(event, events.TableEvent):
-                self._keep(seq, event, history)
+            if traits.plays:
+                self._play(seq, event, logged.public, traits)  # type: ignore[arg-type]
+            elif traits.keeps:
+                if traits.touches_more:
+                    self._keep_more(seq, event, history)
+                self.table = event.enter(self.table, seq)  # type: ignore[attr-defined]
         except (LookupError, msgspec.ValidationError) as error:
             # Rules that this release lacks may have made sense of it.
             if self.lacks is None or not isinstance(event, events.PlayEvent):
@@ -163,8 +191,10 @@ class Fight(Struct, kw_only=True):
         if self.payer is not None:
             self.spent = {**self.spent, self.payer: self.spent.get(self.payer, 0) + size}
 
-    def _play(self, seq: int, event: events.PlayEvent, public: events.PlayEvent) -> None:
-        if isinstance(event, _MAY_BE_UNKNOWN):
+    def _play(
+        self, seq: int, event: events.PlayEvent, public: events.PlayEvent, traits: _Traits
+    ) -> None:
+        if traits.may_be_unknown:
             self.lacks = self.lacks or _unknown_in(event, self.state)
         if event.command is not None and self.state.status != "live" and self._is_at_rest():
             self.checkpoint, self.trail = self.state, []
@@ -181,7 +211,7 @@ class Fight(Struct, kw_only=True):
             self.prompt = None
             if self.table.clock_held and _starts_the_clock(event):
                 self.table = msgspec.structs.replace(self.table, clock_held=False)
-        elif is_free_roll(event):
+        elif traits.rolls and is_free_roll(event):
             return
         if event.restart_point:
             self.checkpoint, self.trail = self.state, []
@@ -192,7 +222,8 @@ class Fight(Struct, kw_only=True):
         """Whether no procedure is waiting. This holds only between commands, and outside play."""
         return self.prompt is None and self.table.draw is None
 
-    def _keep(self, seq: int, event: events.TableEvent, history: Moments) -> None:
+    def _keep_more(self, seq: int, event: events.Event, history: Moments) -> None:
+        """Apply what an event of the table changes outside it. Each is in `_TOUCH_MORE`."""
         if isinstance(event, events.Rewound):
             self._go_back(seq, event.prompt, history)
         elif isinstance(event, events.FightResumed) and self.table.paused_at is not None:
@@ -201,7 +232,6 @@ class Fight(Struct, kw_only=True):
             self.spent = {seat: n for seat, n in self.spent.items() if seat != event.seat}
         if isinstance(event, events.FightForked):
             self.spent = {}
-        self.table = event.enter(self.table, seq)
 
     def _go_back(self, seq: int, prompt: int, history: Moments) -> None:
         then = history.fight_at(prompt) if 0 < prompt < seq else None

@@ -56,8 +56,10 @@ class Form:
         return written
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Sheet(Form):
+    """A sheet never changes, so a figure that the rules read often can be a `cached_property`."""
+
     @property
     def max_health(self) -> int:
         raise NotImplementedError
@@ -102,23 +104,28 @@ class Sheet(Form):
         """The hands that hold something that cannot be put down, such as a shield."""
         return 0
 
-    @property
+    @cached_property
     def hands_free(self) -> int:
         if self.is_beast:
             return 0
         return HANDS - self.hands_tied - sum(map(self.hands_for, self.in_hand))
 
-    @property
+    @cached_property
     def ready_weapons(self) -> list[Any]:
         return [each for each in self.arms if not each.hands or each.name in self.in_hand]
 
+    @cached_property
+    def _arms_by_name(self) -> dict[str | None, Any]:
+        return {each.name: each for each in self.arms}
+
     def armed(self, name: str | None) -> Any:
         """Find the weapon of this name, or None."""
-        return next((each for each in self.arms if each.name == name), None)
+        return self._arms_by_name.get(name)
 
     def ready(self, name: str | None) -> Any:
         """Find the weapon of this name if it is ready, or None."""
-        return next((each for each in self.ready_weapons if each.name == name), None)
+        weapon = self.armed(name)
+        return weapon if weapon and (not weapon.hands or name in self.in_hand) else None
 
     def hands_for(self, held: str) -> int:
         weapon = self.armed(held)

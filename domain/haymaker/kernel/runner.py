@@ -8,7 +8,7 @@ from haymaker.kernel import events
 from haymaker.kernel.adjudication import adjudicate
 from haymaker.kernel.events.base import words
 from haymaker.kernel.legality import check_ruling
-from haymaker.kernel.procedures import LOOK, Ask, Procedure, Throw
+from haymaker.kernel.procedures import LOOK, Ask, Call, Procedure, Throw
 from haymaker.kernel.prompts import Answer, Dice, Extras, How, Option, choice, chosen, plain
 from haymaker.kernel.rolls import Roll
 from haymaker.kernel.ruleset import RuleSet
@@ -125,14 +125,14 @@ class Runner:
             frame = self._stack[-1]
             try:
                 request = frame.waiting or frame.procedure.send(reply)
-                while request is LOOK:
-                    request = frame.procedure.send(ledger.state)
+                while request is LOOK or type(request) is Call:
+                    request = frame.procedure.send(ledger.state if request is LOOK else None)
             except StopIteration:
                 self._stack.pop()
                 reply = None
                 continue
             frame.waiting = reply = None
-            if isinstance(request, events.WorkedOut):
+            if type(request) is events.WorkedOut:
                 self._show(request)
             elif isinstance(request, events.PlayEvent):
                 ledger.write(request)

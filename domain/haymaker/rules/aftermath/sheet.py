@@ -33,7 +33,7 @@ class Pace(NamedTuple):
     """The phases that each Action takes."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class AftermathSheet(Sheet):
     wt: Annotated[Attribute, Field(title="Wit", description="WT")] = 12
     wl: Annotated[Attribute, Field(title="Will", description="WL: adds to DRT")] = 12

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any, ClassVar
 
 from msgspec import field
@@ -122,7 +123,7 @@ class AftermathSheetV2(ArmedSheet, AftermathSheet):
     def hands_tied(self) -> int:
         return int(self.shield is not None)
 
-    @property
+    @cached_property
     def weapon_defence(self) -> int:
         """WDA. With no weapon or shield it is that of the unarmed skills, whatever is held."""
         unarmed = max(self.unarmed_combat, self.brawling)
