@@ -24,7 +24,7 @@ from haymaker.kernel.rolls import FREE_ROLL
 from haymaker.kernel.table import SPECTATOR
 from haymaker.kernel.views import Viewer
 
-__all__ = ["MOST_EVENTS", "Recap", "recap", "since_own_answer"]
+__all__ = ["MOST_EVENTS", "Account", "Recap", "recap", "since_own_answer"]
 
 MOST_EVENTS = 2000
 """How far back an account need look."""
@@ -100,22 +100,18 @@ def recap(
     fight: Fight, recent: Iterable[Logged], after: int, most: int, seat: str = SPECTATOR
 ) -> Recap:
     """Tell the events past `after` in `most` lines at most, as this seat may see them."""
-    viewer = Viewer.in_seat(seat, fight.table)
-    account = _Account(fight, viewer, seat)
-    for logged in recent:
-        seq, event = logged.record.seq, viewer.event(logged)
-        if seq > after and not (isinstance(event, events.PlayEvent) and fight.is_voided(seq)):
-            account.add(seq, event)
-    lines = account.lines()
-    kept = sorted(lines, key=lambda line: (line[1], line[0]))[-most:]
-    told = [_clipped(text) for _, _, text in sorted(kept)]
-    return Recap(after, fight.seq, told, len(lines) - len(kept))
+    account = Account(fight, after, seat)
+    account.read(recent)
+    return account.recap(most)
 
 
-class _Account:
-    def __init__(self, fight: Fight, viewer: Viewer, seat: str) -> None:
-        self._seat = seat
-        self._state = viewer.play(fight)
+class Account:
+    """Builds a recap from events that are read a few at a time."""
+
+    def __init__(self, fight: Fight, after: int, seat: str) -> None:
+        self._fight, self._after, self._seat = fight, after, seat
+        self._viewer = Viewer.in_seat(seat, fight.table)
+        self._state = self._viewer.play(fight)
         self._name = views.names(fight)
         self._seq = 0
         self._lines: dict[Hashable, tuple[int, _Weight, str]] = {}
@@ -128,14 +124,27 @@ class _Account:
         self._moved: dict[str, None] = {}
         self._hurt_or_healed: dict[str, None] = {}
 
-    def add(self, seq: int, event: events.Event) -> None:
+    def read(self, recent: Iterable[Logged]) -> None:
+        for logged in recent:
+            seq, event = logged.record.seq, self._viewer.event(logged)
+            voided = isinstance(event, events.PlayEvent) and self._fight.is_voided(seq)
+            if seq > self._after and not voided:
+                self._add(seq, event)
+
+    def recap(self, most: int) -> Recap:
+        lines = self._all_lines()
+        kept = sorted(lines, key=lambda line: (line[1], line[0]))[-most:]
+        told = [_clipped(text) for _, _, text in sorted(kept)]
+        return Recap(self._after, self._fight.seq, told, len(lines) - len(kept))
+
+    def _add(self, seq: int, event: events.Event) -> None:
         self._seq = seq
         if isinstance(event, events.PlayEvent) and (attack := event.as_attack()):
             self._add_blows(attack.fighter, attack.target, _Blows(1, attack.hit))
         elif not (self._add_to_fighter(event) or self._add_in_own_words(event)):
             self._add_as_narrated(event)
 
-    def lines(self) -> list[tuple[int, _Weight, str]]:
+    def _all_lines(self) -> list[tuple[int, _Weight, str]]:
         """Return each line with its place in the story and its weight."""
         fighters = self._state.fighters
         still_in = {id for id, each in fighters.items() if not each.out}

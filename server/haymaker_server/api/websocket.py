@@ -129,9 +129,9 @@ class Connection:
         self._live = live
         live.subscribers.add(self)
         await self._send_now(self.dialect.encode(_welcome(live, self.access, viewer)))
-        async for page in log.pages(resume_from or fight.head):
-            logged = [fight.rules.codec.read(record) for record in page]
-            for frame in building.backlog(logged, viewer, self.dialect, fight):
+        backlog = building.BacklogFrames(viewer, self.dialect, fight)
+        async for some in log.slices(resume_from or fight.head):
+            for frame in backlog.add(some):
                 await self._send_now(frame)
         # Updates have queued up meanwhile, and follow the backlog.
         self.outbox.start()

@@ -25,7 +25,7 @@ from haymaker_server.jobs.import_check import CheckedImport
 from haymaker_server.live.fight import LiveFight
 from haymaker_server.live.registry import FIGHT_ID
 from haymaker_server.stores.contract import Entry
-from haymaker_server.stores.log_reader import entries
+from haymaker_server.stores.log_reader import SHORT_PAGE, entries
 
 __all__ = ["Copy", "fork", "store_import"]
 
@@ -75,8 +75,8 @@ async def fork(
     referee = Referee(DiceSource(secrets[tokens.DICE_KEY], os.urandom), limits)
     context = CommandContext(GM, os.urandom(6).hex(), now(), log)
     point = ForkPoint(prompt)
-    async for page in log.pages():
-        point.read(page)
+    async for some in log.slices():
+        point.read(some)
     copied = await log.fold(point.copied) if point.omitted else fight
     act = partial(
         creation.fork, fight=fork_id, prompt=prompt, title=title, cut=(point, fight.table)
@@ -113,8 +113,9 @@ async def _install(
 
     async def leased() -> AsyncIterator[list[Entry]]:
         async for page in pages():
-            await projector.lease(fight)
-            yield page
+            for start in range(0, len(page), SHORT_PAGE):
+                await projector.lease(fight)
+                yield page[start : start + SHORT_PAGE]
 
     if not await service.store.logs.install(fight, leased(), secrets):
         return None

@@ -1,6 +1,5 @@
 """Reads a campaign from the store, where it is a log like a fight's, and lists it."""
 
-import asyncio
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -38,10 +37,9 @@ async def load(store: Store, key: str, known: Campaign | None = None) -> Stored:
             seq = campaign.head.seq
             goes_on = seq < head.seq and await stored.head_at(seq) == campaign.head
             campaign = campaign.copy() if goes_on else Campaign()
-            async for page in stored.pages(campaign.head):
-                for record in page:
+            async for some in stored.slices(campaign.head):
+                for record in some:
                     log.apply(campaign, record)
-                await asyncio.sleep(0)
     except BrokenLog:
         if await store.logs.heads([key]) == [None]:
             raise no_such_campaign() from None

@@ -86,8 +86,8 @@ async def _apply_new_events(live: LiveFight, log: StoredLog) -> None:
     """Apply the events a command at a time, so that each command makes one update here too."""
     fight = live.fight.copy()
     command: list[Logged] = []
-    async for page in log.pages(fight.head):
-        for logged in map(fight.rules.codec.read, page):
+    async for some in log.slices(fight.head):
+        for logged in map(fight.rules.codec.read, some):
             if command and logged.public.command is not None:
                 live.advance(command, fight)
                 fight, command = fight.copy(), []

@@ -9,7 +9,7 @@ from collections.abc import (
     Coroutine,
     Sequence,
 )
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -21,11 +21,14 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker.log import snapshots
 from haymaker.log.memory import first_moment
 from haymaker_server.stores.contract import Entry, Snapshot, Store, StoreUnavailable
+from haymaker_server.stores.slicing import fetching, in_slices
 from haymaker_server.stores.snapshot_allowance import SnapshotAllowance
 
 T = TypeVar("T")
 
 PAGE = 1000
+SHORT_PAGE = 256
+"""Few enough records for the event loop to take from the store, or give to it, in one go."""
 SNAPSHOT_EVERY = 250
 _FIRST_STRIDE = 64
 
@@ -127,7 +130,7 @@ class StoredLog:
         """Where the last fold left its `SnapshotAllowance`."""
 
     async def pages(
-        self, after: Head = EMPTY, upto: int | None = None, size: int = PAGE
+        self, after: Head = EMPTY, upto: int | None = None, size: int = SHORT_PAGE
     ) -> AsyncIterator[list[Record]]:
         """Yield the records past `after`, each checked against the chain."""
         upto = self._head if upto is None else upto
@@ -147,7 +150,25 @@ class StoredLog:
                 ahead.cancel()
 
     async def _page(self, after: int, upto: int, size: int) -> list[Record]:
-        return await self._store.logs.read(self._fight, after, min(size, upto - after))
+        page: list[Record] = []
+        for start in range(after, min(after + size, upto), SHORT_PAGE):
+            wanted = min(SHORT_PAGE, after + size - start, upto - start)
+            async with fetching(self._fight) if wanted == SHORT_PAGE else nullcontext():
+                page += await self._store.logs.read(self._fight, start, wanted)
+        return page
+
+    async def slices(
+        self, after: Head = EMPTY, upto: int | None = None
+    ) -> AsyncIterator[list[Record]]:
+        """Yield the same records as `pages`, but a few at a time, with play in between."""
+        async for page in self.pages(after, upto):
+            async for some in in_slices(self._fight, page):
+                yield some
+
+    async def decoded(self, codec: Codec, after: int) -> list[Logged]:
+        """Return the events past that one."""
+        slices = self.slices(await self.head_at(after))
+        return [codec.read(record) async for some in slices for record in some]
 
     async def everything(self) -> list[Record]:
         return [record async for page in self.pages() for record in page]
@@ -173,20 +194,21 @@ class StoredLog:
         follow(EMPTY, [first])
         fight, allowance = await self._nearest_snapshot(first_moment(first), upto)
         keeping: list[asyncio.Task[None]] = []
-        async for page in self.pages(fight.head, upto):
+        async for page in self.pages(fight.head, upto, PAGE):
             if rewinds := _rewinds_in(page, fight.rules.codec):
                 await asyncio.gather(*keeping)
                 keeping = []
                 await self._recall(set(rewinds.values()), fight, returns)
             made: list[Snapshot] = []
-            for logged in map(fight.rules.codec.read, page):
-                fight.apply(logged, returns)
-                seq = fight.seq
-                if seq in returns.wanted:
-                    returns.moments[seq] = fight.copy()
-                is_due = seq % SNAPSHOT_EVERY == 0 or seq in rewinds
-                if is_due and (snapshot := allowance.take(fight)):
-                    made.append(snapshot)
+            async for some in in_slices(self._fight, page):
+                for logged in map(fight.rules.codec.read, some):
+                    fight.apply(logged, returns)
+                    seq = fight.seq
+                    if seq in returns.wanted:
+                        returns.moments[seq] = fight.copy()
+                    is_due = seq % SNAPSHOT_EVERY == 0 or seq in rewinds
+                    if is_due and (snapshot := allowance.take(fight)):
+                        made.append(snapshot)
             returns.let_go()
             if made:
                 keeping.append(_in_background(self._keep(made)))
@@ -225,8 +247,8 @@ class StoredLog:
         if indexed >= self._head:
             return
         found = CommandKeys()
-        async for page in self.pages(await self.head_at(indexed)):
-            found.read(page)
+        async for some in self.slices(await self.head_at(indexed)):
+            found.read(some)
         await self._store.commands.index(self._fight, found.heads, self._head)
 
     async def with_history(self, work: Callable[[], T]) -> T:

@@ -196,9 +196,7 @@ class WebhookDelivery:
             # The last hand-over's own event is read too, to see whom it went to.
             after = max(fight.seq - MOST_EVENTS, told - 1)
         stored = StoredLog(self._node.store, fight.id, fight.seq)
-        pages = stored.pages(await stored.head_at(max(0, after)))
-        recent = [fight.rules.codec.read(record) async for page in pages for record in page]
-        return latest_hand_over(fight, recent, told)
+        return latest_hand_over(fight, await stored.decoded(fight.rules.codec, max(0, after)), told)
 
     async def _post(
         self,

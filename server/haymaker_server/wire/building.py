@@ -1,13 +1,15 @@
 """Makes frames out of fights, for one viewer at a time."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from haymaker.kernel import views
 from haymaker.kernel.codec import Logged
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.parsing import nearest
+from haymaker.kernel.records import Record
 from haymaker.kernel.refusals import invalid
 from haymaker.kernel.views import EVERYTHING, Viewer
 from haymaker_server.wire.encodings import Dialect
@@ -15,6 +17,9 @@ from haymaker_server.wire.frames import LONGEST_COMMAND_ID, Backlog, Moment, Upd
 
 # Godot's socket buffer is 64 KiB unless it is told otherwise.
 BACKLOG_FRAME_BYTES = 60 * 1024
+_BACKLOG_FRAME_EVENTS = 256
+# JSON and narration make the frame up to three times the size of its records.
+_BACKLOG_RECORD_BYTES = BACKLOG_FRAME_BYTES // 3
 
 
 class Change(Struct, frozen=True):
@@ -54,23 +59,40 @@ def moment(fight: Fight, viewer: Viewer) -> Moment:
     return Moment(fight.seq, fight.hash, state, prompt, views.draw(fight), fight.finished)
 
 
-def backlog(
-    logged: Sequence[Logged], viewer: Viewer, dialect: Dialect, fight: Fight
-) -> Iterator[bytes | str]:
-    events, lines = dialect.events(logged, viewer, fight)
-    start, length = 0, 256
-    while start < len(events):
-        end = min(start + length, len(events))
-        narration = lines[start:end] if isinstance(lines, list) else lines
-        data = dialect.encode(
-            Backlog(True, events[start:end], logged[end - 1].record.seq, narration)
-        )
+class BacklogFrames:
+    """Gathers a backlog's records, a few at a time, into frames that any client can take."""
+
+    def __init__(self, viewer: Viewer, dialect: Dialect, fight: Fight) -> None:
+        self._viewer, self._dialect, self._fight = viewer, dialect, fight
+        self._events: list[Any] = []
+        self._lines: list[str] = []
+        self._head = self._size = 0
+
+    def add(self, records: Sequence[Record]) -> list[bytes | str]:
+        """Take the next records, and return any frames that are full or end the backlog."""
+        fight = self._fight
+        logged = [fight.rules.codec.read(record) for record in records]
+        events, lines = self._dialect.events(logged, self._viewer, fight)
+        self._events += events
+        self._lines += lines or ()
+        self._head = records[-1].seq
+        self._size += sum([len(record.body) for record in records])
+        full = len(self._events) >= _BACKLOG_FRAME_EVENTS or self._size >= _BACKLOG_RECORD_BYTES
+        if not full and self._head < fight.seq:
+            return []
+        frames = list(self._frames(0, len(self._events)))
+        self._events, self._lines, self._size = [], [], 0
+        return frames
+
+    def _frames(self, start: int, end: int) -> Iterator[bytes | str]:
+        head, lines = self._head - len(self._events) + end, self._lines[start:end] or UNSET
+        data = self._dialect.encode(Backlog(True, self._events[start:end], head, lines))
         size = len(data.encode() if isinstance(data, str) else data)
-        if size >= BACKLOG_FRAME_BYTES and end - start > 1:
-            length = (end - start) // 2
-        else:
+        if size < BACKLOG_FRAME_BYTES or end - start == 1:
             yield data
-            start = end
+        else:
+            yield from self._frames(start, (start + end) // 2)
+            yield from self._frames((start + end) // 2, end)
 
 
 def command_id(frame: object) -> str:

@@ -173,8 +173,8 @@ async def list_campaign_events(
     async with taking_turn(request, service.jobs.long, member.campaign):
         campaign, _, _ = await service.campaigns.open(member.campaign)
         narrator = views.Narrator(campaign, member.access.seat, after)
-        async for page in StoredLog(service.store, campaign.id, campaign.head.seq).pages():
-            narrator.read(page)
+        async for some in StoredLog(service.store, campaign.id, campaign.head.seq).slices():
+            narrator.read(some)
     return reply(CampaignHistory(narrator.entries, campaign.head.seq))
 
 

@@ -3,14 +3,13 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
-from msgspec import Struct
+from msgspec import Raw, Struct, json
 
-from haymaker.kernel.codec import Logged
 from haymaker.kernel.events import Event, PlayEvent
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.parsing import nearest
 from haymaker.kernel.refusals import invalid
-from haymaker.projections.recap import MOST_EVENTS, Recap, recap, since_own_answer
+from haymaker.projections.recap import MOST_EVENTS, Account, Recap, since_own_answer
 from haymaker.projections.summary import Summary
 from haymaker.projections.timeline import Timeline
 from haymaker_server.api.http.access import Reader
@@ -19,7 +18,8 @@ from haymaker_server.api.http.waiting import send_result
 from haymaker_server.api.http.whole_log import from_whole_log
 from haymaker_server.jobs.reports import summary_json, timeline_json
 from haymaker_server.stores.log_reader import PAGE
-from haymaker_server.wire.encodings import Dialect
+from haymaker_server.stores.slicing import in_slices
+from haymaker_server.wire.encodings import Dialect, to_json
 from haymaker_server.wire.frames import LoggedEvent
 
 __all__ = ["router"]
@@ -41,6 +41,7 @@ class EventPage(Struct):
 
 @router.get("/events", **described(EventPage))
 async def list_events(
+    request: Request,
     caller: Reader,
     after: Annotated[int, Query(ge=0)] = 0,
     limit: Annotated[int, Query(ge=1, le=PAGE)] = 200,
@@ -53,22 +54,24 @@ async def list_events(
 ) -> Response:
     fight, viewer, log = caller.live.fight, caller.viewer, caller.live.log()
     wanted = _event_types(fight, types or [])
-    found: list[Logged] = []
+    dialect, encoded = Dialect(False, raw, narrate), list[Any]()
     after = min(after, fight.seq)
     upto = min(fight.seq, after + (_MOST_SEARCHED if wanted or fighter else limit))
-    async for page in log.pages(await log.head_at(after), upto):
-        for logged in map(fight.rules.codec.read, page):
-            of_type = not wanted or logged.public.wire_name() in wanted
-            if of_type and (not fighter or _names(logged.public, fighter)):
-                found.append(logged)
-        if len(found) >= limit:
-            del found[limit:]
+    async for some in log.slices(await log.head_at(after), upto):
+        found = [
+            logged
+            for logged in map(fight.rules.codec.read, some)
+            if not wanted or logged.public.wire_name() in wanted
+            if not fighter or _names(logged.public, fighter)
+        ][: limit - len(encoded)]
+        for event, logged in zip(dialect.events(found, viewer, fight)[0], found, strict=True):
+            event["voided"] = isinstance(logged.public, PlayEvent) and fight.is_voided(event["seq"])
+            encoded.append(Raw(to_json(event)))
+        if len(encoded) == limit:
             upto = found[-1].record.seq
             break
-    events: list[dict[str, Any]] = Dialect(False, raw, narrate).events(found, viewer, fight)[0]
-    for event, logged in zip(events, found, strict=True):
-        event["voided"] = isinstance(logged.public, PlayEvent) and fight.is_voided(event["seq"])
-    return reply(EventPage(events, upto if upto < fight.seq else None, fight.seq))
+    page = EventPage(encoded, upto if upto < fight.seq else None, fight.seq)
+    return send_result(request, json.encode(page))
 
 
 @router.get("/recap", **described(Recap))
@@ -76,10 +79,11 @@ async def read_recap(caller: Reader, after: Annotated[int, Query(ge=0)] = 0) -> 
     """Tell in a few lines what has happened past `after` and the seat's own last answer."""
     fight, seat, log = caller.live.fight, caller.access.seat, caller.live.log()
     after = min(max(after, fight.seq - MOST_EVENTS), fight.seq)
-    pages = log.pages(await log.head_at(after))
-    recent = [fight.rules.codec.read(record) async for page in pages for record in page]
-    after = max(after, since_own_answer(recent, seat))
-    return reply(recap(fight, recent, after, _RECAP_LINES, seat))
+    recent = await log.decoded(fight.rules.codec, after)
+    account = Account(fight, max(after, since_own_answer(recent, seat)), seat)
+    async for some in in_slices(caller.live.id, recent):
+        account.read(some)
+    return reply(account.recap(_RECAP_LINES))
 
 
 @router.get("/timeline", **described(Timeline))

@@ -1,0 +1,41 @@
+"""Cuts long work on the event loop into slices, so that other fights' commands get in between.
+
+One slice runs at a time, and fights take turns, however many readers each one has.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable
+from itertools import islice
+from time import perf_counter
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+__all__ = ["fetching", "in_slices"]
+
+T = TypeVar("T")
+
+# A command passes through the loop three or four times, and may meet a slice each time.
+_SLICE_SECONDS = 0.0003
+_ITEMS_BETWEEN_LOOKS = 16
+
+_locks: WeakValueDictionary[tuple[object, ...], asyncio.Lock] = WeakValueDictionary()
+
+
+async def in_slices(fight: str, items: Iterable[T]) -> AsyncIterator[list[T]]:
+    """Yield the items a few at a time, and give way whenever the caller has used up a slice."""
+    rest, until = iter(items), perf_counter() + _SLICE_SECONDS
+    while some := list(islice(rest, _ITEMS_BETWEEN_LOOKS)):
+        yield some
+        if perf_counter() >= until:
+            async with _lock("slice", fight), _lock("slice"):
+                await asyncio.sleep(0)
+            until = perf_counter() + _SLICE_SECONDS
+
+
+def fetching(fight: str) -> asyncio.Lock:
+    """Return the lock that keeps one fight's readers to one place in the store's queue."""
+    return _lock("fetch", fight)
+
+
+def _lock(*name: str) -> asyncio.Lock:
+    return _locks.setdefault((asyncio.get_running_loop(), *name), asyncio.Lock())

@@ -1,0 +1,86 @@
+"""Whoever reads a long log on the event loop lets other fights in between."""
+
+import asyncio
+import itertools
+from collections import Counter
+from contextlib import contextmanager
+
+import pytest
+
+from haymaker.kernel.codec import Codec
+from haymaker_server.stores import slicing
+from tests.support.server import LONG_DUEL, Hosted
+
+
+@pytest.fixture
+def every_slice_is_over(monkeypatch):
+    monkeypatch.setattr(slicing, "_SLICE_SECONDS", 0)
+
+
+@contextmanager
+def calls_by_turn_of_the_loop(monkeypatch, owner, name):
+    loop, counts, turn, real = asyncio.get_running_loop(), Counter(), 0, getattr(owner, name)
+
+    def next_turn():
+        nonlocal turn, waiting
+        turn, waiting = turn + 1, False
+
+    def counted(*arguments):
+        nonlocal waiting
+        counts[turn] += 1
+        if not waiting:
+            waiting = True
+            loop.call_soon(next_turn)
+        return real(*arguments)
+
+    waiting = False
+    with monkeypatch.context() as patch:
+        patch.setattr(owner, name, counted)
+        yield counts
+
+
+async def test_no_way_of_reading_decodes_a_long_log_in_one_go(
+    node, monkeypatch, every_slice_is_over
+):
+    site = await node()
+    fight = await site.create(LONG_DUEL)
+    await fight.play(130)
+    now = await fight.read()
+    assert now["head"] > 600
+
+    async def backlog():
+        async with fight.socket("gm", narrate=True) as socket:
+            assert [each["seq"] for each in socket.events] == list(range(1, now["head"] + 1))
+            return socket.events
+
+    async def events():
+        page = await fight.request("GET", "/events", params={"limit": 1000, "narrate": True})
+        assert page.json()["events"] == [each | {"voided": False} for each in told]
+
+    async def recap():
+        assert (await fight.request("GET", "/recap", "spectator")).json()["lines"]
+
+    async def fork():
+        made = await fight.request("POST", "/fork", json={"prompt": now["prompt"]["id"]})
+        assert (await Hosted(site, made.json()).read())["head"] > now["head"]
+
+    told = await backlog()
+    for read in (backlog, events, recap, fork):
+        with calls_by_turn_of_the_loop(monkeypatch, Codec, "read") as decoded:
+            await read()
+        assert decoded.total() >= now["head"], read
+        assert max(decoded.values()) <= 2 * slicing._ITEMS_BETWEEN_LOOKS, read
+
+
+async def test_a_fight_with_many_readers_gets_no_more_slices_than_one_with_a_single_reader(
+    every_slice_is_over,
+):
+    served = []
+
+    async def read(fight):
+        async for _ in slicing.in_slices(fight, range(10 * slicing._ITEMS_BETWEEN_LOOKS)):
+            served.append(fight)
+
+    await asyncio.gather(*map(read, [*itertools.repeat("crowded", 20), "lone"]))
+    after_first_slices = served[21:]
+    assert after_first_slices[:18].count("lone") == 9
