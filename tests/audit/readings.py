@@ -3,7 +3,7 @@
 from haymaker_server.jobs.reports import FORMATS
 from tests.support.replay_file import contents
 
-GM_ONLY = {"/links", "/warnings"}
+GM_ONLY = {"/links", "/warnings", "/webhook"}
 
 
 async def routes_that_read(site):

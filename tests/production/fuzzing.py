@@ -51,7 +51,8 @@ def places(value):
 
 @st.composite
 def spliced(draw, data):
-    at = draw(st.integers(0, len(data)))
+    # The length depends on the server's dice, and what is drawn must not.
+    at = draw(st.integers(0, 999)) % (len(data) + 1)
     return data[:at] + draw(st.binary(max_size=4)) + data[at + draw(st.integers(0, 4)) :]
 
 
@@ -67,6 +68,10 @@ class Target:
         fighters = [ana, bo | {"hidden": True}]
         encounter = {"ruleset": ruleset, "fighters": fighters} | changes
         return self.request("POST", "/v1/fights", json=encounter).raise_for_status().json()
+
+    def create_campaign(self):
+        party = {"ruleset": "flurry", "characters": [{"name": "Ana"}, {"name": "Bo"}]}
+        return self.request("POST", "/v1/campaigns", json=party).raise_for_status().json()
 
 
 @contextmanager

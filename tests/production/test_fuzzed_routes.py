@@ -1,4 +1,4 @@
-"""schemathesis on every operation, with a real fight and its token so that requests get inside."""
+"""schemathesis on every operation, with a real fight or campaign so that requests get inside."""
 
 import pytest
 import schemathesis
@@ -51,7 +51,7 @@ def api(target):
 def token_for(method, path, fight):
     if path.endswith("/join"):
         return fight["tokens"]["invite"]
-    by_the_host = "{id}" not in path or (method, path) == ("DELETE", "/v1/fights/{id}")
+    by_the_host = "{id}" not in path or (method == "DELETE" and path.endswith("/{id}"))
     return HOST_KEY if by_the_host else fight["tokens"]["gm"]
 
 
@@ -66,9 +66,15 @@ def test_no_request_gets_a_server_error_or_an_undescribed_answer(target, api, me
     @seeded(15 if operation.body or operation.query else 3)
     @given(cases)
     def probe(case):
-        fight = target.create(start=not path.endswith("/join"))
+        if path.startswith("/v1/campaigns"):
+            fight = target.create_campaign()
+        else:
+            fight = target.create(start=not path.endswith("/join"))
         if "{id}" in path:
             case.path_parameters["id"] = fight["id"]
+        if "{character}" in path:
+            case.path_parameters["character"] = "ana"
+        if path.startswith("/v1/fights/{id}"):
             roll = frame({"type": "roll", "dice": "1d6"})
             commands = f"/v1/fights/{fight['id']}/commands"
             target.request("POST", commands, fight["tokens"]["gm"], json=roll)
