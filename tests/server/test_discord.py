@@ -6,6 +6,7 @@ import httpx
 import pytest
 from markdown_it import MarkdownIt
 
+from haymaker_client import Server
 from haymaker_server.stores import open_store
 from haymaker_server.webhooks import discord, sender
 from haymaker_server.webhooks.discord_api import read_reply
@@ -251,3 +252,40 @@ async def test_made_up_addresses_cannot_get_the_host_banned(site, mock, monkeypa
     await pass_the_turn(honest)
     await all_posted(site)
     assert mock.statuses == [200, 404, 404, 404, 200]
+
+
+async def test_a_gm_who_plans_for_one_fighter_after_another_is_pinged_once(site, mock):
+    thugs = {"name": "Thug", "count": 3, "side": "gang", "control": "gm"}
+    fighters = [
+        thugs | {"sheet": {"initiative": 10}},
+        {"name": "Ana", "sheet": {"initiative": -10}},
+    ]
+    fight = await site.create(fighters=fighters, webhook={"url": mock.new_hook()})
+    assert "**Thug" in (await mock.next()).content
+
+    async def waiting():
+        prompt = (await fight.read())["prompt"]
+        return not prompt.get("planned") and prompt
+
+    for _ in range(3):
+        fighter = (await eventually(waiting))["fighter"]
+        await fight.do("gm", "set_plan", fighter=fighter, steps=[{"action": "end_turn"}])
+    post = (await mock.next()).content
+    assert "**Ana**" in post
+    assert post.count("chooses: End the turn") == 3
+
+    await fight.do("gm", "set_plan", fighter="thug2", steps=[])
+    await fight.do("ana", "set_plan", steps=[{"action": "end_turn"}])
+    assert "**Thug 2**" in (await mock.next()).content
+
+
+async def test_the_library_runs_a_webhook_and_reads_a_recap(site, mock):
+    fight = await site.create(LONG_DUEL)
+    gm, head = Server.of(fight.link("gm")), (await fight.read())["head"]
+    await gm.set_webhook(fight.id, mock.new_hook(), mentions={"ana": "100000000000000001"})
+    assert (await gm.webhook(fight.id))["state"] == "untried"
+    assert (await gm.test_webhook(fight.id))["state"] == "working"
+    await gm.remove_webhook(fight.id)
+    assert (await gm.webhook(fight.id))["state"] == "off"
+    await fight.do("ana", "chat", text="Hello")
+    assert (await gm.recap(fight.id, head))["lines"] == ["Ana says: Hello"]

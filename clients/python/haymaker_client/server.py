@@ -107,6 +107,25 @@ class Server:
         query = {"q": where[0], "r": where[1], **({"fighter": fighter} if fighter else {})}
         return await self.json("GET", f"{fight_path(fight)}/place", params=query)
 
+    async def recap(self, fight: str, after: int = 0) -> Any:
+        """Ask what has happened past event `after` and this seat's last answer, as `lines`."""
+        return await self.json("GET", f"{fight_path(fight)}/recap", params={"after": after})
+
+    async def webhook(self, fight: str) -> Any:
+        """Ask, as the GM, for the webhook's `state` and `last_error`."""
+        return await self.json("GET", f"{fight_path(fight)}/webhook")
+
+    async def set_webhook(self, fight: str, url: str, **more: Any) -> None:
+        """Set the webhook. More is `format` and `mentions`."""
+        await self.request("PUT", f"{fight_path(fight)}/webhook", json={"url": url, **more})
+
+    async def test_webhook(self, fight: str) -> Any:
+        """Send a test post, and return the webhook's status afterwards."""
+        return await self.json("POST", f"{fight_path(fight)}/webhook/test")
+
+    async def remove_webhook(self, fight: str) -> None:
+        await self.request("DELETE", f"{fight_path(fight)}/webhook")
+
     async def join(self, fight: str, name: str, **more: Any) -> Link:
         """With a lobby's invite token, take a seat. Takes `side`, `sheet` and `hidden`."""
         seat = await self.json("POST", f"{fight_path(fight)}/join", json={"name": name, **more})

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from haymaker.kernel import events, views
 from haymaker.kernel.codec import Logged
+from haymaker.kernel.events.planning import PlanSet
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.table import BOT, GM, Table
 from haymaker.projections.recap import recap
@@ -116,16 +117,16 @@ def _turn(fight: Fight) -> Turn | None:
 
 def _passes(table: Table, recent: Sequence[Logged]) -> list[int]:
     """Find the events in which the move went to a different person, and any endings."""
-    by_orders = {
-        each.public.prompt
-        for each in recent
-        if isinstance(each.public, events.OptionChosen) and each.public.how not in _BY_A_PERSON
-    }
+    unattended = _answered_unattended(recent)
     passes: list[int] = []
-    holder = asked = None
+    holder: str | None = None
+    asked: str | None = None
     for record, _, event in recent:
         if isinstance(event, events.PromptOpened):
-            runner = BOT if record.seq in by_orders else _runner(table, event.fighter)
+            runner, how = _runner(table, event.fighter), unattended.get(record.seq)
+            # Whoever has just moved still holds the move while their own plans answer.
+            if how is not None and (how != "plan" or runner != holder):
+                runner = BOT
             if runner not in (BOT, holder):
                 passes.append(record.seq)
             holder, asked = runner, event.fighter
@@ -138,6 +139,21 @@ def _passes(table: Table, recent: Sequence[Logged]) -> list[int]:
             passes.append(record.seq)
             holder = None
     return passes
+
+
+def _answered_unattended(recent: Sequence[Logged]) -> dict[int | None, str]:
+    """Return how each prompt was answered that needed no person, by the prompt's id."""
+    hows: dict[int | None, str] = {}
+    planned_for: set[str | None] = set()
+    for _, _, event in recent:
+        if isinstance(event, events.PromptOpened):
+            planned_for.clear()
+        elif isinstance(event, PlanSet) and event.by == event.seat:
+            # Making a plan when asked is the person's own answer.
+            planned_for.update(event.fighters)
+        elif isinstance(event, events.OptionChosen) and event.fighter not in planned_for:
+            hows[event.prompt] = event.how
+    return {prompt: how for prompt, how in hows.items() if how not in _BY_A_PERSON}
 
 
 def _runner(table: Table, fighter: str | None) -> str:

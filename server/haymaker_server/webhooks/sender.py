@@ -39,7 +39,7 @@ _HELD_BACK = Reply(
 
 
 class Endpoint:
-    """One webhook, as all the fights that post to it find it. Times are monotonic seconds."""
+    """Holds a webhook's state for all the fights that post to it. Times are monotonic seconds."""
 
     def __init__(self) -> None:
         self.turn = asyncio.Lock()

@@ -41,7 +41,7 @@ async def odds(fight: LiveFight) -> list[Line]:
 
 async def recap(fight: LiveFight) -> list[Line]:
     """Tell in a few lines what has happened since this seat last answered, if anything has."""
-    reply = await Server.of(fight.link).json("GET", f"{fight.link.path}/recap")
+    reply = await Server.of(fight.link).recap(fight.link.fight)
     lines = [said(f"  {line}") for line in reply["lines"]]
     if reply["omitted"]:
         lines.append(said(f"  (and {reply['omitted']} more; /log has it all)", DIM))
