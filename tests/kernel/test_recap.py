@@ -87,6 +87,20 @@ def test_what_was_rewound_or_came_and_went_is_left_out():
     ]
 
 
+def test_a_shared_condition_takes_one_line_and_gives_way_to_blows():
+    table = armed("1d20")
+    start = table.fight.seq
+    attack_twice(table)
+    for fighter in ("ana", "bo", "cy"):
+        gm(table, "apply_condition", fighter=fighter, condition="prone")
+    assert [line for line in told(table, start) if "Prone" in line] == ["Ana, Bo and Cy are Prone."]
+    brief = told(table, start, most=2)
+    assert "attacks" in brief[0]
+    assert "Prone" not in str(brief)
+    gm(table, "end")
+    assert "Prone" not in str(told(table, start))
+
+
 def test_each_seat_is_told_only_what_it_may_see():
     table = armed("1d20")
     start = table.fight.seq

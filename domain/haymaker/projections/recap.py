@@ -60,13 +60,14 @@ class Recap(Struct, frozen=True):
 class _Weight(IntEnum):
     ASIDE = 0
     TALK = 1
-    PLAY = 2
-    TURNING_POINT = 3
+    CONDITION = 2
+    PLAY = 3
+    TURNING_POINT = 4
 
 
 @dataclass
 class _Blows:
-    """What one fighter has done to another."""
+    """Adds up what one fighter has done to another."""
 
     attacks: int = 0
     hits: int = 0
@@ -120,6 +121,7 @@ class Account:
         self._first_blow: dict[str, int] = {}
         self._unexplained: dict[str, int] = {}
         self._had_condition: dict[tuple[str, str], bool] = {}
+        self._sufferers: dict[str, dict[str, None]] = {}
         self._arrived: list[str] = []
         self._moved: dict[str, None] = {}
         self._hurt_or_healed: dict[str, None] = {}
@@ -281,9 +283,15 @@ class Account:
             return
         if isinstance(event, events.ConditionBegan) and event.out:
             self._say(_Weight.TURNING_POINT, event.narrate(self._name), topic)
-        elif began and not fighter.out:
-            self._say(_Weight.PLAY, event.narrate(self._name), topic)
-        elif not fighter.out:
+        elif fighter.out or self._state.status == "finished":
+            return
+        elif began:
+            sufferers = self._sufferers.setdefault(event.condition, {})
+            sufferers[fighter.name] = None
+            shared = f"{_listed([*sufferers])} are {words(event.condition).title()}."
+            said = shared if len(sufferers) > 1 else event.narrate(self._name)
+            self._say(_Weight.CONDITION, said, ("condition", event.condition))
+        else:
             ended = f"{fighter.name} is no longer {words(event.condition).title()}."
             self._say(_Weight.ASIDE, ended, topic)
 
