@@ -6,7 +6,9 @@ from haymaker.kernel.plans.terms import Until
 from haymaker_client import PlanStep, Refusal, connect
 from haymaker_client.terminal.question import Question
 from tests.client.playing import PATIENT, audited, of_type, until
+from tests.client.test_released_free_rolls import typescript_levels
 from tests.client.test_secrets import typed
+from tests.support import released
 from tests.support.released import released_player
 from tests.support.server import eventually
 
@@ -78,11 +80,13 @@ async def test_plans_from_the_terminal(site):
         await typed(gm, "/resume")
         await until(ana, lambda: ana.my_prompt)
         assert "No step of the plan" in Question(ana.my_prompt).lines(ana.state)[1][0][1]
+        with pytest.raises(Refusal, match="No menu of yours"):
+            await typed(gm, "/plan for gang 1")
         await typed(ana, "/plan 1")
         assert PlanStep("approach", "thug1") in ana.plans["ana"].steps
 
 
-async def test_the_released_client_plays_beside_plans(site):
+async def test_the_released_clients_play_beside_plans(site, tmp_path):
     fighters = [{"id": "ana"}, {"id": "bo", "hidden": True}, {"id": "cy", "control": "gm"}]
     hosted = await site.create(fighters=fighters, options=PATIENT | {"round_limit": 4})
     terms = {"steps": [{"action": "flurry", "target": "@weakest"}, {"action": "end_turn"}]}
@@ -102,3 +106,10 @@ async def test_the_released_client_plays_beside_plans(site):
         await eventually(finished)
         await ana.catch_up()
         assert ana.seen["vouched"]
+    async with connect(hosted.link("ana"), witness=False) as today:
+        records, levels = (
+            [e.record for e in today.events],
+            [e.level for e in today.events if e.level],
+        )
+    source = released.unpack(released.RELEASE, tmp_path, "clients/web/src")
+    assert await typescript_levels(source, records, tmp_path / "check.cjs") == levels

@@ -1,7 +1,7 @@
 """Reads and shows plans: `/plan attack weakest until 3 rounds`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -42,17 +42,17 @@ async def run(fight: LiveFight, text: str) -> list[Line]:
     elif text.casefold() in ("off", "drop", "cancel"):
         await fight.plan([], fighters=fighters or _own(fight, list(fight.plans)))
     else:
-        await fight.plan(**read(fight, text), fighters=fighters or _asked(fight))
+        await fight.plan(**read(fight, text, fighters), fighters=fighters or _asked(fight))
     return []
 
 
-def read(fight: LiveFight, text: str) -> dict[str, Any]:
+def read(fight: LiveFight, text: str, fighters: Sequence[str] = ()) -> dict[str, Any]:
     answers = {ANY_KIND: [DEFAULT]}
     for kind, choices in _ANSWER.findall(text):
         actions = [DEFAULT if each == "default" else each for each in choices.split(",") if each]
         answers[ANY_KIND if kind == "reactions" else kind] = [] if choices == "ask" else actions
     text, *ending = _UNTIL.split(_ANSWER.sub("", text).strip(), maxsplit=1)
-    steps = _steps(fight, text)
+    steps = _steps(fight, text, fighters)
     only, causes = ending or (None, "")
     until = [each for each in _NEXT.split(causes.strip()) if each]
     if ending and not (until or only):
@@ -63,12 +63,12 @@ def read(fight: LiveFight, text: str) -> dict[str, Any]:
     return {"steps": steps, "until": until, "answers": answers}
 
 
-def _steps(fight: LiveFight, text: str) -> list[PlanStep]:
+def _steps(fight: LiveFight, text: str, fighters: Sequence[str]) -> list[PlanStep]:
     first, _, rest = text.partition(" ")
     if first.casefold() == "exactly" or _NEXT.search(text):
         listed = rest.strip() if first.casefold() == "exactly" else text
         return [_step(fight, each) for each in _NEXT.split(listed)]
-    step = _from_menu(fight, text) if text.isdecimal() else _step(fight, text)
+    step = _from_menu(fight, text, fighters) if text.isdecimal() else _step(fight, text)
     action = None if step.action == "attack" and fight.display.plan.attacks else step.action
     if action and action not in fight.plan_actions:
         raise _no_such_action(fight, action)
@@ -90,8 +90,12 @@ def _step(fight: LiveFight, text: str) -> PlanStep:
     raise _no_such_action(fight, words[0] if words else "")
 
 
-def _from_menu(fight: LiveFight, number: str) -> PlanStep:
-    options = fight.prompt.options if fight.prompt else ()
+def _from_menu(fight: LiveFight, number: str, fighters: Sequence[str]) -> PlanStep:
+    prompt = fight.prompt
+    # The last menu on the screen is stale once the turn has passed, and its numbers with it.
+    if prompt is None or not (fight.my_prompt or prompt.fighter in fighters):
+        raise Refusal(Code.NOT_NOW, "No menu of yours is open; name the action, as in /plan attack")
+    options = prompt.options
     if len(number) > 4 or not 1 <= int(number) <= len(options):
         raise invalid("plan", f"there is no choice {number[:20]} on the menu")
     option = options[int(number) - 1]
