@@ -112,7 +112,7 @@ def _roll(roll: RollEntry) -> str:
     flags = {
         f"witnessed by {', '.join(roll.witnesses)}": bool(roll.witnesses),
         "seen through by you": roll.seen_by_you,
-        "from a plan": roll.planned,
+        "drawn after a plan's answer": roll.planned,
         "re-roll": roll.reroll,
         f"voided at {roll.voided_by}": roll.voided,
         "sealed": roll.sealed,
