@@ -1,4 +1,4 @@
-"""The parts of a plan as a command gives them."""
+"""Reads the parts of a plan as a command gives them."""
 
 import re
 from typing import Annotated, Any

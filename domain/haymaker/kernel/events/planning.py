@@ -1,4 +1,4 @@
-"""Plans, which only their seat and the GM can read."""
+"""Defines the events of plans, which only their seat and the GM can read."""
 
 from collections.abc import Container
 from typing import ClassVar

@@ -1,4 +1,4 @@
-"""What a rule set lets a plan say, and the plain plan that is built round one choice."""
+"""Lists what a rule set lets a plan say, and builds the plain plan round one choice."""
 
 from collections.abc import Container
 

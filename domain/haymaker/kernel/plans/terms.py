@@ -1,4 +1,4 @@
-"""What a plan says, and how far it has got."""
+"""Defines what a plan says, and how far it has got."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -44,7 +44,7 @@ class PlanStop(Struct, frozen=True, omit_defaults=True):
 
     @property
     def holds_answers(self) -> bool:
-        """Whether reactions are asked too. These causes are not of the planner's choosing."""
+        """Return whether reactions are asked too, as they are for causes that nobody chose."""
         return self.cause in ("rewound", "idle", "too_long")
 
 
