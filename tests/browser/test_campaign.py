@@ -67,6 +67,13 @@ async def test_a_campaign_from_its_roster_to_its_export(site, people):
     (outing,) = (await campaign.read())["fights"]
     fight = campaign.fight(outing["id"])
     await fight.do("gm", "damage", fighter="ana", amount=14)
+    await show(gm, "Party")
+    await button(gm, "Add a latecomer to The ford").click()
+    await gm.reload()
+    await expect(dialog(gm).get_by_label("<i>Bo</i>", exact=True)).to_be_checked()
+    await check_looks(gm)
+    await button(gm, "Send them in").dblclick()
+    await expect(card(gm, "<i>Bo</i>")).to_contain_text("in The ford")
 
     ana = await people.open(campaign.link("ana"), PHONE, color_scheme="dark")
     await expect(card(ana, "Ana")).to_contain_text("6/20")
@@ -83,7 +90,6 @@ async def test_a_campaign_from_its_roster_to_its_export(site, people):
     await ana.get_by_role("link", name="its campaign").click()
     await expect(region(ana, "Past fights")).to_contain_text("Won by party")
 
-    await show(gm, "Party")
     await button(gm, "Rest").click()
     await button(gm, "Let them rest").dblclick()
     await expect(card(gm, "Ana")).to_contain_text("16/20")

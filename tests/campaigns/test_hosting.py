@@ -358,3 +358,11 @@ async def test_keys_list_and_delete_their_own_campaigns(store):
         await hosts.do("DELETE", "?fights=true", HOST_KEY)
         assert await code(gone.request("GET", "", HOST_KEY)) == "not_found"
         assert (await listed(HOST_KEY), await listed(HOST_KEY, "fights")) == ([], [kept.id])
+
+
+async def test_a_party_that_is_all_down_is_told_to_rest(site):
+    campaign = await found(site)
+    await campaign.fought(ana=20)
+    refused = await campaign.request("POST", "/fights", json={"party": ["ana"], "fighters": [THUG]})
+    assert refused.json()["message"] == "Ana is fallen, and nobody fit is going; let them rest"
+    await campaign.start("ana", "bo")

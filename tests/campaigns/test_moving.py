@@ -67,6 +67,10 @@ async def test_a_gm_runs_a_campaign_from_the_command_line(site, tmp_path, capsys
     assert "health 15 → 26; most health 15 → 30" in await said(*edit)
     assert "did you mean" in await said("campaign", "rest", gm, "1", "Anna", status=1)
     assert "No fight is under way" in await said("play", bo, status=1)
+    lost = re.search(r"the fight (\w+)", await said("campaign", "fight", gm, "road.yaml"))[1]
+    assert "Bo joins “Road, fight 2” late." in await said("campaign", "join", gm, "bo")
+    await said("delete", lost, "--yes")
+    assert "no fight is under way" in await said("campaign", "join", gm, "bo", status=1)
     await said("campaign", "link", gm, "Bo", "--revoke")
     assert "not for this campaign" in await said("campaign", "show", bo, status=1)
 

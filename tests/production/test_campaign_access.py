@@ -31,7 +31,7 @@ async def test_each_route_serves_its_roles_and_does_nothing_for_the_rest(node):
             "another campaign's gm": stranger.tokens["gm"],
             "the gm of one of its fights": own.own.tokens["gm"],
         }
-        path = path.format(id=holder.id, seat="bo", character="bo")
+        path = path.format(id=holder.id, seat="bo", character="bo", fight=own.id)
         body = {"url": f"{site.url}/none"} if body == "webhook" else body
         sent = {"content": file} if body == "file" else {"json": body}
         if name.endswith("/next"):

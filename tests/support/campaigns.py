@@ -31,6 +31,7 @@ CAMPAIGN_ROUTES = {
     f"PATCH {_ONE}/characters/{{character}}": (_GM, {"damage": 1}),
     f"DELETE {_ONE}/characters/{{character}}": (_GM, None),
     f"POST {_ONE}/fights": (_GM, {"fighters": [THUG]}),
+    f"POST {_ONE}/fights/{{fight}}/party": (_GM, {"party": ["cy"]}),
     f"GET {_ONE}/links": (_GM | _OWNERS, None),
     f"POST {_ONE}/links/{{seat}}": (_GM | _OWNERS, None),
     f"DELETE {_ONE}/links/{{seat}}": (_GM | _OWNERS, None),

@@ -20,7 +20,7 @@ def is_campaign_link(text: str) -> bool:
 
 
 class Campaign:
-    """One campaign, as one token may use it. It holds no connection, and needs no closing.
+    """Reads and runs one campaign, as one token may. It holds no connection, and needs no closing.
 
     Whatever takes a `key` acts once, however often it is sent with that key and the same token.
     """
@@ -73,7 +73,7 @@ class Campaign:
 
     @property
     def path(self) -> str:
-        """The campaign's place in the HTTP API."""
+        """Return the campaign's path in the HTTP API."""
         return f"/v1/campaigns/{quote(self.id, safe='')}"
 
     def fight(self, fight: str) -> Link:
@@ -104,6 +104,11 @@ class Campaign:
     async def start_fight(self, fight: Mapping[str, Any], key: str | None = None) -> Json:
         """Start a fight from `party`, `fighters` and so on. Pass the reply's `id` to `fight`."""
         return await self._json("POST", "/fights", json=fight, headers=_once(key))
+
+    async def send_in(self, fight: str, party: Sequence[str], **more: Any) -> Json:
+        """Send characters into a fight that is under way. More is `places` and `sides`."""
+        path = f"/fights/{quote(fight, safe='')}/party"
+        return await self._change("POST", path, {"party": party, **more})
 
     async def rest(
         self, hours: float, characters: Sequence[str] | None = None, key: str | None = None

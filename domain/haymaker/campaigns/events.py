@@ -1,4 +1,4 @@
-"""What can happen to a campaign. Applying an event reads no rule."""
+"""Defines a campaign's events. Applying an event reads no rule."""
 
 from collections.abc import Container, Iterable
 
@@ -142,7 +142,7 @@ class CharacterReturned(CampaignEvent, frozen=True, tag="character_returned"):
 
 
 class Recovery(Struct, frozen=True):
-    """How a rest leaves one character."""
+    """Holds the state in which a rest leaves one character."""
 
     health: int
     wounds: dict[str, int]
@@ -194,8 +194,25 @@ class FightBegun(CampaignEvent, frozen=True, tag="fight_begun"):
         return f"{_names(before, self.party)} {verb} into a fight: {self.title}"
 
 
+class FightJoined(CampaignEvent, frozen=True, tag="fight_joined"):
+    fight: str
+    party: tuple[str, ...]
+    """Those who come late."""
+
+    def apply(self, campaign: Campaign) -> None:
+        outing = campaign.fights[self.fight]
+        campaign.fights[self.fight] = replace(outing, party=(*outing.party, *self.party))
+        for key in self.party:
+            campaign.move_on(key)
+            campaign.ties[key] = Tie(self.fight, campaign.characters[key])
+
+    def narrate(self, before: Campaign, barred: Container[str]) -> str:
+        verb = "joins" if len(self.party) == 1 else "join"
+        return f"{_names(before, self.party)} {verb} “{before.fights[self.fight].title}” late."
+
+
 class FightSettled(CampaignEvent, frozen=True, tag="fight_settled"):
-    """A fight's results, or a correction of them. They replace figures, and never add to any."""
+    """Records or corrects a fight's results. They replace figures, and never add to any."""
 
     fight: str
     head: int
@@ -306,7 +323,7 @@ class WebhookChanged(CampaignEvent, frozen=True, tag="webhook_changed"):
 AnyEvent = (
     CampaignCreated | CampaignRenamed | CampaignContinued | CampaignImported
     | CharacterAdded | CharacterEdited | CharacterRetired | CharacterReturned | PartyRested
-    | FightBegun | FightSettled | FightReopened | FightDeleted
+    | FightBegun | FightJoined | FightSettled | FightReopened | FightDeleted
     | LinkIssued | LinkRevoked | WebhookChanged
 )  # fmt: skip
 

@@ -31,6 +31,9 @@ def encounter_for(
     if plan.party is None and not (party := [each for each in party if not each.out]):
         message = "Nobody is free and fit to fight; end their fight, or let them rest"
         raise Refusal(Code.NOT_NOW, message, "party")
+    if plan.start and all(each.out for each in party):
+        message = f"{party[0].name} is {party[0].out}, and nobody fit is going; let them rest"
+        raise Refusal(Code.NOT_NOW, message, "party")
     ids = [each.id for each in party]
     for field, given in (("places", plan.places), ("sides", plan.sides)):
         if strangers := given.keys() - ids:

@@ -75,3 +75,11 @@ class CampaignFight(Encounter):
     party: Several | None = Field(None, description="By default, all who are free and can fight")
     places: dict[Named, HexField] = Field({}, description="Where any of the party stand, by id")
     sides: dict[Named, StrictStr] = Field({}, description="Their sides in this fight alone, by id")
+
+
+class Latecomers(Model):
+    """Characters who join a fight that is under way."""
+
+    party: Annotated[Several, Field(min_length=1)]
+    places: dict[Named, HexField] = Field({}, description="Where any of them stand, by id")
+    sides: dict[Named, StrictStr] = Field({}, description="By default, that of their companions")

@@ -1,4 +1,4 @@
-"""A campaign as its log leaves it."""
+"""Holds a campaign as its log leaves it."""
 
 from copy import copy
 from typing import Any, Literal, Self
@@ -39,7 +39,7 @@ class Tie(Struct, frozen=True):
 
 
 class Resting(Struct, frozen=True):
-    """A rest that nothing has broken yet."""
+    """Tracks a rest that nothing has broken yet."""
 
     minutes: int
     wounds: dict[str, int]
@@ -47,7 +47,7 @@ class Resting(Struct, frozen=True):
 
 
 class Outing(Struct, frozen=True, kw_only=True):
-    """One of the campaign's fights."""
+    """Holds what the campaign knows of one of its fights."""
 
     id: str
     title: str
@@ -63,7 +63,7 @@ class Outing(Struct, frozen=True, kw_only=True):
 
 
 class Campaign(Struct, kw_only=True):
-    """The fold of a log. Applying an event changes it, so `copy` it first if it is shared."""
+    """Holds a log's fold. Applying an event changes it, so `copy` it first if it is shared."""
 
     id: str = ""
     ruleset: str = ""

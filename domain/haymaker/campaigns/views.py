@@ -1,4 +1,4 @@
-"""A campaign as one seat may see it."""
+"""Shows a campaign as one seat may see it."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal
@@ -119,7 +119,7 @@ class CampaignEntry(Struct):
 
 
 def view(campaign: Campaign, seat: str, under_way: Mapping[str, Fight | None]) -> CampaignView:
-    """`under_way` holds the unfinished fights, with None for one that cannot be played."""
+    """Build a seat's view. `under_way` has the unfinished fights, with None if unplayable."""
     barred, ruleset = _barred(campaign, seat), rules.current().get(campaign.ruleset)
     lasting = ruleset.lasting_conditions if ruleset else ()
     return CampaignView(

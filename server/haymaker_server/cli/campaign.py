@@ -64,6 +64,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     fight.add_argument("--title")
     fight.add_argument("--lobby", action="store_true", help="do not start it yet")
     fight.add_argument("--party", nargs="+", metavar="NAME", help="default all who are free")
+    join = action("join", "send characters into a fight that is under way", _join)
+    join.add_argument("names", nargs="+", metavar="NAME")
+    join.add_argument("--fight", metavar="ID", help="needed if several are under way")
     rest = action("rest", "let the party heal", _rest)
     rest.add_argument("time", type=_hours, help="such as 8, 8h, 30m or 2d")
     rest.add_argument("names", nargs="*", metavar="NAME", help="default all who are free")
@@ -217,6 +220,18 @@ def _take_out_the_party(encounter: Json, seen: Json) -> Json:
         print(printable(f"Taken from the campaign, and not the file: {own}"), file=sys.stderr)
     encounter["fighters"] = others
     return listed
+
+
+async def _join(arguments: argparse.Namespace) -> None:
+    campaign = named_campaign(arguments, arguments.link)
+    seen = await campaign.read()
+    going = [each["id"] for each in seen["fights"] if each["status"] in ("lobby", "live")]
+    if not arguments.fight and len(going) != 1:
+        several = f"several fights are under way; give --fight with one of {', '.join(going)}"
+        raise Failure(several if going else "no fight is under way")
+    party = [character_called(seen, name) for name in arguments.names]
+    await campaign.send_in(arguments.fight or going[0], party)
+    await _tell(campaign, seen)
 
 
 async def _rest(arguments: argparse.Namespace) -> None:

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from haymaker.campaigns import log
 from haymaker.campaigns.characters import appraised, rules_of
+from haymaker.campaigns.events import FightJoined
 from haymaker.campaigns.party import require_room
 from haymaker.campaigns.state import Campaign, Character
 from haymaker.kernel.codec import encode
@@ -148,7 +149,11 @@ def _folded(signed: _SignedLog) -> tuple[Campaign, dict[str, list[str]]]:
             except LookupError:
                 raise BrokenLog(record.seq, "it does not fit the campaign so far") from None
             log.apply(campaign, record)
-            if len(campaign.fights) > len(seats):
+            if isinstance(event, FightJoined):
+                late = [campaign.characters[key].control.seat for key in event.party]
+                known = seats[list(campaign.fights).index(event.fight)]
+                known += [seat for seat in late if seat and seat not in known]
+            elif len(campaign.fights) > len(seats):
                 seats.append([seat for each in campaign.active if (seat := each.control.seat)])
     except BrokenLog as error:
         raise Refusal(Code.INVALID, f"The campaign's log fails its check at {error}") from None

@@ -18,7 +18,7 @@ from haymaker_server.stores.contract import Append, EpochOver, StoreUnavailable
 from haymaker_server.stores.log_reader import command_key, entries, wants_snapshot
 from haymaker_server.wire.building import Change
 
-__all__ = ["Repeat", "submit"]
+__all__ = ["Repeat", "rehearse", "submit"]
 
 # Each lost race means that someone else's command was stored, so few are ever needed.
 _ATTEMPTS = 64
@@ -54,6 +54,14 @@ async def submit(
             live.node.invalidate_epoch()
             raise
     raise Refusal(Code.UNAVAILABLE, "The fight is very busy; send the same thing again")
+
+
+async def rehearse(live: LiveFight, access: Access, act: Act) -> None:
+    """Raise the refusal that an act would meet now, if any, and store nothing."""
+    live.require_writable()
+    async with live.lock:
+        await catch_up(live)
+        await _decide(live, access.seat, None, act, False)
 
 
 async def _attempt(

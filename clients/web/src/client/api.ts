@@ -70,6 +70,8 @@ export class Api {
       history: (after?: number) => get<Wire.CampaignHistory>(`/events${search({ after })}`),
       startFight: (fight: Wire.CampaignFight, key?: string) =>
         send<Wire.Created>("POST", "/fights", fight, key),
+      sendIn: (fight: string, latecomers: Wire.Latecomers) =>
+        send("POST", `/fights/${encodeURIComponent(fight)}/party`, latecomers),
       rest: (rest: Wire.Rest, key?: string) => send("POST", "/rest", rest, key),
       add: (characters: Wire.Entrant[], key?: string) =>
         send("POST", "/characters", { characters }, key),

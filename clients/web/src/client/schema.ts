@@ -411,6 +411,7 @@ export interface Schemas {
   DrawnMap?: DrawnMap;
   LegendEntry?: LegendEntry;
   CampaignFight?: CampaignFight;
+  Latecomers?: Latecomers;
   Rest?: Rest;
   NewCharacters?: NewCharacters;
   LastingEffect?: LastingEffect;
@@ -4187,6 +4188,28 @@ export interface CampaignFight {
   };
   /**
    * Their sides in this fight alone, by id
+   */
+  sides?: {
+    [k: string]: string;
+  };
+}
+/**
+ * Characters who join a fight that is under way.
+ */
+export interface Latecomers {
+  party: string[];
+  /**
+   * Where any of them stand, by id
+   */
+  places?: {
+    /**
+     * @minItems 2
+     * @maxItems 2
+     */
+    [k: string]: [number, number];
+  };
+  /**
+   * By default, that of their companions
    */
   sides?: {
     [k: string]: string;

@@ -7,7 +7,7 @@ from haymaker.audit.checks.plans import check_plan, check_planned_answer
 from haymaker.audit.context import EventContext, is_input
 from haymaker.audit.report import Check
 from haymaker.kernel import events
-from haymaker.kernel.events.effects import EffectPrepared
+from haymaker.kernel.events.effects import EffectApplied, EffectPrepared
 from haymaker.kernel.plans.terms import DEFAULT
 from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.table import BOT, GM, HOST, RESERVED_SEATS, SERVER, STRIKES_TO_BAR, FreeRoll
@@ -90,6 +90,9 @@ class ConductChecker:
             kept = type(event) is events.Rewound and event.prompt == self._owed_rewind
             now.require(kept, f"the GM's ruling calls for a rewind to prompt {self._owed_rewind}")
             self._owed_rewind = None
+        if self._joining and isinstance(event, EffectApplied) and self._brought_in(now, event):
+            self._joining = event.more
+            return
         if self._joining:
             joining = isinstance(event, (*_JOINING, events.PromptWithdrawn))
             now.require(joining and not now.begins_command, "a fighter was due to join here")
@@ -106,6 +109,12 @@ class ConductChecker:
             now.require(
                 event.more == (self._grouped > 0), "it does not keep to its group of rulings"
             )
+
+    def _brought_in(self, now: EventContext, effect: EffectApplied) -> bool:
+        """Return whether a newcomer brings the effect, and everyone who is due has joined."""
+        heralds = events.ControlGiven | events.FighterConcealed
+        due = {each.fighter for each in self._command if isinstance(each, heralds)}
+        return not now.begins_command and effect.fighter in due and due <= now.state.fighters.keys()
 
     def _entitled(self, now: EventContext) -> bool:
         actor, table, event = now.actor, now.table, now.event

@@ -7,8 +7,11 @@ from contextlib import contextmanager
 from itertools import count
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from haymaker.kernel import events
 from haymaker.kernel.board import Ground, Hex, show
+from haymaker.kernel.events.effects import EffectApplied
 from haymaker.kernel.legality import check_ruling, check_wound_kind, find_fighter, vitals
 from haymaker.kernel.parsing import within
 from haymaker.kernel.refusals import Code, Refusal, invalid
@@ -60,8 +63,12 @@ def bring_in(
     control: Controller,
     reason: str | None = None,
     proofs: Mapping[str, events.ReserveRevealed] | None = None,
+    effects: Sequence[EffectApplied] = (),
 ) -> None:
-    """Let the entrants join, apart from reserves. `proofs` are for those who were reserves."""
+    """Let the entrants join, apart from reserves. `proofs` are for those who were reserves.
+
+    Any `effects` on them are applied before the dice for their arrival, which may have to wait.
+    """
     tx.require_no_draw()
     require_room(tx, entrants)
     recruits = recruits_among(tx, entrants, control)
@@ -75,9 +82,12 @@ def bring_in(
         foes = [where for side, where in standing if side != recruit.side]
         facing = placement.face(at, sides.index(recruit.side), foes)
         with refusing_about(recruit):
-            joined = arrival(tx, recruit, at, facing, reason, more=recruit is not recruits[-1])
+            more = bool(effects) or recruit is not recruits[-1]
+            joined = arrival(tx, recruit, at, facing, reason, more)
             morale, proof = morale_for(entrant.morale, everyone), (proofs or {}).get(recruit.id)
             _admit(tx, joined, entrant, entrant.control or control, morale, proof)
+    for effect in effects:
+        tx.runner.rule(replace(effect, more=effect is not effects[-1]))
     tx.deal()
 
 

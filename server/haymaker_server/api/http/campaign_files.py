@@ -49,7 +49,7 @@ async def export_campaign(
     gm: CampaignGm,
     fights: Annotated[bool, Query(description="False leaves out its fights' logs")] = True,
 ) -> Response:
-    """The `.campaign` file: a ZIP of its signed log and of each fight, with every secret sheet."""
+    """Export a `.campaign` file: a ZIP of its signed log and its fights, with hidden sheets."""
     # The reply closes it, once it has been sent.
     file = SpooledTemporaryFile(_CHUNK_BYTES)  # noqa: SIM115
     try:

@@ -14,6 +14,7 @@ from haymaker.campaigns.requests import (
     CampaignFight,
     CampaignTitle,
     CharacterEdit,
+    Latecomers,
     NewCampaign,
     NewCharacters,
     PartyCampaign,
@@ -27,7 +28,7 @@ from haymaker_server.api.http.exchange import described, read_model, reply, serv
 from haymaker_server.api.http.links import BySeat, Created, Link, created, link_base
 from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
 from haymaker_server.api.http.waiting import taking_turn
-from haymaker_server.application.campaigns import changes, fights, lifecycle
+from haymaker_server.application.campaigns import changes, fights, latecomers, lifecycle
 from haymaker_server.application.campaigns.repository import Opened
 from haymaker_server.application.service import Service
 from haymaker_server.auth import tokens
@@ -193,6 +194,15 @@ async def start_campaign_fight(
     plan, issuer = await read_retriable(request, CampaignFight, token, key)
     made = await fights.start_fight(service, *gm, plan, issuer, base=link_base(request))
     return reply(created(request, *made), 201)
+
+
+@router.post("/campaigns/{id}/fights/{fight}/party", **described(ChangedCampaign, Latecomers))
+async def send_in_latecomers(
+    request: Request, service: TheService, gm: CampaignGm, fight: str
+) -> Response:
+    """Send characters into a fight that is under way. Asked again, this changes nothing."""
+    opened = await latecomers.send_in(service, *gm, fight, await read_model(request, Latecomers))
+    return reply(await changed(request, opened, seeded()))
 
 
 @router.post("/campaigns/{id}/rest", **described(ChangedCampaign, Rest))

@@ -59,7 +59,7 @@ def _warnings(file: CheckedCampaign, fights: dict[str, FightFile]) -> list[str]:
     for original, outing in zip(begun, file.campaign.fights.values(), strict=False):
         fight, head = fights.get(outing.id), settled.get(original)
         if fight is None:
-            found.append(f"The file lacks the fight {outing.title}.")
+            found += [] if outing.deleted else [f"The file lacks the fight {outing.title}."]
         elif head and head not in ((each.seq, each.hash) for each in fight.records):
             found.append(f"The results of {outing.title} came from a moment that its log lacks.")
         elif fight.header.key != file.key:

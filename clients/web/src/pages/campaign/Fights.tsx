@@ -7,6 +7,7 @@ import { awaits, freeIn, isUnderWay, namesOf, useCampaign } from "../context/cam
 import { useDiscardDrafts, useDraft } from "../context/drafts";
 import { addressOf } from "../navigation";
 import { when } from "../wording";
+import { Latecomers } from "./Latecomers";
 import { StartFight } from "./StartFight";
 
 const LISTED = 10;
@@ -43,6 +44,7 @@ export function FightsUnderWay() {
                 <span class={mine ? "runner you" : undefined}>{whoseMove(fight, mine)}</span>
                 <small>{timing(fight)}</small>
                 <PassedOver fight={fight} />
+                <Latecomers fight={fight} />
               </div>
               <a
                 class={mine ? "button primary" : "button"}

@@ -26,6 +26,12 @@ export function FightTools() {
       </Fold>
       {!finished && (
         <Fold title="Add fighters">
+          {campaign && (
+            <p class="note">
+              These are guests, for this fight alone. To bring in one of the campaign's characters,
+              open <b>Party</b> and press <b>Add a latecomer</b>.
+            </p>
+          )}
           <Adding />
         </Fold>
       )}
