@@ -8,7 +8,9 @@ from contextlib import contextmanager
 import pytest
 
 from haymaker.kernel.codec import Codec
+from haymaker.kernel.runner import Runner
 from haymaker_server.stores import slicing
+from tests.archive.past import verified
 from tests.support.server import LONG_DUEL, Hosted
 
 
@@ -84,3 +86,25 @@ async def test_a_fight_with_many_readers_gets_no_more_slices_than_one_with_a_sin
     await asyncio.gather(*map(read, [*itertools.repeat("crowded", 20), "lone"]))
     after_first_slices = served[21:]
     assert after_first_slices[:18].count("lone") == 9
+
+
+async def test_a_turn_full_of_rulings_is_run_again_in_slices_and_has_a_limit(
+    node, redis_url, monkeypatch, every_slice_is_over
+):
+    one, two = [await node(redis_url, {"turn_events": 200}) for _ in range(2)]
+    fight, hurt = await one.create(LONG_DUEL), {"type": "damage", "fighter": "bo", "amount": 1}
+    async with fight.socket("gm") as gm:
+        first = gm.prompt["id"]
+        for _ in range(100):
+            settled = await gm.command(hurt)
+    assert (settled["code"], "or rewind" in settled["message"]) == ("limit_reached", True)
+
+    with calls_by_turn_of_the_loop(monkeypatch, Runner, "rule") as ruled:
+        await fight.on(two).play(8)
+    assert (ruled.total() > 40, max(ruled.values())) == (True, 1)
+    await fight.do("gm", **hurt)
+    await fight.do("gm", "rewind", prompt=gm.prompt["id"])
+    assert (await fight.command("gm", hurt))["code"] == "limit_reached"
+    await fight.do("gm", "rewind", prompt=first)
+    await fight.do("gm", **hurt)
+    assert (await verified(fight)).verdict == "pass"

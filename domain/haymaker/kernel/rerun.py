@@ -1,7 +1,7 @@
 """Runs the rules again on recorded choices and faces: to resume a fight, and to audit one."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from haymaker.kernel import events
 from haymaker.kernel.comparison import differing_fields
@@ -49,10 +49,17 @@ def rerun(rules: RuleSet, checkpoint: State, trail: Iterable[Step]) -> Runner:
     It must give exactly the trail's events. The checkpoint is the state at a restart point. The
     trail has no free rolls, and no seals shut.
     """
+    *_, runner = rerun_in_steps(rules, checkpoint, trail)
+    return runner
+
+
+def rerun_in_steps(rules: RuleSet, checkpoint: State, trail: Iterable[Step]) -> Iterator[Runner]:
+    """Do as `rerun` does, and yield the runner before each answer, roll or ruling, and last."""
     ledger = _Comparison(checkpoint, trail)
     runner = Runner(rules, ledger)
     runner.begin()
     while ledger.ahead:
+        yield runner
         seq, event = ledger.ahead[0]
         try:
             _feed(runner, seq, event)
@@ -63,7 +70,7 @@ def rerun(rules: RuleSet, checkpoint: State, trail: Iterable[Step]) -> Runner:
     if runner.asked and isinstance(ledger.last, events.PromptOpened):
         # The answer must be logged in the words in which the question was put.
         runner.asked = Asked(runner.asked.id, ledger.last)
-    return runner
+    yield runner
 
 
 def _feed(runner: Runner, seq: int, event: events.PlayEvent) -> None:

@@ -11,6 +11,12 @@ __all__ = ["check_command", "is_full", "key_is_spent", "require_room", "spent_se
 
 # The last eighth of a fight's bytes is the GM's. A seat has an eighth more for what it needs.
 _RESERVE = 8
+_RULINGS = (
+    commands.AddFighters, commands.SendIn, commands.RemoveFighter, commands.Damage, commands.Heal,
+    commands.ApplyCondition, commands.LiftCondition, commands.MoveFighter, commands.SetDoor,
+    commands.EditSheet, commands.EditOptions, commands.Grant, commands.TakeBack,
+    commands.ApplyEffect, commands.LiftEffect, commands.SetOrder,
+)  # fmt: skip
 
 
 def check_command(tx: Transaction, command: commands.Command) -> None:
@@ -22,6 +28,11 @@ def check_command(tx: Transaction, command: commands.Command) -> None:
     except Refusal:
         if not _winds_up(command, fight):
             raise
+    # The whole turn is kept in memory and in each snapshot, and is run again after each reload.
+    too_long = len(fight.trail) >= limits.turn_events and fight.state.status == "live"
+    if too_long and isinstance(command, _RULINGS):
+        message = "This turn has had as many rulings as it can hold; play on to the next, or rewind"
+        raise Refusal(Code.LIMIT_REACHED, message)
 
 
 def require_room(tx: Transaction) -> None:

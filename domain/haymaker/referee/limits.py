@@ -19,6 +19,7 @@ class Limits:
     characters: int = 100
     seat_bytes: int = 4 * 2**20
     fight_bytes: int = 128 * 2**20
+    turn_events: int = 5000
 
     def name(self, text: str, field: str) -> str:
         name = _fitted(text, self.name_length, field)

@@ -1,11 +1,12 @@
 """Runs each act that writes to a fight in a transaction, and returns the records that it makes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from haymaker.kernel.codec import Logged
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.refusals import Code, Refusal
+from haymaker.kernel.rerun import rerun_in_steps
 from haymaker.kernel.runner import Runner
 from haymaker.kernel.table import GM
 from haymaker.referee import budgets, commands
@@ -129,6 +130,14 @@ class Referee:
         return self._carry_out(
             Transaction(fight.copy(), context, self._dice_source, self._limits, runner), act
         )
+
+    def resume(self, fight: Fight) -> Iterator[None]:
+        """Run the rules up to where the fight stands, in steps, so that `decide` need not."""
+        if fight.lacks is None and (self._runner is None or self._runner_stands_at != fight.hash):
+            runner = None
+            for runner in rerun_in_steps(fight.rules, fight.checkpoint, fight.trail):  # noqa: B007
+                yield
+            self._runner, self._runner_stands_at = runner, fight.hash
 
     def _carry_out(self, tx: Transaction, act: Act) -> Decision:
         self._runner, was_finished = None, tx.fight.finished

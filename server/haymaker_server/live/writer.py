@@ -1,6 +1,7 @@
 """Writes to a live fight: decides on a copy, stores the result, and only then tells anyone."""
 
 import os
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -16,12 +17,14 @@ from haymaker_server.live.fight import LiveFight, Secrets
 from haymaker_server.live.follower import catch_up, read_campaign_tokens
 from haymaker_server.stores.contract import Append, EpochOver, StoreUnavailable
 from haymaker_server.stores.log_reader import command_key, entries, wants_snapshot
+from haymaker_server.stores.slicing import in_slices
 from haymaker_server.wire.building import Change
 
 __all__ = ["Repeat", "rehearse", "submit"]
 
 # Each lost race means that someone else's command was stored, so few are ever needed.
 _ATTEMPTS = 64
+_EVENTS_RERUN_AT_ONCE = 24
 
 
 class Repeat(NamedTuple):
@@ -104,6 +107,8 @@ async def _attempt(
 async def _decide(
     live: LiveFight, by: str, command: str | None, act: Act, by_socket: bool
 ) -> Decision:
+    if len(live.fight.trail) > _EVENTS_RERUN_AT_ONCE:
+        await _resume_rules(live)
     absent = await _absent_witnesses(live) if live.fight.table.witnesses else ()
     log, node = live.log(), live.node.id if by_socket else None
     creator = live.creator
@@ -111,6 +116,14 @@ async def _decide(
     command = command or os.urandom(6).hex()
     context = CommandContext(by, command, live.now(), log, node, absent, spent)
     return await log.with_history(partial(live.referee.decide, live.fight, context, act))
+
+
+async def _resume_rules(live: LiveFight) -> None:
+    """Run a long turn again in slices, if the referee has lost its place in it."""
+    # A command that needs the rules meets the same failure. Chat and rewinds must still work.
+    with suppress(Exception):
+        async for _ in in_slices(live.id, live.referee.resume(live.fight), at_once=1):
+            pass
 
 
 async def _store(

@@ -21,10 +21,12 @@ _ITEMS_BETWEEN_LOOKS = 16
 _locks: WeakValueDictionary[tuple[object, ...], asyncio.Lock] = WeakValueDictionary()
 
 
-async def in_slices(fight: str, items: Iterable[T]) -> AsyncIterator[list[T]]:
+async def in_slices(
+    fight: str, items: Iterable[T], at_once: int = _ITEMS_BETWEEN_LOOKS
+) -> AsyncIterator[list[T]]:
     """Yield the items a few at a time, and give way whenever the caller has used up a slice."""
     rest, until = iter(items), perf_counter() + _SLICE_SECONDS
-    while some := list(islice(rest, _ITEMS_BETWEEN_LOOKS)):
+    while some := list(islice(rest, at_once)):
         yield some
         if perf_counter() >= until:
             async with _lock("slice", fight), _lock("slice"):

@@ -20,6 +20,7 @@ _MEANINGS = {
     "secrets": "secret rolls and layings of reserves that are still sealed, in a fight",
     "seat_bytes": "what a player's seat may add to a fight in chat, free rolls, edits and the like",
     "fight_bytes": "one fight's log; the last eighth is for its GM alone",
+    "turn_events": "events in one turn, after which it takes no more rulings",
     "key_bytes": "all the fights and campaigns of one creator key",
     "frame_bytes": "a frame, or a request's body",
     "upload_bytes": "an imported .fight file",
