@@ -102,9 +102,9 @@ async def test_a_turn_full_of_rulings_is_run_again_in_slices_and_has_a_limit(
     with calls_by_turn_of_the_loop(monkeypatch, Runner, "rule") as ruled:
         await fight.on(two).play(8)
     assert (ruled.total() > 40, max(ruled.values())) == (True, 1)
-    await fight.do("gm", **hurt)
+    assert (await fight.command("gm", hurt))["type"] == "update"
     await fight.do("gm", "rewind", prompt=gm.prompt["id"])
     assert (await fight.command("gm", hurt))["code"] == "limit_reached"
     await fight.do("gm", "rewind", prompt=first)
-    await fight.do("gm", **hurt)
+    assert (await fight.command("gm", hurt))["type"] == "update"
     assert (await verified(fight)).verdict == "pass"
