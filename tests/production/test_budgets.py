@@ -3,9 +3,12 @@
 import pytest
 
 from haymaker_server.application import links
-from haymaker_server.live import key_budgets, projector, scheduler
+from haymaker_server.clock import now
+from haymaker_server.live import key_budgets, periodic, projector, scheduler
+from haymaker_server.live.writer import submit
 from tests.archive.past import export, import_file, listed, verified
-from tests.production.probes import chat
+from tests.production.probes import chat, until
+from tests.support.campaigns import THUG, found
 from tests.support.server import DUEL, LONG_DUEL, Hosted, answer, eventually
 
 TEXT = "x" * 2000
@@ -138,7 +141,7 @@ async def test_a_creator_key_is_held_to_its_budget_on_every_node_until_it_delete
 
 
 async def test_bots_stop_when_their_key_is_spent_and_go_on_by_themselves(node, monkeypatch):
-    monkeypatch.setattr(scheduler, "_RETRY_FOR_ROOM_MS", 20)
+    monkeypatch.setattr(periodic, "_CHECK_SECONDS", 0.02)
     site = await node(limits={"key_bytes": 100_000})
     key = (await site.request("POST", "/v1/keys")).json()["key"]
     bots = LONG_DUEL | {"fighters": [f | {"control": "bot"} for f in LONG_DUEL["fighters"]]}
@@ -153,6 +156,18 @@ async def test_bots_stop_when_their_key_is_spent_and_go_on_by_themselves(node, m
     await eventually(is_spent)
     stopped_at = await size_of(fight)
     assert stopped_at < 75_000
+
+    live, tries, looks = site.service.registry.fights[fight.id], [], []
+    await until(lambda: live.waits_for_room)
+    budgets, is_over = site.service.node.key_budgets, site.service.node.key_budgets.is_spent
+    with monkeypatch.context() as patch:
+        patch.setattr(scheduler, "submit", lambda *act: tries.append(act) or submit(*act))
+        patch.setattr(budgets, "is_spent", lambda key: looks.append(key) or is_over(key))
+        await until(lambda: len(looks) >= 3)
+    assert not tries
+    await periodic.PeriodicTasks(site.service.registry, print)._project_again(fight.id)
+    assert await site.service.store.schedule.due(now() + 120_000, 9) == []
+
     await site.request("DELETE", f"/v1/fights/{spare.id}", key)
     await eventually(is_spent)
     assert await size_of(fight) > stopped_at + key_budgets.FIGHT_OVERHEAD / 2
@@ -168,3 +183,26 @@ async def test_campaigns_count_towards_their_keys_budget(node):
         assert "creator key" in (await site.request("POST", path, key, json=body)).text
     await site.request("DELETE", f"/v1/campaigns/{made['id']}", key)
     assert (await site.request("POST", "/v1/fights", key, json=DUEL)).is_success
+
+
+async def test_all_that_comes_from_one_of_the_hosts_fights_shares_a_budget(node):
+    site = await node(limits={"key_bytes": 3 * key_budgets.FIGHT_OVERHEAD})
+    first, other = await site.create(), await site.create()
+    point = {"prompt": (await first.read())["prompt"]["id"]}
+    child = Hosted(site, (await first.request("POST", "/fork", json=point)).json())
+    grandchild = Hosted(site, (await child.request("POST", "/fork", json=point)).json())
+    for fight in (first, grandchild):
+        await fight.do("gm", "end")
+        for path, body in (("/fork", point), ("/next", {}), ("/campaign", {})):
+            refused = await fight.request("POST", path, json=body)
+            assert (refused.status_code, "delete some" in refused.text) == (409, True)
+    assert (await other.request("POST", "/fork", json=point)).is_success
+    assert {row["creator"] for row in (await listed(site))["fights"]} == {None}
+    await site.request("DELETE", f"/v1/fights/{child.id}")
+    assert (await first.request("POST", "/next", json={})).is_success
+
+    campaign = await found(site)
+    await campaign.fought(ana=1)
+    await campaign.fought(ana=1)
+    for path, body in (("/fights", {"fighters": [THUG]}), ("/next", None)):
+        assert "delete some" in (await campaign.request("POST", path, json=body)).text

@@ -7,7 +7,15 @@ from haymaker.referee import commands
 from haymaker.referee.limits import Limits, in_units
 from haymaker.referee.transaction import Transaction
 
-__all__ = ["check_command", "is_full", "key_is_spent", "require_room", "spent_seats", "warnings"]
+__all__ = [
+    "check_command",
+    "is_full",
+    "is_full_for_players",
+    "key_is_spent",
+    "require_room",
+    "spent_seats",
+    "warnings",
+]
 
 # The last eighth of a fight's bytes is the GM's. A seat has an eighth more for what it needs.
 _RESERVE = 8
@@ -55,11 +63,15 @@ def is_full(fight: Fight, limits: Limits) -> bool:
     return fight.seq >= limits.events or fight.size >= limits.fight_bytes
 
 
+def is_full_for_players(fight: Fight, limits: Limits) -> bool:
+    return fight.seq >= limits.events or fight.size >= _for_players(limits)
+
+
 def key_is_spent() -> Refusal:
     return Refusal(
         Code.LIMIT_REACHED,
-        "The fights of this creator key have used up its storage; "
-        "its holder can export and delete some, or ask the host for more",
+        "The fights of this creator key, or those that came from one of the host's, have used up "
+        "their storage; whoever holds the key can export and delete some, or ask the host for more",
     )
 
 

@@ -71,7 +71,8 @@ async def fork(
     if is_full(fight, limits):
         message = "This fight is full, and a fork would start with all of it; go on to the next"
         raise Refusal(Code.LIMIT_REACHED, message)
-    fork_id, secrets = issuer.fight_id(), await service.fresh_secrets(parent.creator)
+    creator = tokens.creator_after(parent.id, parent.secrets)
+    fork_id, secrets = issuer.fight_id(), await service.fresh_secrets(creator)
     referee = Referee(DiceSource(secrets[tokens.DICE_KEY], os.urandom), limits)
     context = CommandContext(GM, os.urandom(6).hex(), now(), log)
     point = ForkPoint(prompt)
@@ -95,7 +96,7 @@ async def fork(
             yield [Entry(event.type, record) for event, record in read]
         yield entries(logged)
 
-    await service.node.key_budgets.reserve(parent.creator, fork_id, forked.size)
+    await service.node.key_budgets.reserve(creator, fork_id, forked.size)
     issued, hashes = tokens.issue(seats_with_links(forked), issuer)
     live = await _install(service, fork_id, pages, secrets | hashes)
     if live is None:

@@ -105,7 +105,8 @@ async def next_fight(
     carried = [tokens.WEBHOOK, *map(tokens.token_name, (GM, SPECTATOR, *party))]
     inherited = {name: value for name, value in live.own_secrets.items() if name in carried}
     if live.campaign is None:
-        sequel, issued = await service.create(encounter, live.creator, live.id, inherited)
+        creator = tokens.creator_after(live.id, live.secrets)
+        sequel, issued = await service.create(encounter, creator, live.id, inherited)
     else:
         sequel, issued = await start_sequel(service, live, live.campaign, encounter, inherited)
     act = partial(links.continue_in, sequel=sequel.id, deleted=deleted)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker_server.auth.tokens import digest, new_token
+from haymaker_server.auth.tokens import digest, key_of, new_token
 from haymaker_server.clock import now
 from haymaker_server.config import Config
 from haymaker_server.stores.contract import Settings
@@ -91,7 +91,7 @@ class Keys:
 
     async def require_active(self, creator: str | None) -> None:
         """Refuse to make a fight on behalf of a creator key that has been revoked."""
-        if creator is not None and all(each.id != creator for each in await self.creators()):
+        if key_of(creator) and all(each.id != creator for each in await self.creators()):
             raise Refusal(
                 Code.FORBIDDEN,
                 "The key that made this fight has been revoked, so no new fight can come from it; "

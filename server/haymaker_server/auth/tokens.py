@@ -10,6 +10,7 @@ DICE_KEY = "dice_key"
 EPOCH = "epoch"
 """The store's epoch when the dice were last anchored. Without it, they are anchored afresh."""
 CREATOR = "creator"
+_FAMILY = "from:"
 IMPORTED = "imported"
 WEBHOOK = "webhook"
 
@@ -82,6 +83,19 @@ def seats_by_digest(stored: Mapping[str, bytes]) -> dict[bytes, str]:
 
 
 def creator_in(stored: Mapping[str, bytes]) -> str | None:
-    """Return the id of the creator key that made a fight, or None if the host did."""
+    """Return whose budget a fight counts towards: a key's, a family's, or None for the host's."""
     creator = stored.get(CREATOR)
     return None if creator is None else creator.decode()
+
+
+def creator_after(parent: str, stored: Mapping[str, bytes]) -> str:
+    """Return whose budget pays for what a GM makes from this fight or campaign.
+
+    All that comes from one of the host's is a family, which has a budget as if it were a key.
+    """
+    return creator_in(stored) or _FAMILY + parent
+
+
+def key_of(creator: str | None) -> str | None:
+    """Return the id of the creator key, or None for the host and the host's families."""
+    return None if creator is None or creator.startswith(_FAMILY) else creator

@@ -51,6 +51,8 @@ class LiveFight:
         """Whether this node stored the latest command."""
         self.ended_by: Refusal | None = None
         """Why this copy is out of service, once it is."""
+        self.waits_for_room = False
+        """Whether its scheduled action was refused because its creator key is spent."""
         self.snapshot_allowance = SnapshotAllowance()
         self.on_change: Callable[[], None] = lambda: None
         self._heartbeat: Heartbeat | None = None
@@ -66,7 +68,7 @@ class LiveFight:
 
     @property
     def creator(self) -> str | None:
-        """Return the id of the creator key that made the fight, or None if the host did."""
+        """Return the creator key or family whose budget it counts towards, if it has one."""
         return tokens.creator_in(self.secrets)
 
     @property

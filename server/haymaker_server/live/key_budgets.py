@@ -1,4 +1,4 @@
-"""Holds each creator key to its budget of stored bytes.
+"""Holds each creator key, and each family of the host's fights, to its budget of stored bytes.
 
 A key's usage is a projection: the sizes in its archive rows, with those of the fights in this
 node's memory laid over them. A node adds its own writes as it makes them, and counts again every
@@ -23,6 +23,8 @@ FIGHT_OVERHEAD = 16 * 1024
 _COUNT_LASTS_MS = 2000
 # However many fights a key has, counting them takes no more than this share of a node's time.
 _COUNTING_SHARE = 20
+# Most keys have plenty of room, and hundreds of them may be playing.
+_COUNT_LASTS_WITH_HALF_LEFT_MS = 30_000
 _ROWS_AT_ONCE = 200
 _USUAL_EVENT_BYTES = 300
 
@@ -57,7 +59,9 @@ class KeyBudgets:
         usage = self._usage(creator)
         if usage.total >= self._most:
             return await self.used(creator) >= self._most
-        if usage.fresh_until <= ticks() and not usage.counting.locked():
+        has_plenty = usage.fresh_until and usage.total < self._most // 2
+        grace = _COUNT_LASTS_WITH_HALF_LEFT_MS if has_plenty else 0
+        if usage.fresh_until + grace <= ticks() and not usage.counting.locked():
             self._spawn(self.used(creator))
         return False
 
@@ -84,6 +88,14 @@ class KeyBudgets:
             usage.noted.pop(fight, None)
             if fight in usage.sizes:
                 usage.total -= usage.sizes.pop(fight) + FIGHT_OVERHEAD
+
+    def forget_idle(self) -> None:
+        """Drop the counts that nobody has needed for a while. Each is made again on demand."""
+        long_ago = ticks() - 10 * _COUNT_LASTS_WITH_HALF_LEFT_MS
+        for creator, usage in list(self._usages.items()):
+            is_idle = 0 < usage.fresh_until < long_ago and not usage.counting.locked()
+            if is_idle and usage.total < self._most // 2:
+                del self._usages[creator]
 
     async def used(self, creator: str) -> int:
         usage = self._usage(creator)

@@ -6,12 +6,14 @@ from typing import Any
 
 from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.refusals import Code, Refusal
+from haymaker.referee.scheduled import next_scheduled
 from haymaker_server.clock import now, ticks
 from haymaker_server.config import LONGEST_HEARTBEAT_SECONDS
 from haymaker_server.live.campaign_log import project_campaign
 from haymaker_server.live.fight import LiveFight
 from haymaker_server.live.projector import LEASE_MS, project
 from haymaker_server.live.registry import FightRegistry
+from haymaker_server.live.scheduler import has_no_room
 from haymaker_server.stores.contract import is_campaign
 from haymaker_server.wire.errors import as_refusal
 
@@ -20,6 +22,8 @@ _CHECK_SECONDS = 3
 # The upgrade at the start may have been cut short by the store.
 _UPGRADE_SECONDS = 600
 _SWEEP_LIMIT = 200
+# Long enough for a fight that cannot go on to leave memory meanwhile.
+_LOOK_FOR_ROOM_MS = 600_000
 # Fights are visited a few at a time, so that no task holds up play.
 _SMALLEST_SLICE = 8
 _MOST_SLICES = 125
@@ -92,7 +96,14 @@ class PeriodicTasks:
             if is_campaign(fight):
                 await project_campaign(store, fight)
             else:
-                await project(store, await self._registry.open(fight))
+                live = await self._registry.open(fight)
+                await project(store, live)
+                if (
+                    has_no_room(live)
+                    and live.fight.table.draw is None
+                    and next_scheduled(live.fight)
+                ):
+                    await store.schedule.set_due(fight, live.fight.seq, now() + _LOOK_FOR_ROOM_MS)
         except (Refusal, BrokenLog) as error:
             code = as_refusal(error, fight).code
             if code == Code.NOT_FOUND:
@@ -109,6 +120,15 @@ class PeriodicTasks:
             for live in some:
                 if live.ended_by or (live.last_used < unused_since and not live.busy):
                     await self._registry.evict(live)
+                elif live.waits_for_room:
+                    await self._look_for_room(live)
+        self._node.key_budgets.forget_idle()
+
+    async def _look_for_room(self, live: LiveFight) -> None:
+        """Let a fight go on once its key has room. One count serves all of the key's fights."""
+        if live.creator is None or not await self._node.key_budgets.is_spent(live.creator):
+            live.waits_for_room = False
+            live.on_change()
 
     async def _send_heartbeats(self) -> None:
         timeout = _HEARTBEATS_BEFORE_FORGETTING * self._heartbeat_seconds

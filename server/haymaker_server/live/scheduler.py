@@ -14,7 +14,7 @@ from haymaker.kernel.fight import Fight
 from haymaker.kernel.prompts import Answer
 from haymaker.kernel.refusals import RETRYABLE, Code
 from haymaker.kernel.table import BOT, SERVER, Policy
-from haymaker.referee.budgets import is_full
+from haymaker.referee.budgets import is_full_for_players
 from haymaker.referee.handlers.automatic import perform_scheduled
 from haymaker.referee.scheduled import ScheduledAction, next_scheduled
 from haymaker_server.auth.access import system_access
@@ -25,8 +25,6 @@ from haymaker_server.live.writer import submit
 # The node that wrote last goes first, so that nodes do not race for every bot's move.
 _LAST_WRITER_HEAD_START_MS = 1500
 _RETRY_MS = 500
-# A creator key gets its room back when another of its fights is deleted, on any node.
-_RETRY_FOR_ROOM_MS = 3000
 
 
 class FightScheduler:
@@ -50,7 +48,7 @@ class FightScheduler:
         self._last_change = live.now()
         if self._working or live.ended_by or live.read_only or live.fight.seq == self._stuck_at:
             return
-        if is_full(live.fight, live.node.limits) and action.kind != "give_up_on_draw":
+        if has_no_room(live) and action.kind != "give_up_on_draw":
             return
         due = max(self._due(action), self._in(self._not_before - ticks()))
         if action.kind in ("bot", "plan", "standing_order") and not live.wrote_last:
@@ -94,7 +92,7 @@ class FightScheduler:
             if code in RETRYABLE:
                 self._not_before = ticks() + _RETRY_MS
             elif code == Code.LIMIT_REACHED and live.creator is not None:
-                self._not_before = ticks() + _RETRY_FOR_ROOM_MS
+                live.waits_for_room = True
             else:
                 self._stuck_at = live.fight.seq
         self._working = False
@@ -103,6 +101,11 @@ class FightScheduler:
     def _in(self, milliseconds: int) -> int:
         """Return the time of day that far ahead, or 0 if there is nothing left to wait for."""
         return self._live.now() + milliseconds if milliseconds > 0 else 0
+
+
+def has_no_room(live: LiveFight) -> bool:
+    """Return whether the fight's bots, plans and timeouts would be refused for want of room."""
+    return live.waits_for_room or is_full_for_players(live.fight, live.node.limits)
 
 
 def _bot_answer(policy: Policy, fight: Fight) -> Answer | MoraleBroke:

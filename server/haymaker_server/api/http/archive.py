@@ -132,7 +132,7 @@ async def delete_fight(
 
 
 async def _most_of_own_export(service: Service, creator: str | None) -> float:
-    """A genuine header can be put before any bytes, so only the host is trusted with any number."""
+    """Return how large an export of this server's may be. Any bytes can follow a true header."""
     if creator is None:
         return math.inf
     # Unsealing a full fight writes its sealed parts a second time.
@@ -143,7 +143,8 @@ async def page_of(store: Store, search: Search, limit: int) -> tuple[list[Row], 
     """Return a page of rows, with the cursor of the next."""
     rows = await _search(store, search, limit + 1)
     last = rows[limit - 1] if len(rows) > limit else None
-    return rows[:limit], f"{last.created}.{last.id}" if last else None
+    shown = [replace(row, creator=tokens.key_of(row.creator)) for row in rows[:limit]]
+    return shown, f"{last.created}.{last.id}" if last else None
 
 
 async def _search(store: Store, search: Search, wanted: int) -> list[Row]:

@@ -37,7 +37,7 @@ async def start_fight(
         if issuer.seed and issuer.fight_id() in campaign.fights:
             return await service.made_earlier(issuer.fight_id(), issuer)
         await require_current(service, campaign)
-        creator = await require_active_key(service, secrets)
+        creator = await require_active_key(service, key, secrets)
         encounter, party = fights.encounter_for(campaign, plan, service.limits)
         begun = events.FightBegun("", encounter.title or "", tuple(party))
         require_room(campaign, [begun], service.limits)

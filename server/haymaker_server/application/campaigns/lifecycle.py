@@ -57,11 +57,11 @@ async def from_fight(
     sequel = live.fight.table.next
     if sequel and await service.store.logs.heads([sequel]) != [None]:
         raise Refusal(Code.NOT_NOW, "The party has gone on to its next fight; use its latest")
-    await require_active_key(service, live.secrets)
+    creator = await require_active_key(service, live.id, live.secrets)
     decided = await asyncio.to_thread(fights.found, key, live.fight, plan, service.limits)
     require_room(Campaign(), decided, service.limits)
     seats = log.extend(Campaign(), decided, GM, "", 0).campaign.seats
-    secrets = _carried(live.secrets, seats)
+    secrets = _carried(live.secrets, seats, creator)
     # The fight goes first. Until the campaign exists, it takes no notice of this.
     origin = Origin(key, shared_seats(seats, secrets))
     await service.store.logs.set_secrets(live.id, origin.secret())
@@ -75,12 +75,12 @@ async def carry_on(service: Service, key: str, access: Access, issuer: tokens.Is
     campaign, secrets, _ = await service.campaigns.open(key)
     if campaign.next and await service.store.logs.heads([campaign.next]) != [None]:
         return await service.campaigns.open(campaign.next)
-    await require_active_key(service, secrets)
+    creator = await require_active_key(service, key, secrets)
     # A try that was cut short is found again, and not left as a second copy.
     successor = CAMPAIGN_PREFIX + sha256(campaign.head.hash).hexdigest()[:16]
     seats = [seat for each in campaign.active if (seat := each.control.seat)]
     decided = party.carry_on(campaign, successor, service.limits)
-    opened = await service.campaigns.create(decided, _carried(secrets, seats), issuer)
+    opened = await service.campaigns.create(decided, _carried(secrets, seats, creator), issuer)
 
     def close(stored: Stored) -> Sequence[CampaignEvent]:
         if stored.campaign.next == successor:
@@ -119,9 +119,9 @@ async def delete(service: Service, key: str, with_fights: bool) -> bool:
     return deleted
 
 
-async def require_active_key(service: Service, secrets: Mapping[str, bytes]) -> str | None:
-    """Return the id of the creator key behind these secrets, unless it has been revoked."""
-    creator = tokens.creator_in(secrets)
+async def require_active_key(service: Service, parent: str, secrets: Mapping[str, bytes]) -> str:
+    """Return whose budget pays for what comes from `parent`, unless it is a revoked key's."""
+    creator = tokens.creator_after(parent, secrets)
     try:
         await service.keys.require_active(creator)
     except Refusal as refusal:
@@ -133,6 +133,7 @@ async def require_active_key(service: Service, secrets: Mapping[str, bytes]) -> 
     return creator
 
 
-def _carried(secrets: Mapping[str, bytes], seats: Iterable[str]) -> dict[str, bytes]:
-    names = [tokens.CREATOR, tokens.WEBHOOK, *map(tokens.token_name, (GM, SPECTATOR, *seats))]
-    return {name: secrets[name] for name in names if name in secrets}
+def _carried(secrets: Mapping[str, bytes], seats: Iterable[str], creator: str) -> dict[str, bytes]:
+    names = [tokens.WEBHOOK, *map(tokens.token_name, (GM, SPECTATOR, *seats))]
+    kept = {name: secrets[name] for name in names if name in secrets}
+    return kept | {tokens.CREATOR: creator.encode()}

@@ -21,7 +21,7 @@ _MEANINGS = {
     "seat_bytes": "what a player's seat may add to a fight in chat, free rolls, edits and the like",
     "fight_bytes": "one fight's log; the last eighth is for its GM alone",
     "turn_events": "events in one turn, after which it takes no more rulings",
-    "key_bytes": "all the fights and campaigns of one creator key",
+    "key_bytes": "all that one creator key has stored, or that came from one of the host's fights",
     "frame_bytes": "a frame, or a request's body",
     "upload_bytes": "an imported .fight file",
     "nesting": "depth of maps and lists",
