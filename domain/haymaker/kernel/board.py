@@ -1,4 +1,4 @@
-"""The board, and the ways across it. Ties go to the lowest q, then r."""
+"""Models the board, and finds the ways across it. Ties go to the lowest q, then r."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -53,10 +53,10 @@ class Ground(NamedTuple):
         """Find the nearest free hex, on this side of any wall if there is one."""
         if self.is_free(to):
             return to
-        free = filter(self.is_free, around(CENTRE, self.radius))
-        nearest_first = sorted(free, key=lambda where: distance(where, to))
-        in_sight = (where for where in nearest_first if self.layout.sees(to, where))
-        return next(in_sight, nearest_first[0] if nearest_first else None)
+        layout = self.layout
+        in_room = filter(self.is_free, _nearest_first(self.radius, to, layout))
+        in_sight = next((where for where in in_room if layout.sees(to, where)), None)
+        return in_sight or next(filter(self.is_free, _nearest_first(self.radius, to, BARE)), None)
 
     def destinations(self, start: Hex, steps: int) -> tuple[Hex, ...]:
         """Give the hexes that can be reached for so much movement."""
@@ -90,6 +90,20 @@ class Ground(NamedTuple):
         layout = self.layout
         goals = [h for h in around(target, within) if h in paths and layout.sees(h, target)]
         return min(map(paths.__getitem__, goals), key=layout.cost, default=None)
+
+
+@lru_cache(maxsize=32)
+def _nearest_first(radius: int, to: Hex, layout: Layout) -> list[Hex]:
+    """List the board's hexes by their distance from one, less any that walls shut off from it."""
+    if not layout.opaque or distance(CENTRE, to) > radius:
+        return sorted(around(CENTRE, radius), key=lambda where: distance(where, to))
+    # A line of sight may run along the outside of the board's edge.
+    shut_off, found = set(around(CENTRE, radius + 1)) - layout.opaque - {to}, [to]
+    for here in found:
+        beside = shut_off.intersection(neighbours(here))
+        shut_off -= beside
+        found += beside
+    return [where for where in _nearest_first(radius, to, BARE) if where not in shut_off]
 
 
 @lru_cache(maxsize=1024)

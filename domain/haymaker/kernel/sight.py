@@ -1,7 +1,7 @@
-"""The hexes that lie between two others, on the straight line from centre to centre."""
+"""Finds the hexes that lie between two others, on the straight line from centre to centre."""
 
-from fractions import Fraction
 from functools import lru_cache
+from math import lcm
 
 from haymaker.kernel.hexes import CENTRE, Hex, distance, neighbours
 
@@ -27,21 +27,24 @@ def _from_the_centre(goal: Hex) -> tuple[Crossing, ...]:
         for point in [(round(goal[0] * step / steps), round(goal[1] * step / steps))]
         for where in (point, *neighbours(point))
     }
-    stretches: dict[tuple[Fraction, Fraction], Crossing] = {}
+    line = _axes(goal)
+    length = lcm(*filter(None, line))
+    stretches: dict[tuple[int, int], Crossing] = {}
     for where in sorted(near - {CENTRE, goal}):
-        if stretch := _stretch_inside(where, goal):
+        if stretch := _stretch_inside(where, line, length):
             stretches[stretch] = (*stretches.get(stretch, ()), where)
     return tuple([stretches[stretch] for stretch in sorted(stretches)])
 
 
-def _stretch_inside(where: Hex, goal: Hex) -> tuple[Fraction, Fraction] | None:
-    """Find the part of the line, from 0 at its start to 1 at its end, that lies in or on a hex."""
-    first, last = Fraction(0), Fraction(1)
+def _stretch_inside(where: Hex, line: tuple[int, int, int], length: int) -> tuple[int, int] | None:
+    """Find the part of the line that lies in or on a hex. Its `length` keeps every number whole."""
+    first, last = 0, length
     # A hex is the points within 1 of its centre along each of these three axes.
-    for along, centre in zip(_axes(goal), _axes(where), strict=True):
+    for along, centre in zip(line, _axes(where), strict=True):
         if along:
-            low, high = sorted((Fraction(centre - 1, along), Fraction(centre + 1, along)))
-            first, last = max(first, low), min(last, high)
+            step = length // along
+            middle, half = centre * step, abs(step)
+            first, last = max(first, middle - half), min(last, middle + half)
         elif abs(centre) > 1:
             return None
     return (first, last) if first < last else None

@@ -1,6 +1,7 @@
 """Places the fighters whose encounter gives them no hex."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from haymaker.kernel.board import CENTRE, Ground, Hex, around, bearing, distance, neighbour
 
@@ -13,13 +14,17 @@ def place(ground: Ground, side: int) -> Hex | None:
     if side >= 2:
         direction = _FURTHER_SIDES[(side - 2) % 6]
         return ground.nearest_free(neighbour(CENTRE, direction, _FURTHER_SIDES_AT))
+    return next(filter(ground.is_free, _front_first(ground.radius, side)), None)
 
+
+@lru_cache(maxsize=16)
+def _front_first(radius: int, side: int) -> list[Hex]:
     def rank(where: Hex) -> tuple[bool, int, int, int]:
         q, r = where
         lines_back = -q if side == 0 else q - 1
         return (lines_back < 0, abs(lines_back), abs(r), -r)
 
-    return min(filter(ground.is_free, around(CENTRE, ground.radius)), key=rank, default=None)
+    return sorted(around(CENTRE, radius), key=rank)
 
 
 def face(at: Hex, side: int, foes: Iterable[Hex]) -> int:
