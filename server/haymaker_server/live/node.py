@@ -10,6 +10,7 @@ from haymaker.kernel.signing import Signer
 from haymaker_server.auth.signing_key import SigningKey
 from haymaker_server.clock import now, ticks
 from haymaker_server.config import Config
+from haymaker_server.live.cpu_shares import CpuShares
 from haymaker_server.live.key_budgets import KeyBudgets
 from haymaker_server.live.projector import Projector
 from haymaker_server.live.store_errors import StoreErrorLog
@@ -36,6 +37,7 @@ class Node:
         self.store_errors = StoreErrorLog()
         self.projector = Projector(store)
         self.key_budgets = KeyBudgets(store, config.limits.key_bytes, self.spawn)
+        self.cpu_shares = CpuShares()
         self.bot_turns = asyncio.Semaphore(_BOTS_AT_ONCE)
         """However many bots are playing, a person's command waits behind no more than these."""
         self.observers: list[Callable[[LiveFight, Change], None]] = []

@@ -50,7 +50,9 @@ class FightScheduler:
             return
         if has_no_room(live) and action.kind != "give_up_on_draw":
             return
-        due = max(self._due(action), self._in(self._not_before - ticks()))
+        # It rests here, and not while it holds one of the places that all bots share.
+        pause = max(self._not_before - ticks(), live.node.cpu_shares.rest_owed(live))
+        due = max(self._due(action), self._in(pause))
         if action.kind in ("bot", "plan", "standing_order") and not live.wrote_last:
             due = max(due, min(action.due, self._last_change) + _LAST_WRITER_HEAD_START_MS)
         loop, wait = asyncio.get_running_loop(), due - self._last_change

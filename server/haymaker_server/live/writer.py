@@ -1,5 +1,6 @@
 """Writes to a live fight: decides on a copy, stores the result, and only then tells anyone."""
 
+import asyncio
 import os
 from contextlib import suppress
 from functools import partial
@@ -47,6 +48,8 @@ async def submit(
     """
     live.require_writable()
     async with live.lock:
+        if rest := live.node.cpu_shares.rest_owed(live):
+            await asyncio.sleep(rest / 1000)
         live.last_used = ticks()
         try:
             for _ in range(_ATTEMPTS):
@@ -115,7 +118,8 @@ async def _decide(
     spent = creator is not None and await live.node.key_budgets.is_spent(creator)
     command = command or os.urandom(6).hex()
     context = CommandContext(by, command, live.now(), log, node, absent, spent)
-    return await log.with_history(partial(live.referee.decide, live.fight, context, act))
+    decide = partial(live.referee.decide, live.fight, context, act)
+    return await log.with_history(partial(live.node.cpu_shares.run, live, decide))
 
 
 async def _resume_rules(live: LiveFight) -> None:
