@@ -1,4 +1,4 @@
-"""A fight as its log leaves it."""
+"""Folds a log into the fight that it leaves."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -145,12 +145,12 @@ class Fight(Struct, kw_only=True):
 
     @property
     def deadline(self) -> int | None:
-        """When the open prompt times out. A fork's prompts wait until someone has answered one."""
+        """Return when the open prompt times out. A fork's clock waits for a first answer."""
         return None if self.table.clock_held else self.earliest_timeout
 
     @property
     def earliest_timeout(self) -> int | None:
-        """When the time limit allows a timeout. The GM is never hurried into ending a fight."""
+        """Return when the time limit allows a timeout. The GM is never hurried to end a fight."""
         limit = self.state.options.time_limit
         if limit is None or self.prompt is None or self.prompt.whole.fighter is None:
             return None
@@ -162,7 +162,7 @@ class Fight(Struct, kw_only=True):
             raise Refusal(Code.UNSUPPORTED_VERSION, message)
 
     def is_voided(self, seq: int) -> bool:
-        """Whether a play event with this number has been rewound away."""
+        """Return whether a play event with this number has been rewound away."""
         return any(first <= seq <= last for first, last in self.voided)
 
     def copy(self) -> Self:
@@ -219,7 +219,7 @@ class Fight(Struct, kw_only=True):
             self.trail.append((seq, event))
 
     def _is_at_rest(self) -> bool:
-        """Whether no procedure is waiting. This holds only between commands, and outside play."""
+        """Return whether no procedure waits. Ask only between commands, and outside play."""
         return self.prompt is None and self.table.draw is None
 
     def _keep_more(self, seq: int, event: events.Event, history: Moments) -> None:

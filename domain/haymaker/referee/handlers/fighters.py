@@ -179,7 +179,7 @@ def control_for(
 
 
 def morale_for(form: MoraleForm | None, everyone: Iterable[Any]) -> Morale | None:
-    """The leader may be given by name, and may be joining in the same command."""
+    """Find the leader, who may be given by name and may be joining in the same command."""
     if form is None:
         return None
     if form.leader is None:

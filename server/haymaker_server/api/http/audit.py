@@ -16,7 +16,7 @@ router = APIRouter(prefix="/v1/fights/{id}", tags=["proof"])
 
 @router.get("/audit", **described(audit.Report))
 async def audit_fight(request: Request, caller: Reader) -> Response:
-    """What `haymaker verify --json` gives. Here it is the host's word: run that for proof."""
+    """Give what `haymaker verify --json` does. This is the host's word; run that for proof."""
     return send_result(request, await from_whole_log(request, caller, audit_json))
 
 
@@ -24,11 +24,11 @@ async def audit_fight(request: Request, caller: Reader) -> Response:
 async def explain_roll(
     request: Request, caller: Reader, seq: Annotated[int, Path(ge=1)]
 ) -> Response:
-    """How one roll came about, and the hashes by which to check it."""
+    """Explain how one roll came about, with the hashes by which to check it."""
     return send_result(request, await from_whole_log(request, caller, explanation_json, seq))
 
 
 @router.get("/luck", **described(LuckReport))
 async def read_luck(request: Request, caller: Reader) -> Response:
-    """Each fighter's faces against what fair dice would show."""
+    """Compare each fighter's faces with what fair dice would show."""
     return send_result(request, await from_whole_log(request, caller, luck_json))

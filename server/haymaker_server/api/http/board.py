@@ -1,4 +1,4 @@
-"""What the board means to one fighter: how far their weapons reach, and what a place is called."""
+"""Serves the routes that say how far a fighter's weapons reach, and what a place is called."""
 
 from typing import Annotated
 
@@ -35,7 +35,7 @@ class Place(Struct):
 async def read_reach(
     request: Request, service: TheService, caller: Reader, fighter: str
 ) -> Response:
-    """What each of a fighter's weapons can hit from where they stand, and if not, why."""
+    """Say what each of a fighter's weapons can hit from where they stand, and if not, why."""
     fight = caller.live.fight
     head, state = fight.seq, caller.viewer.play(fight)
     bearer = find_fighter(state, fighter)
@@ -59,7 +59,7 @@ async def read_place(
     fighter: Annotated[str | None, Query(description="Who would stand there")] = None,
     at: Annotated[int | None, Query(ge=1, description="As it was just after this event")] = None,
 ) -> Response:
-    """A hex in words, from the terrain's labels and the nearest fighter."""
+    """Describe a hex in words, from the terrain's labels and the nearest fighter."""
     fight = caller.live.fight
     if at is not None and at > fight.seq:
         raise invalid("at", f"the log ends at {fight.seq}")

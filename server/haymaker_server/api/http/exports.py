@@ -28,7 +28,7 @@ async def export(
     caller: Reader,
     kind: Annotated[Format, Query(alias="format")] = "fight",
 ) -> Response:
-    """The signed `.fight` file, JSON Lines, Markdown, the rolls as CSV, or a replay in HTML."""
+    """Export the signed `.fight` file, JSON Lines, Markdown, the rolls as CSV, or HTML."""
     suffix, media_type = FORMATS[kind]
     headers = {
         "Content-Disposition": f'attachment; filename="{caller.live.id}{suffix}"',
