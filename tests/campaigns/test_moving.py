@@ -14,7 +14,7 @@ from haymaker.campaigns.state import Campaign as State
 from haymaker.kernel.signing import Signer
 from haymaker.kernel.table import Control
 from haymaker_client import Campaign, Refusal, Server, connect
-from haymaker_client.terminal.rewinding import Rewinding
+from haymaker_client.terminal.commands.rewinding import Rewinding
 from haymaker_server.config import ServerLimits
 from haymaker_server.jobs.campaign_file import check_campaign, pack_log
 from haymaker_server.stores import open_store

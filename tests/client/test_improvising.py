@@ -4,7 +4,7 @@ import pytest
 
 from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.state import Effect
-from haymaker_client.terminal import improvising
+from haymaker_client.terminal.commands import improvising
 from tests.client.test_table import seated  # noqa: F401
 from tests.server.test_webhooks import LOOPBACK, Receiver
 from tests.support.released import PATIENT, released_player

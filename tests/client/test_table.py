@@ -8,7 +8,8 @@ import pytest
 from rich.cells import cell_len
 
 from haymaker_client import Link, Server
-from haymaker_client.terminal import app, command_parser
+from haymaker_client.terminal import app
+from haymaker_client.terminal.commands import command_parser
 from haymaker_client.terminal.console import Console, Typed
 from haymaker_client.terminal.editor import QuestionTracker
 from haymaker_client.terminal.lines import plain, said, wrapped

@@ -3,7 +3,7 @@
 import pytest
 
 from haymaker.kernel.refusals import Refusal
-from haymaker_client.terminal import command_parser, free_roll
+from haymaker_client.terminal.commands import command_parser, free_roll
 
 NAMES = {"jackal": "Jackal", "jackal-2": "Jackal 2", "tom": "Old Tom"}
 

@@ -4,9 +4,9 @@ import msgspec
 
 from haymaker.kernel.records import BrokenLog
 from haymaker.log.bodies import read_body
-from haymaker.log.dice_checker import DiceChecker
-from haymaker.log.free_roll_checker import READS, FreeRollChecker
-from haymaker.log.secret_roll_checker import SecretRollChecker
+from haymaker.log.checkers.dice import DiceChecker
+from haymaker.log.checkers.free_rolls import READS, FreeRollChecker
+from haymaker.log.checkers.secret_rolls import SecretRollChecker
 from haymaker_client.errors import Tampered
 from haymaker_client.events import Event
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from haymaker.kernel.refusals import Code, Refusal
-from haymaker.log.dice_checker import Drawn
+from haymaker.log.checkers.dice import Drawn
 from haymaker_client.commands import Outcome, PendingCommand
 from haymaker_client.draws import Draws
 from haymaker_client.errors import Tampered

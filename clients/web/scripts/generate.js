@@ -12,7 +12,7 @@ const python =
   "python3";
 const PRINT_SCHEMAS = `
 import json
-from haymaker.log.dice_checker import event_kinds
+from haymaker.log.checkers.dice import event_kinds
 from haymaker_server.api.app import make_api
 kinds = dict(sorted(event_kinds().items()))
 print(json.dumps([make_api().openapi()["components"]["schemas"], kinds]))`;

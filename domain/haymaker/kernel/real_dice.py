@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from haymaker.kernel.expressions import Pool, Wanted
+from haymaker.kernel.expressions import DiceRequest, Pool
 from haymaker.kernel.expressions.tokens import plain_signs
 from haymaker.kernel.refusals import Code, Refusal
 
@@ -25,7 +25,7 @@ def read_faces(typed: str | Sequence[int], pools: Sequence[Pool]) -> list[tuple[
     throws: list[tuple[int, ...]] = []
     used = 0
     for pool in pools:
-        wanted: Wanted | None = Wanted(pool.count, pool.sides)
+        wanted: DiceRequest | None = DiceRequest(pool.count, pool.sides)
         waves = 0
         while wanted is not None:
             taken = words[used : used + wanted.dice]
@@ -62,7 +62,7 @@ def _face(word: str, pool: Pool, printed: bool) -> int:
     return face
 
 
-def _too_few(pool: Pool, wanted: Wanted, pools: Sequence[Pool], exploded: bool) -> str:
+def _too_few(pool: Pool, wanted: DiceRequest, pools: Sequence[Pool], exploded: bool) -> str:
     if exploded:
         return f"a {pool.sides} explodes: roll {wanted.dice}d{pool.sides} more, and type that next"
     return f"give {sum(each.count for each in pools)} of them: {_each(pools)}"

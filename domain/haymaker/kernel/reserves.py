@@ -36,7 +36,7 @@ class Reserve(Struct, frozen=True, kw_only=True):
     """The entrant's other fields, such as `control` and `seat`."""
 
 
-class Laid(Struct, frozen=True):
+class SealedReserve(Struct, frozen=True):
     """A reserve, with the number of the event that sealed them."""
 
     seq: int

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from haymaker.kernel.plans.terms import Plan
-from haymaker.kernel.reserves import Laid
+from haymaker.kernel.reserves import SealedReserve
 from haymaker.kernel.rolls import FREE_PART, FREE_ROLL, Modifier, Roll, made_or_missed
 
 GM = "gm"
@@ -160,7 +160,7 @@ class Table(Struct, frozen=True, kw_only=True):
     """One that has been called for and not yet rolled."""
     free_expression: FreeExpression | None = None
     secret_dice: SecretDice | None = None
-    reserves: tuple[Laid, ...] | None = None
+    reserves: tuple[SealedReserve, ...] | None = None
     """Every reserve, whether waiting or sent in. None, unless the sealed parts tell of any."""
     shut: tuple[int, ...] = ()
     """The `secret_rolled` and `secret_kept` events that have not been unsealed."""
@@ -177,7 +177,7 @@ class Table(Struct, frozen=True, kw_only=True):
         idle = {key: count for key, count in self.idle_answers.items() if key not in fighters}
         return replace(self, plans=plans, idle_answers=idle)
 
-    def waiting(self, present: Container[str | None]) -> list[Laid]:
+    def waiting(self, present: Container[str | None]) -> list[SealedReserve]:
         """List the reserves who are not among those present. A rewind puts one back in wait."""
         return [each for each in self.reserves or () if each.joined_as not in present]
 

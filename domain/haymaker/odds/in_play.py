@@ -12,7 +12,7 @@ from haymaker.kernel.state import Concealed
 from haymaker.kernel.views import Prompt, Viewer
 from haymaker.odds.branching import MOST_STEPS, Branching, Budget, Scene
 from haymaker.odds.chances import Chances, of_first_roll, with_endings
-from haymaker.odds.retracing import Tape, retrace
+from haymaker.odds.retracing import Trace, retrace
 from haymaker.odds.studies import study_of
 
 Unknown = Literal["hidden", "depends_on_answer", "too_many_branches"]
@@ -48,11 +48,13 @@ def prompt_odds(fight: Fight, viewer: Viewer, steps: int = MOST_STEPS) -> Prompt
     if prompt is None or prompt.fighter is None:
         return PromptOdds(prompt.id if prompt else None, None, ())
     fight.require_playable()
-    weighing = _Weighing(fight, viewer, prompt, steps)
-    return PromptOdds(prompt.id, prompt.fighter, tuple(map(weighing.odds, prompt.options)))
+    calculator = _OddsCalculator(fight, viewer, prompt, steps)
+    return PromptOdds(prompt.id, prompt.fighter, tuple(map(calculator.odds, prompt.options)))
 
 
-class _Weighing:
+class _OddsCalculator:
+    """Works out the options of one prompt, which share a trace and a budget of steps."""
+
     def __init__(self, fight: Fight, viewer: Viewer, prompt: Prompt, steps: int) -> None:
         self._fight = fight
         self._viewer = viewer
@@ -77,7 +79,7 @@ class _Weighing:
         return OptionOdds(option, with_endings(chances, endings, self._study.rows(option.action)))
 
     @cached_property
-    def _tape(self) -> Tape:
+    def _trace(self) -> Trace:
         return retrace(self._fight, self._viewer)
 
     def _scene(self, option: Option) -> Scene:
@@ -88,5 +90,5 @@ class _Weighing:
         answer = () if self._kind == DICE_PROMPT else (choice(option),)
         # What an effect does as the round passes is no part of the option.
         stops_at: tuple[Any, ...] = (*self._study.next_business, EffectStruck)
-        replies = (*self._tape.replies, *answer)
-        return Scene(fighter, state, self._tape.attempt, replies, stops_at)
+        replies = (*self._trace.replies, *answer)
+        return Scene(fighter, state, self._trace.attempt, replies, stops_at)

@@ -21,19 +21,25 @@ from haymaker.kernel.study import Attempt
 from haymaker.kernel.views import Viewer
 
 
-class Tape(NamedTuple):
+class Trace(NamedTuple):
+    """A running procedure: how to start it again, what it has asked, and what it was told."""
+
     attempt: Attempt
     replies: list[object]
     requests: list[Request]
     """Each followed the reply in the same place, and is answered by the next."""
 
 
+# The name of release 0.1.0.
+Tape = Trace
+
+
 class _Recorder:
-    """Stands in for a rule set, and tapes each procedure that it starts."""
+    """Stands in for a rule set, and traces each procedure that it starts."""
 
     def __init__(self, rules: RuleSet) -> None:
         self._rules = rules
-        self.running: list[Tape] = []
+        self.running: list[Trace] = []
 
     def __getattr__(self, name: str) -> object:
         found = getattr(self._rules, name)
@@ -42,34 +48,34 @@ class _Recorder:
     def _call(self, method: Callable[..., Any], *arguments: object) -> object:
         result = method(*arguments)
         if isgenerator(result):
-            return self._taped(result, Tape(partial(method, *arguments), [None], []))
+            return self._traced(result, Trace(partial(method, *arguments), [None], []))
         return result
 
-    def _taped(self, procedure: Any, tape: Tape) -> Procedure[None]:
-        self.running.append(tape)
+    def _traced(self, procedure: Any, trace: Trace) -> Procedure[None]:
+        self.running.append(trace)
         try:
             while True:
-                tape.requests.append(procedure.send(tape.replies[-1]))
-                tape.replies.append((yield tape.requests[-1]))
+                trace.requests.append(procedure.send(trace.replies[-1]))
+                trace.replies.append((yield trace.requests[-1]))
         except StopIteration:
-            self.running = [each for each in self.running if each is not tape]
+            self.running = [each for each in self.running if each is not trace]
 
 
-def retrace(fight: Fight, viewer: Viewer) -> Tape:
+def retrace(fight: Fight, viewer: Viewer) -> Trace:
     """Return the rule that waits at the open prompt, and the replies that lead it there."""
     recorder = _Recorder(fight.rules)
     rerun(cast(RuleSet, recorder), fight.checkpoint, fight.trail)
-    tape = recorder.running[-1]
+    trace = recorder.running[-1]
     if not viewer.barred:
-        return tape
+        return trace
     replies: list[object] = [None]
-    for request, reply in zip(tape.requests, tape.replies[1:], strict=False):
+    for request, reply in zip(trace.requests, trace.replies[1:], strict=False):
         if isinstance(reply, State):
-            reply = _veiled(reply, fight, viewer)
+            reply = _with_secrets_hidden(reply, fight, viewer)
         elif isinstance(request, Throw) and not (reply is None or isinstance(reply, str)):
             _require_open_dice(fight, viewer)
         replies.append(reply)
-    return tape._replace(replies=replies)
+    return trace._replace(replies=replies)
 
 
 def _require_open_dice(fight: Fight, viewer: Viewer) -> None:
@@ -82,7 +88,7 @@ def _require_open_dice(fight: Fight, viewer: Viewer) -> None:
             raise Concealed(min(secret))
 
 
-def _veiled(past: State, fight: Fight, viewer: Viewer) -> State:
+def _with_secrets_hidden(past: State, fight: Fight, viewer: Viewer) -> State:
     for hidden in viewer.barred.intersection(past.fighters):
         public, whole = fight.public.fighters[hidden], fight.state.fighters[hidden]
         fields = [f for f in public.__struct_fields__ if getattr(public, f) != getattr(whole, f)]

@@ -10,13 +10,14 @@ from haymaker.referee.encounters import Encounter
 from haymaker.referee.in_memory import InMemoryFight
 from haymaker.referee.limits import Limits
 from haymaker.referee.maps import lay_out
-from haymaker.rosters import fighters, rule_sets, scalars, tables, workbooks
+from haymaker.rosters import fighters, rule_sets, scalars
 from haymaker.rosters.coercion import Coercer, keyed, known_key
-from haymaker.rosters.columns import select_columns
 from haymaker.rosters.documents import read_document
-from haymaker.rosters.grids import Table, read_separated
 from haymaker.rosters.nodes import List, Map, Node, Null, Text
 from haymaker.rosters.schemas import Schema, form_schema, keys_of, schema_of
+from haymaker.rosters.spreadsheets import tables, workbooks
+from haymaker.rosters.spreadsheets.columns import select_columns
+from haymaker.rosters.spreadsheets.grids import Table, read_separated
 from haymaker.rosters.text import check_size, decode
 from haymaker.rosters.vocabulary import Vocabulary
 from haymaker.rules import current

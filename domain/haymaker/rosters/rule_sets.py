@@ -8,9 +8,9 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.rosters import scalars
 from haymaker.rosters.coercion import word
-from haymaker.rosters.columns import is_key, usual_rule_sets
 from haymaker.rosters.nodes import Entry, Map, Node, Null, Text
 from haymaker.rosters.schemas import keys_of
+from haymaker.rosters.spreadsheets.columns import is_key, usual_rule_sets
 from haymaker.rosters.vocabulary import Vocabulary, fold
 
 T = TypeVar("T")

@@ -57,7 +57,7 @@ def definitions(more: Iterable[type] = ()) -> tuple[Schema, dict[type, Schema]]:
         return {"anyOf": [refs[kind] for kind in kinds]}
 
     table = defined.pop("Table")["properties"]
-    del defined["Laid"], defined["SecretDice"]
+    del defined["SealedReserve"], defined["SecretDice"]
     defined |= {
         "TableState": _object(
             {key: table[key] for key in TABLE_KEYS}

@@ -10,10 +10,11 @@ from haymaker_client.errors import Diverged, Tampered
 from haymaker_client.links import Link
 from haymaker_client.live import LiveFight
 from haymaker_client.server import Server
-from haymaker_client.terminal import queries, slash
+from haymaker_client.terminal import slash
+from haymaker_client.terminal.commands import queries
+from haymaker_client.terminal.commands.rewinding import Rewinding
 from haymaker_client.terminal.console import Console, Typed
 from haymaker_client.terminal.lines import BAD, BOLD, DIM, WARNING, Line, said
-from haymaker_client.terminal.rewinding import Rewinding
 from haymaker_client.terminal.view import View
 
 Join = Callable[[LiveFight, str], Awaitable[Link]]

@@ -11,8 +11,8 @@ from haymaker.kernel.display import Display
 from haymaker.kernel.events.base import title, words
 from haymaker.kernel.plaintext import printable
 from haymaker_client.terminal.arms import carried
+from haymaker_client.terminal.commands.improvising import effects_on
 from haymaker_client.terminal.ground import Ground
-from haymaker_client.terminal.improvising import effects_on
 from haymaker_client.terminal.lines import BAD, BOLD, DIM, GOOD, WARNING, Line, Piece, said
 
 State = Mapping[str, Any]

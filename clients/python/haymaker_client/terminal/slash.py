@@ -15,10 +15,10 @@ from haymaker.kernel.table import GM
 from haymaker.referee.commands import COMMANDS
 from haymaker_client.live import LiveFight
 from haymaker_client.server import Server
-from haymaker_client.terminal import (
+from haymaker_client.terminal import event_log
+from haymaker_client.terminal.commands import (
     aiming,
     command_parser,
-    event_log,
     free_roll,
     improvising,
     planning,

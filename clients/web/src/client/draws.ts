@@ -1,6 +1,6 @@
 /**
  * Checks that every die follows from its draw, and that no link, draw or witness was skipped.
- * It mirrors domain/haymaker/log/dice_checker.py, and tests/vectors/corpus holds the two together.
+ * It mirrors domain/haymaker/log/checkers/dice.py, and tests/vectors/corpus holds the two together.
  * An event of an unknown type is skipped.
  */
 import { digest } from "./bytes.js";
@@ -13,7 +13,7 @@ import { SecretRollCheck } from "./secrets.js";
 
 export type Level = RollEntry["level"];
 
-export interface Pledged {
+export interface CommittedWitness {
   id: number;
   seat: string;
   commitment: string;
@@ -22,7 +22,7 @@ export interface Pledged {
 export interface OpenedDraw {
   id: number;
   hash: string;
-  witnesses: Pledged[];
+  witnesses: CommittedWitness[];
   secrets: Map<number, string>;
   degraded: boolean;
 }
@@ -57,7 +57,7 @@ export const silentIn = (draw: OpenedDraw) =>
 export class DiceCheck {
   /** By the roll's number. From the first fault on, each is `unproved`. */
   readonly proofs = new Map<number, Proof>();
-  readonly witnesses = new Map<number, Pledged>();
+  readonly witnesses = new Map<number, CommittedWitness>();
   open?: OpenedDraw;
   fault?: Fault;
 

@@ -1,6 +1,6 @@
 /**
  * Checks that a free roll has just the dice that were called for, and the total that they give.
- * It mirrors domain/haymaker/log/free_roll_checker.py. `DiceCheck` checks the faces themselves.
+ * It mirrors domain/haymaker/log/checkers/free_rolls.py. `DiceCheck` checks the faces themselves.
  */
 import { Fault } from "./errors.js";
 import { explosions, outcomeOf, poolsIn, poolText, totalOf, totalShown } from "./expressions.js";

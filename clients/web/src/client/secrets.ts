@@ -1,6 +1,6 @@
 /**
  * Checks that each secret roll spends the commitment that was logged for it, and no other dice.
- * It mirrors domain/haymaker/log/secret_roll_checker.py.
+ * It mirrors domain/haymaker/log/checkers/secret_rolls.py.
  */
 import { digest, fromHex, unpack } from "./bytes.js";
 import { DiceStream, isDigest, seedOf } from "./dice.js";

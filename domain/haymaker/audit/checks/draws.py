@@ -6,9 +6,9 @@ from haymaker.audit.context import EventContext
 from haymaker.audit.report import Check, counted
 from haymaker.kernel.events.opaque import OPAQUE
 from haymaker.kernel.records import BrokenLog
-from haymaker.log.dice_checker import DiceChecker, Drawn, Source
-from haymaker.log.free_roll_checker import FreeRollChecker
-from haymaker.log.secret_roll_checker import SecretRollChecker
+from haymaker.log.checkers.dice import DiceChecker, Drawn, Source
+from haymaker.log.checkers.free_rolls import FreeRollChecker
+from haymaker.log.checkers.secret_rolls import SecretRollChecker
 
 __all__ = ["Drawn", "Draws", "Source"]
 

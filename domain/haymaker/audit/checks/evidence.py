@@ -10,7 +10,7 @@ from haymaker.audit.report import Check, counted, some, worst
 from haymaker.kernel import events
 from haymaker.kernel.records import FINGERPRINT_DIGITS, Head
 from haymaker.kernel.signing import signature_holds
-from haymaker.log.dice_checker import Drawn
+from haymaker.log.checkers.dice import Drawn
 from haymaker.log.receipts import AnsweredDraw, Receipt, SignedHead
 
 _FINGERPRINT = re.compile(rf"([1-9][0-9]{{0,15}})[:\s-]\s*([0-9a-f]{{{FINGERPRINT_DIGITS},64}})")

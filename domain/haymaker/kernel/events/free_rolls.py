@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from haymaker.kernel.events.base import Event, Names, PlayEvent, TableEvent, title
 from haymaker.kernel.events.rolling import DiceRolled
-from haymaker.kernel.expressions import Pool, Wanted, read_expression
+from haymaker.kernel.expressions import DiceRequest, Pool, read_expression
 from haymaker.kernel.rolls import FREE_PURPOSES, made_or_missed
 from haymaker.kernel.table import FreeExpression, FreeRoll, Table
 
@@ -74,12 +74,12 @@ def part_of(fighter: str | None, faces: Sequence[int], sides: int) -> FreeRoll:
 
 
 def roll_called(
-    call: FreeExpression, faces_for: Callable[[Wanted], tuple[int, ...]], entered: bool = False
+    call: FreeExpression, faces_for: Callable[[DiceRequest], tuple[int, ...]], entered: bool = False
 ) -> Iterator[DiceRolled | ExpressionRolled]:
     """Give a roll for each pool and each wave of explosions, and then what they come to."""
     parts: list[DiceRolled] = []
 
-    def throw(wanted: Wanted) -> tuple[int, ...]:
+    def throw(wanted: DiceRequest) -> tuple[int, ...]:
         faces = faces_for(wanted)
         part = part_of(call.fighter, faces, wanted.sides)
         parts.append(DiceRolled.of(part.as_roll(), faces, entered)[0])

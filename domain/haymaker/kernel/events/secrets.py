@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from haymaker.kernel.board import show
 from haymaker.kernel.events.base import Names, TableEvent, title
-from haymaker.kernel.expressions import Wanted, read_expression
-from haymaker.kernel.reserves import Laid, Reserve
+from haymaker.kernel.expressions import DiceRequest, read_expression
+from haymaker.kernel.reserves import Reserve, SealedReserve
 from haymaker.kernel.rolls import made_or_missed
 from haymaker.kernel.table import GM, SecretDice, Table, for_seat
 
@@ -77,11 +77,11 @@ class SecretRolled(TableEvent, frozen=True, tag="secret_rolled"):
     def readers(self, hidden: Container[str]) -> tuple[str, ...]:
         return (for_seat(self.seat),)
 
-    def rolled(self, faces_for: Callable[[Wanted], tuple[int, ...]]) -> Self:
+    def rolled(self, faces_for: Callable[[DiceRequest], tuple[int, ...]]) -> Self:
         """Fill in the throws that its expression calls for, and what they come to."""
         throws: list[SecretThrow] = []
 
-        def throw(wanted: Wanted) -> tuple[int, ...]:
+        def throw(wanted: DiceRequest) -> tuple[int, ...]:
             throws.append(SecretThrow(wanted.sides, faces_for(wanted)))
             return throws[-1].faces
 
@@ -142,7 +142,9 @@ class SecretKept(TableEvent, frozen=True, tag="secret_kept"):
         if self.reserves is None:
             return table
         kept = [each for each in table.reserves or () if each.reserve.id != self.called_off]
-        return replace(table, reserves=(*kept, *(Laid(seq, each) for each in self.reserves)))
+        return replace(
+            table, reserves=(*kept, *(SealedReserve(seq, each) for each in self.reserves))
+        )
 
     def narrate(self, name: Names) -> str:
         why = f": {self.reason}" if self.reason else "."

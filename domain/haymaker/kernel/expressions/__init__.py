@@ -2,14 +2,14 @@
 
 from haymaker.kernel.expressions.parser import read_expression
 from haymaker.kernel.expressions.splitting import split_expression
-from haymaker.kernel.expressions.tree import Evaluation, Expression, Pool, Result, Wanted
+from haymaker.kernel.expressions.tree import DiceRequest, Evaluation, Expression, Pool, Result
 
 __all__ = [
+    "DiceRequest",
     "Evaluation",
     "Expression",
     "Pool",
     "Result",
-    "Wanted",
     "read_expression",
     "split_expression",
 ]

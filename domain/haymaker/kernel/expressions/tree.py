@@ -24,7 +24,7 @@ _OPERATIONS: dict[Operator, Callable[[int, int], int]] = {
 }
 
 
-class Wanted(NamedTuple):
+class DiceRequest(NamedTuple):
     """A request for dice. It is answered with that many faces, each from 1 to `sides`."""
 
     dice: int
@@ -51,10 +51,10 @@ class Pool(Struct, frozen=True, omit_defaults=True):
     def worth(self, face: int) -> int:
         return face - 2 if self.fudge else face
 
-    def explosion(self, latest: Sequence[int], waves: int) -> Wanted | None:
+    def explosion(self, latest: Sequence[int], waves: int) -> DiceRequest | None:
         """Return the dice that the latest faces add, after so many waves of explosions."""
         if self.explodes and waves < MOST_EXPLOSIONS and self.sides in latest:
-            return Wanted(latest.count(self.sides), self.sides)
+            return DiceRequest(latest.count(self.sides), self.sides)
         return None
 
     def kept(self, faces: Sequence[int]) -> list[int]:
@@ -89,7 +89,7 @@ class Result(Struct, frozen=True):
     """The indices of the faces that count, among all that were given, in order."""
 
 
-Evaluation = Generator[Wanted, Sequence[int], Result]
+Evaluation = Generator[DiceRequest, Sequence[int], Result]
 
 
 class Expression(Struct, frozen=True):
@@ -138,7 +138,7 @@ class Expression(Struct, frozen=True):
         return Result(total, self._working(shown, values, total), tuple(kept))
 
     def rolled(
-        self, faces_for: Callable[[Wanted], Sequence[int]], numbers: Numbers = NO_NUMBERS
+        self, faces_for: Callable[[DiceRequest], Sequence[int]], numbers: Numbers = NO_NUMBERS
     ) -> Result:
         """Work the expression out, where a function can give the faces at once."""
         evaluation = self.evaluate(numbers)
@@ -212,8 +212,8 @@ def _filled_in(node: Node, numbers: Numbers) -> Node:
             return node
 
 
-def _throw(pool: Pool) -> Generator[Wanted, Sequence[int], list[int]]:
-    wave = yield Wanted(pool.count, pool.sides)
+def _throw(pool: Pool) -> Generator[DiceRequest, Sequence[int], list[int]]:
+    wave = yield DiceRequest(pool.count, pool.sides)
     faces, waves = list(wave), 0
     while wanted := pool.explosion(wave, waves):
         wave = yield wanted

@@ -11,7 +11,7 @@ from haymaker.kernel.dice import SECRET_BYTES
 from haymaker.kernel.legality import check_ruling
 from haymaker.kernel.parsing import nearest
 from haymaker.kernel.refusals import Code, Refusal, invalid
-from haymaker.kernel.reserves import Laid, Reserve, ReserveTree
+from haymaker.kernel.reserves import Reserve, ReserveTree, SealedReserve
 from haymaker.kernel.table import Controller
 from haymaker.referee import commands
 from haymaker.referee.encounters import Entrant
@@ -47,15 +47,15 @@ def send_in(tx: Transaction, command: commands.SendIn) -> None:
     trees = {seq: _tree(tx, seq) for seq in {each.seq for each in called}}
     keys = {each.reserve.id: _id_to_join_as(tx, each) for each in called}
     entrants, proofs = [], {}
-    for laid in called:
-        reserve, tree = laid.reserve, trees[laid.seq]
+    for sealed in called:
+        reserve, seq, tree = sealed.reserve, sealed.seq, trees[sealed.seq]
         key, at = keys[reserve.id], ground.nearest_free(reserve.hex)
         if at is None:
             raise invalid("fighters", "the board is full; raise the option board_radius")
         ground = _with_taken(ground, [at])
         entrants.append(_as_entrant(reserve, _running(tx, reserve, keys), key, at))
         proofs[key] = events.ReserveRevealed(
-            key, reserve.id, laid.seq, tree.leaf(reserve), tree.path(reserve), tree.numbers(reserve)
+            key, reserve.id, seq, tree.leaf(reserve), tree.path(reserve), tree.numbers(reserve)
         )
     fighters.bring_in(tx, entrants, "gm", reason, proofs)
 
@@ -103,11 +103,11 @@ def start_fight(tx: Transaction) -> None:
     tx.rule(events.FightStarted())
 
 
-def _waiting(tx: Transaction) -> dict[str, Laid]:
+def _waiting(tx: Transaction) -> dict[str, SealedReserve]:
     return {each.reserve.id: each for each in tx.table.waiting(tx.state.fighters)}
 
 
-def _find(tx: Transaction, key: str) -> Laid:
+def _find(tx: Transaction, key: str) -> SealedReserve:
     waiting = _waiting(tx)
     if key in waiting:
         return waiting[key]
@@ -176,15 +176,15 @@ def _reserves_among(
 
 
 def _ids_of_reserves(tx: Transaction) -> set[str]:
-    laid = tx.table.reserves or ()
-    return {key for each in laid for key in (each.reserve.id, each.joined_as) if key}
+    reserves = tx.table.reserves or ()
+    return {key for each in reserves for key in (each.reserve.id, each.joined_as) if key}
 
 
-def _id_to_join_as(tx: Transaction, laid: Laid) -> str:
+def _id_to_join_as(tx: Transaction, sealed: SealedReserve) -> str:
     """Give a reserve another id if theirs has gone. To keep it for them would give them away."""
-    key = laid.reserve.id
-    if laid.joined_as or not (key in tx.state.fighters or key in tx.table.hidden):
-        return laid.joined_as or key
+    key = sealed.reserve.id
+    if sealed.joined_as or not (key in tx.state.fighters or key in tx.table.hidden):
+        return sealed.joined_as or key
     return fighters.free_id(key, fighters.ids_in_use(tx) | _ids_of_reserves(tx))
 
 

@@ -11,7 +11,7 @@ from itertools import chain
 from haymaker.kernel import events
 from haymaker.kernel.comparison import differing_fields
 from haymaker.kernel.events.free_rolls import part_of, roll_called
-from haymaker.kernel.expressions import Pool, Wanted, read_expression
+from haymaker.kernel.expressions import DiceRequest, Pool, read_expression
 from haymaker.kernel.expressions.parser import MOST_DICE
 from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.refusals import Refusal
@@ -34,7 +34,7 @@ class FreeRollChecker:
         self._call: events.ExpressionCalled | None = None
         self._called_at = 0
         self._throws: list[tuple[int, ...]] = []
-        self._due: Iterator[Wanted] = iter(())
+        self._due: Iterator[DiceRequest] = iter(())
         self._rolling = False
         """Its link is revealed or its dice are real, so nothing else may come until it is done."""
 
@@ -95,8 +95,8 @@ class FreeRollChecker:
         self._throws = []
         self._due = chain.from_iterable(map(self._waves, call.pools))
 
-    def _waves(self, pool: Pool) -> Iterator[Wanted]:
-        yield Wanted(pool.count, pool.sides)
+    def _waves(self, pool: Pool) -> Iterator[DiceRequest]:
+        yield DiceRequest(pool.count, pool.sides)
         waves = 0
         while wanted := pool.explosion(self._throws[-1], waves):
             yield wanted

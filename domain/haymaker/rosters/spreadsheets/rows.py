@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from haymaker.rosters import scalars
-from haymaker.rosters.columns import is_key
-from haymaker.rosters.grids import Row
 from haymaker.rosters.nodes import quoted
+from haymaker.rosters.spreadsheets.columns import is_key
+from haymaker.rosters.spreadsheets.grids import Row
 from haymaker.rosters.vocabulary import Vocabulary, fold
 
 _RULED_LINE = re.compile(r":?[-=]{3,}:?")

@@ -11,8 +11,8 @@ from haymaker.kernel.events.effects import described
 from haymaker.kernel.refusals import invalid
 from haymaker.kernel.state import Effect
 from haymaker_client.live import LiveFight
-from haymaker_client.terminal import command_parser
-from haymaker_client.terminal.groups import Groups, Sides
+from haymaker_client.terminal.commands import command_parser
+from haymaker_client.terminal.commands.groups import Groups, Sides
 from haymaker_client.terminal.lines import BOLD, DIM, Line, said
 
 State = Mapping[str, Any]

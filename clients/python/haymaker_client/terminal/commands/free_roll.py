@@ -6,7 +6,7 @@ from typing import Any
 
 from haymaker.kernel.expressions import split_expression
 from haymaker.kernel.refusals import invalid
-from haymaker_client.terminal import command_parser
+from haymaker_client.terminal.commands import command_parser
 
 USAGE = "/roll DICE [LABEL] [needed=] [under=yes] [fighter=] [faces=] [secret=yes]"
 

@@ -37,7 +37,7 @@ def _kind_of(kind: type[events.Event]) -> Kind:
     return "play" if issubclass(kind, events.PlayEvent) else "table"
 
 
-class Pledged(NamedTuple):
+class CommittedWitness(NamedTuple):
     """A witness, with the commitment that is in force for it."""
 
     id: int
@@ -56,7 +56,7 @@ class Drawn:
 
     cause: int
     opened: int | None = None
-    witnesses: tuple[Pledged, ...] = ()
+    witnesses: tuple[CommittedWitness, ...] = ()
     answers: dict[int, Answer] = field(default_factory=dict)
     lost: list[str] = field(default_factory=list)
     """The seats whose witnesses were struck off between the input and the draw."""
@@ -72,7 +72,7 @@ class Drawn:
         return "degraded" if self.degraded else "witnessed" if self.witnesses else "committed"
 
     @property
-    def silent(self) -> list[Pledged]:
+    def silent(self) -> list[CommittedWitness]:
         return [witness for witness in self.witnesses if witness.id not in self.answers]
 
 
@@ -90,7 +90,7 @@ class DiceChecker:
     def __init__(self) -> None:
         self.draws: list[Drawn] = []
         self.sources: dict[int, Source] = {}
-        self.witnesses: dict[int, Pledged] = {}
+        self.witnesses: dict[int, CommittedWitness] = {}
         self.open: Drawn | None = None
         """The draw that is waiting for its witnesses."""
         self._kinds = event_kinds()
@@ -228,7 +228,7 @@ class DiceChecker:
 
     def _on_witness_enlisted(self, body: Body) -> None:
         self._require(_is_digest(body["commitment"]), "its commitment is no hash")
-        self.witnesses[self._seq] = Pledged(self._seq, body["seat"], body["commitment"])
+        self.witnesses[self._seq] = CommittedWitness(self._seq, body["seat"], body["commitment"])
 
     def _on_witness_left(self, body: Body) -> None:
         self.witnesses.pop(body["witness"], None)

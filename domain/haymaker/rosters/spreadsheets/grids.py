@@ -24,7 +24,7 @@ class Date(str):
     """A cell that a spreadsheet holds as a date or a time."""
 
 
-class Continued(str):
+class MergedCell(str):
     """A cell that is merged with the one above it."""
 
 

@@ -15,7 +15,7 @@ from haymaker.kernel.expressions import read_expression
 from haymaker.kernel.parsing import nearest
 from haymaker.kernel.refusals import Refusal, invalid
 from haymaker.referee.commands import COMMANDS
-from haymaker_client.terminal.groups import Groups
+from haymaker_client.terminal.commands.groups import Groups
 
 _KEY = re.compile(r"([a-z_][\w.]*)=")
 _WORD = re.compile(r"\S*")

@@ -12,8 +12,8 @@ from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.table import GM
 from haymaker.referee.plan_forms import as_id
 from haymaker_client.live import LiveFight
-from haymaker_client.terminal.groups import Groups
-from haymaker_client.terminal.improvising import sides_of
+from haymaker_client.terminal.commands.groups import Groups
+from haymaker_client.terminal.commands.improvising import sides_of
 from haymaker_client.terminal.lines import BOLD, DIM, WARNING, Line, said
 
 _USAGE = {

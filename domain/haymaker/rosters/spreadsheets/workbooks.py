@@ -11,9 +11,17 @@ from xml.etree.ElementTree import ParseError
 from haymaker.kernel.parsing import nearest
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.rosters import scalars
-from haymaker.rosters.grids import Continued, Date, Row, Table, find_table, no_table, row_of
 from haymaker.rosters.nodes import listing, quoted
-from haymaker.rosters.unpacking import Cell, Unpacked
+from haymaker.rosters.spreadsheets.grids import (
+    Date,
+    MergedCell,
+    Row,
+    Table,
+    find_table,
+    no_table,
+    row_of,
+)
+from haymaker.rosters.spreadsheets.unpacking import Cell, Unpacked
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SAVE_AS = "save it as .xlsx, .ods or CSV"
@@ -93,6 +101,6 @@ def _fill_down(cells: list[list[str]], merged: Iterable[tuple[Cell, Cell]]) -> N
     for (top, left), (bottom, _) in merged:
         if top < len(cells) and left < len(cells[top]) and (text := cells[top][left]):
             for row in cells[top + 1 : bottom + 1]:
-                if isinstance(row[left], Continued):
+                if isinstance(row[left], MergedCell):
                     break
-                row[left] = text if isinstance(text, Date) else Continued(text)
+                row[left] = text if isinstance(text, Date) else MergedCell(text)

@@ -3,10 +3,10 @@
 import re
 
 from haymaker.rosters import scalars
-from haymaker.rosters.columns import is_key
-from haymaker.rosters.grids import Continued, Date, Row, Table, check_size
 from haymaker.rosters.nodes import Map, Text, listing, quoted
-from haymaker.rosters.rows import RowSorter, is_layout, name_column
+from haymaker.rosters.spreadsheets.columns import is_key
+from haymaker.rosters.spreadsheets.grids import Date, MergedCell, Row, Table, check_size
+from haymaker.rosters.spreadsheets.rows import RowSorter, is_layout, name_column
 
 _HOW_MANY = re.compile(r"#(\s*(of|app|in)\b.*|\s*appearing)?", re.IGNORECASE)
 _NUMBERED_WEAPON = re.compile(r"weapon[ _#]*[0-9]", re.IGNORECASE)
@@ -80,7 +80,7 @@ def _check_spreadsheet_cells(header: Row, rows: list[Row]) -> None:
                 problem = f"holds a date or a time, {cell}; format it as text, and type it again"
             elif _SPREADSHEET_ERROR.fullmatch(cell):
                 problem = f"holds {cell}; mend its formula, and save it from a spreadsheet"
-            elif isinstance(cell, Continued) and column == name:
+            elif isinstance(cell, MergedCell) and column == name:
                 problem = "is merged with the cell above; keep each fighter to one row"
             else:
                 continue

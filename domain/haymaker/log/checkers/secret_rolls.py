@@ -9,7 +9,7 @@ import msgspec
 
 from haymaker.kernel.dice import SECRET_BYTES, Draw, commitment
 from haymaker.kernel.events.secrets import secret_roll_in
-from haymaker.kernel.expressions import Wanted
+from haymaker.kernel.expressions import DiceRequest
 from haymaker.kernel.records import BrokenLog, Record
 from haymaker.kernel.refusals import Refusal
 
@@ -103,7 +103,7 @@ def _check_result(seq: int, sealed: bytes, spent: Commitment | None) -> None:
         _require(seq, kept, f"its link does not hash to the commitment in event {spent.seq}")
     draw = Draw(link)
 
-    def faces_for(due: Wanted) -> tuple[int, ...]:
+    def faces_for(due: DiceRequest) -> tuple[int, ...]:
         throw = next(given, None)
         faces = throw.faces if throw else ()
         possible = len(faces) == due.dice and all(1 <= face <= due.sides for face in faces)

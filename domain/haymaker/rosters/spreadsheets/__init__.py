@@ -1,0 +1,1 @@
+"""Reads fighters from rows and columns, in CSV or a workbook."""
