@@ -362,7 +362,7 @@ async def test_keys_list_and_delete_their_own_campaigns(store):
 
 async def test_a_party_that_is_all_down_is_told_to_rest(site):
     campaign = await found(site)
-    await campaign.fought(ana=20)
+    await campaign.fought(ana=20, bo=1)
     refused = await campaign.request("POST", "/fights", json={"party": ["ana"], "fighters": [THUG]})
     assert refused.json()["message"] == "Ana is fallen, and nobody fit is going; let them rest"
     await campaign.start("ana", "bo")

@@ -2,9 +2,14 @@
 
 import pytest
 
+from haymaker.kernel.events.effects import EffectApplied
+from haymaker.kernel.table import GM
+from haymaker.referee.encounters import Entrant
+from haymaker.referee.handlers.fighters import bring_in
 from haymaker_client import Campaign
 from haymaker_server.application.campaigns import latecomers
 from haymaker_server.stores.contract import StoreUnavailable
+from tests.audit.forgery import Scene, verify
 from tests.support.campaigns import THUG, HostedCampaign, found
 from tests.support.released import PATIENT, released_player
 from tests.support.server import eventually
@@ -27,9 +32,11 @@ async def test_they_come_as_they_are_and_their_results_come_back(site, ruleset, 
     characters = [{"name": "Ana"}, {"name": "Bo", "sheet": sheet, "damage": 5}]
     campaign = await found(site, ruleset=ruleset, characters=characters)
     await campaign.do("PATCH", "/characters/bo", effects=CURSE)
-    fight = await campaign.start("ana", sides={"ana": "red"}, options=PATIENT)
+    foes = [THUG | {"sheet": sheet}]
+    fight = await campaign.start("ana", fighters=foes, sides={"ana": "red"}, options=PATIENT)
     newer = [{"name": "Di", "sheet": sheet, "hidden": True}]
     di = (await campaign.do("POST", "/characters", characters=newer))["tokens"]["seats"]["di"]
+    await campaign.do("PATCH", "/characters/di", effects=[{"name": "Ague", "damage": "1d2-47"}])
     async with released_player(fight, "ana") as ana:
         for _ in range(2):
             await Campaign(campaign.link("gm")).send_in(fight.id, ["bo", "di"])
@@ -40,6 +47,7 @@ async def test_they_come_as_they_are_and_their_results_come_back(site, ruleset, 
         ]  # fmt: skip
         assert [each["name"] for each in fighters["bo"]["effects"]] == ["Curse", "Rot"]
         assert (await fight.read("bo"))["state"]["fighters"]["di"]["health"] is None
+        assert ["d2-47" in str(await fight.events(seat)) for seat in ("bo", di)] == [False, True]
         assert await held(campaign) == ["ana", "bo", "di"]
         await fight.do(di, "chat", text="Sorry I am late")
         await fight.do("gm", "damage", fighters=["bo", "di"], amount=7)
@@ -98,5 +106,15 @@ async def test_sending_them_again_mends_a_crash_or_a_rewind(site, monkeypatch):
         await eventually(on_the_board)
         await fight.do("gm", "damage", fighter="bo", amount=4)
         await fight.do("gm", "rewind", prompt=opening)
+    assert (await send_in(campaign, fight, "cy")).is_success
+    await fight.do("gm", "rewind", prompt=opening)
+    assert "Cy has a hidden sheet" in (await send_in(campaign, fight, "cy")).json()["message"]
     await fight.do("gm", "end")
     assert (await held(campaign), (await campaign.health())["bo"]) == ([], 15)
+
+
+@pytest.mark.parametrize(("bearer", "verdict"), [("cy", "pass"), ("ana", "fail")])
+def test_the_audit_lets_a_newcomer_bring_effects_only_on_themselves(bearer, verdict):
+    scene, effects = Scene(), [EffectApplied(bearer, "Curse")]
+    scene.act(GM, lambda tx: bring_in(tx, [Entrant(name="Cy")], "gm", effects=effects))
+    assert verify(scene).verdict == verdict

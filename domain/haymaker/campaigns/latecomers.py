@@ -37,6 +37,10 @@ def due(campaign: Campaign, fight: Fight, plan: Latecomers) -> list[Character]:
     # The fight may have given the party another side than their own.
     sides = {campaign.characters[key].side: fighters[key].side for key in held if key in fighters}
     absent = [campaign.characters[key] for key in dict.fromkeys(plan.party) if key not in fighters]
+    for character in absent:
+        if character.id in fight.table.hidden:
+            message = f"{character.name} has a hidden sheet, so cannot enter this fight twice"
+            raise Refusal(Code.NOT_NOW, message, "party")
     return [replace(c, side=plan.sides.get(c.id, sides.get(c.side, c.side))) for c in absent]
 
 
