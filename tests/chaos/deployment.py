@@ -57,7 +57,13 @@ class Deployment(Site):
         await self._stack.aclose()
 
     async def healed(self):
+        while unfinished := [chore for chore in self._chores if not chore.done()]:
+            await asyncio.wait(unfinished)
         await asyncio.gather(*self._chores)
+
+    async def suffer(self, fault):
+        """It runs to its end even if play breaks off, so that the store is there to be checked."""
+        await asyncio.shield(self._meanwhile(fault()))
 
     async def kill_a_node(self):
         node = await self._take_out_a_node()
@@ -130,7 +136,8 @@ class Deployment(Site):
         raise AssertionError(f"A node would not start:\n{node.output[-2000:]}")
 
     def _meanwhile(self, work):
-        self._chores.add(asyncio.create_task(work))
+        self._chores.add(chore := asyncio.create_task(work))
+        return chore
 
     def _later(self, seconds, *actions):
         async def act():

@@ -5,6 +5,7 @@ import json
 import time
 import traceback
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
 
@@ -41,7 +42,7 @@ async def run(folder, faults, seed, tables=8, kind="redis", sabotage=None):
         room = Tables(site, store, Random(seed))
         parties = campaigns.Campaigns(site, room)
         try:
-            await _play(room, parties, tables, plan[:faults], outcome)
+            await _play(site, room, parties, tables, plan[:faults], outcome)
         except Exception:
             outcome.problems.append(f"play did not go on to its end:\n{traceback.format_exc()}")
         try:
@@ -68,13 +69,13 @@ async def run(folder, faults, seed, tables=8, kind="redis", sabotage=None):
     return outcome
 
 
-async def _play(room, parties, tables, plan, outcome):
+async def _play(site, room, parties, tables, plan, outcome):
     async with asyncio.timeout(None) as deadline, asyncio.TaskGroup() as playing:
         for table in range(tables):
             playing.create_task((parties if table % 2 else room).keep_playing(table // 2))
         for fault in plan:
             await more_play(room)
-            await fault()
+            await site.suffer(fault)
             outcome.faults[fault.__name__.replace("_", " ")] += 1
         room.closing = True
         deadline.reschedule(asyncio.get_running_loop().time() + SETTLING_SECONDS)
@@ -93,9 +94,11 @@ async def more_play(room):
 async def collect(site, store, room):
     for fight, history in room.histories.items():
         if await store.logs.heads([fight]) != [None]:
-            exported = await insist(site, "GET", f"/v1/fights/{fight}/export", history.gm_token)
-            history.exported = fightfile.read(exported.content)
             history.stream = await store.logs.read(fight, 0, 1_000_000)
+            with suppress(AssertionError):  # The checker reports a fight that has no export.
+                path = f"/v1/fights/{fight}/export"
+                exported = await insist(site, "GET", path, history.gm_token)
+                history.exported = fightfile.read(exported.content)
 
 
 def _logged_errors(site):
