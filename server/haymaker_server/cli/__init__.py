@@ -27,7 +27,7 @@ SUBCOMMANDS = {
     "simulate": "have bots play an encounter many times",
     "list": "search a server's archive",
     "replay": "play a past fight back in this terminal",
-    "export": "save a fight as a signed file, JSON Lines, Markdown or CSV; or a campaign",
+    "export": "save a fight as a signed file, JSON Lines, Markdown, CSV or HTML; or a campaign",
     "import": "store a .fight or .campaign file on a server",
     "delete": "remove a whole fight or campaign from a server",
     "backup": "copy a whole store to a file",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from haymaker.kernel.events import KERNEL_EVENTS, Ruling, TableEvent
+from haymaker.kernel.events import KERNEL_EVENTS, TableEvent
 from haymaker_client.events import Event, Notice
 from haymaker_client.live import LiveFight
 from haymaker_client.terminal.lines import BAD, BOLD, DIM, GOOD, TALK, WARNING, Line, said
@@ -13,7 +13,6 @@ _BOOKKEEPING = {
     "secret_dice_committed",
 }  # fmt: skip
 _NEVER_VOID = {kind.wire_name() for kind in KERNEL_EVENTS if issubclass(kind, TableEvent)}
-_RULINGS = {kind.wire_name() for kind in KERNEL_EVENTS if issubclass(kind, Ruling)}
 _STYLES = {
     "fight_ended": BOLD,
     "chat_posted": TALK,
@@ -47,7 +46,9 @@ def is_play(event: Event) -> bool:
 
 
 def is_ruling(event: Event) -> bool:
-    return event.type in _RULINGS and event.get("by") == "gm"
+    """Tell the GM's changes by who made them, since a rule set may have rulings of its own."""
+    by_gm = event.get("by") == "gm" and event.type != "option_chosen"
+    return by_gm and is_play(event) and is_shown(event)
 
 
 def is_shown(event: Event) -> bool:
