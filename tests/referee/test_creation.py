@@ -9,7 +9,7 @@ from haymaker.kernel.refusals import Refusal
 from haymaker.kernel.table import Control
 from haymaker.referee.encounters import Joining, Sequel
 from haymaker.referee.handlers import creation
-from haymaker.referee.handlers.fighters import free_id
+from haymaker.referee.handlers.recruits import free_id
 from haymaker.referee.in_memory import InMemoryFight
 from tests.flurry.bouts import duel, melee
 from tests.referee.refusing import refusal

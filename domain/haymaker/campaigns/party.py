@@ -17,8 +17,9 @@ from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import Effect
 from haymaker.kernel.table import Control
 from haymaker.referee.encounters import Entrant
-from haymaker.referee.handlers.fighters import control_for, free_id, morale_for, side_meant
+from haymaker.referee.handlers.control import control_for, morale_for
 from haymaker.referee.handlers.naming import within_refusal
+from haymaker.referee.handlers.recruits import free_id, side_meant
 from haymaker.referee.limits import Limits
 from haymaker.referee.namesakes import numbered
 

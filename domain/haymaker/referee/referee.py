@@ -12,9 +12,9 @@ from haymaker.kernel.table import GM
 from haymaker.referee import budgets, commands
 from haymaker.referee.encounters import Encounter
 from haymaker.referee.handlers import (
+    control,
     creation,
     effects,
-    fighters,
     free_rolls,
     gm,
     plans,
@@ -49,7 +49,7 @@ _HANDLERS: dict[type, Callable[[Transaction, Any], None]] = {
     commands.RuleOnDispute: review.rule_on_dispute,
     commands.Rewind: review.rewind,
     commands.Unseal: review.unseal,
-    commands.HandOver: fighters.hand_over,
+    commands.HandOver: control.hand_over,
     commands.Start: gm.start,
     commands.Pause: gm.pause,
     commands.Resume: gm.resume,

@@ -20,7 +20,7 @@ from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.signing import Signer, signature_holds
 from haymaker.kernel.table import RESERVED_SEATS
 from haymaker.referee.encounters import Entrant
-from haymaker.referee.handlers.fighters import control_for
+from haymaker.referee.handlers.control import control_for
 from haymaker_server.config import ServerLimits
 from haymaker_server.live.registry import FIGHT_ID
 

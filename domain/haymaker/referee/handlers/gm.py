@@ -20,9 +20,10 @@ from haymaker.kernel.table import GM
 from haymaker.kernel.terrain import with_doors_of
 from haymaker.referee import commands
 from haymaker.referee.handlers import reserves
-from haymaker.referee.handlers.fighters import require_room_at_once, side_meant
+from haymaker.referee.handlers.fighters import require_room_at_once
 from haymaker.referee.handlers.naming import one_or_several
 from haymaker.referee.handlers.player import own_fighter
+from haymaker.referee.handlers.recruits import side_meant
 from haymaker.referee.handlers.witnesses import degrade
 from haymaker.referee.namesakes import numbered
 from haymaker.referee.transaction import Transaction

@@ -7,7 +7,7 @@ from haymaker.kernel import events
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.table import GM, INVITE, RESERVED_SEATS, SPECTATOR, Table
-from haymaker.referee.handlers.fighters import free_id
+from haymaker.referee.handlers.recruits import free_id
 from haymaker.referee.transaction import Transaction
 
 

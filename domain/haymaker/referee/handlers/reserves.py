@@ -16,6 +16,14 @@ from haymaker.kernel.table import Controller
 from haymaker.referee import commands
 from haymaker.referee.encounters import Entrant
 from haymaker.referee.handlers import fighters
+from haymaker.referee.handlers.control import control_for, morale_for
+from haymaker.referee.handlers.recruits import (
+    free_id,
+    ids_in_use,
+    positions,
+    recruits_among,
+    refusing_about,
+)
 from haymaker.referee.handlers.secret_rolls import require_room_for_a_secret
 from haymaker.referee.transaction import Transaction
 
@@ -132,28 +140,28 @@ def _reserves_among(
     tx: Transaction, entrants: Sequence[Entrant], control: Controller
 ) -> tuple[Reserve, ...]:
     """Name and place the reserves round everyone else, so that nothing in view depends on them."""
-    seen = fighters.recruits_among(tx, entrants, control)
+    seen = recruits_among(tx, entrants, control)
     waiting = [each.reserve for each in _waiting(tx).values()]
-    held = fighters.recruits_among(tx, entrants, control, [*seen, *waiting])
+    held = recruits_among(tx, entrants, control, [*seen, *waiting])
     sides = [each.side for each in tx.state.fighters.values()]
     sides = list(dict.fromkeys([*sides, *(each.side for each in seen)]))
     ground = tx.state.ground()
-    taken = [*fighters.positions(ground, seen, sides).values(), *(each.hex for each in waiting)]
+    taken = [*positions(ground, seen, sides).values(), *(each.hex for each in waiting)]
     sides = list(dict.fromkeys([*sides, *(r.side for r in waiting), *(r.side for r in held)]))
-    hexes = fighters.positions(_with_taken(ground, taken), held, sides)
+    hexes = positions(_with_taken(ground, taken), held, sides)
     ids = {*(each.id for each in seen), *_ids_of_reserves(tx)}
     everyone = [*tx.state.fighters.values(), *seen, *waiting, *held]
     reserves = []
     for recruit in held:
         entrant = recruit.entrant
-        with fighters.refusing_about(recruit):
+        with refusing_about(recruit):
             if recruit.id in ids:
                 raise invalid("id", f"{recruit.id!r} is taken")
             joined = fighters.arrival(tx, recruit, hexes[recruit.id], 0)
             check_ruling(tx.fight.rules, tx.state, joined)
-            morale = fighters.morale_for(entrant.morale, everyone)
+            morale = morale_for(entrant.morale, everyone)
             by = entrant.control or "gm"
-            fighters.control_for(recruit.id, by, entrant.seat, entrant.policy, morale)
+            control_for(recruit.id, by, entrant.seat, entrant.policy, morale)
         running = entrant.model_dump(mode="json", exclude=_IN_A_RESERVE, exclude_defaults=True)
         if morale and morale.leader:
             running["morale"]["leader"] = morale.leader
@@ -185,7 +193,7 @@ def _id_to_join_as(tx: Transaction, sealed: SealedReserve) -> str:
     key = sealed.reserve.id
     if sealed.joined_as or not (key in tx.state.fighters or key in tx.table.hidden):
         return sealed.joined_as or key
-    return fighters.free_id(key, fighters.ids_in_use(tx) | _ids_of_reserves(tx))
+    return free_id(key, ids_in_use(tx) | _ids_of_reserves(tx))
 
 
 def _running(tx: Transaction, reserve: Reserve, coming: Mapping[str, str]) -> dict[str, Any]:
