@@ -3,7 +3,7 @@ import imports, { createNodeResolver } from "eslint-plugin-import-x";
 import hooks from "eslint-plugin-react-hooks";
 import ts from "typescript-eslint";
 
-const SCREENS = ["home", "table", "gm", "replay", "audit"];
+const SCREENS = ["home", "campaign", "table", "plans", "gm", "replay", "audit"];
 
 /** Forbids the files in one folder of the pages to import from some others. */
 const forbid = (folder, others) => ({

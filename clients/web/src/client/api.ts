@@ -1,4 +1,4 @@
-/** The HTTP routes, as one token or key may use them. */
+/** Calls the HTTP routes with one token or key. */
 import { Refusal } from "./errors.js";
 import type * as Wire from "./schema.js";
 
@@ -7,7 +7,7 @@ export type ExportFormat = "fight" | "jsonl" | "markdown" | "csv" | "html";
 
 const PATIENCE_MS = 90_000;
 
-/** The parts of a link such as `http://host:8420/fights/ID#TOKEN`. */
+/** Parses a link such as `http://host:8420/fights/ID#TOKEN`. */
 export function parseLink(link: string): { origin: string; fight: string; token?: string } {
   const { origin, pathname, hash } = new URL(link);
   const [, prefix, fight] = /^(.*)\/fights\/([\w-]+)\/?$/.exec(pathname) ?? [];
@@ -15,7 +15,7 @@ export function parseLink(link: string): { origin: string; fight: string; token?
   return { origin: origin + prefix, fight, token: hash.slice(1) || undefined };
 }
 
-/** The parts of a link such as `http://host:8420/campaigns/ID#TOKEN`. */
+/** Parses a link such as `http://host:8420/campaigns/ID#TOKEN`. */
 export function parseCampaignLink(link: string): {
   origin: string;
   campaign: string;
@@ -43,7 +43,7 @@ export class Api {
   readEncounter = (file: Blob, name: string, ruleset?: string) =>
     this.json<Wire.Encounter>("POST", `/encounters/read${search({ name, ruleset })}`, file);
   list = (filters: Query = {}) => this.json<Wire.Listing>("GET", `/fights${search(filters)}`);
-  /** Sent again under one `key` from `commandId()`, it acts once. So do `join` and `fork`. */
+  /** Creates a fight, once for each `key` from `commandId()`. `join` and `fork` take one too. */
   create = (encounter: Wire.Encounter, key?: string) =>
     this.json<Wire.Created>("POST", "/fights", encounter, key);
   import = (file: Blob) => this.json<Wire.Imported>("POST", "/fights/import", file);
@@ -54,7 +54,7 @@ export class Api {
   importCampaign = (file: Blob) =>
     this.json<Wire.ImportedCampaign>("POST", "/campaigns/import", file);
 
-  /** A campaign's token also opens each of its fights, through `fight` or a `FightClient`. */
+  /** Gives a campaign's routes. Its token also opens its fights, here or in a `FightClient`. */
   campaign(id: string) {
     const base = `/campaigns/${encodeURIComponent(id)}`;
     const get = <T>(path: string) => this.json<T>("GET", base + path);

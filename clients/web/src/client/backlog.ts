@@ -80,7 +80,7 @@ export class BacklogReader {
     this.listener.progressed();
   }
 
-  /** A store may be restored between the two sockets' reads, so a mismatch proves nothing. */
+  /** Joins the two reads. A store may be restored between them, so a mismatch proves nothing. */
   private join(matches: boolean): void {
     this.stop();
     if (!matches) return this.listener.diverged();

@@ -5,7 +5,7 @@ import { bytesToHex, concatBytes, hexToBytes, randomBytes } from "@noble/hashes/
 
 export { bytesToHex as toHex, hexToBytes as fromHex };
 
-/** SHA-256 in plain JavaScript: browsers withhold `crypto.subtle` from pages on plain http. */
+/** Takes a SHA-256 in JavaScript, since pages on plain http get no `crypto.subtle`. */
 export function digest(...parts: (Uint8Array | string)[]): string {
   const raw = parts.map((part) => (typeof part === "string" ? hexToBytes(part) : part));
   return bytesToHex(sha256(concatBytes(...raw)));

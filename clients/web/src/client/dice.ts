@@ -9,7 +9,7 @@ export const isDigest = (value: unknown) =>
 export const seedOf = (link: string, secrets: readonly string[]) =>
   digest(utf8("haymaker/draw/1"), link, ...secrets);
 
-/** The faces that one seed gives, in order. */
+/** Deals the faces that one seed gives, in order. */
 export class DiceStream {
   private read = 0;
   private block = "";

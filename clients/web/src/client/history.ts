@@ -19,7 +19,7 @@ const STANDING = new Set(TABLE_EVENTS);
 
 export const isTableEvent = (event: LoggedEvent) => STANDING.has(event.type);
 
-/** Say whether a rewind has taken this event out of force. Give it `state.voided`. */
+/** Says whether a rewind has taken this event out of force. Give it `state.voided`. */
 export function isVoided(event: LoggedEvent, voided: readonly [number, number][]): boolean {
   return !isTableEvent(event) && voided.some(([from, to]) => from <= event.seq && event.seq <= to);
 }

@@ -1,7 +1,7 @@
 /** Wraps a msgpack WebSocket, and reconnects with backoff when it closes or falls silent. */
 import { decode } from "./bytes.js";
 
-/** As much of a WebSocket as is used, so that the `ws` package will do where Node has none. */
+/** Describes the part of a WebSocket that is used, so that the `ws` package fits too. */
 export interface SocketLike {
   binaryType: string;
   send(data: Uint8Array): void;

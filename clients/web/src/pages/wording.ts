@@ -38,7 +38,7 @@ export function fraction(text: string): number {
   return Number((top * 10n ** 12n) / bottom) / 1e12;
 }
 
-/** Format a chance. Only a certainty is shown as 0% or 100%. */
+/** Formats a chance. Only a certainty is shown as 0% or 100%. */
 export function percent(chance: number): string {
   if (chance > 0 && chance < 0.01) return "<1%";
   if (chance < 1 && chance > 0.99) return ">99%";

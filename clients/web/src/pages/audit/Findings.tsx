@@ -1,4 +1,4 @@
-/** Entries that the audit and a roll's explanation both list. */
+/** Draws the entries that the audit and a roll's explanation both list. */
 import type { Wire } from "../../client";
 import { seatName, useFight } from "../context/fight";
 

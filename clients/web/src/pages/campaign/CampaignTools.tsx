@@ -1,4 +1,4 @@
-/** The GM's tools for the campaign as a whole. */
+/** Offers the GM's tools for the campaign as a whole. */
 import { useState } from "preact/hooks";
 import type { Wire } from "../../client";
 import { ActionButton } from "../components/actions";

@@ -1,4 +1,4 @@
-/** The GM's forms for adding, editing and retiring characters. */
+/** Draws the GM's forms for adding, editing and retiring characters. */
 import type { Wire } from "../../client";
 import { ActionButton } from "../components/actions";
 import { Confirm } from "../components/Confirm";

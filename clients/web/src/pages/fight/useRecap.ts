@@ -3,7 +3,7 @@ import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import type { Api, FightClient, Wire } from "../../client";
 import { browserStorage, tabStorage } from "../storage";
 
-/** A glance at another tab is not worth an account. */
+/** An absence that is shorter than this gets no recap. */
 const AWAY_MS = 60_000;
 const RETRY_MS = 3000;
 
@@ -13,12 +13,12 @@ export interface Missed {
   dismiss(): void;
 }
 
-/** Where an account starts: after an event, or with null at a first visit. */
+/** Says where a recap starts: after an event, or with null at a first visit. */
 interface Since {
   after: number | null;
 }
 
-/** The tab keeps an account that has not been dismissed, so that a reload shows it again. */
+/** Finds where the recap starts. The tab keeps this until it is dismissed, even over a reload. */
 const startOf = (key: string): Since =>
   tabStorage.read<Since>(key) ?? { after: browserStorage.read<number>(key) ?? null };
 

@@ -1,20 +1,19 @@
 /** Offers the GM's rulings on the picked fighter, or on several. What is typed survives a new pick. */
-import { useContext, useEffect, useRef } from "preact/hooks";
 import { type Fighter, fightersOf, nameOf, useFight } from "../context/fight";
 import { CONTROLLERS } from "../components/forms/entrants";
 import { type Choice, choicesOf, type Field } from "../components/forms/fields";
 import { integers, type Values } from "../components/forms/fields";
-import { FormContext } from "../components/forms/Control";
 import { moraleFields, moraleFrom } from "../components/forms/morale";
 import { Picker } from "../components/forms/Form";
 import { SheetForm } from "../components/fight/SheetForm";
 import { describeGrant } from "../components/fight/Conditions";
 import { Fold } from "../components/Fold";
-import { COMPASS, keyOf } from "../components/fight/hexes";
-import type { SeekHex } from "../components/fight/Board";
+import { COMPASS, keyOf } from "../components/fight/board/hexes";
+import type { SeekHex } from "../components/fight/board/Board";
 import { useDraft } from "../context/drafts";
 import { capital } from "../wording";
 import { REASON, Ruling } from "../components/fight/Ruling";
+import { HexFromBoard } from "./HexFromBoard";
 import { type GroupProps, listed, useGroup } from "./Targets";
 
 interface Props {
@@ -217,20 +216,6 @@ function Moving({ fighter, seekHex }: Props & { seekHex: SeekHex }) {
       <HexFromBoard field={hex} seekHex={seekHex} />
     </Ruling>
   );
-}
-
-/** Marks the field's hex on the board, and enters any hex that is clicked there. */
-export function HexFromBoard({ field, seekHex }: { field: Field; seekHex: SeekHex }) {
-  const form = useContext(FormContext);
-  const enter = useRef(form?.enter);
-  enter.current = form?.enter;
-  const [name, text] = [field.name, String(form?.entries[field.name] ?? field.initial)];
-  useEffect(() => {
-    const [q = 0, r = 0] = text.match(/-?\d+/g)?.map(Number) ?? [];
-    seekHex({ chosen: [q, r], choose: (hex) => enter.current?.(name, keyOf(hex)) });
-    return () => seekHex(undefined);
-  }, [name, text, seekHex]);
-  return null;
 }
 
 function HandingOver({ fighter, group }: Props & GroupProps) {

@@ -2,7 +2,7 @@ import { ActionButton } from "../components/actions";
 import { useDraft } from "../context/drafts";
 import { fightersOf, useFight } from "../context/fight";
 import { Picker } from "../components/forms/Form";
-import type { SeekHex } from "../components/fight/Board";
+import type { SeekHex } from "../components/fight/board/Board";
 import { DisputeRuling } from "../components/fight/Disputes";
 import { Fold } from "../components/Fold";
 import { Effects } from "./Effects";

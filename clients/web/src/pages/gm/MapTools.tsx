@@ -2,7 +2,7 @@
 import type { Wire } from "../../client";
 import { ActionButton } from "../components/actions";
 import { Dialog } from "../components/Dialog";
-import { hexOf, keyOf } from "../components/fight/hexes";
+import { hexOf, keyOf } from "../components/fight/board/hexes";
 import { REASON, rule, Ruling } from "../components/fight/Ruling";
 import { Fields } from "../components/forms/Form";
 import { readFields } from "../components/forms/fields";
@@ -32,7 +32,7 @@ export function MapTools() {
   );
 }
 
-/** The strokes lie over the map as it is now, so whatever has changed meanwhile stays. */
+/** Edits the map. Strokes lie over the map as it is now, so others' changes stay. */
 function Changing({ onDone }: { onDone(): void }) {
   const { state } = useFight();
   const { terrain, blocked, board_radius: radius = 8 }: MapOptions = state.options;

@@ -1,15 +1,15 @@
 /** Lists those who lie in wait, for the GM to send in, move or call off. */
 import type { Wire } from "../../client";
 import { ActionButton } from "../components/actions";
-import type { SeekHex } from "../components/fight/Board";
-import { keyOf } from "../components/fight/hexes";
+import type { SeekHex } from "../components/fight/board/Board";
+import { keyOf } from "../components/fight/board/hexes";
 import { REASON, Ruling } from "../components/fight/Ruling";
 import { Fold } from "../components/Fold";
 import { type Field, integers } from "../components/forms/fields";
 import { Picker } from "../components/forms/Form";
 import { useDraft } from "../context/drafts";
 import { useFight } from "../context/fight";
-import { HexFromBoard } from "./FighterTools";
+import { HexFromBoard } from "./HexFromBoard";
 
 export function Reserves({ seekHex }: { seekHex: SeekHex }) {
   const { state, finished, act } = useFight();

@@ -1,4 +1,4 @@
-/** The GM's ways back: to before any decision, or to before the last one. */
+/** Lets the GM rewind to before any decision, or undo the last one. */
 import { useState } from "preact/hooks";
 import { Dialog } from "../components/Dialog";
 import { OnceChecked } from "../components/fight/Checking";

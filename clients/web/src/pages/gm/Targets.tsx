@@ -28,7 +28,7 @@ export function Targets({ picked, onPick, scene }: Props) {
   const sides = new Map<string, string[]>();
   for (const { id, side, out } of all) if (!out) sides.set(side, [...(sides.get(side) ?? []), id]);
 
-  /** A side takes the place of what was picked, and one fighter is added or taken away. */
+  /** Draws a chip. A side's replaces the selection, and a fighter's adds or removes them. */
   function chip(label: string, ids: string[], alone: boolean) {
     const pressed = ids.every((id) => picked.includes(id));
     const others = picked.filter((id) => id !== SCENE && !ids.includes(id));

@@ -11,6 +11,7 @@ import { Panel } from "../components/Panel";
 import { ActionButton } from "../components/actions";
 import { when } from "../wording";
 import { addressOf, navigate } from "../navigation";
+import { ArchiveRow } from "./ArchiveRow";
 
 interface Props {
   site: Api;
@@ -20,7 +21,7 @@ interface Props {
 const PAGE = 20;
 const STATUSES = { "": "Any", live: "In progress", lobby: "In the lobby", finished: "Finished" };
 
-/** The day is the user's own, where the server would take it as UTC. */
+/** Reads a date as a day in the user's time zone, since the server would take it as UTC. */
 const dayAt = (time: string) => (day: string) =>
   (day && new Date(`${day}T${time}`).getTime()) || undefined;
 
@@ -68,25 +69,19 @@ export function Archive({ site, rulesets }: Props) {
       )}
       <ul class="rows">
         {rows.map((row) => (
-          <li key={row.id}>
-            <div class="about">
-              <a href={addressOf(row.id, row.status === "finished" ? "replay" : "table")}>
-                {row.title}
-              </a>
-              <small>
-                {rulesets.find(({ id }) => id === row.ruleset)?.title} · {when(row.created)} ·{" "}
-                {row.fighters.join(", ")}
-              </small>
-            </div>
+          <ArchiveRow
+            key={row.id}
+            title={row.title}
+            href={addressOf(row.id, row.status === "finished" ? "replay" : "table")}
+            details={[
+              rulesets.find(({ id }) => id === row.ruleset)?.title,
+              when(row.created),
+              row.fighters.join(", "),
+            ]}
+            onManage={() => setManaged(row)}
+          >
             <Standing row={row} />
-            <button
-              class="quiet"
-              aria-label={`Manage ${row.title}`}
-              onClick={() => setManaged(row)}
-            >
-              ⋯
-            </button>
-          </li>
+          </ArchiveRow>
         ))}
       </ul>
       {first && cursor && (

@@ -16,6 +16,7 @@ import { addressOf, navigate, openCampaign } from "../navigation";
 import { sendOnce } from "../retries";
 import { storage } from "../storage";
 import { when } from "../wording";
+import { ArchiveRow } from "./ArchiveRow";
 
 interface Props {
   site: Api;
@@ -60,22 +61,17 @@ export function Campaigns({ site, rulesets }: Props) {
       )}
       <ul class="rows">
         {rows.map((row) => (
-          <li key={row.id}>
-            <div class="about">
-              <a href={addressOf(row.id)}>{row.title}</a>
-              <small>
-                {rulesets.find(({ id }) => id === row.ruleset)?.title} · {when(row.updated)} ·{" "}
-                {row.characters.join(", ")}
-              </small>
-            </div>
-            <button
-              class="quiet"
-              aria-label={`Manage ${row.title}`}
-              onClick={() => setManaged(row)}
-            >
-              ⋯
-            </button>
-          </li>
+          <ArchiveRow
+            key={row.id}
+            title={row.title}
+            href={addressOf(row.id)}
+            details={[
+              rulesets.find(({ id }) => id === row.ruleset)?.title,
+              when(row.updated),
+              row.characters.join(", "),
+            ]}
+            onManage={() => setManaged(row)}
+          />
         ))}
       </ul>
       {cursor && (

@@ -1,4 +1,4 @@
-/** The parts of a plan that most people leave as they are. */
+/** Shows the parts of a plan that most people leave as they are. */
 import type { Wire } from "../../client";
 import type { Choice } from "../components/forms/fields";
 import { Picker } from "../components/forms/Form";

@@ -1,4 +1,4 @@
-/** The form that makes a plan. As it opens, one more press starts a plain one. */
+/** Draws the form for a plan. It opens with a plain plan filled in, ready to start. */
 import { ActionButton } from "../components/actions";
 import { Dialog } from "../components/Dialog";
 import { Fold } from "../components/Fold";

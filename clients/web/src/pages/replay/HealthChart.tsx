@@ -1,4 +1,4 @@
-/** Each fighter's share of their health, over the same span as the scrubber. */
+/** Plots each fighter's share of their health, over the same span as the scrubber. */
 import type { Wire } from "../../client";
 import { fightersOf, useFight } from "../context/fight";
 import { ROUGH_HEALTH } from "../components/fight/Fighters";

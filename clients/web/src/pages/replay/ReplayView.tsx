@@ -3,7 +3,7 @@ import { turnOf } from "../context/display";
 import { useFight } from "../context/fight";
 import { Problem } from "../components/Frame";
 import { useLoaded } from "../components/hooks";
-import { Board } from "../components/fight/Board";
+import { Board } from "../components/fight/board/Board";
 import { Fighters } from "../components/fight/Fighters";
 import { isTold, Log } from "../components/fight/Log";
 import { LastRoll } from "../components/fight/LastRoll";
@@ -30,7 +30,7 @@ interface Props {
   tools(at: number): ComponentChildren;
 }
 
-/** The replay screen. The HTML export shows it too, with no server behind `api` or `client`. */
+/** Draws the replay. The HTML export uses it too, with no server behind `api` or `client`. */
 export function Replay({ address, served, tools }: Props) {
   const { api, client, state: present, finished, rules } = useFight();
   const { events } = client.history;

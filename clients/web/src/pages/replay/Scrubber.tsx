@@ -15,7 +15,7 @@ const ICONS = {
 // More labels than this would run into each other on a phone.
 const MOST_LABELS = 8;
 
-/** How far along the log an event lies, from 0 to 100. */
+/** Gives how far along the log an event lies, from 0 to 100. */
 export const along = (seq: number, head: number) => (100 * (seq - 1)) / Math.max(1, head - 1);
 
 interface Props {

@@ -1,4 +1,4 @@
-/** What can be done with a moment of a fight, or with all of it. */
+/** Offers ways to share, fork or go back to a moment of a fight, and to export all of it. */
 import type { Wire } from "../../client";
 import { ExportButton } from "../components/fight/ExportButton";
 import { useFight } from "../context/fight";
@@ -105,7 +105,7 @@ function Reached({ at, prompt }: { at: number; prompt: number }) {
   );
 }
 
-/** A link to this moment. It never carries a seat's token, which would give the seat away. */
+/** Shows a link to this moment. It never carries a seat's token, which would give the seat away. */
 function MomentLink({ at }: { at: number }) {
   const { id, state } = useFight();
   const watching = storage.links(id).get("spectator");

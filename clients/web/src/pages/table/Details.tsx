@@ -4,7 +4,7 @@ import type { Wire } from "../../client";
 import { fightersOf, type Hex, useFight } from "../context/fight";
 import type { Field } from "../components/forms/fields";
 import { Form } from "../components/forms/Form";
-import { bearing, distance, keyOf, neighbours } from "../components/fight/hexes";
+import { bearing, distance, keyOf, neighbours } from "../components/fight/board/hexes";
 import { featuresOf, toCells } from "../components/map/cells";
 import { type ChoiceState, hexesOf } from "./useChoice";
 

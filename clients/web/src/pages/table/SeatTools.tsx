@@ -1,4 +1,4 @@
-/** What a seat can do outside its prompts. */
+/** Offers what a seat can do outside its prompts. */
 import { useState } from "preact/hooks";
 import type { Wire } from "../../client";
 import { type Fighter, fightersOf, runs, seatName, useFight } from "../context/fight";

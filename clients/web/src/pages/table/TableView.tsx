@@ -1,9 +1,9 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useFight } from "../context/fight";
 import { GmPanel } from "../gm/GmPanel";
-import { Board, type Offer, type SeekHex } from "../components/fight/Board";
+import { Board, type Offer, type SeekHex } from "../components/fight/board/Board";
 import { Fighters } from "../components/fight/Fighters";
-import { within } from "../components/fight/hexes";
+import { within } from "../components/fight/board/hexes";
 import { Lobby } from "./Lobby";
 import { useHeldHeight } from "../components/hooks";
 import { awaitsRuling, RulingBanner } from "./Adjudication";

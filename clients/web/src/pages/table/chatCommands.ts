@@ -6,7 +6,7 @@ const ROLL = /^\/r(?:oll)?\s+(.*)/is;
 const SECRET_ROLL = /^\/(?:secret|sr|gmroll|gmr|gr)\b\s*(.*)/is;
 const WHISPER = /^\/w(?:hisper)?\b\s*(.*)/is;
 
-/** `to` is the seat that the box is set to whisper to, or empty for everyone. */
+/** Turns a typed line into a command. `to` is the seat to whisper to, or empty for everyone. */
 export function commandFor(text: string, to: string, fight: Fight): Wire.Command {
   const [dice, secret, whispered] = [ROLL, SECRET_ROLL, WHISPER].map(
     (each) => each.exec(text)?.[1],

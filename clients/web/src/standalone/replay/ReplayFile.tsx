@@ -1,4 +1,4 @@
-/** The replay screen of a fight's page, fed from a recording instead of from a server. */
+/** Shows the replay screen of a fight's page, fed from a recording instead of a server. */
 import { useMemo, useState } from "preact/hooks";
 import { type FightClient, fingerprint } from "../../client";
 import { Proved, Workings } from "../../pages/audit/RollProof";

@@ -27,7 +27,7 @@ interface Props {
 
 const listed = (value: unknown) => [value].flat().join(", ");
 
-/** Dice that add up prove nothing in a file that its signer did not make. */
+/** Grades a roll. Dice that add up prove nothing in a file that its signer did not make. */
 function levelOf({ report: { log }, roll }: Props): Level {
   return (log.signed && !log.broken && log.dice.proofs.get(roll.seq)?.level) || "unproved";
 }

@@ -25,7 +25,7 @@ async function take(file: File): Promise<Taken> {
   }
 }
 
-/** A new fight replaces the last. So does a file that cannot be read, which may have been one. */
+/** Adds to the files taken so far. A new fight, or an unreadable file, replaces the last fight. */
 function together(earlier: Taken[], added: Taken[]): Taken[] {
   const replaces = added.some(({ fight, problem }) => fight || problem);
   const held = ({ receipts }: Taken) => JSON.stringify(receipts);

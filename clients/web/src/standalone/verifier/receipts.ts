@@ -142,7 +142,7 @@ export class ReceiptCheck {
     }
   }
 
-  /** A receipt cannot tell the host's puppet from the holder's other device. */
+  /** Reports witnesses that a receipt does not know, which may be the holder's other device. */
   private *checkStrangers(
     { seat, since = 1 }: Receipt,
     first: number,

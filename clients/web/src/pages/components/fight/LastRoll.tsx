@@ -49,7 +49,7 @@ export function LastRoll({ upTo, voided }: { upTo?: number; voided: Wire.State["
 
 const isAimed = (roll: Rolled) => !!roll.outcome && !!roll.target;
 
-/** One draw can hold several fighters' attacks, and two hands for each: pick the last that told. */
+/** Picks the roll to show from a draw's attacks: the last attacker's last hit, if they had one. */
 function leading(rolls: Rolled[], display: Wire.Display): Rolled | undefined {
   const checks = rolls.filter(isAimed);
   const own = checks.filter((each) => each.fighter === checks.at(-1)?.fighter);

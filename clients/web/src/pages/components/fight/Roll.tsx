@@ -1,4 +1,4 @@
-/** A roll, drawn from its verified record rather than from the server's narration. */
+/** Draws a roll from its verified record rather than from the server's narration. */
 import type { EventOf, Level, Wire } from "../../../client";
 import { toneOf, useDisplay } from "../../context/display";
 import { type Fight, nameOf, seatName, useFight } from "../../context/fight";

@@ -33,7 +33,7 @@ export function WillUndo({ prompt }: { prompt: number }) {
 const isWholeFreeRoll = (event: Wire.LoggedEvent) =>
   event.type === "expression_rolled" || (event.type === "dice_rolled" && event.purpose === "free");
 
-/** A long list is cut short, but never leaves out a ruling. */
+/** Lists the events. A long list is cut short, but never leaves out a ruling. */
 function Listed({ title, events }: { title: string; events: Wire.LoggedEvent[] }) {
   const shown = events.filter((event, index) => index < MOST_LISTED || isRuling(event));
   if (!events.length) return null;

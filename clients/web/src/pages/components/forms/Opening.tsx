@@ -8,7 +8,7 @@ import { Fields, MoreFields } from "./Form";
 import { recordsField } from "./records";
 import { optionFields, parts } from "./schemas";
 
-/** This option counts only as the fight starts. Later, the GM applies the condition instead. */
+/** Recognises the surprise option, which counts only as the fight starts. */
 export const isSurprise = ({ name }: Field) => name === "surprised";
 
 function effectsField(rules: Wire.RuleSetDescription, given: Wire.EncounterEffect[]): Field {

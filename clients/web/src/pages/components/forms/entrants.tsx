@@ -181,7 +181,7 @@ function ForBots({ entrant, ...fold }: { entrant: Wire.Entrant; fields: Field[];
   return control === "bot" && fold.fields.length > 0 && <MoreFields title="Morale" {...fold} />;
 }
 
-/** Two files may use one id or one hex. The form asks for neither, so the server picks anew. */
+/** Drops an id or a hex that two files both use, so that the server picks a new one. */
 function withoutClashes(entrant: Wire.Entrant, others: Wire.Entrant[]): Wire.Entrant {
   const { id, name, at } = entrant;
   return {

@@ -32,14 +32,14 @@ function labelled(problem: string, label: string): string {
   return at < 0 ? `${label}: ${problem}` : label + parts.slice(at).join(": ").slice(label.length);
 }
 
-/** Say whose weapon a problem is about, since its row lies far below the fighter's name. */
+/** Says whose weapon a problem is about, since its row lies far below the fighter's name. */
 function withOwner(message: string, control: HTMLInputElement): string {
   const row = control.closest(".records")?.closest<HTMLElement>("[data-prefix]");
   const name = row && control.form && new FormData(control.form).get(`${row.dataset.prefix}name`);
   return name && !message.includes(`${name}`) ? `For ${name}. ${sentence(message)}` : message;
 }
 
-/** A row of a list gives its place as `data-path`, and its controls' names start with `data-prefix`. */
+/** Finds the control for a path. A list's rows carry their `data-path` and `data-prefix`. */
 function controlAt(path: string, form: HTMLFormElement): HTMLInputElement | undefined {
   let name = path.replace(/^command\./, "");
   for (const { dataset } of form.querySelectorAll<HTMLElement>("[data-path]")) {

@@ -13,7 +13,7 @@ const isRecord = (value: unknown): value is Values => typeof value === "object" 
 
 const NAMING = ["name", "label"];
 
-/** A field named `effect.rounds` stands for `rounds` in the record's own `effect`. */
+/** Reads a field of a record. The name `effect.rounds` means `rounds` within its `effect`. */
 const figureOf = (record: Values, name: string) =>
   name.split(".").reduce<unknown>((part, key) => (isRecord(part) ? part[key] : undefined), record);
 

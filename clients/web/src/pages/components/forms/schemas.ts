@@ -72,7 +72,7 @@ function records(property: Schema, value: unknown, defined: Record<string, Schem
 
 const EMPTY_HANDS = "nothing";
 
-/** Left blank, `holding` is not sent, and so the first weapon is in hand. */
+/** Makes the `holding` field. Left blank it is not sent, and the first weapon is in hand. */
 function holding(given: unknown, sheet?: object | null): Partial<Field> {
   const armed = [(sheet as Values | undefined)?.weapons ?? []].flat().length > 0;
   const initial = written(given ?? []) || (given && armed ? EMPTY_HANDS : "");
@@ -88,7 +88,7 @@ function holding(given: unknown, sheet?: object | null): Partial<Field> {
   };
 }
 
-/** Leaves out `terrain`, which the map editor makes. */
+/** Lists the options' fields, apart from `terrain`, which the map editor makes. */
 export const optionFields = (rules: Wire.RuleSetDescription, current?: object | null): Field[] =>
   fieldsOf(rules.options, current)
     .filter(({ name }) => name !== "terrain")

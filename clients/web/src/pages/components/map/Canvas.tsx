@@ -2,10 +2,10 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Hex } from "../../context/fight";
 import { initials } from "../../wording";
-import { type Box, centreOf, encloses, framing, outline, rim } from "../fight/hexes";
+import { type Box, centreOf, encloses, framing, outline, rim } from "../fight/board/hexes";
 import { lookAmong } from "../fight/Token";
-import { boxAround, usePanning, useSize } from "../fight/viewport";
-import { Zoom } from "../fight/Zoom";
+import { boxAround, usePanning, useSize } from "../fight/board/viewport";
+import { Zoom } from "../fight/board/Zoom";
 import { featuresOf, toFeatures } from "./cells";
 import { Ground, Labels, Terrain } from "./Terrain";
 import type { Painting } from "./usePainting";

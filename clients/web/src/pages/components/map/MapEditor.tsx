@@ -2,7 +2,7 @@
 import { useId, useState } from "preact/hooks";
 import { useDraft } from "../../context/drafts";
 import type { Hex } from "../../context/fight";
-import { keyOf } from "../fight/hexes";
+import { keyOf } from "../fight/board/hexes";
 import { lookAmong } from "../fight/Token";
 import { Canvas } from "./Canvas";
 import { type Look, LOOK_NAMES } from "./cells";

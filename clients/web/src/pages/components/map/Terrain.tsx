@@ -2,7 +2,7 @@
 import { useMemo } from "preact/hooks";
 import type { Wire } from "../../../client";
 import type { Hex } from "../../context/fight";
-import { centreOf, distance, outline, within } from "../fight/hexes";
+import { centreOf, distance, outline, within } from "../fight/board/hexes";
 import { type Look, lookOfCell, toCells, toPatches } from "./cells";
 
 const FRAME = "m-8 11v-22h16v22";

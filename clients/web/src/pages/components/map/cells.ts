@@ -1,7 +1,7 @@
 /** Turns a list of features into one cell for each hex, which can be painted, and back again. */
 import type { Wire } from "../../../client";
 import type { Hex } from "../../context/fight";
-import { distance, hexOf, keyOf, neighbours } from "../fight/hexes";
+import { distance, hexOf, keyOf, neighbours } from "../fight/board/hexes";
 
 export type Cell = Omit<Wire.Feature, "hexes">;
 /** The keys are those of `keyOf`. */
@@ -80,7 +80,7 @@ export function toPatches(cells: Cells): Wire.Feature[] {
   });
 }
 
-/** Patches that nobody can head for are listed together, since a map holds only so many features. */
+/** Lists the features, merging patches that nobody can head for: a map holds only so many. */
 export function toFeatures(cells: Cells): Wire.Feature[] {
   const features = new Map<unknown, Wire.Feature>();
   for (const patch of toPatches(cells)) {

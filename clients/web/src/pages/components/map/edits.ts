@@ -2,7 +2,7 @@
 import type { Wire } from "../../../client";
 import { useDraft } from "../../context/drafts";
 import type { Hex } from "../../context/fight";
-import { distance, hexOf } from "../fight/hexes";
+import { distance, hexOf } from "../fight/board/hexes";
 import { type Cell, type Cells, toCells, toFeatures } from "./cells";
 
 /** What one drag or key press did. It is undone as a whole. */

@@ -1,6 +1,6 @@
 /** Says what each of the map editor's tools does to a hex. */
 import type { Hex } from "../../context/fight";
-import { keyOf } from "../fight/hexes";
+import { keyOf } from "../fight/board/hexes";
 import { type Cell, type Cells, describeCell, isSolid, type Look, patchAt } from "./cells";
 import type { Stroke } from "./edits";
 

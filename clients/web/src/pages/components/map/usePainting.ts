@@ -1,7 +1,7 @@
 /** Turns drags and key presses on the map editor into strokes. */
 import { useRef, useState } from "preact/hooks";
 import type { Hex } from "../../context/fight";
-import { distance, hexUnder, keyOf, lineBetween } from "../fight/hexes";
+import { distance, hexUnder, keyOf, lineBetween } from "../fight/board/hexes";
 import { type MapEdits, painted, type Stroke } from "./edits";
 import { applyTool, describeHex, type Piece, pieceAt, placePiece, type Tool } from "./tools";
 

@@ -1,17 +1,17 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { Wire } from "../../../client";
-import { type Fighter, fightersOf, type Hex } from "../../context/fight";
-import { words } from "../../wording";
-import { useDisplay } from "../../context/display";
+import type { Wire } from "../../../../client";
+import { type Fighter, fightersOf, type Hex } from "../../../context/fight";
+import { words } from "../../../wording";
+import { useDisplay } from "../../../context/display";
 import { useCamera } from "./useCamera";
-import { healthShare } from "./Fighters";
-import { describeCell, featuresOf, landmarks, toCells } from "../map/cells";
-import { Ground, Labels, Terrain } from "../map/Terrain";
+import { healthShare } from "../Fighters";
+import { describeCell, featuresOf, landmarks, toCells } from "../../map/cells";
+import { Ground, Labels, Terrain } from "../../map/Terrain";
 import { Caption } from "./Caption";
 import { centreOf, COMPASS, distance, hexUnder, keyOf, outline } from "./hexes";
 import { LyingThings, nameOfLying } from "./Lying";
 import { Zoom } from "./Zoom";
-import { lookOf, Token } from "./Token";
+import { lookOf, Token } from "../Token";
 import { Waiting } from "./Waiting";
 
 /** Describes the hexes that can be clicked. */

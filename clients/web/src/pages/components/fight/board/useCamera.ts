@@ -1,7 +1,7 @@
 /** Decides which part of the board shows. It holds still for as long as it can. */
 import { useRef, useState } from "preact/hooks";
-import { useDraft } from "../../context/drafts";
-import type { Hex } from "../../context/fight";
+import { useDraft } from "../../../context/drafts";
+import type { Hex } from "../../../context/fight";
 import { type Box, encloses, framing, keyOf, rim } from "./hexes";
 import { boxAround, type Pair, usePanning, useSize } from "./viewport";
 

@@ -1,6 +1,6 @@
 /** Draws what lies on the ground. */
-import type { Wire } from "../../../client";
-import { nameOf } from "../../context/fight";
+import type { Wire } from "../../../../client";
+import { nameOf } from "../../../context/fight";
 import { centreOf, keyOf } from "./hexes";
 
 const BLADE = "M-5 5L5-5M-4.500 0.500L-0.500 4.500";
@@ -12,7 +12,7 @@ export function nameOfLying(state: Wire.State, { item, by, armed }: Wire.Lying):
   return known?.name ?? `${nameOf(state, by)}'s ${armed ? "weapon" : "belonging"}`;
 }
 
-/** Each sits at the edge of its hex, where it shows beside whoever stands there. */
+/** Draws each thing at the edge of its hex, where it shows beside whoever stands there. */
 export function LyingThings({ state }: { state: Wire.State }) {
   const lying = state.lying ?? [];
   return (

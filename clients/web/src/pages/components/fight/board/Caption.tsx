@@ -1,9 +1,9 @@
 /** Tells in words what is on the hex that was tapped, and where that is. */
-import type { Wire } from "../../../client";
-import { fightersOf, type Hex, useFight } from "../../context/fight";
-import { capital, sentence } from "../../wording";
-import { useLoaded } from "../hooks";
-import { type Cell, describeCell, isSolid } from "../map/cells";
+import type { Wire } from "../../../../client";
+import { fightersOf, type Hex, useFight } from "../../../context/fight";
+import { capital, sentence } from "../../../wording";
+import { useLoaded } from "../../hooks";
+import { type Cell, describeCell, isSolid } from "../../map/cells";
 import { keyOf } from "./hexes";
 import { nameOfLying } from "./Lying";
 

@@ -1,5 +1,5 @@
 /** Does the geometry of pointy-topped hexes, in the server's axial coordinates. */
-import type { Hex } from "../../context/fight";
+import type { Hex } from "../../../context/fight";
 
 /** From a hex's centre to a corner, in the board's own units. */
 export const SIZE = 20;

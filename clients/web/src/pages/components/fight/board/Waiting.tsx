@@ -1,6 +1,6 @@
 /** Marks where each reserve waits. Only the GM's state has any. */
-import type { Wire } from "../../../client";
-import { initials } from "../../wording";
+import type { Wire } from "../../../../client";
+import { initials } from "../../../wording";
 import { centreOf } from "./hexes";
 
 export function Waiting({ reserves = [] }: { reserves?: Wire.Reserve[] }) {
