@@ -3,7 +3,7 @@
 import random
 
 from haymaker.kernel.board import CENTRE, Ground, around, distance, neighbours
-from haymaker.kernel.terrain import Feature, Layout
+from haymaker.kernel.ground.terrain import Feature, Layout
 
 
 def test_a_full_cell_on_the_largest_board_traces_no_line_through_its_walls(monkeypatch):

@@ -4,8 +4,8 @@ import random
 import pytest
 
 from haymaker.kernel.board import CENTRE, Ground, around, distance
-from haymaker.kernel.sight import crossings
-from haymaker.kernel.terrain import Feature, Layout
+from haymaker.kernel.ground.sight import crossings
+from haymaker.kernel.ground.terrain import Feature, Layout
 
 
 def layout(**kinds):

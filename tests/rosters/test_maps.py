@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from haymaker.kernel.hexes import CENTRE, around, distance
+from haymaker.kernel.ground.hexes import CENTRE, around, distance
 from haymaker.kernel.refusals import Refusal
 from haymaker.rosters import read_encounter
 from tests.support.ring import fair_fight

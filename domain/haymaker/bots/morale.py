@@ -1,7 +1,7 @@
 """A bot whose nerve breaks yields, or makes for an exit."""
 
 from haymaker.kernel.events import MoraleBroke
-from haymaker.kernel.moves import ground_for
+from haymaker.kernel.ground.moves import ground_for
 from haymaker.kernel.prompts import Answer, Prompt
 from haymaker.kernel.ruleset import RuleSet
 from haymaker.kernel.state import State

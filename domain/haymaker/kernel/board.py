@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from haymaker.kernel.hexes import (
+from haymaker.kernel.ground.hexes import (
     CENTRE,
     DIRECTIONS,
     LOWEST_FIRST,
@@ -16,7 +16,7 @@ from haymaker.kernel.hexes import (
     neighbours,
     show,
 )
-from haymaker.kernel.terrain import BARE, Layout
+from haymaker.kernel.ground.terrain import BARE, Layout
 
 __all__ = [
     "CENTRE", "DIRECTIONS", "Ground", "Hex", "Path", "around", "bearing", "distance", "neighbour",

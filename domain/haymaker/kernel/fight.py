@@ -30,7 +30,7 @@ _TOUCH_MORE = (
 )  # fmt: skip
 
 
-class _Traits(Struct, frozen=True):
+class _EventTraits(Struct, frozen=True):
     """What a fold asks of each event's class. Asking the event itself would double its cost."""
 
     plays: bool
@@ -41,8 +41,8 @@ class _Traits(Struct, frozen=True):
 
 
 @cache
-def _traits(kind: type) -> _Traits:
-    return _Traits(
+def _traits(kind: type) -> _EventTraits:
+    return _EventTraits(
         plays=issubclass(kind, events.PlayEvent),
         keeps=issubclass(kind, events.TableEvent),
         may_be_unknown=issubclass(kind, _MAY_BE_UNKNOWN),
@@ -192,7 +192,7 @@ class Fight(Struct, kw_only=True):
             self.spent = {**self.spent, self.payer: self.spent.get(self.payer, 0) + size}
 
     def _play(
-        self, seq: int, event: events.PlayEvent, public: events.PlayEvent, traits: _Traits
+        self, seq: int, event: events.PlayEvent, public: events.PlayEvent, traits: _EventTraits
     ) -> None:
         if traits.may_be_unknown:
             self.lacks = self.lacks or _unknown_in(event, self.state)

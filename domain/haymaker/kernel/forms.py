@@ -12,10 +12,10 @@ from typing import Annotated, Any, Literal, Self
 import msgspec
 from pydantic import Field, StrictBool, StrictInt
 
-from haymaker.kernel.hexes import CENTRE, distance, show
+from haymaker.kernel.ground.hexes import CENTRE, distance, show
+from haymaker.kernel.ground.terrain import BARE, Feature, Layout, check_terrain
 from haymaker.kernel.parsing import NO_UNKNOWN_KEYS, HexField, parse, titled, within
 from haymaker.kernel.refusals import Refusal, invalid
-from haymaker.kernel.terrain import BARE, Feature, Layout, check_terrain
 
 HANDS = 2
 YEAR_IN_SECONDS = 366 * 24 * 3600

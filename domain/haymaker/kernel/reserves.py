@@ -13,7 +13,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from haymaker.kernel.hexes import Hex
+from haymaker.kernel.ground.hexes import Hex
 
 DEPTH = 16
 _SALT_BYTES = 16

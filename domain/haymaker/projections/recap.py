@@ -19,7 +19,7 @@ from haymaker.kernel.events.effects import EffectApplied, EffectBegan, EffectLif
 from haymaker.kernel.events.planning import PlanSet
 from haymaker.kernel.events.secrets import secret_roll_in
 from haymaker.kernel.fight import Fight
-from haymaker.kernel.places import place
+from haymaker.kernel.ground.places import place
 from haymaker.kernel.rolls import FREE_ROLL
 from haymaker.kernel.table import SPECTATOR
 from haymaker.kernel.views import Viewer

@@ -16,10 +16,10 @@ from haymaker.kernel.dice import SECRET_BYTES
 from haymaker.kernel.events.doors import DoorState
 from haymaker.kernel.events.keeping import Verdict
 from haymaker.kernel.expressions.parser import LONGEST_TEXT
+from haymaker.kernel.ground.terrain import MOST_FEATURES
 from haymaker.kernel.parsing import DEEPEST_NESTING, HexField, Model, Seq, nearest, parse
 from haymaker.kernel.refusals import invalid
 from haymaker.kernel.table import Controller, Policy
-from haymaker.kernel.terrain import MOST_FEATURES
 from haymaker.referee.encounters import Entrant, Facing, Id, NamedEffect
 from haymaker.referee.morale import WrittenMorale
 from haymaker.referee.plan_forms import MOST_STEPS, StepForm, Words, WrittenUntil

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, PlainValidator, StrictBool, StrictInt, StrictStr
 
+from haymaker.kernel.ground.terrain import Kind
 from haymaker.kernel.improvising.forms import Bonus, Damage, Favour, Rounds
 from haymaker.kernel.parsing import HexField, Model
 from haymaker.kernel.table import Controller, Policy
-from haymaker.kernel.terrain import Kind
 from haymaker.referee.morale import WrittenMorale
 
 Id = Annotated[StrictStr, Field(pattern=r"^\w[\w-]*$", max_length=48, examples=["ana", "thug-2"])]

@@ -6,11 +6,11 @@ from typing import Any
 
 import msgspec
 
-from haymaker.kernel import places
 from haymaker.kernel.forms import MappedOptions
-from haymaker.kernel.hexes import Hex, show
+from haymaker.kernel.ground import places
+from haymaker.kernel.ground.hexes import Hex, show
+from haymaker.kernel.ground.terrain import Feature
 from haymaker.kernel.state import Lying, State
-from haymaker.kernel.terrain import Feature
 from haymaker_client.terminal.lines import BOLD, DIM, GOOD, WARNING, Line, Piece, said
 
 SYMBOLS: dict[str, Piece] = {

@@ -5,7 +5,7 @@ from msgspec import Struct
 from haymaker.kernel.arms.handling import is_loaded
 from haymaker.kernel.arms.weapon import Weapon
 from haymaker.kernel.board import CENTRE, Hex, around, distance
-from haymaker.kernel.places import metres, what_is_at
+from haymaker.kernel.ground.places import metres, what_is_at
 from haymaker.kernel.state import Fighter, FighterId, State
 
 

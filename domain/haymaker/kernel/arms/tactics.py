@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from haymaker.kernel.arms.aim import cover, in_range
 from haymaker.kernel.arms.handling import is_loaded
 from haymaker.kernel.board import Hex, distance
+from haymaker.kernel.ground.moves import ground_for
 from haymaker.kernel.menu import Menu
-from haymaker.kernel.moves import ground_for
 from haymaker.kernel.prompts import Option
 from haymaker.kernel.state import Fighter, State
 

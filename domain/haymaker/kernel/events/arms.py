@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from haymaker.kernel.board import Hex
 from haymaker.kernel.events.base import Names, PlayEvent, located
-from haymaker.kernel.places import place
+from haymaker.kernel.ground.places import place
 from haymaker.kernel.state import Dropped, Lying, State
 
 

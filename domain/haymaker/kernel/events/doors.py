@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from haymaker.kernel.board import Hex, show
 from haymaker.kernel.events.base import Names, PlayEvent
 from haymaker.kernel.events.rulings import Ruling
+from haymaker.kernel.ground.terrain import with_door
 from haymaker.kernel.state import State
-from haymaker.kernel.terrain import with_door
 
 DoorState = Literal["open", "shut", "locked"]
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from haymaker.kernel.board import Hex
 from haymaker.kernel.events.base import Names, PlacedEvent, PlayEvent, located
-from haymaker.kernel.places import place
+from haymaker.kernel.ground.places import place
 from haymaker.kernel.prompts import Answer, How, Option
 from haymaker.kernel.state import State
 from haymaker.kernel.table import GM

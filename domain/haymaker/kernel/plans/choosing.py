@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from haymaker.kernel.board import distance
+from haymaker.kernel.ground.moves import ground_for
 from haymaker.kernel.menu import Menu
-from haymaker.kernel.moves import ground_for
 from haymaker.kernel.plans.terms import (
     ANY_KIND,
     DEFAULT,

@@ -9,15 +9,15 @@ from msgspec.structs import replace
 from haymaker.kernel import events
 from haymaker.kernel.effects import sides_in
 from haymaker.kernel.events.doors import DoorRuled
+from haymaker.kernel.ground.places import what_is_at
+from haymaker.kernel.ground.terrain import with_doors_of
 from haymaker.kernel.improvising.legality import require_dice
 from haymaker.kernel.legality import MOST_RULED_DICE, check_ruling, find_fighter, vitals
-from haymaker.kernel.places import what_is_at
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.rolls import Modifier
 from haymaker.kernel.ruleset import SITUATIONAL
 from haymaker.kernel.state import REMOVED
 from haymaker.kernel.table import GM
-from haymaker.kernel.terrain import with_doors_of
 from haymaker.referee import commands
 from haymaker.referee.handlers import reserves
 from haymaker.referee.handlers.fighters import require_room_at_once

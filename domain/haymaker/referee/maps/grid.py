@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from haymaker.kernel.hexes import Hex
+from haymaker.kernel.ground.hexes import Hex
 from haymaker.kernel.refusals import Refusal, invalid
 
 FLOOR = "."

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from haymaker.kernel.hexes import CENTRE, Hex, around, distance
+from haymaker.kernel.ground.hexes import CENTRE, Hex, around, distance
 from haymaker.kernel.parsing import parse
 from haymaker.kernel.refusals import Refusal, invalid
 from haymaker.referee.encounters import DrawnMap, Encounter, Entrant

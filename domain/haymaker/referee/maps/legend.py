@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, get_args
 
+from haymaker.kernel.ground.terrain import Kind
 from haymaker.kernel.parsing import nearest, parse
 from haymaker.kernel.refusals import Refusal, invalid
-from haymaker.kernel.terrain import Kind
 from haymaker.referee.encounters import Entrant, LegendEntry
 from haymaker.referee.maps.grid import FLOOR, Mark
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from haymaker.kernel import moves
 from haymaker.kernel.arms import handling
 from haymaker.kernel.board import distance
 from haymaker.kernel.effects import check_for_end
+from haymaker.kernel.ground import moves
 from haymaker.kernel.improvising.surprise import SURPRISED
 from haymaker.kernel.procedures import Procedure, ask
 from haymaker.kernel.prompts import SOMETHING_ELSE, Extras, Option, plain

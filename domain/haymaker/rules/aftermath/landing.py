@@ -5,7 +5,7 @@ from __future__ import annotations
 from haymaker.kernel.board import Hex, bearing, neighbour
 from haymaker.kernel.events import FighterMoved
 from haymaker.kernel.events.base import located
-from haymaker.kernel.places import place
+from haymaker.kernel.ground.places import place
 from haymaker.kernel.procedures import Procedure, ask
 from haymaker.kernel.prompts import Extras, Option
 from haymaker.kernel.state import FighterId

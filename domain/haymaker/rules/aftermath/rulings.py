@@ -3,8 +3,8 @@
 from haymaker.kernel.adjudication import heal
 from haymaker.kernel.effects import end_condition
 from haymaker.kernel.events import ConditionBegan, ConditionImposed, DamageRuled
+from haymaker.kernel.ground.moves import FLED
 from haymaker.kernel.improvising.surprise import SURPRISED
-from haymaker.kernel.moves import FLED
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.refusals import invalid
 from haymaker.kernel.state import FighterId

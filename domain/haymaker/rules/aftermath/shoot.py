@@ -5,7 +5,7 @@ from functools import partial
 from haymaker.kernel.arms.aim import cover
 from haymaker.kernel.arms.handling import is_loaded, spend_shot
 from haymaker.kernel.board import distance
-from haymaker.kernel.places import what_is_at
+from haymaker.kernel.ground.places import what_is_at
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath.blows import land_blow

@@ -3,7 +3,7 @@
 from haymaker.kernel.arms.aim import in_range
 from haymaker.kernel.board import Hex, bearing, neighbours
 from haymaker.kernel.effects import check_for_end
-from haymaker.kernel.moves import ground_for, move_door
+from haymaker.kernel.ground.moves import ground_for, move_door
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.state import FighterId
 from haymaker.rules.aftermath.actions import is_possible, resolve, still_in

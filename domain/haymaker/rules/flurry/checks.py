@@ -8,8 +8,8 @@ from functools import partial
 
 from haymaker.kernel.arms.aim import cover
 from haymaker.kernel.board import distance
+from haymaker.kernel.ground.places import what_is_at
 from haymaker.kernel.improvising import effects
-from haymaker.kernel.places import what_is_at
 from haymaker.kernel.procedures import Procedure, check
 from haymaker.kernel.rolls import Modifier, Roll
 from haymaker.kernel.state import FighterId

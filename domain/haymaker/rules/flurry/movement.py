@@ -2,7 +2,7 @@
 
 from haymaker.kernel.board import Hex, Path
 from haymaker.kernel.events import FighterMoved
-from haymaker.kernel.moves import ground_for, move_door
+from haymaker.kernel.ground.moves import ground_for, move_door
 from haymaker.kernel.procedures import Procedure, self_contained
 from haymaker.kernel.state import FighterId
 from haymaker.rules.flurry.conditions import let_go

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from haymaker.kernel import moves
 from haymaker.kernel.arms import handling
+from haymaker.kernel.ground import moves
 from haymaker.kernel.improvising.surprise import SURPRISED
 from haymaker.kernel.prompts import SOMETHING_ELSE, Extras, Option, plain
 from haymaker.kernel.state import FighterId

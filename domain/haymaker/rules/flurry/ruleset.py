@@ -13,8 +13,8 @@ from haymaker.kernel.events import (
     Ruling,
 )
 from haymaker.kernel.events.base import title
+from haymaker.kernel.ground.moves import FLED
 from haymaker.kernel.menu import Menu
-from haymaker.kernel.moves import FLED
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.prompts import Option
 from haymaker.kernel.refusals import invalid

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from haymaker.kernel import moves
 from haymaker.kernel.arms import handling
 from haymaker.kernel.effects import check_for_end, check_round_limit
 from haymaker.kernel.events import ConditionEnded
+from haymaker.kernel.ground import moves
 from haymaker.kernel.improvising import effects
 from haymaker.kernel.improvising.surprise import caught_unawares
 from haymaker.kernel.procedures import Procedure, ask, self_contained

@@ -6,19 +6,19 @@ from typing import Annotated, Any, ClassVar, Self
 
 from msgspec import field
 
-from haymaker.kernel import moves
 from haymaker.kernel.arms import handling
 from haymaker.kernel.arms.sheets import ArmedSheet, Body, Holding, weapons_field
 from haymaker.kernel.events.arms import ARMS_EVENTS
 from haymaker.kernel.events.doors import DoorMoved, DoorRuled
 from haymaker.kernel.events.effects import EFFECT_EVENTS, EffectBegan, EffectPrepared
 from haymaker.kernel.forms import MappedOptions
+from haymaker.kernel.ground import moves
+from haymaker.kernel.ground.terrain import Terrain
 from haymaker.kernel.improvising import effects, something_else, surprise
 from haymaker.kernel.improvising.forms import Sides
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.ruleset import Action, ConditionKind, PromptKind, Rule
 from haymaker.kernel.state import FighterId
-from haymaker.kernel.terrain import Terrain
 from haymaker.kernel.turn_order import OrderSet
 from haymaker.rules.flurry.events import InitiativeChanged
 from haymaker.rules.flurry.forms import FlurryOptions, FlurrySheet

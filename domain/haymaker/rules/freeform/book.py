@@ -1,8 +1,8 @@
 """Freeform in words. It is nobody's game, so every rule is House."""
 
-from haymaker.kernel import moves
 from haymaker.kernel.display import ConditionHint, Display, PlanHint, TurnOrderHint
 from haymaker.kernel.events import Wording
+from haymaker.kernel.ground import moves
 from haymaker.kernel.improvising import effects, something_else, surprise
 from haymaker.kernel.ruleset import Action, ConditionKind, PromptKind, Rule
 from haymaker.rules.freeform.state import DOWN, PRONE, STUNNED

@@ -9,10 +9,10 @@ from pydantic import BeforeValidator, Field, StrictBool, StrictInt, StrictStr
 
 from haymaker.kernel.expressions import Expression, read_expression
 from haymaker.kernel.forms import MappedOptions, Sheet
+from haymaker.kernel.ground.terrain import Terrain
 from haymaker.kernel.improvising.forms import Sides
 from haymaker.kernel.parsing import NO_UNKNOWN_KEYS, within
 from haymaker.kernel.refusals import Refusal, invalid
-from haymaker.kernel.terrain import Terrain
 from haymaker.rules.freeform import brief
 
 MOST_NUMBERS = 40

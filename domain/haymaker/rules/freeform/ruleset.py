@@ -9,9 +9,9 @@ from haymaker.kernel.effects import end_condition, wound
 from haymaker.kernel.events import ConditionBegan, DamageRuled, Ruling
 from haymaker.kernel.events.doors import DoorMoved, DoorRuled
 from haymaker.kernel.events.effects import EFFECT_EVENTS, EffectPrepared
+from haymaker.kernel.ground.moves import FLED
 from haymaker.kernel.improvising import surprise
 from haymaker.kernel.menu import Menu
-from haymaker.kernel.moves import FLED
 from haymaker.kernel.procedures import Procedure
 from haymaker.kernel.prompts import Option
 from haymaker.kernel.refusals import invalid

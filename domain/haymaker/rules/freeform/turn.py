@@ -5,10 +5,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from haymaker.kernel import moves
 from haymaker.kernel.board import Path, distance
 from haymaker.kernel.effects import check_for_end, check_round_limit, end_condition
 from haymaker.kernel.events import ConditionBegan, FighterMoved
+from haymaker.kernel.ground import moves
 from haymaker.kernel.improvising import effects
 from haymaker.kernel.improvising.something_else import await_ruling
 from haymaker.kernel.improvising.surprise import SURPRISED, caught_unawares

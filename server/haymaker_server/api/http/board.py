@@ -6,9 +6,9 @@ from fastapi import APIRouter, Query, Request, Response
 from msgspec import Struct
 
 from haymaker.kernel.arms.aim import WeaponReach, reach_of
-from haymaker.kernel.hexes import CENTRE, Hex, distance, show
+from haymaker.kernel.ground.hexes import CENTRE, Hex, distance, show
+from haymaker.kernel.ground.places import place
 from haymaker.kernel.legality import find_fighter
-from haymaker.kernel.places import place
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker_server.api.http.access import Reader, TheService
 from haymaker_server.api.http.exchange import described, reply

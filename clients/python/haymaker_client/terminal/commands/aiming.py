@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from haymaker.kernel.hexes import CENTRE, Hex, distance, show
+from haymaker.kernel.ground.hexes import CENTRE, Hex, distance, show
+from haymaker.kernel.ground.places import metres
 from haymaker.kernel.parsing import nearest
-from haymaker.kernel.places import metres
 from haymaker.kernel.refusals import invalid
 from haymaker_client.live import LiveFight
 from haymaker_client.server import Server

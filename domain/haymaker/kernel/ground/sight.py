@@ -3,7 +3,7 @@
 from functools import lru_cache
 from math import lcm
 
-from haymaker.kernel.hexes import CENTRE, Hex, distance, neighbours
+from haymaker.kernel.ground.hexes import CENTRE, Hex, distance, neighbours
 
 Crossing = tuple[Hex, ...]
 """One hex that a line goes through, or the two between which it exactly runs."""

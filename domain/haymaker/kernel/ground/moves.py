@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from haymaker.kernel.board import Ground, Hex, distance, neighbours
 from haymaker.kernel.events import ConditionBegan
 from haymaker.kernel.events.doors import DoorMoved
-from haymaker.kernel.places import called
+from haymaker.kernel.ground.places import called
+from haymaker.kernel.ground.terrain import Feature
 from haymaker.kernel.procedures import Procedure, look
 from haymaker.kernel.prompts import Option
 from haymaker.kernel.ruleset import Action, ConditionKind, Rule
 from haymaker.kernel.state import Fighter, FighterId, State
-from haymaker.kernel.terrain import Feature
 
 FLED = "fled"
 MOST_LANDMARKS = 6

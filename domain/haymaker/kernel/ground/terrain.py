@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, StrictBool, StrictStr
 
-from haymaker.kernel.hexes import CENTRE, Hex, distance, show
+from haymaker.kernel.ground.hexes import CENTRE, Hex, distance, show
+from haymaker.kernel.ground.sight import crossings
 from haymaker.kernel.parsing import NO_UNKNOWN_KEYS, HexField
 from haymaker.kernel.refusals import invalid
-from haymaker.kernel.sight import crossings
 
 Kind = Literal["wall", "obstacle", "door", "rough", "exit"]
 

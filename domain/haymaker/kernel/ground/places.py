@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from haymaker.kernel.hexes import Hex, distance, neighbours
+from haymaker.kernel.ground.hexes import Hex, distance, neighbours
+from haymaker.kernel.ground.terrain import Feature, Layout
 from haymaker.kernel.state import Fighter, FighterId, State
-from haymaker.kernel.terrain import Feature, Layout
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _UNLABELLED = {
