@@ -36,7 +36,7 @@ def rules_of(ruleset: str) -> RuleSet:
 
 
 def drafted(key: str, name: str, side: str, control: Control, **more: Any) -> Character:
-    """Begin a character, whose figures are yet to be `appraised`."""
+    """Make a character with no health or derived figures yet. `appraised` fills those in."""
     blank = Character(
         id=key, name=name, side=side, control=control, hidden=False, sheet={}, derived={},
         health=0, max_health=0, wounds={}, shape="unhurt", conditions=(), effects=(), out=None,

@@ -57,7 +57,7 @@ def encounter_for(
 
 
 def fingerprint(campaign: Campaign, party: Sequence[str]) -> bytes:
-    """Return what stands for the party's state, to show that a fight was made from it."""
+    """Hash the party's state, so that a fight can show which state it was made from."""
     return sha256(encode([campaign.characters.get(each) for each in party])).digest()
 
 

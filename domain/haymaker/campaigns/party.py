@@ -230,7 +230,7 @@ def _control(was: Character, changes: CharacterEdit) -> Control:
 def _recovery(
     ruleset: RuleSet, campaign: Campaign, character: Character, minutes: int
 ) -> events.Recovery:
-    """Rests with nothing between them count as one, so three of eight hours make a day."""
+    """Work out what a rest heals. Unbroken rests add up, so three of eight hours make a day."""
     so_far = campaign.resting.get(character.id, Resting(0, character.wounds))
     try:
         sheet = ruleset.state_type.sheet_type.read(character.sheet, "sheet")

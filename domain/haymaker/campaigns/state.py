@@ -31,7 +31,7 @@ class Character(Struct, frozen=True, kw_only=True):
 
 
 class Tie(Struct, frozen=True):
-    """Holds a character to their latest fight, until anything else changes them."""
+    """A character's latest fight, whose results reach them until anything else changes them."""
 
     fight: str
     before: Character
@@ -43,7 +43,7 @@ class Resting(Struct, frozen=True):
 
     minutes: int
     wounds: dict[str, int]
-    """Those with which it began."""
+    """The wounds that the character had when the rest began."""
 
 
 class Outing(Struct, frozen=True, kw_only=True):
@@ -57,7 +57,7 @@ class Outing(Struct, frozen=True, kw_only=True):
     deleted: bool = False
     winner: str | None = None
     head: int = 0
-    """The fight's event as of which this was last changed."""
+    """The number of the fight's last event when this was last changed."""
     passed_over: tuple[str, ...] = ()
     """Those who had moved on when it was rewound, or ended otherwise."""
 

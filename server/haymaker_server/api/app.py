@@ -14,9 +14,6 @@ from haymaker_server.api.http import (
     archive,
     audit,
     board,
-    campaign_archive,
-    campaign_files,
-    campaigns,
     catalogue,
     exports,
     fights,
@@ -31,6 +28,9 @@ from haymaker_server.api.http import (
     warnings,
     webhooks,
 )
+from haymaker_server.api.http.campaigns import archive as campaign_archive
+from haymaker_server.api.http.campaigns import files as campaign_files
+from haymaker_server.api.http.campaigns import routes as campaign_routes
 from haymaker_server.api.http.exchange import refuse, service_of
 from haymaker_server.api.http.origins import guarded
 from haymaker_server.api.openapi import openapi_document
@@ -56,7 +56,7 @@ ROUTERS = (
     rosters.router,
     campaign_archive.router,
     campaign_files.router,
-    campaigns.router,
+    campaign_routes.router,
     pages.router,
 )
 

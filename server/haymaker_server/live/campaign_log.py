@@ -12,10 +12,17 @@ from haymaker_server.auth import tokens
 from haymaker_server.stores.contract import Row, Store, is_campaign
 from haymaker_server.stores.log_reader import StoredLog
 
-__all__ = ["Stored", "campaign_row", "load", "no_such_campaign", "project_campaign", "stored_size"]
+__all__ = [
+    "StoredCampaign",
+    "campaign_row",
+    "load",
+    "no_such_campaign",
+    "project_campaign",
+    "stored_size",
+]
 
 
-class Stored(NamedTuple):
+class StoredCampaign(NamedTuple):
     campaign: Campaign
     secrets: dict[str, bytes]
     """These are at least as new as its head."""
@@ -25,7 +32,7 @@ def no_such_campaign() -> Refusal:
     return Refusal(Code.NOT_FOUND, "There is no such campaign on this server")
 
 
-async def load(store: Store, key: str, known: Campaign | None = None) -> Stored:
+async def load(store: Store, key: str, known: Campaign | None = None) -> StoredCampaign:
     """Fold a campaign. Given an earlier fold that its log still bears out, read only the rest."""
     head = (await store.logs.heads([key]))[0] if is_campaign(key) else None
     if head is None:
@@ -46,7 +53,7 @@ async def load(store: Store, key: str, known: Campaign | None = None) -> Stored:
         raise
     if not (secrets := await store.logs.secrets(key)):
         raise no_such_campaign()
-    return Stored(campaign, secrets)
+    return StoredCampaign(campaign, secrets)
 
 
 def campaign_row(campaign: Campaign, secrets: Mapping[str, bytes]) -> Row:

@@ -97,7 +97,7 @@ class _NotRead(Exception):
         self.fetch = fetch
 
 
-class _Returns:
+class _RewindTargets:
     """The moments that one fold's rewinds go back to. It is all the history that a fold needs."""
 
     def __init__(self) -> None:
@@ -186,10 +186,10 @@ class StoredLog:
 
     async def fold(self, upto: int) -> Fight:
         """Return the fight after that event, making again any snapshot missing on the way."""
-        fight, self.snapshots_paid_at = await self._fold(upto, _Returns())
+        fight, self.snapshots_paid_at = await self._fold(upto, _RewindTargets())
         return fight
 
-    async def _fold(self, upto: int, returns: _Returns) -> tuple[Fight, int]:
+    async def _fold(self, upto: int, returns: _RewindTargets) -> tuple[Fight, int]:
         first = await self.read(1)
         follow(EMPTY, [first])
         fight, allowance = await self._nearest_snapshot(first_moment(first), upto)
@@ -215,7 +215,7 @@ class StoredLog:
         await asyncio.gather(*keeping)
         return fight, allowance.paid_at
 
-    async def _recall(self, prompts: set[int], fight: Fight, returns: _Returns) -> None:
+    async def _recall(self, prompts: set[int], fight: Fight, returns: _RewindTargets) -> None:
         """Fold the prompts that lie behind the fight, and have those ahead kept on the way."""
         returns.wanted |= prompts
         returns.moments[fight.seq] = fight.copy()

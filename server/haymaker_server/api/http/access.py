@@ -62,12 +62,6 @@ async def _gm(caller: Reader) -> Caller:
     return caller
 
 
-async def _owner(caller: Reader) -> Caller:
-    if not caller.access.by_key:
-        raise Refusal(Code.FORBIDDEN, "This takes the host key, or the key that made the fight")
-    return caller
-
-
 async def _gm_or_owner(caller: Reader) -> Caller:
     return caller if caller.access.by_key else await _gm(caller)
 
@@ -94,6 +88,5 @@ async def _host(holder: AnyKeyHolder) -> KeyHolder:
 
 
 TheGm = Annotated[Caller, Depends(_gm)]
-TheOwner = Annotated[Caller, Depends(_owner)]
 GmOrOwner = Annotated[Caller, Depends(_gm_or_owner)]
 TheHost = Annotated[KeyHolder, Depends(_host)]

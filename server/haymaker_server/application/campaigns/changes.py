@@ -14,7 +14,7 @@ from haymaker_server.application.service import Service
 from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access
 from haymaker_server.config import ServerLimits
-from haymaker_server.live.campaign_log import Stored
+from haymaker_server.live.campaign_log import StoredCampaign
 
 __all__ = ["change", "issue_link", "require_current", "require_room", "revoke_link", "set_webhook"]
 
@@ -26,7 +26,7 @@ async def change(
     act: Callable[[Campaign], Sequence[CampaignEvent]],
     issuer: tokens.Issuer,
 ) -> Opened:
-    def decide(stored: Stored) -> Sequence[CampaignEvent]:
+    def decide(stored: StoredCampaign) -> Sequence[CampaignEvent]:
         return require_room(stored.campaign, act(stored.campaign), service.limits)
 
     campaign, secrets = await service.campaigns.load(key)
@@ -44,7 +44,7 @@ async def require_current(service: Service, campaign: Campaign) -> None:
 def require_room(
     campaign: Campaign, decided: Sequence[CampaignEvent], limits: ServerLimits, times: int = 1
 ) -> Sequence[CampaignEvent]:
-    """Return the events, unless they would take the campaign past so many times its limits."""
+    """Return the events, unless the campaign would outgrow its limits, scaled by `times`."""
     after = log.extend(campaign, decided, GM, "", 0).campaign
     most_events, most_bytes = limits.campaign_events, limits.campaign_bytes
     if decided and (after.head.seq > most_events * times or after.size > most_bytes * times):
@@ -58,7 +58,7 @@ async def issue_link(service: Service, key: str, access: Access, seat: str) -> s
     """Replace a seat's token in the campaign and all its fights, and return the new one."""
     issued, hashes = tokens.issue([seat])
 
-    def decide(stored: Stored) -> Sequence[CampaignEvent]:
+    def decide(stored: StoredCampaign) -> Sequence[CampaignEvent]:
         _require_seat(stored.campaign, seat)
         # A link that has leaked must be replaceable in a campaign that is full.
         return require_room(stored.campaign, [events.LinkIssued(seat)], service.limits, times=2)
@@ -77,7 +77,7 @@ async def revoke_link(service: Service, key: str, access: Access, seat: str) -> 
 
 
 async def set_webhook(service: Service, key: str, access: Access, secret: bytes | None) -> None:
-    def decide(stored: Stored) -> Sequence[CampaignEvent]:
+    def decide(stored: StoredCampaign) -> Sequence[CampaignEvent]:
         if stored.secrets.get(tokens.WEBHOOK) == secret:
             return []
         changed = [events.WebhookChanged(secret is not None)]
@@ -86,7 +86,7 @@ async def set_webhook(service: Service, key: str, access: Access, secret: bytes 
     await service.campaigns.change(key, access, decide, tokens.RANDOM, {tokens.WEBHOOK: secret})
 
 
-def _revoke(seat: str, stored: Stored) -> Sequence[CampaignEvent]:
+def _revoke(seat: str, stored: StoredCampaign) -> Sequence[CampaignEvent]:
     _require_seat(stored.campaign, seat)
     return [events.LinkRevoked(seat)] if tokens.token_name(seat) in stored.secrets else []
 

@@ -19,7 +19,7 @@ from haymaker_server.application.service import Service
 from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access
 from haymaker_server.auth.origin import Origin, origin_in, shared_seats
-from haymaker_server.live.campaign_log import Stored
+from haymaker_server.live.campaign_log import StoredCampaign
 from haymaker_server.live.fight import LiveFight
 from haymaker_server.live.follower import refresh
 from haymaker_server.stores.contract import CAMPAIGN_PREFIX
@@ -82,7 +82,7 @@ async def carry_on(service: Service, key: str, access: Access, issuer: tokens.Is
     decided = party.carry_on(campaign, successor, service.limits)
     opened = await service.campaigns.create(decided, _carried(secrets, seats, creator), issuer)
 
-    def close(stored: Stored) -> Sequence[CampaignEvent]:
+    def close(stored: StoredCampaign) -> Sequence[CampaignEvent]:
         if stored.campaign.next == successor:
             return []
         if stored.campaign.head != campaign.head:

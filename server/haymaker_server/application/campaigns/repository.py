@@ -25,7 +25,7 @@ from haymaker_server.auth.access import Access, revoked, system_access
 from haymaker_server.auth.keys import Keys, expired_run_key
 from haymaker_server.auth.origin import Origin
 from haymaker_server.clock import now
-from haymaker_server.live.campaign_log import Stored, campaign_row, load, stored_size
+from haymaker_server.live.campaign_log import StoredCampaign, campaign_row, load, stored_size
 from haymaker_server.live.fight import LiveFight, Secrets
 from haymaker_server.live.projector import LEASE_MS
 from haymaker_server.live.registry import FightRegistry
@@ -35,7 +35,7 @@ from haymaker_server.wire.building import Change
 
 __all__ = ["Campaigns", "Decide", "Opened"]
 
-Decide = Callable[[Stored], Sequence[CampaignEvent]]
+Decide = Callable[[StoredCampaign], Sequence[CampaignEvent]]
 
 _ATTEMPTS = 64
 _KEPT_IN_MEMORY = 512
@@ -76,7 +76,7 @@ class Campaigns:
         problem = "That token is not for this campaign" if token else "This campaign needs a token"
         raise Refusal(Code.UNAUTHORIZED, f"{problem}; use the whole link that the GM gave you")
 
-    async def load(self, key: str) -> Stored:
+    async def load(self, key: str) -> StoredCampaign:
         """Read the campaign as it is stored, without looking at its fights."""
         known = self._cache.get(key)
         stored = await load(self._store, key, known.campaign if known else None)
@@ -95,7 +95,7 @@ class Campaigns:
         decision = log.extend(Campaign(), events, GM, tokens.new_fight_id(), now())
         creator, size = tokens.creator_in(secrets), stored_size(decision.campaign)
         await self._node.key_budgets.reserve(creator, decision.campaign.id, size)
-        await self._append(Stored(Campaign(), {}), decision, secrets, issuer)
+        await self._append(StoredCampaign(Campaign(), {}), decision, secrets, issuer)
         return await self.open(decision.campaign.id)
 
     async def change(
@@ -112,7 +112,7 @@ class Campaigns:
         async with self._cached(key).lock:
             for _ in range(_ATTEMPTS):
                 opened = await self._settle(key)
-                stored = Stored(opened.campaign, opened.secrets)
+                stored = StoredCampaign(opened.campaign, opened.secrets)
                 if command in opened.campaign.commands:
                     return opened
                 if access.token and access.token not in tokens.seats_by_digest(opened.secrets):
@@ -144,7 +144,7 @@ class Campaigns:
             self._node.spawn(self._follow(live, live.origin))
 
     async def notice(self, key: str, fight: str) -> None:
-        """Look at one of its fights, if the campaign can still be read."""
+        """Bring a campaign in line with one of its fights, if the campaign can still be read."""
         with suppress(Refusal, BrokenLog):
             await self.open(key, fight)
 
@@ -211,7 +211,7 @@ class Campaigns:
         return events, under_way
 
     async def _own_fight(self, campaign: str, fight: str) -> LiveFight | None:
-        """Open a fight, unless it has gone, or another has come by its id."""
+        """Open a campaign's fight, unless it has been deleted or another fight now has its id."""
         try:
             live = await self._registry.open(fight)
         except Refusal as refusal:
@@ -221,7 +221,11 @@ class Campaigns:
         return live if live.origin and live.origin.campaign == campaign else None
 
     async def _append(
-        self, before: Stored, decision: log.Decision, secrets: Secrets, issuer: tokens.Issuer
+        self,
+        before: StoredCampaign,
+        decision: log.Decision,
+        secrets: Secrets,
+        issuer: tokens.Issuer,
     ) -> bool:
         after, store = decision.campaign, self._store
         known = {
@@ -243,7 +247,7 @@ class Campaigns:
         return stored
 
 
-def _begin(fight: Fight, origin: Origin, stored: Stored) -> Sequence[CampaignEvent]:
+def _begin(fight: Fight, origin: Origin, stored: StoredCampaign) -> Sequence[CampaignEvent]:
     return fights.begin(stored.campaign, fight, origin.party, origin.made_from)
 
 

@@ -16,7 +16,12 @@ from haymaker.kernel.table import GM
 from haymaker.referee.encounters import Encounter
 from haymaker.rosters import LARGEST_FILE
 from haymaker_server.api.http.access import AnyKeyHolder, Caller, TheService
-from haymaker_server.api.http.campaigns import CampaignGm, ChangedCampaign, changed, seeded
+from haymaker_server.api.http.campaigns.access import CampaignGm
+from haymaker_server.api.http.campaigns.replies import (
+    ChangedCampaign,
+    changed,
+    seeded_issuer,
+)
 from haymaker_server.api.http.exchange import described, read_bytes, reply
 from haymaker_server.api.http.rosters import read_as_json
 from haymaker_server.api.http.waiting import taking_turn, while_connected
@@ -71,7 +76,7 @@ async def export_campaign(
 @router.post("/import", **described(ImportedCampaign, "application/octet-stream", 201))
 async def import_campaign(request: Request, service: TheService, holder: AnyKeyHolder) -> Response:
     """Verify a `.campaign` file, and make a new campaign of it, with new links."""
-    limits, own_key, issuer = service.limits, service.node.signer.key, seeded()
+    limits, own_key, issuer = service.limits, service.node.signer.key, seeded_issuer()
     jobs, owner = service.jobs, f"key {holder.creator}"
     async with jobs.uploads.turn(owner):
         data = await read_bytes(request, limits.upload_bytes)

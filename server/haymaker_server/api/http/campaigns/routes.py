@@ -1,13 +1,11 @@
 """Serves the routes that make, read and change a campaign."""
 
-import os
 from functools import partial
-from typing import Annotated, NamedTuple, TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
-from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from msgspec import Struct
-from msgspec.structs import asdict
 
 from haymaker.campaigns import party, views
 from haymaker.campaigns.requests import (
@@ -20,62 +18,31 @@ from haymaker.campaigns.requests import (
     PartyCampaign,
     Rest,
 )
-from haymaker.kernel.refusals import Code, Refusal, invalid
-from haymaker.kernel.table import GM, SPECTATOR
+from haymaker.kernel.refusals import invalid
 from haymaker.referee.encounters import Webhook
 from haymaker_server.api.http.access import AnyKeyHolder, TheGm, TheService, Token
+from haymaker_server.api.http.campaigns.access import AnyMember, CampaignGm, CampaignGmOrOwner
+from haymaker_server.api.http.campaigns.replies import (
+    ChangedCampaign,
+    campaign_link,
+    campaign_view,
+    changed,
+    seeded_issuer,
+)
 from haymaker_server.api.http.exchange import described, read_model, reply, service_of
-from haymaker_server.api.http.links import BySeat, Created, Link, created, link_base
+from haymaker_server.api.http.links import Created, Link, created, link_base
 from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
 from haymaker_server.api.http.waiting import taking_turn
 from haymaker_server.application.campaigns import changes, fights, latecomers, lifecycle
-from haymaker_server.application.campaigns.repository import Opened
-from haymaker_server.application.service import Service
 from haymaker_server.auth import tokens
-from haymaker_server.auth.access import Access
 from haymaker_server.stores.log_reader import StoredLog
 from haymaker_server.webhooks.hooks import address_problem, checked_hook
 
-__all__ = ["CampaignGm", "ChangedCampaign", "changed", "router", "seeded"]
+__all__ = ["CampaignGm", "ChangedCampaign", "changed", "router", "seeded_issuer"]
 
 T = TypeVar("T")
 
 router = APIRouter(prefix="/v1", tags=["campaigns"])
-
-
-class Member(NamedTuple):
-    campaign: str
-    access: Access
-
-
-async def _member(
-    service: TheService, token: Token, campaign: Annotated[str, Path(alias="id")]
-) -> Member:
-    return Member(campaign, await service.campaigns.enter(campaign, token))
-
-
-AnyMember = Annotated[Member, Depends(_member)]
-
-
-async def _gm(member: AnyMember) -> Member:
-    if member.access.seat != GM:
-        raise Refusal(Code.FORBIDDEN, "This takes the GM's token")
-    return member
-
-
-async def _gm_or_owner(member: AnyMember) -> Member:
-    return member if member.access.by_key else await _gm(member)
-
-
-CampaignGm = Annotated[Member, Depends(_gm)]
-CampaignGmOrOwner = Annotated[Member, Depends(_gm_or_owner)]
-
-
-class ChangedCampaign(views.CampaignView, kw_only=True):
-    """The campaign as its GM sees it, with any links that the request made."""
-
-    tokens: BySeat
-    links: BySeat
 
 
 class CampaignHistory(Struct):
@@ -92,29 +59,6 @@ class CampaignLinks(Struct):
     """Whether new fights get a webhook."""
 
 
-async def changed(request: Request, opened: Opened, issuer: tokens.Issuer) -> ChangedCampaign:
-    campaign, working = opened.campaign, tokens.seats_by_digest(opened.secrets)
-    derived, _ = tokens.issue((GM, SPECTATOR, *campaign.seats), issuer)
-    issued = {seat: token for seat, token in derived.items() if tokens.digest(token) in working}
-    links = {seat: _link(request, campaign.id, token) for seat, token in issued.items()}
-    shown = asdict(await _view(service_of(request), opened, GM))
-    return ChangedCampaign(**shown, tokens=BySeat.of(issued), links=BySeat.of(links))
-
-
-async def _view(service: Service, opened: Opened, seat: str) -> views.CampaignView:
-    """Show a campaign, with no way on to one before or after it that has been deleted."""
-    shown, heads = views.view(opened.campaign, seat, opened.under_way), service.store.logs.heads
-    if shown.previous and await heads([shown.previous]) == [None]:
-        shown.previous = None
-    if shown.next and await heads([shown.next]) == [None]:
-        shown.next = None
-    return shown
-
-
-def _link(request: Request, campaign: str, token: str) -> str:
-    return f"{link_base(request)}/campaigns/{campaign}#{token}"
-
-
 def _hook(request: Request, webhook: Webhook, field: str) -> bytes:
     allowed = service_of(request).config.webhook_hosts
     hook = checked_hook(webhook, field, allowed, link_base(request))
@@ -123,16 +67,11 @@ def _hook(request: Request, webhook: Webhook, field: str) -> bytes:
     return msgspec.msgpack.encode(hook)
 
 
-def seeded() -> tokens.Issuer:
-    """Return an issuer that can say afterwards which tokens it gave out."""
-    return tokens.Issuer(os.urandom(32))
-
-
 async def _read(
     request: Request, shape: type[T], token: str | None, key: str | None
 ) -> tuple[T, tokens.Issuer]:
     model, issuer = await read_retriable(request, shape, token, key)
-    return model, issuer if issuer.seed else seeded()
+    return model, issuer if issuer.seed else seeded_issuer()
 
 
 @router.post("/campaigns", **described(ChangedCampaign, NewCampaign, 201))
@@ -163,7 +102,7 @@ async def make_campaign_of_party(
 @router.get("/campaigns/{id}", **described(views.CampaignView))
 async def read_campaign(service: TheService, member: AnyMember) -> Response:
     opened = await service.campaigns.open(member.campaign)
-    return reply(await _view(service, opened, member.access.seat))
+    return reply(await campaign_view(service, opened, member.access.seat))
 
 
 @router.get("/campaigns/{id}/events", **described(CampaignHistory))
@@ -181,7 +120,7 @@ async def list_campaign_events(
 
 @router.patch("/campaigns/{id}", **described(ChangedCampaign, CampaignTitle))
 async def rename_campaign(request: Request, service: TheService, gm: CampaignGm) -> Response:
-    title, issuer = (await read_model(request, CampaignTitle)).title, seeded()
+    title, issuer = (await read_model(request, CampaignTitle)).title, seeded_issuer()
     act = partial(party.rename, title=title, limits=service.limits)
     return reply(await changed(request, await changes.change(service, *gm, act, issuer), issuer))
 
@@ -202,7 +141,7 @@ async def send_in_latecomers(
 ) -> Response:
     """Send characters into a fight that is under way. Asked again, this changes nothing."""
     opened = await latecomers.send_in(service, *gm, fight, await read_model(request, Latecomers))
-    return reply(await changed(request, opened, seeded()))
+    return reply(await changed(request, opened, seeded_issuer()))
 
 
 @router.post("/campaigns/{id}/rest", **described(ChangedCampaign, Rest))
@@ -254,7 +193,7 @@ async def retire_character(service: TheService, gm: CampaignGm, character: str) 
 @router.post("/campaigns/{id}/next", **described(ChangedCampaign, status=201))
 async def carry_campaign_on(request: Request, service: TheService, gm: CampaignGm) -> Response:
     """Carry on in a new campaign, with the same characters and tokens and an empty history."""
-    issuer = seeded()
+    issuer = seeded_issuer()
     return reply(
         await changed(request, await lifecycle.carry_on(service, *gm, issuer), issuer), 201
     )
@@ -275,7 +214,7 @@ async def issue_campaign_link(
 ) -> Response:
     """Replace a link. The old one stops working in every fight, and its sockets close."""
     token = await changes.issue_link(service, *member, seat)
-    return reply(Link(seat, token, _link(request, member.campaign, token)), 201)
+    return reply(Link(seat, token, campaign_link(request, member.campaign, token)), 201)
 
 
 @router.delete("/campaigns/{id}/links/{seat}", **described(status=204))
