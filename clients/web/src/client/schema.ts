@@ -314,21 +314,6 @@ export interface Schemas {
   WeaponReach?: WeaponReach;
   Aim?: Aim;
   Place?: Place;
-  CampaignListing?: CampaignListing;
-  CampaignRow?: CampaignRow;
-  ChangedCampaign?: ChangedCampaign;
-  CampaignCharacter?: CampaignCharacter;
-  Effect?: Effect;
-  CampaignOuting?: CampaignOuting;
-  AwaitedMove?: AwaitedMove;
-  PartyMember?: PartyMember;
-  CampaignView?: CampaignView;
-  CampaignHistory?: CampaignHistory;
-  CampaignEntry?: CampaignEntry;
-  CampaignLinks?: CampaignLinks;
-  ReadyMadeEncounters?: ReadyMadeEncounters;
-  ReadyMadeEncounter?: ReadyMadeEncounter;
-  ImportedCampaign?: ImportedCampaign;
   RuleSets?: RuleSets;
   RuleSetDescription?: RuleSetDescription;
   Action?: Action;
@@ -354,9 +339,24 @@ export interface Schemas {
   Turn?: Turn;
   Summary?: Summary;
   Tally?: Tally;
+  ReadyMadeEncounters?: ReadyMadeEncounters;
+  ReadyMadeEncounter?: ReadyMadeEncounter;
   Warnings?: Warnings;
   WebhookStatus?: WebhookStatus;
   WebhookError?: WebhookError;
+  CampaignListing?: CampaignListing;
+  CampaignRow?: CampaignRow;
+  ImportedCampaign?: ImportedCampaign;
+  CampaignCharacter?: CampaignCharacter;
+  Effect?: Effect;
+  CampaignOuting?: CampaignOuting;
+  AwaitedMove?: AwaitedMove;
+  PartyMember?: PartyMember;
+  ChangedCampaign?: ChangedCampaign;
+  CampaignView?: CampaignView;
+  CampaignHistory?: CampaignHistory;
+  CampaignEntry?: CampaignEntry;
+  CampaignLinks?: CampaignLinks;
   Hello?: Hello;
   AnswerCommand?: AnswerCommand;
   YieldCommand?: YieldCommand;
@@ -404,21 +404,21 @@ export interface Schemas {
   Joining?: Joining;
   EncounterEffect?: EncounterEffect;
   Sequel?: Sequel;
+  DrawnMap?: DrawnMap;
+  LegendEntry?: LegendEntry;
   Webhook?: Webhook;
+  Encounter?: Encounter;
+  Fork?: Fork;
+  KeyRequest?: KeyRequest;
   NewCampaign?: NewCampaign;
   PartyCampaign?: PartyCampaign;
   CampaignTitle?: CampaignTitle;
-  DrawnMap?: DrawnMap;
-  LegendEntry?: LegendEntry;
   CampaignFight?: CampaignFight;
   Latecomers?: Latecomers;
   Rest?: Rest;
   NewCharacters?: NewCharacters;
   LastingEffect?: LastingEffect;
   CharacterEdit?: CharacterEdit;
-  Encounter?: Encounter;
-  Fork?: Fork;
-  KeyRequest?: KeyRequest;
   FlurryState?: FlurryState;
   FlurryOptions?: FlurryOptions;
   FlurryFighter?: FlurryFighter;
@@ -3054,189 +3054,6 @@ export interface Place {
   hex: [number, number];
   words: string | null;
 }
-export interface CampaignListing {
-  campaigns: CampaignRow[];
-  next: string | null;
-}
-export interface CampaignRow {
-  id: string;
-  title: string;
-  ruleset: string;
-  created: number;
-  updated: number;
-  head: number;
-  characters: string[];
-  creator: string | null;
-}
-/**
- * The campaign as its GM sees it, with any links that the request made.
- */
-export interface ChangedCampaign {
-  id: string;
-  title: string;
-  ruleset: string;
-  created: number;
-  head: number;
-  hash: string;
-  seat: string;
-  rules_version: number;
-  lasting_conditions: string[];
-  rest: string;
-  seats: {
-    [k: string]: string;
-  };
-  characters: {
-    [k: string]: CampaignCharacter;
-  };
-  fights: CampaignOuting[];
-  previous: string | null;
-  next: string | null;
-  tokens: BySeat;
-  links: BySeat;
-}
-/**
- * A character. One who is hidden from you has null for `sheet` to `wounds`.
- */
-export interface CampaignCharacter {
-  id: string;
-  name: string;
-  side: string;
-  control: Control;
-  hidden: boolean;
-  retired: boolean;
-  fight: string | null;
-  sheet: {
-    [k: string]: unknown;
-  } | null;
-  derived: {
-    [k: string]: number;
-  } | null;
-  health: number | null;
-  max_health: number | null;
-  wounds: {
-    [k: string]: number;
-  } | null;
-  shape: "badly_hurt" | "hurt" | "spent" | "unhurt";
-  conditions: string[];
-  effects: Effect[];
-  out: string | null;
-  lost: boolean;
-  rested: number;
-}
-/**
- * One of a campaign's fights.
- */
-export interface CampaignOuting {
-  id: string;
-  title: string;
-  status: "abandoned" | "finished" | "live" | "lobby";
-  deleted: boolean;
-  began: number;
-  party: string[];
-  reaches: string[];
-  passed_over: string[];
-  winner: string | null;
-  round?: number | null;
-  paused?: boolean;
-  awaiting?: AwaitedMove | null;
-  standing?: {
-    [k: string]: PartyMember;
-  };
-}
-export interface AwaitedMove {
-  seat: string | null;
-  fighter: string | null;
-  name: string | null;
-  since: number;
-  deadline: number | null;
-}
-/**
- * How a character is doing in a fight that is under way.
- */
-export interface PartyMember {
-  health: number | null;
-  max_health: number | null;
-  shape: "badly_hurt" | "hurt" | "spent" | "unhurt";
-  out: string | null;
-}
-export interface CampaignView {
-  id: string;
-  title: string;
-  ruleset: string;
-  created: number;
-  head: number;
-  hash: string;
-  seat: string;
-  rules_version: number;
-  lasting_conditions: string[];
-  rest: string;
-  seats: {
-    [k: string]: string;
-  };
-  characters: {
-    [k: string]: CampaignCharacter;
-  };
-  fights: CampaignOuting[];
-  previous: string | null;
-  next: string | null;
-}
-export interface CampaignHistory {
-  events: CampaignEntry[];
-  head: number;
-}
-/**
- * One event, in words.
- */
-export interface CampaignEntry {
-  seq: number;
-  type: string;
-  at: number;
-  by: string | null;
-  hash: string | null;
-  narration: string;
-}
-export interface CampaignLinks {
-  seats: string[];
-  base: string;
-  webhook: boolean;
-}
-export interface ReadyMadeEncounters {
-  encounters: ReadyMadeEncounter[];
-}
-export interface ReadyMadeEncounter {
-  id: string;
-  title: string;
-  ruleset: string;
-  description: string;
-  encounter: {
-    [k: string]: unknown;
-  };
-}
-export interface ImportedCampaign {
-  id: string;
-  title: string;
-  ruleset: string;
-  created: number;
-  head: number;
-  hash: string;
-  seat: string;
-  rules_version: number;
-  lasting_conditions: string[];
-  rest: string;
-  seats: {
-    [k: string]: string;
-  };
-  characters: {
-    [k: string]: CampaignCharacter;
-  };
-  fights: CampaignOuting[];
-  previous: string | null;
-  next: string | null;
-  tokens: BySeat;
-  links: BySeat;
-  original: string;
-  key: string;
-}
 export interface RuleSets {
   rulesets: RuleSetDescription[];
 }
@@ -3497,6 +3314,18 @@ export interface Tally {
   };
   final_conditions?: string[];
 }
+export interface ReadyMadeEncounters {
+  encounters: ReadyMadeEncounter[];
+}
+export interface ReadyMadeEncounter {
+  id: string;
+  title: string;
+  ruleset: string;
+  description: string;
+  encounter: {
+    [k: string]: unknown;
+  };
+}
 export interface Warnings {
   warnings: string[];
   spent?: string[];
@@ -3520,6 +3349,177 @@ export interface WebhookError {
   at: number;
   message: string;
   status: number | null;
+}
+export interface CampaignListing {
+  campaigns: CampaignRow[];
+  next: string | null;
+}
+export interface CampaignRow {
+  id: string;
+  title: string;
+  ruleset: string;
+  created: number;
+  updated: number;
+  head: number;
+  characters: string[];
+  creator: string | null;
+}
+export interface ImportedCampaign {
+  id: string;
+  title: string;
+  ruleset: string;
+  created: number;
+  head: number;
+  hash: string;
+  seat: string;
+  rules_version: number;
+  lasting_conditions: string[];
+  rest: string;
+  seats: {
+    [k: string]: string;
+  };
+  characters: {
+    [k: string]: CampaignCharacter;
+  };
+  fights: CampaignOuting[];
+  previous: string | null;
+  next: string | null;
+  tokens: BySeat;
+  links: BySeat;
+  original: string;
+  key: string;
+}
+/**
+ * A character. One who is hidden from you has null for `sheet` to `wounds`.
+ */
+export interface CampaignCharacter {
+  id: string;
+  name: string;
+  side: string;
+  control: Control;
+  hidden: boolean;
+  retired: boolean;
+  fight: string | null;
+  sheet: {
+    [k: string]: unknown;
+  } | null;
+  derived: {
+    [k: string]: number;
+  } | null;
+  health: number | null;
+  max_health: number | null;
+  wounds: {
+    [k: string]: number;
+  } | null;
+  shape: "badly_hurt" | "hurt" | "spent" | "unhurt";
+  conditions: string[];
+  effects: Effect[];
+  out: string | null;
+  lost: boolean;
+  rested: number;
+}
+/**
+ * One of a campaign's fights.
+ */
+export interface CampaignOuting {
+  id: string;
+  title: string;
+  status: "abandoned" | "finished" | "live" | "lobby";
+  deleted: boolean;
+  began: number;
+  party: string[];
+  reaches: string[];
+  passed_over: string[];
+  winner: string | null;
+  round?: number | null;
+  paused?: boolean;
+  awaiting?: AwaitedMove | null;
+  standing?: {
+    [k: string]: PartyMember;
+  };
+}
+export interface AwaitedMove {
+  seat: string | null;
+  fighter: string | null;
+  name: string | null;
+  since: number;
+  deadline: number | null;
+}
+/**
+ * How a character is doing in a fight that is under way.
+ */
+export interface PartyMember {
+  health: number | null;
+  max_health: number | null;
+  shape: "badly_hurt" | "hurt" | "spent" | "unhurt";
+  out: string | null;
+}
+/**
+ * The campaign as its GM sees it, with any links that the request made.
+ */
+export interface ChangedCampaign {
+  id: string;
+  title: string;
+  ruleset: string;
+  created: number;
+  head: number;
+  hash: string;
+  seat: string;
+  rules_version: number;
+  lasting_conditions: string[];
+  rest: string;
+  seats: {
+    [k: string]: string;
+  };
+  characters: {
+    [k: string]: CampaignCharacter;
+  };
+  fights: CampaignOuting[];
+  previous: string | null;
+  next: string | null;
+  tokens: BySeat;
+  links: BySeat;
+}
+export interface CampaignView {
+  id: string;
+  title: string;
+  ruleset: string;
+  created: number;
+  head: number;
+  hash: string;
+  seat: string;
+  rules_version: number;
+  lasting_conditions: string[];
+  rest: string;
+  seats: {
+    [k: string]: string;
+  };
+  characters: {
+    [k: string]: CampaignCharacter;
+  };
+  fights: CampaignOuting[];
+  previous: string | null;
+  next: string | null;
+}
+export interface CampaignHistory {
+  events: CampaignEntry[];
+  head: number;
+}
+/**
+ * One event, in words.
+ */
+export interface CampaignEntry {
+  seq: number;
+  type: string;
+  at: number;
+  by: string | null;
+  hash: string | null;
+  narration: string;
+}
+export interface CampaignLinks {
+  seats: string[];
+  base: string;
+  webhook: boolean;
 }
 /**
  * The first frame. A public fight needs no token.
@@ -4076,6 +4076,25 @@ export interface Sequel {
   };
   effects?: EncounterEffect[];
 }
+export interface DrawnMap {
+  rows: string | string[];
+  legend?: {
+    [k: string]: string | LegendEntry;
+  };
+}
+/**
+ * What one character of a drawn map stands for: some terrain, or a fighter's place.
+ */
+export interface LegendEntry {
+  kind?: ("wall" | "obstacle" | "door" | "rough" | "exit") | "floor" | null;
+  label?: string | null;
+  open?: boolean;
+  locked?: boolean;
+  /**
+   * A name or an id
+   */
+  fighter?: string | null;
+}
 /**
  * Where to post each hand-over. It is kept with the fight's secrets, never in its log.
  */
@@ -4091,6 +4110,50 @@ export interface Webhook {
   mentions?: {
     [k: string]: unknown;
   };
+}
+export interface Encounter {
+  ruleset: string;
+  title?: string | null;
+  /**
+   * False opens a lobby
+   */
+  start?: boolean;
+  /**
+   * See the rule set's `options` schema
+   */
+  options?: {
+    [k: string]: unknown;
+  };
+  fighters?: Entrant[];
+  effects?: EncounterEffect[];
+  webhook?: Webhook | null;
+  /**
+   * Rows of characters, which give the terrain and the fighters' places
+   */
+  map?: string | string[] | DrawnMap | null;
+  /**
+   * What the map's characters stand for
+   */
+  legend?: {
+    [k: string]: string | LegendEntry;
+  };
+  /**
+   * What was skipped or guessed in reading a file; ignored in requests
+   */
+  warnings?: string[];
+}
+export interface Fork {
+  /**
+   * The id of any prompt so far, even one that was rewound
+   */
+  prompt: number;
+  title?: string | null;
+}
+export interface KeyRequest {
+  /**
+   * Whom it is for, as a reminder to the host
+   */
+  name?: string | null;
 }
 export interface NewCampaign {
   ruleset: string;
@@ -4116,25 +4179,6 @@ export interface PartyCampaign {
 }
 export interface CampaignTitle {
   title: string;
-}
-export interface DrawnMap {
-  rows: string | string[];
-  legend?: {
-    [k: string]: string | LegendEntry;
-  };
-}
-/**
- * What one character of a drawn map stands for: some terrain, or a fighter's place.
- */
-export interface LegendEntry {
-  kind?: ("wall" | "obstacle" | "door" | "rough" | "exit") | "floor" | null;
-  label?: string | null;
-  open?: boolean;
-  locked?: boolean;
-  /**
-   * A name or an id
-   */
-  fighter?: string | null;
 }
 /**
  * An encounter, whose `fighters` are those whom the party meets.
@@ -4277,50 +4321,6 @@ export interface CharacterEdit {
   policy?: ("sensible" | "random") | null;
   retired?: boolean | null;
   reason?: string | null;
-}
-export interface Encounter {
-  ruleset: string;
-  title?: string | null;
-  /**
-   * False opens a lobby
-   */
-  start?: boolean;
-  /**
-   * See the rule set's `options` schema
-   */
-  options?: {
-    [k: string]: unknown;
-  };
-  fighters?: Entrant[];
-  effects?: EncounterEffect[];
-  webhook?: Webhook | null;
-  /**
-   * Rows of characters, which give the terrain and the fighters' places
-   */
-  map?: string | string[] | DrawnMap | null;
-  /**
-   * What the map's characters stand for
-   */
-  legend?: {
-    [k: string]: string | LegendEntry;
-  };
-  /**
-   * What was skipped or guessed in reading a file; ignored in requests
-   */
-  warnings?: string[];
-}
-export interface Fork {
-  /**
-   * The id of any prompt so far, even one that was rewound
-   */
-  prompt: number;
-  title?: string | null;
-}
-export interface KeyRequest {
-  /**
-   * Whom it is for, as a reminder to the host
-   */
-  name?: string | null;
 }
 export interface CommandFrame {
   type: "command";
