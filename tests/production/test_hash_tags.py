@@ -39,6 +39,7 @@ async def use_every_script(site):
     await site.service.store.logs.set_secrets(fight.id, {"spare": b"1"})
     await site.request("GET", "/v1/fights", params={"fighter": "Ana"})
     archive = site.service.store.archive
+    await site.service.store.logs.set_secrets(fight.id, {"unused": None})
     await archive._write(fight.id, _listing(await archive.get(fight.id)), even_if_full=False)
     await until(lambda: not site.service.node._tasks)
     await site.request("DELETE", f"/v1/fights/{fight.id}")

@@ -21,6 +21,7 @@ from haymaker_server.stores.sqlite.store import FILE_NAME, SqliteStore
 from tests.archive.past import export, import_file
 from tests.production.probes import chat, stored_in_the_end, until, verdict
 from tests.stores.chains import entries, write
+from tests.support.campaigns import found
 from tests.support.server import DUEL, LONG_DUEL, Hosted, frame, serve
 
 
@@ -112,6 +113,9 @@ async def test_a_full_store_is_read_listed_and_emptied_and_the_log_says_why_once
         stack.push_async_callback(store.close)
         site = await stack.enter_async_context(serve(store))
     small, large = await site.create(), await site.create(LONG_DUEL)
+    campaign = await found(site)
+    outing = await campaign.fought(ana=1)
+    await campaign.do("POST", "/links/ana")
     if kind == "redis":
         with redis.client() as client:
             used = client.info("memory")["used_memory"]
@@ -127,6 +131,8 @@ async def test_a_full_store_is_read_listed_and_emptied_and_the_log_says_why_once
     await site.service.registry.evict(site.service.registry.fights[large.id])
     assert await verdict(large) == "pass"
     assert list((await back_up(site.service.store, io.BytesIO(), lambda *_: None)).heads)
+    assert (await site.request("DELETE", f"/v1/campaigns/{campaign.id}")).status_code == 204
+    assert (await outing.own.request("GET", "", "ana")).status_code == 401
     assert (await site.request("DELETE", f"/v1/fights/{large.id}")).status_code == 204
     async with small.socket("ana") as ana:
         await stored_in_the_end(ana, chat("room again"), "again")

@@ -142,7 +142,7 @@ class Logs(Protocol):
     async def secrets(self, fight: str) -> dict[str, bytes]: ...
 
     async def set_secrets(self, fight: str, secrets: Mapping[str, bytes | None]) -> None:
-        """Set or remove secrets, if the fight exists."""
+        """Set or remove secrets, if the fight exists. A full store still removes them."""
 
 
 class Commands(Protocol):

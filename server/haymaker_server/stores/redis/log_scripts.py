@@ -6,7 +6,7 @@ Each takes one msgpack argument, which is far cheaper to send than an argument f
 from haymaker_server.stores.redis.pipeline import Script
 from haymaker_server.stores.redis.pubsub import PUBLISH
 
-__all__ = ["APPEND", "DELETE", "PUBLISH_COPY", "SET_SECRETS", "STAGE"]
+__all__ = ["APPEND", "DELETE", "PUBLISH_COPY", "REMOVE_SECRETS", "SET_SECRETS", "STAGE"]
 
 _WRITERS = """
 local function add(stream, entries)
@@ -74,6 +74,8 @@ SET_SECRETS = Script(
     _WRITERS
     + "if redis.call('EXISTS', KEYS[1]) == 1 then keep(KEYS[2], cmsgpack.unpack(ARGV[1])) end"
 )
+
+REMOVE_SECRETS = Script(_WRITERS + "keep(KEYS[2], cmsgpack.unpack(ARGV[1]))", "allow-oom")
 
 STAGE = Script(
     _WRITERS

@@ -117,7 +117,9 @@ class RedisLogs:
 
     async def set_secrets(self, fight: str, secrets: Mapping[str, bytes | None]) -> None:
         keys = (fight_key(fight, "events"), fight_key(fight, "secrets"))
-        await self._live.run(log_scripts.SET_SECRETS, keys, for_lua(list(secrets.items())))
+        only_removes = all(value is None for value in secrets.values())
+        script = log_scripts.REMOVE_SECRETS if only_removes else log_scripts.SET_SECRETS
+        await self._live.run(script, keys, for_lua(list(secrets.items())))
 
 
 def _rows(entries: Sequence[Entry]) -> list[tuple[object, ...]]:

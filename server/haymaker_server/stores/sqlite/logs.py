@@ -144,7 +144,8 @@ class SqliteLogs:
             if (number := _number(db, fight)) is not None:
                 _keep_secrets(db, number, secrets)
 
-        await self._database.write(work)
+        only_removes = all(value is None for value in secrets.values())
+        await self._database.write(work, even_if_full=only_removes)
 
 
 def _append(change: Append, head: int, db: Connection) -> Appended:
