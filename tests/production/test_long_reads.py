@@ -9,6 +9,7 @@ import pytest
 
 from haymaker.kernel.codec import Codec
 from haymaker.kernel.runner import Runner
+from haymaker_server.api.http import replay
 from haymaker_server.stores import slicing
 from tests.archive.past import verified
 from tests.support.server import LONG_DUEL, Hosted
@@ -108,3 +109,17 @@ async def test_a_turn_full_of_rulings_is_run_again_in_slices_and_has_a_limit(
     await fight.do("gm", "rewind", prompt=first)
     assert (await fight.command("gm", hurt))["type"] == "update"
     assert (await verified(fight)).verdict == "pass"
+
+
+async def test_a_page_of_long_events_is_cut_short_and_the_next_goes_on_from_it(node, monkeypatch):
+    monkeypatch.setattr(replay, "_PAGE_BYTES", 20_000)
+    fight = await (await node()).create()
+    async with fight.socket("ana") as ana:
+        for _ in range(60):
+            await ana.command({"type": "chat", "text": "x" * 2000})
+    after, read = 0, []
+    while after is not None:
+        page = await fight.request("GET", "/events", params={"after": after, "limit": 1000})
+        assert len(page.content) < 60_000
+        after, read = page.json()["next"], read + page.json()["events"]
+    assert [event["seq"] for event in read] == list(range(1, ana.head + 1))

@@ -28,6 +28,8 @@ router = APIRouter(prefix="/v1/fights/{id}", tags=["replay"])
 
 _RECAP_LINES = 12
 _MOST_SEARCHED = 5 * PAGE
+# A page is held until its reader has taken it. A thousand ordinary events fit in half of this.
+_PAGE_BYTES = 2 * 2**20
 _NAMING_A_FIGHTER = ("fighter", "target", "source", "towards")
 
 
@@ -35,7 +37,7 @@ class EventPage(Struct):
     events: list[LoggedEvent]
     """As on the socket, each with `voided` besides."""
     next: int | None
-    """The `after` of the next page. A filtered page may be empty and not be the last."""
+    """The `after` of the next page. A page may be short, or if filtered empty, and not the last."""
     head: int
 
 
@@ -54,7 +56,7 @@ async def list_events(
 ) -> Response:
     fight, viewer, log = caller.live.fight, caller.viewer, caller.live.log()
     wanted = _event_types(fight, types or [])
-    dialect, encoded = Dialect(False, raw, narrate), list[Any]()
+    dialect, encoded, size = Dialect(False, raw, narrate), list[Any](), 0
     after = min(after, fight.seq)
     upto = min(fight.seq, after + (_MOST_SEARCHED if wanted or fighter else limit))
     async for some in log.slices(await log.head_at(after), upto):
@@ -67,7 +69,8 @@ async def list_events(
         for event, logged in zip(dialect.events(found, viewer, fight)[0], found, strict=True):
             event["voided"] = isinstance(logged.public, PlayEvent) and fight.is_voided(event["seq"])
             encoded.append(Raw(to_json(event)))
-        if len(encoded) == limit:
+            size += len(encoded[-1])
+        if len(encoded) == limit or size >= _PAGE_BYTES:
             upto = found[-1].record.seq
             break
     page = EventPage(encoded, upto if upto < fight.seq else None, fight.seq)
