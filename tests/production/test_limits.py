@@ -35,7 +35,7 @@ def test_each_limit_has_a_flag_a_variable_and_a_row_in_the_docs(name, monkeypatc
     monkeypatch.setenv(f"HAYMAKER_LIMIT_{name.upper()}", str(default + 1))
     assert getattr(serve.read_limits(parsed()), name) == default + 1
     assert getattr(serve.read_limits(parsed(flag, str(default + 2))), name) == default + 2
-    manual = (pytestconfig.rootpath / "docs" / "operations.md").read_text()
+    manual = (pytestconfig.rootpath / "docs" / "limits.md").read_text()
     assert f"| `{flag}` | {default:,} |" in manual
 
 
