@@ -18,16 +18,17 @@ from haymaker.kernel.events.doors import DoorMoved, DoorRuled
 from haymaker.kernel.events.effects import EffectApplied, EffectBegan, EffectLifted, EffectWaned
 from haymaker.kernel.events.planning import PlanSet
 from haymaker.kernel.events.secrets import secret_roll_in
+from haymaker.kernel.events.wording import listed
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.ground.places import place
 from haymaker.kernel.rolls import FREE_ROLL
 from haymaker.kernel.table import SPECTATOR
 from haymaker.kernel.views import Viewer
 
-__all__ = ["MOST_EVENTS", "Account", "Recap", "recap", "since_own_answer"]
+__all__ = ["MOST_EVENTS", "Recap", "RecapBuilder", "recap", "since_own_answer"]
 
 MOST_EVENTS = 2000
-"""How far back an account need look."""
+"""How far back a recap need look."""
 
 _LONGEST_LINE = 300
 _MOST_NAMED = 8
@@ -51,7 +52,7 @@ _ASIDES = (
 class Recap(Struct, frozen=True):
     after: int
     head: int
-    """The account covers the events past `after`, up to this one."""
+    """The recap covers the events past `after`, up to this one."""
     lines: list[str]
     omitted: int
     """How many lesser lines there was no room for."""
@@ -101,12 +102,12 @@ def recap(
     fight: Fight, recent: Iterable[Logged], after: int, most: int, seat: str = SPECTATOR
 ) -> Recap:
     """Tell the events past `after` in `most` lines at most, as this seat may see them."""
-    account = Account(fight, after, seat)
-    account.read(recent)
-    return account.recap(most)
+    builder = RecapBuilder(fight, after, seat)
+    builder.read(recent)
+    return builder.recap(most)
 
 
-class Account:
+class RecapBuilder:
     """Builds a recap from events that are read a few at a time."""
 
     def __init__(self, fight: Fight, after: int, seat: str) -> None:
@@ -243,7 +244,7 @@ class Account:
         deeds = [blows.told(self._name(each)) for each, blows in by_target.items()]
         # The line stays where the first blow fell, ahead of whatever came of any of them.
         seq = self._first_blow.setdefault(fighter, self._seq)
-        said = f"{self._name(fighter)} {_listed(deeds)}."
+        said = f"{self._name(fighter)} {listed(deeds, _MOST_NAMED)}."
         self._lines["deed", fighter] = (seq, _Weight.PLAY, said)
 
     def _add_damage(self, event: events.DamageTaken) -> None:
@@ -268,7 +269,7 @@ class Account:
     def _add_arrival(self, fighter: str) -> None:
         self._arrived.append(fighter)
         first, *others = self._arrived
-        who = _listed([self._name(each) for each in self._arrived])
+        who = listed([self._name(each) for each in self._arrived], _MOST_NAMED)
         where = self._place(first) if self._state.status == "live" and not others else None
         joins = f"{who} {'join' if others else 'joins'} the fight"
         said = f"{joins}, and is now {where}." if where else f"{joins}."
@@ -288,7 +289,8 @@ class Account:
         elif began:
             sufferers = self._sufferers.setdefault(event.condition, {})
             sufferers[fighter.name] = None
-            shared = f"{_listed([*sufferers])} are {words(event.condition).title()}."
+            who = listed([*sufferers], _MOST_NAMED)
+            shared = f"{who} are {words(event.condition).title()}."
             said = shared if len(sufferers) > 1 else event.narrate(self._name)
             self._say(_Weight.CONDITION, said, ("condition", event.condition))
         else:
@@ -321,13 +323,6 @@ class Account:
         if fighter.health is None:
             return f"{fighter.name} looks {words(fighter.shape)}"
         return f"{fighter.name} has {fighter.health} of {fighter.max_health} health"
-
-
-def _listed(parts: list[str]) -> str:
-    if len(parts) > _MOST_NAMED:
-        parts = [*parts[: _MOST_NAMED - 1], f"{len(parts) - _MOST_NAMED + 1} more"]
-    *first, last = parts
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _clipped(line: str) -> str:

@@ -1,5 +1,6 @@
 """Finds what is legal about a fight, but probably not meant."""
 
+from haymaker.kernel.events.wording import listed
 from haymaker.kernel.fight import Fight
 
 
@@ -18,7 +19,6 @@ def _nowhere_to_flee(fight: Fight) -> list[str]:
     ]
     waiting = [each.reserve for each in fight.table.waiting(state.fighters)]
     names += [r.name for r in waiting if (r.running.get("morale") or {}).get("then") == "flee"]
-    if len(names) > 4:
-        names[3:] = [f"{len(names) - 3} more"]
-    whom = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-    return [f"The map has no exit, so {whom} will yield instead of fleeing."] if names else []
+    if not names:
+        return []
+    return [f"The map has no exit, so {listed(names, 4)} will yield instead of fleeing."]

@@ -7,6 +7,7 @@ ten, and `1:30` is never ninety.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from haymaker.kernel.events.wording import listed
 from haymaker.kernel.refusals import Code, Refusal, Wording, label_for
 
 
@@ -52,4 +53,4 @@ def quoted(text: str) -> str:
 def listing(texts: Sequence[str]) -> str:
     """Quote the first several texts, as in: 'a', 'b' and 'c'."""
     shown = [*map(quoted, texts[:12]), *([f"{len(texts) - 12} more"] if len(texts) > 12 else [])]
-    return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
+    return listed(shown)

@@ -161,14 +161,14 @@ class Service:
         """Delete a fight. Unless `quietly`, its campaign takes any results first, and is told."""
         origin = None if quietly else origin_in(await self.store.logs.secrets(fight))
         if origin:
-            await self.campaigns.notice(origin.campaign, fight)
+            await self.campaigns.follow(origin.campaign, fight)
         self.node.projector.forget(fight)
         deleted = await self.store.logs.delete(fight)
         self.node.key_budgets.forget(fight)
         if live := self.registry.fights.get(fight):
             await self.registry.evict(live, no_such_fight())
         if origin:
-            await self.campaigns.notice(origin.campaign, fight)
+            await self.campaigns.follow(origin.campaign, fight)
         return deleted
 
     def taken_over(self, live: LiveFight) -> None:

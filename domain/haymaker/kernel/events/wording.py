@@ -1,6 +1,6 @@
 """How a rule set words the events that all rule sets share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -78,6 +78,14 @@ def words(identifier: str) -> str:
 
 def title(identifier: str) -> str:
     return words(identifier).title()
+
+
+def listed(parts: Sequence[str], most: int | None = None) -> str:
+    """Join parts as in "Ana, Bo and Cy". Past `most`, the last one counts the rest."""
+    if most is not None and len(parts) > most:
+        parts = [*parts[: most - 1], f"{len(parts) - most + 1} more"]
+    *first, last = parts
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _aside(cause: str) -> str:

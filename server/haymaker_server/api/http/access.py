@@ -56,9 +56,13 @@ Reader = Annotated[Caller, Depends(_caller)]
 """Anyone who may see the fight."""
 
 
-async def _gm(caller: Reader) -> Caller:
-    if caller.access.seat != GM:
+def require_gm(access: Access) -> None:
+    if access.seat != GM:
         raise Refusal(Code.FORBIDDEN, "This takes the GM's token")
+
+
+async def _gm(caller: Reader) -> Caller:
+    require_gm(caller.access)
     return caller
 
 

@@ -9,7 +9,7 @@ from haymaker.kernel.events import Event, PlayEvent
 from haymaker.kernel.fight import Fight
 from haymaker.kernel.parsing import nearest
 from haymaker.kernel.refusals import invalid
-from haymaker.projections.recap import MOST_EVENTS, Account, Recap, since_own_answer
+from haymaker.projections.recap import MOST_EVENTS, Recap, RecapBuilder, since_own_answer
 from haymaker.projections.summary import Summary
 from haymaker.projections.timeline import Timeline
 from haymaker_server.api.http.access import Reader
@@ -83,10 +83,10 @@ async def read_recap(caller: Reader, after: Annotated[int, Query(ge=0)] = 0) -> 
     fight, seat, log = caller.live.fight, caller.access.seat, caller.live.log()
     after = min(max(after, fight.seq - MOST_EVENTS), fight.seq)
     recent = await log.decoded(fight.rules.codec, after)
-    account = Account(fight, max(after, since_own_answer(recent, seat)), seat)
+    builder = RecapBuilder(fight, max(after, since_own_answer(recent, seat)), seat)
     async for some in in_slices(caller.live.id, recent):
-        account.read(some)
-    return reply(account.recap(_RECAP_LINES))
+        builder.read(some)
+    return reply(builder.recap(_RECAP_LINES))
 
 
 @router.get("/timeline", **described(Timeline))

@@ -9,7 +9,7 @@ from haymaker.campaigns.state import Campaign
 from haymaker.kernel.refusals import Code, Refusal, invalid
 from haymaker.kernel.table import GM, SPECTATOR
 from haymaker.referee.budgets import key_is_spent
-from haymaker_server.application.campaigns.repository import Opened
+from haymaker_server.application.campaigns.repository import OpenedCampaign
 from haymaker_server.application.service import Service
 from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access
@@ -25,7 +25,7 @@ async def change(
     access: Access,
     act: Callable[[Campaign], Sequence[CampaignEvent]],
     issuer: tokens.Issuer,
-) -> Opened:
+) -> OpenedCampaign:
     def decide(stored: StoredCampaign) -> Sequence[CampaignEvent]:
         return require_room(stored.campaign, act(stored.campaign), service.limits)
 

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Mapping
 from haymaker.campaigns import events, log
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.table import GM, HOST, SPECTATOR
-from haymaker_server.application.campaigns.repository import Opened
+from haymaker_server.application.campaigns.repository import OpenedCampaign
 from haymaker_server.application.forks_and_imports import store_import
 from haymaker_server.application.service import Service
 from haymaker_server.auth import tokens
@@ -28,7 +28,7 @@ async def store_campaign(
     fights: Mapping[str, CheckedImport],
     creator: str | None,
     issuer: tokens.Issuer,
-) -> Opened:
+) -> OpenedCampaign:
     """Store its fights, read-only, and then the campaign. If that fails, the fights go again."""
     key, store = CAMPAIGN_PREFIX + issuer.fight_id(), service.store
     _, secrets = tokens.issue((GM, SPECTATOR, *file.campaign.seats), issuer)

@@ -9,7 +9,7 @@ from haymaker.campaigns.requests import Latecomers
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.referee.transaction import Transaction
 from haymaker_server.application.campaigns import changes
-from haymaker_server.application.campaigns.repository import Opened
+from haymaker_server.application.campaigns.repository import OpenedCampaign
 from haymaker_server.application.service import Service
 from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access
@@ -22,7 +22,7 @@ __all__ = ["send_in"]
 
 async def send_in(
     service: Service, key: str, access: Access, fight: str, plan: Latecomers
-) -> Opened:
+) -> OpenedCampaign:
     """Have the campaign hold them, and then put them on the board. A retry finishes the job."""
     opened = await service.campaigns.open(key)
     if fight not in opened.campaign.fights:
@@ -46,7 +46,7 @@ async def send_in(
     return await service.campaigns.open(key)
 
 
-def _seated(live: LiveFight, opened: Opened, plan: Latecomers) -> Origin:
+def _seated(live: LiveFight, opened: OpenedCampaign, plan: Latecomers) -> Origin:
     """Return the fight's tie to the campaign, with the seats that are newer than the fight."""
     origin, characters = live.origin, opened.campaign.characters
     if origin is None:

@@ -14,7 +14,7 @@ from haymaker.kernel.records import BrokenLog
 from haymaker.kernel.refusals import Code, Refusal
 from haymaker.kernel.table import GM, SPECTATOR
 from haymaker_server.application.campaigns.changes import require_room
-from haymaker_server.application.campaigns.repository import Opened
+from haymaker_server.application.campaigns.repository import OpenedCampaign
 from haymaker_server.application.service import Service
 from haymaker_server.auth import tokens
 from haymaker_server.auth.access import Access
@@ -33,7 +33,7 @@ async def create(
     creator: str | None,
     issuer: tokens.Issuer,
     webhook: bytes | None,
-) -> Opened:
+) -> OpenedCampaign:
     key = CAMPAIGN_PREFIX + issuer.fight_id()
     decided = await asyncio.to_thread(party.create, key, plan, service.limits)
     require_room(Campaign(), decided, service.limits)
@@ -45,7 +45,7 @@ async def create(
 
 async def from_fight(
     service: Service, live: LiveFight, plan: PartyCampaign, issuer: tokens.Issuer
-) -> Opened:
+) -> OpenedCampaign:
     """Make a campaign that the fight's tokens open. Asked again, this finds the same one."""
     live.require_writable()
     digest = hmac.digest(live.secrets[tokens.DICE_KEY], b"haymaker/campaign/1", sha256)
@@ -70,7 +70,9 @@ async def from_fight(
     return opened
 
 
-async def carry_on(service: Service, key: str, access: Access, issuer: tokens.Issuer) -> Opened:
+async def carry_on(
+    service: Service, key: str, access: Access, issuer: tokens.Issuer
+) -> OpenedCampaign:
     """Make a new campaign with the same characters and tokens, and none of the history."""
     campaign, secrets, _ = await service.campaigns.open(key)
     if campaign.next and await service.store.logs.heads([campaign.next]) != [None]:

@@ -33,7 +33,7 @@ from haymaker_server.stores.contract import Append, StoreFull
 from haymaker_server.stores.log_reader import typed
 from haymaker_server.wire.building import Change
 
-__all__ = ["Campaigns", "Decide", "Opened"]
+__all__ = ["Campaigns", "Decide", "OpenedCampaign"]
 
 Decide = Callable[[StoredCampaign], Sequence[CampaignEvent]]
 
@@ -41,7 +41,7 @@ _ATTEMPTS = 64
 _KEPT_IN_MEMORY = 512
 
 
-class Opened(NamedTuple):
+class OpenedCampaign(NamedTuple):
     campaign: Campaign
     secrets: dict[str, bytes]
     under_way: dict[str, Fight | None]
@@ -83,14 +83,14 @@ class Campaigns:
         self._cached(key).campaign = stored.campaign
         return stored
 
-    async def open(self, key: str, *also: str) -> Opened:
+    async def open(self, key: str, *also: str) -> OpenedCampaign:
         """Return the campaign, in line with each fight that can change it, and with `also`."""
         async with self._cached(key).lock:
             return await self._settle(key, also)
 
     async def create(
         self, events: Sequence[CampaignEvent], secrets: Mapping[str, bytes], issuer: tokens.Issuer
-    ) -> Opened:
+    ) -> OpenedCampaign:
         """Store a new campaign, unless an earlier try has. Each seat with no token gets one."""
         decision = log.extend(Campaign(), events, GM, tokens.new_fight_id(), now())
         creator, size = tokens.creator_in(secrets), stored_size(decision.campaign)
@@ -105,7 +105,7 @@ class Campaigns:
         decide: Decide,
         issuer: tokens.Issuer,
         secrets: Secrets | None = None,
-    ) -> Opened:
+    ) -> OpenedCampaign:
         """Store what is decided, with `secrets`. With the same issuer, it takes effect once."""
         command = issuer.fight_id()
         by = HOST if access.by_key and access.seat == SPECTATOR else access.seat
@@ -125,7 +125,7 @@ class Campaigns:
                     return await self._settle(key)
         raise _busy()
 
-    async def begin(self, live: LiveFight, origin: Origin, access: Access) -> Opened:
+    async def begin(self, live: LiveFight, origin: Origin, access: Access) -> OpenedCampaign:
         """Have the campaign take up a fight that was made for it."""
         act = partial(_begin, live.fight, origin)
         return await self.change(origin.campaign, access, act, tokens.RANDOM)
@@ -141,14 +141,14 @@ class Campaigns:
 
     def consider(self, live: LiveFight) -> None:
         if live.origin and not live.read_only:
-            self._node.spawn(self._follow(live, live.origin))
+            self._node.spawn(self._follow_or_begin(live, live.origin))
 
-    async def notice(self, key: str, fight: str) -> None:
+    async def follow(self, key: str, fight: str) -> None:
         """Bring a campaign in line with one of its fights, if the campaign can still be read."""
         with suppress(Refusal, BrokenLog):
             await self.open(key, fight)
 
-    async def _follow(self, live: LiveFight, origin: Origin) -> None:
+    async def _follow_or_begin(self, live: LiveFight, origin: Origin) -> None:
         with suppress(Refusal):
             opened = await self.open(origin.campaign, live.id)
             if live.id not in opened.campaign.fights:
@@ -162,20 +162,20 @@ class Campaigns:
             self._cache.popitem(last=False)
         return cached
 
-    async def _settle(self, key: str, also: Sequence[str] = ()) -> Opened:
+    async def _settle(self, key: str, also: Sequence[str] = ()) -> OpenedCampaign:
         for _ in range(_ATTEMPTS):
             # The campaign is read first, so that what is seen of a fight is newer than its head.
             stored = await self.load(key)
             events, under_way = await self._look_at_fights(stored.campaign, also)
             if not events:
-                return Opened(*stored, under_way)
+                return OpenedCampaign(*stored, under_way)
             decision = log.extend(stored.campaign, events, SERVER, tokens.new_fight_id(), now())
             try:
                 await self._append(stored, decision, {}, tokens.RANDOM)
             except StoreFull as error:
                 # It can still be read. The results are recorded once there is room.
                 self._node.store_errors.report(error)
-                return Opened(*stored, under_way)
+                return OpenedCampaign(*stored, under_way)
         raise _busy()
 
     async def _look_at_fights(

@@ -4,9 +4,7 @@ from typing import Annotated, NamedTuple
 
 from fastapi import Depends, Path
 
-from haymaker.kernel.refusals import Code, Refusal
-from haymaker.kernel.table import GM
-from haymaker_server.api.http.access import TheService, Token
+from haymaker_server.api.http.access import TheService, Token, require_gm
 from haymaker_server.auth.access import Access
 
 
@@ -25,8 +23,7 @@ AnyMember = Annotated[Member, Depends(_member)]
 
 
 async def _gm(member: AnyMember) -> Member:
-    if member.access.seat != GM:
-        raise Refusal(Code.FORBIDDEN, "This takes the GM's token")
+    require_gm(member.access)
     return member
 
 

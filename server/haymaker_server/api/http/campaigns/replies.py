@@ -9,7 +9,7 @@ from haymaker.campaigns import views
 from haymaker.kernel.table import GM, SPECTATOR
 from haymaker_server.api.http.exchange import service_of
 from haymaker_server.api.http.links import BySeat, link_base
-from haymaker_server.application.campaigns.repository import Opened
+from haymaker_server.application.campaigns.repository import OpenedCampaign
 from haymaker_server.application.service import Service
 from haymaker_server.auth import tokens
 
@@ -21,7 +21,9 @@ class ChangedCampaign(views.CampaignView, kw_only=True):
     links: BySeat
 
 
-async def changed(request: Request, opened: Opened, issuer: tokens.Issuer) -> ChangedCampaign:
+async def changed(
+    request: Request, opened: OpenedCampaign, issuer: tokens.Issuer
+) -> ChangedCampaign:
     campaign, working = opened.campaign, tokens.seats_by_digest(opened.secrets)
     derived, _ = tokens.issue((GM, SPECTATOR, *campaign.seats), issuer)
     issued = {seat: token for seat, token in derived.items() if tokens.digest(token) in working}
@@ -30,7 +32,7 @@ async def changed(request: Request, opened: Opened, issuer: tokens.Issuer) -> Ch
     return ChangedCampaign(**shown, tokens=BySeat.of(issued), links=BySeat.of(links))
 
 
-async def campaign_view(service: Service, opened: Opened, seat: str) -> views.CampaignView:
+async def campaign_view(service: Service, opened: OpenedCampaign, seat: str) -> views.CampaignView:
     """Show a campaign, with no way on to one before or after it that has been deleted."""
     shown, heads = views.view(opened.campaign, seat, opened.under_way), service.store.logs.heads
     if shown.previous and await heads([shown.previous]) == [None]:

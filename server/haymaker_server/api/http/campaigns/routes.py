@@ -18,7 +18,6 @@ from haymaker.campaigns.requests import (
     PartyCampaign,
     Rest,
 )
-from haymaker.kernel.refusals import invalid
 from haymaker.referee.encounters import Webhook
 from haymaker_server.api.http.access import AnyKeyHolder, TheGm, TheService, Token
 from haymaker_server.api.http.campaigns.access import AnyMember, CampaignGm, CampaignGmOrOwner
@@ -29,16 +28,16 @@ from haymaker_server.api.http.campaigns.replies import (
     changed,
     seeded_issuer,
 )
-from haymaker_server.api.http.exchange import described, read_model, reply, service_of
+from haymaker_server.api.http.exchange import described, read_model, reply
 from haymaker_server.api.http.links import Created, Link, created, link_base
 from haymaker_server.api.http.retries import IdempotencyKey, read_retriable
 from haymaker_server.api.http.waiting import taking_turn
+from haymaker_server.api.http.webhooks import usable_hook
 from haymaker_server.application.campaigns import changes, fights, latecomers, lifecycle
 from haymaker_server.auth import tokens
 from haymaker_server.stores.log_reader import StoredLog
-from haymaker_server.webhooks.hooks import address_problem, checked_hook
 
-__all__ = ["CampaignGm", "ChangedCampaign", "changed", "router", "seeded_issuer"]
+__all__ = ["router"]
 
 T = TypeVar("T")
 
@@ -60,11 +59,7 @@ class CampaignLinks(Struct):
 
 
 def _hook(request: Request, webhook: Webhook, field: str) -> bytes:
-    allowed = service_of(request).config.webhook_hosts
-    hook = checked_hook(webhook, field, allowed, link_base(request))
-    if problem := address_problem(hook):
-        raise invalid(field, problem)
-    return msgspec.msgpack.encode(hook)
+    return msgspec.msgpack.encode(usable_hook(request, webhook, field))
 
 
 async def _read(

@@ -32,7 +32,7 @@ export function SecretDice({ roll }: { roll: Rolled }) {
 
 export function SecretRollButton({ roll }: { roll: Rolled }) {
   const fight = useFight();
-  const { state, client, showRoll } = fight;
+  const { state, showRoll } = fight;
   return (
     <button class="roll secret" aria-haspopup="dialog" onClick={() => showRoll(roll.seq)}>
       <span class="roll-head">
