@@ -7,7 +7,6 @@ from typing import NamedTuple
 from haymaker.kernel.ground.hexes import (
     CENTRE,
     DIRECTIONS,
-    LOWEST_FIRST,
     Hex,
     around,
     bearing,
@@ -120,8 +119,8 @@ def _destinations(ground: Ground, start: Hex, steps: int) -> tuple[Hex, ...]:
 @lru_cache(maxsize=64)
 def _paths(ground: Ground, start: Hex, steps: int | None) -> Mapping[Hex, Path]:
     layout = ground.layout
-    free = set(_open_hexes(ground.radius, layout, ground.opens_doors)) - ground.taken
-    free.discard(start)
+    free = set(_open_hexes(ground.radius, layout, ground.opens_doors))
+    free.difference_update(ground.taken, [start])
     paths: dict[Hex, Path] = {}
     slow = layout.slow
     # What can be reached at this cost, at one more, and at two more.
@@ -134,13 +133,17 @@ def _paths(ground: Ground, start: Hex, steps: int | None) -> Mapping[Hex, Path]:
             break
         later: list[tuple[Hex, Path]] = []
         for here, path in now:
-            for q, r in LOWEST_FIRST:
-                step = (here[0] + q, here[1] + r)
+            for step in _beside(here):
                 if step in free:
                     free.remove(step)
                     (later if step in slow else soon).append((step, (*path, step)))
         now, soon, spent = soon, later, spent + 1
     return paths
+
+
+@lru_cache(maxsize=4096)
+def _beside(where: Hex) -> tuple[Hex, ...]:
+    return tuple(neighbours(where))
 
 
 @lru_cache(maxsize=64)

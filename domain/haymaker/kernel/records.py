@@ -61,7 +61,7 @@ def follow(head: Head, records: Iterable[Record]) -> Head:
         seq += 1
         if record.seq != seq:
             raise BrokenLog(seq, f"it is missing; number {record.seq} stands in its place")
-        digest = chain_hash(digest, record.body)
+        digest = sha256(digest + record.body).digest()  # `chain_hash`, without the call
         if record.hash != digest:
             raise BrokenLog(seq, "its hash does not match its contents")
     return Head(seq, digest)

@@ -81,7 +81,9 @@ def wants_snapshot(seq_before: int, logged: Sequence[Logged]) -> bool:
 def _rewinds_in(page: Sequence[Record], codec: Codec) -> dict[int, int]:
     """Find the prompt that each rewind or fork goes back to, and decode little else."""
     names = [name.encode() for name, kind in codec.kinds.items() if issubclass(kind, Rewound)]
-    likely = [codec.read(each) for name in names for each in page if each.body.find(name) >= 0]
+    bodies = b"".join([each.body for each in page])
+    found = [name for name in names if name in bodies]
+    likely = [codec.read(each) for name in found for each in page if name in each.body]
     return {e.record.seq: e.event.prompt for e in likely if isinstance(e.event, Rewound)}
 
 

@@ -26,10 +26,12 @@ async def in_slices(
 ) -> AsyncIterator[list[T]]:
     """Yield the items a few at a time, and give way whenever the caller has used up a slice."""
     rest, until = iter(items), perf_counter() + _SLICE_SECONDS
+    locks = None
     while some := list(islice(rest, at_once)):
         yield some
         if perf_counter() >= until:
-            async with _lock("slice", fight), _lock("slice"):
+            own, shared = locks = locks or (_lock("slice", fight), _lock("slice"))
+            async with own, shared:
                 await asyncio.sleep(0)
             until = perf_counter() + _SLICE_SECONDS
 
