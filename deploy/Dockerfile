@@ -1,5 +1,5 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t haymaker .
-FROM python:3.14-slim-bookworm AS build
+FROM python:3.15-slim-bookworm AS build
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 WORKDIR /source
 COPY requirements.lock ./
@@ -11,7 +11,7 @@ COPY clients/python clients/python
 COPY examples/encounters examples/encounters
 RUN /opt/haymaker/bin/pip install --no-deps .
 
-FROM python:3.14-slim-bookworm
+FROM python:3.15-slim-bookworm
 RUN useradd --uid 10001 --no-log-init --no-create-home haymaker \
     && install -d -o haymaker -m 700 /data
 COPY --from=build /opt/haymaker /opt/haymaker
