@@ -81,6 +81,7 @@ chaos: .venv/.development
 
 bench: .venv/.development bench/peers/node_modules/.package-lock.json
 	tests/get_redis.sh
+	tests/get_browser.sh
 	$(BIN)/python -m bench $(FLAGS)
 
 bench-quick: .venv/.development bench/peers/node_modules/.package-lock.json

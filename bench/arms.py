@@ -6,7 +6,7 @@ from functools import partial
 from time import process_time
 from typing import Any
 
-from bench.figures import Report, interleaved
+from bench.figures import Readings, Report, interleaved
 from haymaker import bots
 from haymaker.kernel.board import CENTRE, around, distance
 from haymaker.kernel.parsing import parse
@@ -27,16 +27,18 @@ _WEAPONS = {
 
 def armed_fights(report: Report, rounds: int) -> None:
     """Time whole commands in memory, so that no store or socket dilutes the ratio."""
+    rows: dict[str, Readings] = {}
     for ruleset in _WEAPONS:
         seeds = iter(range(2 * rounds))
-        runs = interleaved(
-            rounds,
-            unarmed=partial(_cost, _encounter(ruleset, armed=False), seeds),
-            armed=partial(_cost, _encounter(ruleset, armed=True), seeds),
-        )
-        report.table(f"Twenty fighters under {ruleset}", runs, ["us_per_command"])
-        ratio = runs["armed"]["us_per_command"] / runs["unarmed"]["us_per_command"]
+        plain, armed = f"{ruleset.title()}, unarmed", f"{ruleset.title()}, with weapons and a map"
+        contenders = {
+            plain: partial(_cost, _encounter(ruleset, armed=False), seeds),
+            armed: partial(_cost, _encounter(ruleset, armed=True), seeds),
+        }
+        rows |= interleaved(rounds, **contenders)
+        ratio = rows[armed]["us_per_command"] / rows[plain]["us_per_command"]
         report.headline(f"armed_vs_unarmed_{ruleset}", ratio)
+    report.table("Twenty fighters, with no store or socket", rows, ["us_per_command"])
 
 
 def _cost(encounter: Encounter, seeds: Iterator[int]) -> dict[str, float]:

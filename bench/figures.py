@@ -3,8 +3,11 @@
 import statistics
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, ExitStack
 from typing import NamedTuple
+
+from bench.labels import COLUMNS, HEADLINES
 
 
 class Figure(NamedTuple):
@@ -19,7 +22,9 @@ class Figure(NamedTuple):
         return Figure(tuple(a / b for a, b in zip(self.runs, other.runs, strict=True)))
 
     def __str__(self) -> str:
-        return f"{_short(self.median)} ({_short(min(self.runs))}-{_short(max(self.runs))})"
+        if len(set(self.runs)) == 1:
+            return _short(self.median)
+        return f"{_short(self.median)} ({_short(min(self.runs))} to {_short(max(self.runs))})"
 
 
 def _short(value: float) -> str:
@@ -27,9 +32,10 @@ def _short(value: float) -> str:
 
 
 Readings = dict[str, Figure]
+Measure = Callable[[], dict[str, float]]
 
 
-def interleaved(rounds: int, **contenders: Callable[[], dict[str, float]]) -> dict[str, Readings]:
+def interleaved(rounds: int, **contenders: Measure) -> dict[str, Readings]:
     """Run each contender in turn, so many times over."""
     taken: dict[str, dict[str, list[float]]] = {name: defaultdict(list) for name in contenders}
     for number in range(1, rounds + 1):
@@ -43,19 +49,36 @@ def interleaved(rounds: int, **contenders: Callable[[], dict[str, float]]) -> di
     }
 
 
+def taking_turns(
+    rounds: int, contenders: Mapping[str, AbstractContextManager[Measure]]
+) -> dict[str, Readings]:
+    """Set every contender up once, so that its rounds are warm and close to the others'."""
+    with ExitStack() as stack:
+        ready = {name: stack.enter_context(each) for name, each in contenders.items()}
+        return interleaved(rounds, **ready)
+
+
 class Report:
-    """Prints as it goes, and keeps each headline's median for the closing JSON."""
+    """Prints Markdown as it goes, and keeps it for the page of figures and the closing JSON."""
 
     def __init__(self) -> None:
-        self.headlines: dict[str, float] = {}
+        self.tables: dict[str, list[str]] = {}
+        self.headlines: dict[str, Figure] = {}
 
     def table(self, title: str, rows: dict[str, Readings], columns: Iterable[str]) -> None:
-        columns = list(columns)
-        print(f"\n### {title}\n\n| | {' | '.join(columns)} |\n|{' --- |' * (len(columns) + 1)}")
-        for name, readings in rows.items():
-            print(f"| {name} | {' | '.join(str(readings.get(key, '')) for key in columns)} |")
-        print(flush=True)
+        keys = list(columns)
+        lines = [
+            row(title, *(COLUMNS.get(key, key) for key in keys)),
+            row("---", *["---"] * len(keys)),
+        ]
+        lines += [row(name, *(found.get(key, "") for key in keys)) for name, found in rows.items()]
+        self.tables[title] = lines
+        print("", *lines, "", sep="\n", flush=True)
 
     def headline(self, name: str, figure: Figure) -> None:
-        self.headlines[name] = round(figure.median, 3)
-        print(f"{name}: {figure}", flush=True)
+        self.headlines[name] = figure
+        print(f"{HEADLINES.get(name, name)}: {figure}", flush=True)
+
+
+def row(*cells: object) -> str:
+    return "|" + "".join(f" {cell} |" if cell != "" else " |" for cell in cells)

@@ -21,6 +21,7 @@ from haymaker_server.config import ServerLimits
 from haymaker_server.stores import open_store
 from tests.support.server import HOST_KEY, LONG_DUEL, Hosted, ServerProcess, answer
 
+_QUIET = "A quiet neighbour"
 _MOST_ROUNDS = 3
 _SECONDS = 4
 _BETWEEN_COMMANDS = 0.004
@@ -55,22 +56,25 @@ def neighbours(report: Report, rounds: int) -> None:
             pin(_pid(server), SERVER_CORE)
             pin(os.getpid(), LOAD_CORE)
             beside = partial(_beside, asyncio.run(_set_up(server, redis.url)))
-            runs = interleaved(
-                min(rounds, _MOST_ROUNDS),
-                quiet=partial(beside, _peace),
-                odds=partial(beside, _chat_and_odds),
-                audits=partial(beside, _crowd_at_the_audit),
-                sheet_edits=partial(beside, _sheet_edits),
-                long_chat=partial(beside, _long_chat),
-                hung_webhooks=partial(beside, _hung_webhooks, _HUNG_SECONDS),
-            )
+            noises = {
+                _QUIET: partial(beside, _peace),
+                "Asking for odds after each line of chat": partial(beside, _chat_and_odds),
+                f"{_READERS} readers auditing 100,000 events": partial(beside, _crowd_at_the_audit),
+                "Editing a sheet at the rate limit": partial(beside, _sheet_edits),
+                "The longest chat at the rate limit": partial(beside, _long_chat),
+                f"{_HUNG_FIGHTS} webhooks that hang": partial(
+                    beside, _hung_webhooks, _HUNG_SECONDS
+                ),
+            }
+            runs = interleaved(min(rounds, _MOST_ROUNDS), **noises)
         finally:
             os.sched_setaffinity(0, cores)
             server.kill()
-    report.table("One table, beside a noisy one", runs, runs["quiet"])
-    quiet = runs.pop("quiet")["p99_ms"]
-    for name, readings in runs.items():
-        report.headline(f"p99_beside_{name}_vs_quiet", readings["p99_ms"] / quiet)
+    quiet = runs[_QUIET]["p99_ms"]
+    rows = {name: found | {"p99_vs_quiet": found["p99_ms"] / quiet} for name, found in runs.items()}
+    report.table("One table, beside a noisy one", rows, rows[_QUIET])
+    worst = max((found["p99_vs_quiet"] for found in rows.values()), key=lambda each: each.median)
+    report.headline("p99_beside_worst_vs_quiet", worst)
 
 
 async def _set_up(server: ServerProcess, url: str) -> _Stage:

@@ -4,20 +4,43 @@ import asyncio
 import json
 import os
 import subprocess
+import sys
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from bench.figures import Report, interleaved
+from bench.figures import Measure, Report, interleaved
 from bench.logs import LONG, duel_of, install
-from bench.rig import durable_redis
+from bench.rig import durable_redis, released
 from haymaker.kernel.signing import Signer
 from haymaker.log import fightfile
 from haymaker_server.stores import open_store
 from tests.support.server import HAYMAKER
 
-_SIMULATED = 4000
+
+def start_up(report: Report, rounds: int) -> None:
+    """The first round only fills the cache of bytecode, which an installed program has."""
+    play, then = "`haymaker play --help`", "The same in 0.1.0"
+    client = (sys.executable, "-c", "import haymaker_client.terminal.app")
+    with released() as environment:
+        contenders = {
+            "`haymaker --help`": partial(_start, [*HAYMAKER, "--help"]),
+            play: partial(_start, [*HAYMAKER, "play", "--help"]),
+            then: partial(_start, [*HAYMAKER, "play", "--help"], environment),
+            "Loading all that `haymaker play` needs to join a fight": partial(_start, client),
+        }
+        interleaved(1, **contenders)
+        runs = interleaved(rounds, **contenders)
+    report.table("Start-up", runs, ["start_ms"])
+    report.headline("play_help_vs_release", runs[play]["start_ms"] / runs[then]["start_ms"])
+
+
+def _start(command: Sequence[str], environment: dict[str, str] | None = None) -> dict[str, float]:
+    began = perf_counter()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=environment)
+    return {"start_ms": (perf_counter() - began) * 1000}
 
 
 def command_line(report: Report, rounds: int) -> None:
@@ -27,21 +50,21 @@ def command_line(report: Report, rounds: int) -> None:
         file.write_bytes(_long_file())
         events = duel_of(LONG).fight.seq
 
-        def simulate(ruleset: str) -> dict[str, float]:
+        def simulate(ruleset: str, fights: int) -> dict[str, float]:
             duel = {"ruleset": ruleset, "fighters": [{"id": "ana"}, {"id": "bo"}]}
             encounter = Path(folder, "duel.json")
             encounter.write_text(json.dumps(duel))
-            return {"fights_per_s": _SIMULATED / _seconds("simulate", encounter, "-n", _SIMULATED)}
+            return {"fights_per_s": fights / _seconds("simulate", encounter, "-n", fights)}
 
-        runs = interleaved(
-            rounds,
-            help=lambda: {"start_ms": _seconds("--help") * 1000},
-            play_help=lambda: {"start_ms": _seconds("play", "--help") * 1000},
-            verify=lambda: {"events_per_s": events / _seconds("verify", file)},
-            simulate_flurry=partial(simulate, "flurry"),
-            simulate_aftermath=partial(simulate, "aftermath"),
-        )
-    report.table("The command line", runs, ("start_ms", "events_per_s", "fights_per_s"))
+        contenders: dict[str, Measure] = {
+            "`haymaker verify`, on 100,000 events": lambda: {
+                "events_per_s": events / _seconds("verify", file)
+            },
+            "`haymaker simulate`, 4,000 Flurry duels": partial(simulate, "flurry", 4000),
+            "The same, 2,000 Aftermath duels": partial(simulate, "aftermath", 2000),
+        }
+        runs = interleaved(rounds, **contenders)
+    report.table("Long commands, on both cores", runs, ("events_per_s", "fights_per_s"))
 
 
 def stored_bytes(report: Report, rounds: int) -> None:
@@ -58,13 +81,12 @@ def stored_bytes(report: Report, rounds: int) -> None:
             asyncio.run(_install(None, Path(folder)))
             return {"bytes": sum(file.stat().st_size for file in Path(folder).iterdir()) / events}
 
-    runs = interleaved(
-        1,
-        redis=in_redis,
-        sqlite=in_sqlite,
-        fight_file=lambda: {"bytes": len(_long_file()) / events},
-    )
-    report.table("Stored bytes an event, without projections", runs, ["bytes"])
+    contenders: dict[str, Measure] = {
+        "Redis": in_redis,
+        "SQLite": in_sqlite,
+        "A `.fight` file": lambda: {"bytes": len(_long_file()) / events},
+    }
+    report.table("A Flurry log, without projections", interleaved(1, **contenders), ["bytes"])
 
 
 async def _install(url: str | None, folder: Path) -> None:
@@ -80,6 +102,4 @@ def _long_file() -> bytes:
 
 
 def _seconds(*words: object) -> float:
-    began = perf_counter()
-    subprocess.run([*HAYMAKER, *map(str, words)], check=True, stdout=subprocess.DEVNULL)
-    return perf_counter() - began
+    return _start([*HAYMAKER, *map(str, words)])["start_ms"] / 1000

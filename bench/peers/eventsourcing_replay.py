@@ -1,8 +1,13 @@
-"""Rebuilds one aggregate from 100,000 events with the `eventsourcing` library, on SQLite."""
+"""Rebuilds one aggregate from 100,000 events with the `eventsourcing` library, on SQLite.
+
+It does so once to warm up, and again for each line that it reads.
+"""
 
 import json
+import sys
 import tempfile
 import time
+from itertools import chain
 from uuid import UUID
 
 from eventsourcing.application import Application
@@ -29,12 +34,13 @@ def main() -> None:
         for n in range(EVENTS):
             fight.damage(f"p{n % 2}", n % 18, "slashing")
         app.save(fight)
-        started = time.perf_counter()
-        rebuilt: Fight = app.repository.get(fight.id)
-        seconds = time.perf_counter() - started
-        assert rebuilt.hp == fight.hp
+        for _ in chain(["warm-up"], sys.stdin):
+            started = time.perf_counter()
+            rebuilt: Fight = app.repository.get(fight.id)
+            seconds = time.perf_counter() - started
+            assert rebuilt.hp == fight.hp
+            print(json.dumps({"events_per_s": EVENTS / seconds}), flush=True)
         app.close()
-    print(json.dumps({"events_per_s": EVENTS / seconds}))
 
 
 if __name__ == "__main__":
