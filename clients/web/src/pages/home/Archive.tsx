@@ -10,8 +10,9 @@ import { useLoaded } from "../components/hooks";
 import { Panel } from "../components/Panel";
 import { ActionButton } from "../components/actions";
 import { when } from "../wording";
-import { addressOf, navigate } from "../navigation";
+import { addressOf } from "../navigation";
 import { ArchiveRow } from "./ArchiveRow";
+import { TakeGmSeat } from "./TakeGmSeat";
 
 interface Props {
   site: Api;
@@ -117,10 +118,6 @@ function Standing({ row }: { row: Wire.Row }) {
 
 function Managing({ site, row, onClose }: { site: Api; row: Wire.Row; onClose(): void }) {
   const api = site.fight(row.id);
-  async function takeSeat() {
-    storage.remember(row.id, { gm: (await api.issueLink("gm")).link }, row.title);
-    navigate(addressOf(row.id));
-  }
   async function remove() {
     await api.delete();
     storage.forget(row.id);
@@ -128,12 +125,7 @@ function Managing({ site, row, onClose }: { site: Api; row: Wire.Row; onClose():
   }
   return (
     <Dialog title={row.title} onClose={onClose}>
-      <p>Without the GM's link, this browser opens the fight as a spectator.</p>
-      <Confirm
-        label="Take the GM's seat"
-        warning="The GM's present link will stop working."
-        onConfirm={takeSeat}
-      />
+      <TakeGmSeat of="fight" row={row} api={api} />
       <Confirm
         label="Delete the fight"
         warning="Its whole log goes, for good."

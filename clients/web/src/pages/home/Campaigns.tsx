@@ -12,11 +12,12 @@ import { Problem } from "../components/Frame";
 import { useLoaded } from "../components/hooks";
 import { Panel } from "../components/Panel";
 import { DraftScope, useDiscardDrafts, useDraft } from "../context/drafts";
-import { addressOf, navigate, openCampaign } from "../navigation";
+import { addressOf, openCampaign } from "../navigation";
 import { sendOnce } from "../retries";
 import { storage } from "../storage";
 import { when } from "../wording";
 import { ArchiveRow } from "./ArchiveRow";
+import { TakeGmSeat } from "./TakeGmSeat";
 
 interface Props {
   site: Api;
@@ -131,10 +132,6 @@ function Characters(props: Creating & { site: Api; rules: Wire.RuleSetDescriptio
 
 function Managing({ site, row, onClose }: { site: Api; row: Wire.CampaignRow; onClose(): void }) {
   const api = site.campaign(row.id);
-  async function takeSeat() {
-    storage.remember(row.id, { gm: (await api.issueLink("gm")).link }, row.title);
-    navigate(addressOf(row.id));
-  }
   async function remove(fights: boolean) {
     await api.delete({ fights });
     storage.forget(row.id);
@@ -144,12 +141,7 @@ function Managing({ site, row, onClose }: { site: Api; row: Wire.CampaignRow; on
   }
   return (
     <Dialog title={row.title} onClose={onClose}>
-      <p>Without the GM's link, this browser opens the campaign as a spectator.</p>
-      <Confirm
-        label="Take the GM's seat"
-        warning="The GM's present link will stop working."
-        onConfirm={takeSeat}
-      />
+      <TakeGmSeat of="campaign" row={row} api={api} />
       <Confirm
         label="Delete the campaign"
         warning="Its characters and links go for good. Its fights stay in the archive."
