@@ -73,7 +73,7 @@ async def test_a_dropped_roster_becomes_a_fight_or_is_refused_by_its_row(site, p
 
 
 async def test_the_archive_is_searched_and_a_deleted_fight_comes_back_from_its_file(site, people):
-    await site.create(fighters=[{"name": "Zoë"}, {"name": "Cy"}], title="Another")
+    another = await site.create(fighters=[{"name": "Zoë"}, {"name": "Cy"}], title="Another")
     fight = await site.create(duel(), start=True)
     await fight.play()
     file = {"name": "a.fight", "mimeType": "application/octet-stream"}
@@ -96,6 +96,14 @@ async def test_the_archive_is_searched_and_a_deleted_fight_comes_back_from_its_f
     await expect(gm.get_by_role("banner")).to_contain_text(re.compile("A duel.*Imported"))
     await show(gm, "Audit")
     await expect(gm.get_by_text("The imported file's own key has signed")).to_be_visible()
+
+    await gm.goto(gm.url.partition("/fights")[0])
+    await button(gm, "Manage Another").click()
+    await expect(dialog(gm)).to_contain_text("this browser opens the fight as a spectator")
+    for press in ("Take the GM's seat", "Yes, take the GM's seat"):
+        await button(gm, press).click()
+    await expect(gm.get_by_role("banner")).to_contain_text(re.compile("Another.*GM"))
+    assert (await another.request("GET", "/links")).status_code == 401
 
 
 async def test_a_wrong_host_key_is_refused_and_the_right_one_remembered(site, people):
