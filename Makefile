@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 # The tests start hundreds of processes, and each would compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-fast test-firefox check-web lint format web lock check-wheels check-package
+.PHONY: run test test-long test-fast test-firefox check-web lint format web lock check-wheels check-package
 .PHONY: random-fights disturbances mutants chaos bench bench-quick tools
 
 run: .venv/.runtime
@@ -14,7 +14,11 @@ run: .venv/.runtime
 
 test:
 	$(MAKE) --no-print-directory -j2 lint check-web
-	$(BIN)/pytest --numprocesses=3 --dist=worksteal
+	$(BIN)/pytest --numprocesses=3 --dist=worksteal -m "not long"
+
+# Every Python test, and five times as many examples for the fuzzers.
+test-long: tools .venv/.development
+	HAYMAKER_TEST_FUZZ=5 $(BIN)/pytest --numprocesses=3 --dist=worksteal --timeout=600 $(FLAGS)
 
 # The rules and the referee, with no server, Redis or browser.
 test-fast: .venv/.development

@@ -13,6 +13,15 @@ DATABASES = 1024
 _turns = itertools.count()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Leave it to `make test-long` to repeat the tests of the server itself on a cluster."""
+    for item in items:
+        chosen = item.callspec.params if hasattr(item, "callspec") else {}
+        if chosen.get("store_url") == "cluster" and item.path.parent.name == "server":
+            item.add_marker(pytest.mark.long)
+
+
 @pytest.fixture(scope="session")
 def redis_server(tmp_path_factory):
     """One for each test process. A test that kills or reconfigures Redis starts its own."""

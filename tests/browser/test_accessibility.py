@@ -14,7 +14,9 @@ VIOLATIONS = """async () => {
 SIDEWAYS = "document.documentElement.scrollWidth > innerWidth"
 
 
-@pytest.mark.parametrize("look", ["desktop-light", "phone-dark"])
+@pytest.mark.parametrize(
+    "look", [pytest.param("desktop-light", marks=pytest.mark.long), "phone-dark"]
+)
 async def test_every_page_passes_axe_and_fits_its_width(site, people, look):
     viewport, scheme = LOOKS[look]
     page = await people.arrive(viewport, color_scheme=scheme)

@@ -53,7 +53,7 @@ def rewritten(draw, scene):
     return fightfile.pack(*forgery.file())
 
 
-@seeded(150)
+@seeded(80)
 @given(st.data(), st.sampled_from(RULESETS))
 def test_any_fight_file_is_refused_or_stored_whole(target, data, ruleset):
     scene = recorded(ruleset)
@@ -80,7 +80,7 @@ def tables(draw):
     return "\n".join(map(draw(st.sampled_from(",;\t")).join, rows))
 
 
-@seeded(150)
+@seeded(80)
 @given(st.data(), documents() | tables(), st.sampled_from(["utf-8", "utf-16"]))
 def test_any_roster_is_refused_or_makes_a_fight(target, data, text, encoding):
     sent = text.encode(encoding)

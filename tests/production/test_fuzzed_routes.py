@@ -63,7 +63,7 @@ def test_no_request_gets_a_server_error_or_an_undescribed_answer(target, api, me
         cases |= operation.as_strategy(GenerationMode.NEGATIVE)
     statuses = set()
 
-    @seeded(15 if operation.body or operation.query else 3)
+    @seeded(8 if operation.body or operation.query else 3)
     @given(cases)
     def probe(case):
         if path.startswith("/v1/campaigns"):

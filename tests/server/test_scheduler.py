@@ -82,6 +82,8 @@ async def test_a_standing_order_answers_for_its_fighter_and_is_logged(site):
 @pytest.mark.parametrize("ruleset", rules.current())
 async def test_bots_play_a_fight_to_its_end(store, ruleset):
     crowd = {"name": "Thug", "count": 3, "control": "bot", "policy": "random"}
+    if ruleset == "freeform":
+        crowd["sheet"] = {"attacks": "Club: 1d20+5 vs 8, 2d6"}
     async with serve(store) as site:
         fight = await site.create(ruleset=ruleset, fighters=[crowd, {"name": "Ana"}])
         async with fight.socket("gm") as gm:
