@@ -17,7 +17,7 @@ test:
 	$(BIN)/pytest --numprocesses=3 --dist=worksteal -m "not long"
 
 # Every Python test, and five times as many examples for the fuzzers.
-test-long: tools .venv/.development
+test-long: tools
 	HAYMAKER_TEST_FUZZ=5 $(BIN)/pytest --numprocesses=3 --dist=worksteal --timeout=600 $(FLAGS)
 
 # The rules and the referee, with no server, Redis or browser.
@@ -27,17 +27,17 @@ test-fast: .venv/.development
 
 # Playwright 1.66 needs a BiDi command that Firefox 157 still lacks, so this has its own copy.
 FIREFOX_DRIVER := .tools/playwright-1.60.0
-test-firefox: tools .venv/.development $(FIREFOX_DRIVER)
+test-firefox: tools $(FIREFOX_DRIVER)
 	HAYMAKER_TEST_BROWSER=firefox PYTHONPATH=$(FIREFOX_DRIVER) $(BIN)/pytest tests/browser $(FLAGS)
 
 $(FIREFOX_DRIVER): | .venv/.development
 	$(BIN)/python -m uv pip install --quiet --target $@ playwright==1.60.0
 
-check-web: tools .venv/.development
+check-web: tools
 	cd $(WEB) && npm run --silent check
 
 # Packs the TypeScript library, installs it in an empty project, and plays a fight with it.
-check-package: tools .venv/.development
+check-package: tools
 	cd $(WEB) && npm test --silent -- test/package.slow.ts
 
 lint: .venv/.development
@@ -51,7 +51,7 @@ format: .venv/.development
 	$(BIN)/ruff format .
 
 # After a change to the protocol or the pages. Both results are committed.
-web: tools .venv/.development
+web: tools
 	cd $(WEB) && npm run generate && npm run build
 
 # After a change to the dependencies in pyproject.toml.
@@ -73,7 +73,7 @@ check-wheels: .venv/.development
 random-fights: .venv/.development
 	$(BIN)/python -m tests.properties.many_fights $(FLAGS)
 
-disturbances: tools .venv/.development
+disturbances: tools
 	$(BIN)/python -m tests.disturbances $(FLAGS)
 
 mutants: .venv/.development
@@ -92,7 +92,7 @@ bench-quick: .venv/.development bench/peers/node_modules/.package-lock.json
 	tests/get_redis.sh
 	@$(BIN)/python -m bench --quick
 
-tools:
+tools: .venv/.development
 	tests/get_redis.sh
 	tests/get_proxy.sh
 	tests/get_browser.sh
