@@ -14,8 +14,9 @@ __all__ = ["fetching", "in_slices"]
 
 T = TypeVar("T")
 
-# A command passes through the loop three or four times, and may meet a slice each time.
-_SLICE_SECONDS = 0.0003
+_SLICE_SECONDS = 0.0006
+# A command, or a read of the next page, passes through the loop this often, so it meets one slice.
+_TURNS_BETWEEN_SLICES = 4
 _ITEMS_BETWEEN_LOOKS = 16
 
 _locks: WeakValueDictionary[tuple[object, ...], asyncio.Lock] = WeakValueDictionary()
@@ -32,7 +33,8 @@ async def in_slices(
         if perf_counter() >= until:
             own, shared = locks = locks or (_lock("slice", fight), _lock("slice"))
             async with own, shared:
-                await asyncio.sleep(0)
+                for _ in range(_TURNS_BETWEEN_SLICES):
+                    await asyncio.sleep(0)
             until = perf_counter() + _SLICE_SECONDS
 
 
