@@ -28,7 +28,8 @@ T = TypeVar("T")
 
 PAGE = 1000
 SHORT_PAGE = 256
-"""Few enough records for the event loop to take from the store, or give to it, in one go."""
+"""Few enough records for the event loop to pass on, or give to the store, in one go."""
+_READ_AT_ONCE = 500
 SNAPSHOT_EVERY = 250
 _FIRST_STRIDE = 64
 
@@ -153,9 +154,9 @@ class StoredLog:
 
     async def _page(self, after: int, upto: int, size: int) -> list[Record]:
         page: list[Record] = []
-        for start in range(after, min(after + size, upto), SHORT_PAGE):
-            wanted = min(SHORT_PAGE, after + size - start, upto - start)
-            async with fetching(self._fight) if wanted == SHORT_PAGE else nullcontext():
+        for start in range(after, min(after + size, upto), _READ_AT_ONCE):
+            wanted = min(_READ_AT_ONCE, after + size - start, upto - start)
+            async with fetching(self._fight) if wanted >= SHORT_PAGE else nullcontext():
                 page += await self._store.logs.read(self._fight, start, wanted)
         return page
 
