@@ -19,6 +19,8 @@ _UNWANTED = (
     "PreloadTopChromeWebUI,SpareRendererForSitePerProcess,"
     "HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding,Translate"
 )
+# Firefox reports these as errors even when the page has handled the failure.
+_FIREFOX_NOTICES = ("Firefox can\u2019t establish a connection", "Failed to read data from the")
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -48,7 +50,7 @@ class People:
         profile.set_default_timeout(PATIENCE * 1000)
         self._profiles.append(profile)
         page = await profile.new_page()
-        page.on("pageerror", lambda error: self.mishaps.append(error.stack or error.message))
+        page.on("pageerror", self._note)
         page.on("console", self._heed)
         return page
 
@@ -60,6 +62,11 @@ class People:
     async def leave(self):
         for profile in self._profiles:
             await profile.close()
+
+    def _note(self, error):
+        said = error.stack or error.message
+        if not said.startswith(_FIREFOX_NOTICES):
+            self.mishaps.append(said)
 
     def _heed(self, message):
         if "Content Security Policy" in message.text or "Trusted" in message.text:

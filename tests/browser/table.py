@@ -94,9 +94,13 @@ async def choose(page, asked, option=None):
     await page.locator(f'[data-prompt="{asked["id"]}"] [data-option="{chosen}"]').click()
 
 
+def in_firefox(page):
+    return page.context.browser.browser_type.name != "chromium"
+
+
 def skip_in_firefox(page, lacking):
-    if page.context.browser.browser_type.name != "chromium":
-        pytest.skip(f"Playwright's driver for a stock Firefox does not report {lacking}")
+    if in_firefox(page):
+        pytest.skip(f"Playwright's driver for a stock Firefox does not handle {lacking}")
 
 
 async def downloaded(page, name):

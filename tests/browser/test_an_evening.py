@@ -17,6 +17,7 @@ from tests.browser.table import (
     seated,
     settled,
     shut_folds,
+    skip_in_firefox,
     unfold,
     use,
 )
@@ -40,6 +41,7 @@ fighters:
 
 async def test_an_ambush_in_the_dark_needs_no_paper(site, people):
     gm, created = await at_home(site, people), []
+    skip_in_firefox(gm, "the bodies of requests")
 
     async def note_the_tokens(route):
         response = await route.fetch(url=f"{site.url}/v1/fights")

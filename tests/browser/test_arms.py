@@ -17,6 +17,7 @@ from tests.browser.table import (
     logged,
     prompt,
     seated,
+    skip_in_firefox,
     unfold,
     use,
 )
@@ -52,6 +53,7 @@ async def middle(locator):
 
 async def swipe(page, start, end):
     """Drag a finger, which the screen reports only at the two ends."""
+    skip_in_firefox(page, "touch")
     screen = await page.context.new_cdp_session(page)
     for kind, points in (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])):
         await screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})

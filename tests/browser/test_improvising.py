@@ -69,6 +69,8 @@ async def test_effects_group_rulings_and_a_new_order_reach_the_table(site, peopl
     await expect(card(watcher, "Cy")).to_contain_text("Surprised")
     await use(gm, "Lift a condition", "Lift it: Bo and Cy")
 
+    # Firefox gives Enter no effect in a window that is behind another.
+    await gm.bring_to_front()
     order = await unfold(gm, "Turn order")
     await order.get_by_role("radio", name="Cy").check()
     await button(order, "First").press("Enter")

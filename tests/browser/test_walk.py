@@ -19,6 +19,7 @@ from tests.browser.table import (
     dialog,
     fight_id,
     fill,
+    in_firefox,
     log,
     prompt,
     settled,
@@ -53,7 +54,9 @@ class Walk:
         self.logged, self.read = Counter(), 0
 
     async def twice(self, control):
-        await control.dblclick(delay=self.random.choice([0, 10, 60]))
+        # Firefox's driver has no double click: it sends two single ones, which are two intents.
+        press = control.click if in_firefox(control.page) else control.dblclick
+        await press(delay=self.random.choice([0, 10, 60]))
 
     async def press(self, control, intent):
         """Press twice, and wait until the log holds what was meant."""
