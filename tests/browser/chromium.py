@@ -20,7 +20,10 @@ _UNWANTED = (
     "HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding,Translate"
 )
 # Firefox reports these as errors even when the page has handled the failure.
-_FIREFOX_NOTICES = ("Firefox can\u2019t establish a connection", "Failed to read data from the")
+_FIREFOX_NOTICES = (
+    "Firefox can\u2019t establish a connection to the server at ws",
+    "Failed to read data from the ReadableStream",
+)
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -50,7 +53,7 @@ class People:
         profile.set_default_timeout(PATIENCE * 1000)
         self._profiles.append(profile)
         page = await profile.new_page()
-        page.on("pageerror", self._note)
+        page.on("pageerror", lambda error: self._note(page, error))
         page.on("console", self._heed)
         return page
 
@@ -63,14 +66,18 @@ class People:
         for profile in self._profiles:
             await profile.close()
 
-    def _note(self, error):
+    def _note(self, page, error):
         said = error.stack or error.message
-        if not said.startswith(_FIREFOX_NOTICES):
+        if not (in_firefox(page) and said.startswith(_FIREFOX_NOTICES)):
             self.mishaps.append(said)
 
     def _heed(self, message):
         if "Content Security Policy" in message.text or "Trusted" in message.text:
             self.mishaps.append(message.text)
+
+
+def in_firefox(page):
+    return page.context.browser.browser_type.name != "chromium"
 
 
 def on_home_network(link):

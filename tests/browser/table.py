@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from tests.browser.chromium import in_firefox
 from tests.support.server import HOST_KEY, eventually
 
 
@@ -92,10 +93,6 @@ async def choose(page, asked, option=None):
     """Press an option's button, once the page shows that very prompt."""
     chosen = option or asked["default"]
     await page.locator(f'[data-prompt="{asked["id"]}"] [data-option="{chosen}"]').click()
-
-
-def in_firefox(page):
-    return page.context.browser.browser_type.name != "chromium"
 
 
 def skip_in_firefox(page, lacking):

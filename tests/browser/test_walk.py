@@ -11,7 +11,7 @@ from collections import Counter
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.chromium import DESKTOP, PHONE, on_home_network
+from tests.browser.chromium import DESKTOP, PHONE, in_firefox, on_home_network
 from tests.browser.table import (
     at_home,
     button,
@@ -19,7 +19,6 @@ from tests.browser.table import (
     dialog,
     fight_id,
     fill,
-    in_firefox,
     log,
     prompt,
     settled,

@@ -89,6 +89,22 @@ async def test_a_fight_with_many_readers_gets_no_more_slices_than_one_with_a_sin
     assert after_first_slices[:18].count("lone") == 9
 
 
+async def test_work_that_passes_through_the_loop_four_times_meets_one_slice(every_slice_is_over):
+    served = []
+
+    async def read():
+        async for some in slicing.in_slices("long", range(20), at_once=1):
+            served.extend(some)
+
+    reading, met = asyncio.create_task(read()), []
+    while not reading.done():
+        before = len(served)
+        for _ in range(4):
+            await asyncio.sleep(0)
+        met.append(len(served) - before)
+    assert (served, max(met)) == (list(range(20)), 1)
+
+
 async def test_a_turn_full_of_rulings_is_run_again_in_slices_and_has_a_limit(
     node, redis_url, monkeypatch, every_slice_is_over
 ):

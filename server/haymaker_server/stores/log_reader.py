@@ -29,6 +29,7 @@ T = TypeVar("T")
 PAGE = 1000
 SHORT_PAGE = 256
 """Few enough records for the event loop to pass on, or give to the store, in one go."""
+# Fewer trips make a fold quicker, and a reply of this size is still parsed in about one slice.
 _READ_AT_ONCE = 500
 SNAPSHOT_EVERY = 250
 _FIRST_STRIDE = 64
