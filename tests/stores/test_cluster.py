@@ -9,13 +9,14 @@ from contextlib import contextmanager
 import pytest
 
 from haymaker.kernel.records import EMPTY
+from haymaker_server.stores import open_store
 from haymaker_server.stores.contract import Append, EpochOver, Search, StoreUnavailable
 from haymaker_server.stores.redis import pipeline
 from haymaker_server.stores.redis.address import parse_address
 from haymaker_server.stores.redis.cluster import router
 from tests.stores.chains import Hints, entries, eventually, head_of, pages, records, row, write
 from tests.stores.test_redis_opening import refusal
-from tests.support.redis_cluster import slot_of
+from tests.support.redis_cluster import RedisCluster, slot_of
 
 
 @pytest.fixture
@@ -157,6 +158,20 @@ async def test_a_fight_that_moves_behind_a_listing_is_still_listed(node, cluster
             cluster.move(slot_of("c"), middle)
         found.append(fight)
     assert sorted(found) == ["a", "b", "c"]
+
+
+async def test_fights_are_listed_while_a_new_replica_is_still_taken_for_a_primary(tmp_path):
+    with RedisCluster(tmp_path, replicas=0) as cluster:
+        fresh = cluster.add_shard()
+        store = await open_store(cluster.url, tmp_path)
+        try:
+            await write(store, "a")
+            primary = cluster.call(cluster.owner(slot_of("a")), "CLUSTER", "MYID")
+            # The others hear of this only by gossip, a second or more later.
+            cluster.call(fresh, "CLUSTER", "REPLICATE", primary)
+            assert await listed(store) == ["a"]
+        finally:
+            await store.close()
 
 
 async def test_hints_stay_on_their_shard_and_go_only_to_a_listener(node, cluster):

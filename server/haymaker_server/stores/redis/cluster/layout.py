@@ -101,6 +101,12 @@ class Layout:
             if not node["health"].startswith(b"fail"):
                 endpoint = _endpoint(node["endpoint"], node.get(port) or node["port"], asked)
                 (primaries if node["role"] == b"master" else replicas).add(endpoint)
+        # A new replica passes for a primary with no slots until gossip has gone round.
+        for endpoint in primaries - self.primaries:
+            with suppress(StoreUnavailable):
+                if b"role:master" not in await self.member(endpoint).call("INFO", "replication"):
+                    primaries.remove(endpoint)
+                    replicas.add(endpoint)
         return primaries, replicas
 
     async def close(self) -> None:
